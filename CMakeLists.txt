@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.25)
+project(Tessera VERSION 0.1.0 DESCRIPTION "A CUDA accelerator package for LAMMPS" LANGUAGES CXX)
+
+set(TESSERA_BACKEND cuda CACHE STRING "cuda, or host to run the same kernels slowly without a GPU")
+set_property(CACHE TESSERA_BACKEND PROPERTY STRINGS cuda host)
+option(BUILD_TESTING "Build the tests" ON)
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(Backend)
+include(Lammps)
+
+add_subdirectory(lib)
+add_subdirectory(src)
+include(Prefix)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(unittest)
+endif()
