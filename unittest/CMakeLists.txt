@@ -1,0 +1,67 @@
+# The test programs go to <build>/bin and find the plugin from there, so a copy of bin/ and lib/
+# runs on another machine. That is also why GoogleTest and yaml-cpp are linked statically.
+
+find_package(GTest REQUIRED)
+find_library(YAML_CPP_ARCHIVE libyaml-cpp.a REQUIRED)
+find_path(YAML_CPP_INCLUDE_DIR yaml-cpp/yaml.h REQUIRED)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_BUILD_RPATH $ORIGIN/../lib)
+# The tests only drive LAMMPS, so optimizing them would cost build time and gain nothing.
+set(unoptimized $<$<COMPILE_LANGUAGE:CXX>:-O0>)
+set(skipped_exit_code 77)
+
+add_subdirectory(lib)
+
+add_library(test_support STATIC support/paths.cpp support/suite.cpp)
+target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_options(test_support PUBLIC ${unoptimized})
+target_compile_definitions(test_support
+  PUBLIC TESSERA_TEST_CUDA=$<STREQUAL:${TESSERA_BACKEND},cuda>
+  PRIVATE TESSERA_LAMMPS_SOURCE="${LAMMPS_SOURCE_DIR}" TESSERA_SKIPPED=${skipped_exit_code})
+target_link_libraries(test_support PUBLIC GTest::gmock GTest::gtest)
+
+add_library(lammps_test_support STATIC
+  support/main.cpp support/simulation.cpp support/snapshot.cpp support/styles.cpp
+  support/systems.cpp)
+target_link_libraries(lammps_test_support PUBLIC test_support LAMMPS::lammps)
+
+add_executable(test_styles styles/force_file.cpp styles/test_force_files.cpp)
+target_include_directories(test_styles SYSTEM PRIVATE ${YAML_CPP_INCLUDE_DIR})
+target_link_libraries(test_styles PRIVATE lammps_test_support ${YAML_CPP_ARCHIVE})
+
+add_executable(test_runs
+  runs/whole_run.cpp runs/test_boxes.cpp runs/test_exclusions.cpp runs/test_pair.cpp
+  runs/test_pppm.cpp runs/test_workflows.cpp)
+target_link_libraries(test_runs PRIVATE lammps_test_support)
+
+add_executable(test_package
+  package/test_package.cpp package/test_bad_input.cpp package/memory_shortage_${TESSERA_BACKEND}.cpp)
+target_link_libraries(test_package PRIVATE lammps_test_support
+                      $<$<STREQUAL:${TESSERA_BACKEND},cuda>:CUDA::cudart_static>)
+
+add_library(other_lammps_version MODULE launch/other_lammps_version.cpp)
+set_target_properties(other_lammps_version PROPERTIES
+                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+add_executable(test_launch launch/test_launch.cpp)
+target_link_libraries(test_launch PRIVATE test_support)
+add_dependencies(test_launch other_lammps_version)
+
+# One entry runs many cases, because MPI and CUDA each take about a second to start.
+function(tessera_add_suite name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE ${skipped_exit_code} TIMEOUT 1500)
+endfunction()
+
+foreach(precision Mixed Double)
+  string(TOLOWER ${precision} label)
+  tessera_add_suite(styles.${label} test_styles --gtest_filter=*_${precision})
+  tessera_add_suite(runs.${label} test_runs --gtest_filter=*_${precision})
+endforeach()
+tessera_add_suite(styles.coverage test_styles --gtest_filter=-*_Mixed:*_Double)
+tessera_add_suite(package test_package)
+tessera_add_suite(launch test_launch)
+tessera_add_suite(install ${CMAKE_CURRENT_SOURCE_DIR}/launch/moved_prefix.sh ${CMAKE_COMMAND}
+                  ${PROJECT_BINARY_DIR})
+# One of its tests takes all the device's memory.
+set_tests_properties(package PROPERTIES RUN_SERIAL TRUE)

@@ -1,0 +1,177 @@
+// The `package gpu` command, the ways to choose a /gpu style, and what the log says.
+
+#include <gmock/gmock.h>
+
+#include "force.h"
+#include "lammps.h"
+#include "unittest/support/snapshot.h"
+#include "unittest/support/styles.h"
+#include "unittest/support/systems.h"
+
+namespace tessera::test {
+namespace {
+
+using testing::AllOf;
+using testing::ContainsRegex;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+using testing::SizeIs;
+using testing::StartsWith;
+
+const Style kLjCut = {"pair", "lj/cut"};
+const Style kLjCutCoulLong = {"pair", "lj/cut/coul/long"};
+const Style kPppm = {"kspace", "pppm"};
+
+std::vector<std::string> log_lines(const Simulation& simulation, const std::string& containing) {
+  std::vector<std::string> found;
+  for (const std::string& line : script_lines(simulation.log())) {
+    if (line.find(containing) != std::string::npos) found.push_back(line);
+  }
+  return found;
+}
+
+Snapshot result_of(Simulation& simulation, const std::string& script) {
+  simulation.execute(script);
+  observe(simulation);
+  simulation.execute("run 0");
+  return take_snapshot(simulation);
+}
+
+void expect_cpu_result(Simulation& gpu, const std::string& script, Precision precision) {
+  Simulation cpu;
+  expect_close(result_of(gpu, script), result_of(cpu, script), single_point_tolerance(precision));
+}
+
+using Package = DeviceTest;
+
+TEST_F(Package, SuffixAloneGivesMixedPrecision) {
+  Simulation gpu({"-sf", "gpu"});
+  expect_cpu_result(gpu, salt(2, 2, 2), Precision::kMixed);
+  EXPECT_THAT(styles_on_device(gpu), ElementsAre(kPppm, kLjCutCoulLong));
+  EXPECT_THAT(log_lines(gpu, "Tessera device:"),
+              testing::Contains(AllOf(StartsWith("Tessera device:"), HasSubstr("mixed"))));
+}
+
+TEST_F(Package, CommandInScriptOverridesCommandLine) {
+  Simulation gpu(gpu_arguments(Precision::kMixed));
+  gpu.execute("package gpu 1 precision double");
+  expect_cpu_result(gpu, melt(3, 3, 3), Precision::kDouble);
+  const std::vector<std::string> lines = log_lines(gpu, "Tessera device:");
+  ASSERT_THAT(lines, Not(IsEmpty()));
+  EXPECT_THAT(lines.back(), HasSubstr("double"));
+}
+
+TEST_F(Package, SuffixCommandWorksLikeTheFlag) {
+  Simulation gpu;
+  gpu.execute("package gpu 1\nsuffix gpu");
+  expect_cpu_result(gpu, melt(3, 3, 3), Precision::kMixed);
+  EXPECT_THAT(styles_on_device(gpu), ElementsAre(kLjCut));
+}
+
+TEST_F(Package, ExplicitNamesChooseSingleStyles) {
+  Simulation cpu;
+  Simulation gpu;
+  const Snapshot expected = result_of(cpu, salt(2, 2, 2));
+  const Tolerance tolerance = single_point_tolerance(Precision::kDouble);
+  gpu.execute("package gpu 1 precision double\n" + salt(2, 2, 2));
+
+  expect_close(result_of(gpu, "kspace_style pppm/gpu 1e-4"), expected, tolerance);
+  EXPECT_THAT(styles_on_device(gpu), ElementsAre(kPppm));
+
+  const char* const pair_alone = R"(
+      kspace_style pppm 1e-4
+      pair_style lj/cut/coul/long/gpu 7.0
+      pair_modify table 0
+      pair_coeff 1 1 0.13 2.35
+      pair_coeff 2 2 0.10 4.40)";
+  expect_close(result_of(gpu, pair_alone), expected, tolerance);
+  EXPECT_THAT(styles_on_device(gpu), ElementsAre(kLjCutCoulLong));
+}
+
+TEST_F(Package, PairOnlyLeavesKspaceOnTheCpu) {
+  Simulation gpu({"-sf", "gpu", "-pk", "gpu", "1", "pair/only", "on"});
+  expect_cpu_result(gpu, salt(2, 2, 2), Precision::kMixed);
+  EXPECT_THAT(styles_on_device(gpu), ElementsAre(kLjCutCoulLong));
+}
+
+TEST_F(Package, NewtonKeywordSetsNewtonPair) {
+  for (const std::string setting : {"on", "off"}) {
+    Simulation gpu({"-sf", "gpu", "-pk", "gpu", "1", "newton", setting});
+    expect_cpu_result(gpu, chains(2, 2, 2), Precision::kMixed);
+    EXPECT_EQ(gpu.lammps()->force->newton_pair, setting == "on");
+  }
+}
+
+TEST_F(Package, NewtonKeepsItsSettingByDefault) {
+  for (const std::string setting : {"on", "off"}) {
+    Simulation gpu;
+    gpu.execute("newton " + setting + "\npackage gpu 1");
+    EXPECT_EQ(gpu.lammps()->force->newton_pair, setting == "on");
+  }
+}
+
+TEST_F(Package, HonouredKeywordsAreNotNoted) {
+  Simulation gpu;
+  gpu.execute("package gpu 1 gpuID 0 newton on pair/only off precision mixed\nsuffix gpu");
+  expect_cpu_result(gpu, melt(3, 3, 3), Precision::kMixed);
+  EXPECT_THAT(log_lines(gpu, "has no effect"), IsEmpty());
+}
+
+TEST_F(Package, OtherStockKeywordsAreNotedOnce) {
+  for (const std::string setting :
+       {"neigh no", "binsize 3.0", "split 0.5", "split -1", "tpa 8", "blocksize 128", "omp 2",
+        "platform 0", "device_type nvidiagpu", "ocl_args -cl-fast-relaxed-math"}) {
+    SCOPED_TRACE(setting);
+    Simulation gpu({"-sf", "gpu"});
+    gpu.execute("package gpu 1 " + setting);
+    expect_cpu_result(gpu, melt(2, 2, 2), Precision::kMixed);
+    gpu.execute("run 1");
+    EXPECT_THAT(log_lines(gpu, "has no effect"),
+                ElementsAre(HasSubstr(setting.substr(0, setting.find(' ')))));
+  }
+}
+
+TEST_F(Package, EachRunReportsStepModeTimeAndMemory) {
+  Simulation gpu({"-sf", "gpu"});
+  gpu.execute(salt(2, 2, 2) + "run 2\nrun 2");
+  const auto step_line = ContainsRegex("^Tessera step: (resident|offload \\(.+\\))");
+  EXPECT_THAT(log_lines(gpu, "Tessera step:"), ElementsAre(step_line, step_line));
+  EXPECT_THAT(log_lines(gpu, "Tessera device time"), SizeIs(2));
+  EXPECT_THAT(log_lines(gpu, "Tessera device memory"), SizeIs(2));
+}
+
+TEST_F(Package, TwoInstancesKeepTheirOwnState) {
+  Simulation mixed(gpu_arguments(Precision::kMixed));
+  Simulation exact(gpu_arguments(Precision::kDouble));
+  mixed.execute(melt(3, 3, 3) + "run 0");
+  expect_cpu_result(exact, salt(2, 2, 2), Precision::kDouble);
+  Simulation cpu;
+  expect_close(result_of(mixed, ""), result_of(cpu, melt(3, 3, 3)),
+               single_point_tolerance(Precision::kMixed));
+}
+
+TEST_F(Package, RepeatedRunsTakeNoMoreMemory) {
+  Simulation gpu({"-sf", "gpu"});
+  const auto memory_table = [&] {
+    const std::string log = gpu.log();
+    const size_t start = log.rfind("Tessera device memory");
+    return log.substr(start, log.find("\n\n", start) - start);
+  };
+  gpu.execute(salt(2, 2, 2) + "unfix md\nrun 1\nrun 1");
+  const std::string early = memory_table();
+  for (int i = 0; i < 10; ++i) gpu.execute("run 1");
+  EXPECT_EQ(memory_table(), early);
+}
+
+TEST(PluginAlone, LeavesCpuRunsAlone) {
+  Simulation cpu;
+  cpu.execute(salt(2, 2, 2) + "run 2");
+  EXPECT_THAT(styles_on_device(cpu), IsEmpty());
+  EXPECT_THAT(cpu.log(), AllOf(HasSubstr("Loop time"), Not(HasSubstr("Tessera step")),
+                               Not(HasSubstr("Tessera device"))));
+}
+
+}  // namespace
+}  // namespace tessera::test

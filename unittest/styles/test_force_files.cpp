@@ -1,0 +1,212 @@
+// Checks every registered force style against the results stored in LAMMPS's YAML force files, and
+// against a live CPU run for what the files do not store.
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+
+#include "angle.h"
+#include "atom.h"
+#include "bond.h"
+#include "compute.h"
+#include "dihedral.h"
+#include "force.h"
+#include "improper.h"
+#include "lammps.h"
+#include "modify.h"
+#include "pair.h"
+#include "unittest/styles/force_file.h"
+#include "unittest/support/snapshot.h"
+
+namespace tessera::test {
+namespace {
+
+// What the simulation holds for each quantity that a file of this category stores.
+Snapshot stored_quantities(const Simulation& simulation, const std::string& category) {
+  const LAMMPS_NS::Force& force = *simulation.lammps()->force;
+  Snapshot snapshot;
+  const auto add_stress = [&](const double* virial) {
+    snapshot["stress"] = global_quantity({virial, virial + 6});
+  };
+  const auto add_bonded = [&](const auto* style) {
+    snapshot["energy"] = global_quantity({style->energy});
+    add_stress(style->virial);
+  };
+  snapshot["forces"] = per_atom_quantity(simulation, simulation.lammps()->atom->f, 3);
+  if (category == "bond") add_bonded(force.bond);
+  if (category == "angle") add_bonded(force.angle);
+  if (category == "dihedral") add_bonded(force.dihedral);
+  if (category == "improper") add_bonded(force.improper);
+  if (category == "pair") {
+    snapshot["vdwl"] = global_quantity({force.pair->eng_vdwl});
+    snapshot["coul"] = global_quantity({force.pair->eng_coul});
+    add_stress(force.pair->virial);
+  }
+  return snapshot;
+}
+
+// The tolerance that LAMMPS grants its own GPU package, relative to each single value.
+double lammps_tolerance(const ForceFile& file, const std::string& key, Precision precision) {
+  const double tolerance = file.epsilon * (precision == Precision::kMixed ? 5e8 : 7.5);
+  if (key == "run_forces") return 5 * tolerance;
+  return key.find("stress") != std::string::npos ? 10 * tolerance : tolerance;
+}
+
+double largest_relative_error(const std::vector<double>& actual,
+                              const std::vector<double>& stored) {
+  double largest = 0;
+  for (size_t i = 0; i < stored.size(); ++i) {
+    const double size = std::min(std::abs(actual.at(i)), std::abs(stored[i]));
+    largest = std::max(largest, std::abs(actual.at(i) - stored[i]) / (size > 0 ? size : 1));
+  }
+  return largest;
+}
+
+const char* const kFourSteps = "fix md all nve\nrun 4 post no";
+
+// Each choice of tallies may run a kernel of its own. On an output step LAMMPS tallies for every
+// compute there is, so they are taken away one kind at a time.
+Snapshot run_with_fewer_tallies(Simulation& simulation) {
+  const Snapshot full = take_snapshot(simulation);
+  const LAMMPS_NS::LAMMPS& lammps = *simulation.lammps();
+  Snapshot snapshot;
+  const auto step = [&](const std::string& tallies, const std::string& columns,
+                        const std::vector<std::string>& dropped_computes) {
+    simulation.execute("thermo_style custom " + columns);
+    for (const std::string& id : dropped_computes) simulation.execute("uncompute " + id);
+    simulation.execute("run 1 post no");
+    snapshot["force, tallying " + tallies] = per_atom_quantity(simulation, lammps.atom->f, 3);
+    if (const LAMMPS_NS::Compute* energy = lammps.modify->get_compute_by_id("thermo_pe")) {
+      snapshot["energy, tallying " + tallies] =
+          global_quantity({energy->scalar}, full.at("energy").scale);
+    }
+    if (const LAMMPS_NS::Compute* virial = lammps.modify->get_compute_by_id("virial")) {
+      snapshot["virial, tallying " + tallies] =
+          global_quantity({virial->vector, virial->vector + 6}, full.at("virial").scale);
+    }
+  };
+  step("totals", "pe c_virial[*]", {"atom_sums", "atom_energy", "atom_stress"});
+  step("the virial", "c_virial[*]", {"thermo_pe"});
+  step("nothing", "step", {"thermo_press", "virial", "kspace_virial"});
+  return snapshot;
+}
+
+void start(Simulation& simulation, const std::string& script) {
+  simulation.execute(script);
+  observe(simulation);
+  simulation.execute("run 0 post no");
+}
+
+using Parameters = std::tuple<ForceFile, Precision>;
+
+class ForceFileTest : public DeviceTest, public testing::WithParamInterface<Parameters> {
+ protected:
+  void expect_stored_results(const Simulation& gpu, const std::string& stage) const {
+    SCOPED_TRACE("against the file's " + stage + " results");
+    const Snapshot actual = stored_quantities(gpu, file_.category);
+    Snapshot stored = actual;
+    for (auto& [name, quantity] : stored) {
+      const std::string key = std::string(stage).append("_").append(name);
+      quantity.values = file_.results.at(key);
+      EXPECT_LE(largest_relative_error(actual.at(name).values, quantity.values),
+                lammps_tolerance(file_, key, precision_))
+          << key;
+    }
+    // In mixed precision that tolerance says little where the file's epsilon is loose.
+    expect_close(actual, {{"forces", stored.at("forces")}}, tolerance_);
+  }
+
+  void check_run(bool newton) const {
+    Simulation cpu;
+    Simulation gpu(gpu_arguments(precision_));
+    start(cpu, file_.setup_script(newton));
+    start(gpu, file_.setup_script(newton));
+    EXPECT_THAT(styles_on_device(gpu), testing::IsSupersetOf(file_.device_styles));
+    expect_stored_results(gpu, "init");
+    expect_close(take_snapshot(gpu), take_snapshot(cpu), tolerance_);
+
+    SCOPED_TRACE("after four steps");
+    cpu.execute(kFourSteps);
+    gpu.execute(kFourSteps);
+    expect_stored_results(gpu, "run");
+    expect_close(take_snapshot(gpu), take_snapshot(cpu), tolerance_);
+    expect_close(run_with_fewer_tallies(gpu), run_with_fewer_tallies(cpu), tolerance_);
+  }
+
+  // Some styles keep their coefficients out of restart files, and kspace always does.
+  void restart(Simulation& writer, Simulation& reader) const {
+    start(writer, file_.setup_script(true));
+    writer.execute("write_restart styles.restart");
+    reader.execute(file_.pre_commands + "read_restart styles.restart");
+    const LAMMPS_NS::Pair* pair = reader.lammps()->force->pair;
+    if (file_.category == "pair" && !pair) reader.execute(file_.style_command);
+    if (file_.category != "pair" || !pair || !pair->restartinfo || !pair->writedata) {
+      reader.execute(file_.coeff_commands);
+    }
+    start(reader, file_.post_commands);
+  }
+
+  const ForceFile& file_ = std::get<ForceFile>(GetParam());
+  const Precision precision_ = std::get<Precision>(GetParam());
+  const Tolerance tolerance_ = single_point_tolerance(precision_);
+};
+
+TEST_P(ForceFileTest, NewtonOn) { check_run(true); }
+
+TEST_P(ForceFileTest, NewtonOff) { check_run(false); }
+
+TEST_P(ForceFileTest, RestartsFromCpu) {
+  Simulation cpu;
+  Simulation gpu(gpu_arguments(precision_));
+  restart(cpu, gpu);
+  EXPECT_THAT(styles_on_device(gpu), testing::IsSupersetOf(file_.device_styles));
+  expect_close(take_snapshot(gpu), take_snapshot(cpu), tolerance_);
+}
+
+TEST_P(ForceFileTest, RestartsOnCpu) {
+  Simulation cpu;
+  Simulation gpu(gpu_arguments(precision_));
+  restart(gpu, cpu);
+  EXPECT_THAT(styles_on_device(cpu), testing::IsEmpty());
+  expect_close(take_snapshot(gpu), take_snapshot(cpu), tolerance_);
+}
+
+std::string test_name(const testing::TestParamInfo<Parameters>& info) {
+  std::string name = std::get<ForceFile>(info.param).name;
+  std::replace_if(
+      name.begin(), name.end(), [](unsigned char c) { return !std::isalnum(c); }, '_');
+  return name + "_" + testing::PrintToString(std::get<Precision>(info.param));
+}
+
+INSTANTIATE_TEST_SUITE_P(Lammps, ForceFileTest,
+                         testing::Combine(testing::ValuesIn(force_files()), both_precisions()),
+                         test_name);
+
+TEST(Coverage, EveryRegisteredStyleIsChecked) {
+  // A style with no force file is listed here, with the tests that check it.
+  std::set<Style> checked = {
+      {"integrate", "verlet"},  // every case in unittest/runs
+  };
+  for (const ForceFile& file : force_files()) {
+    checked.insert(file.device_styles.begin(), file.device_styles.end());
+  }
+  EXPECT_THAT(registered_styles(), testing::Each(testing::AnyOfArray(checked)));
+}
+
+TEST(Coverage, NoStyleHasGoneMissing) {
+  const std::set<Style> expected = {{"pair", "lj/cut"},
+                                    {"pair", "lj/cut/coul/cut"},
+                                    {"pair", "lj/cut/coul/long"},
+                                    {"pair", "lj/charmm/coul/charmm"},
+                                    {"pair", "lj/charmm/coul/long"},
+                                    {"pair", "coul/cut"},
+                                    {"pair", "coul/long"},
+                                    {"kspace", "pppm"},
+                                    {"integrate", "verlet"}};
+  EXPECT_THAT(registered_styles(), testing::IsSupersetOf(expected));
+}
+
+}  // namespace
+}  // namespace tessera::test

@@ -1,0 +1,61 @@
+#include "unittest/support/simulation.h"
+
+#include <sstream>
+
+#include "exceptions.h"
+#include "input.h"
+#include "lammps.h"
+#include "library.h"
+#include "unittest/support/paths.h"
+
+namespace tessera::test {
+
+std::vector<std::string> gpu_arguments(Precision precision) {
+  const char* name = precision == Precision::kMixed ? "mixed" : "double";
+  return {"-sf", "gpu", "-pk", "gpu", "1", "precision", name};
+}
+
+std::vector<std::string> script_lines(const std::string& script) {
+  std::vector<std::string> lines;
+  std::istringstream text(script);
+  for (std::string line; std::getline(text >> std::ws, line);) lines.push_back(line);
+  return lines;
+}
+
+Simulation::Simulation(const std::vector<std::string>& arguments) {
+  static int instances = 0;
+  log_path_ = "log." + std::to_string(++instances);
+  std::vector<std::string> all = {"lmp",  "-screen", "none",    "-echo",
+                                  "none", "-log",    log_path_, "-nocite"};
+  all.insert(all.end(), arguments.begin(), arguments.end());
+  lammps_ = std::make_unique<LAMMPS_NS::LAMMPS>(all, MPI_COMM_WORLD);
+}
+
+Simulation::~Simulation() = default;
+
+void Simulation::execute(const std::string& script) {
+  for (const std::string& line : script_lines(script)) lammps_->input->one(line);
+}
+
+std::string Simulation::error_from(const std::string& script) {
+  try {
+    execute(script);
+  } catch (const LAMMPS_NS::LAMMPSException& error) {
+    return error.what();
+  }
+  return "no error";
+}
+
+std::string Simulation::log() const {
+  lammps_flush_buffers(lammps());
+  return read_file(log_path_);
+}
+
+void DeviceTest::SetUp() {
+  static const std::string error = Simulation().error_from("package gpu 1");
+  if (TESSERA_TEST_CUDA && error.find("no usable CUDA device") != std::string::npos) {
+    GTEST_SKIP() << "no GPU";
+  }
+}
+
+}  // namespace tessera::test

@@ -1,0 +1,56 @@
+// A LAMMPS instance with the plugin loaded, driven by script text.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <memory>
+#include <ostream>
+#include <string>
+#include <vector>
+
+namespace LAMMPS_NS {
+class LAMMPS;
+}
+
+namespace tessera::test {
+
+enum class Precision { kMixed, kDouble };
+
+inline std::ostream& operator<<(std::ostream& out, Precision precision) {
+  return out << (precision == Precision::kMixed ? "Mixed" : "Double");
+}
+
+inline auto both_precisions() { return testing::Values(Precision::kMixed, Precision::kDouble); }
+
+// The command-line arguments that put every style on the device.
+std::vector<std::string> gpu_arguments(Precision precision);
+
+// The lines of a script, without indentation and blank lines.
+std::vector<std::string> script_lines(const std::string& script);
+
+class Simulation {
+ public:
+  // With no arguments this is plain CPU LAMMPS.
+  explicit Simulation(const std::vector<std::string>& arguments = {});
+  ~Simulation();
+
+  // A LAMMPS ERROR comes out as an exception.
+  void execute(const std::string& script);
+  // The message of the ERROR that the script raises, or "no error".
+  std::string error_from(const std::string& script);
+  std::string log() const;
+
+  LAMMPS_NS::LAMMPS* lammps() const { return lammps_.get(); }
+
+ private:
+  std::string log_path_;
+  std::unique_ptr<LAMMPS_NS::LAMMPS> lammps_;
+};
+
+// Skips its tests when the cuda back end finds no GPU.
+class DeviceTest : public testing::Test {
+ protected:
+  void SetUp() override;
+};
+
+}  // namespace tessera::test

@@ -1,0 +1,73 @@
+#include "unittest/support/styles.h"
+
+#include <array>
+#include <string_view>
+#include <typeinfo>
+
+#include "angle.h"
+#include "bond.h"
+#include "dihedral.h"
+#include "force.h"
+#include "improper.h"
+#include "kspace.h"
+#include "lammps.h"
+#include "library.h"
+#include "pair.h"
+
+namespace tessera::test {
+namespace {
+
+constexpr std::string_view kSuffix = "/gpu";
+
+std::set<Style> find_registered_styles() {
+  const Simulation simulation;
+  std::set<Style> styles;
+  for (const char* category : {"atom", "integrate", "minimize", "pair", "bond", "angle", "dihedral",
+                               "improper", "kspace", "fix", "compute", "region", "dump"}) {
+    for (int i = 0; i < lammps_style_count(simulation.lammps(), category); ++i) {
+      std::array<char, 128> buffer{};
+      lammps_style_name(simulation.lammps(), category, i, buffer.data(), buffer.size());
+      const std::string name = buffer.data();
+      const size_t suffix = name.rfind(kSuffix);
+      if (suffix != std::string::npos) styles.emplace(category, name.substr(0, suffix));
+    }
+  }
+  return styles;
+}
+
+template <typename Object>
+bool is_from_plugin(const Object* object) {
+  return object && std::string_view(typeid(*object).name()).find("tessera") != std::string::npos;
+}
+
+bool is_on_device(LAMMPS_NS::Force& force, const std::string& category, const std::string& name) {
+  if (category == "pair") return is_from_plugin(force.pair_match(name, 1, 1));
+  if (category == "kspace") return is_from_plugin(force.kspace_match(name, 1));
+  if (category == "bond") return is_from_plugin(force.bond_match(name));
+  if (category == "angle") return is_from_plugin(force.angle_match(name));
+  if (category == "dihedral") return is_from_plugin(force.dihedral_match(name));
+  if (category == "improper") return is_from_plugin(force.improper_match(name));
+  return false;
+}
+
+}  // namespace
+
+const std::set<Style>& registered_styles() {
+  static const std::set<Style> styles = find_registered_styles();
+  return styles;
+}
+
+std::set<Style> styles_on_device(const Simulation& simulation) {
+  LAMMPS_NS::Force& force = *simulation.lammps()->force;
+  std::set<Style> styles;
+  for (const auto& [category, name] : registered_styles()) {
+    // A hybrid keeps its sub-styles' names as they were typed.
+    if (is_on_device(force, category, name) ||
+        is_on_device(force, category, name + std::string(kSuffix))) {
+      styles.emplace(category, name);
+    }
+  }
+  return styles;
+}
+
+}  // namespace tessera::test

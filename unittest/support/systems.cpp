@@ -1,0 +1,155 @@
+#include "unittest/support/systems.h"
+
+#include <fstream>
+
+#include "unittest/support/paths.h"
+
+namespace tessera::test {
+namespace {
+
+const char* const kDynamics = R"(
+    neigh_modify every 1 delay 0 check yes
+    fix md all nve
+)";
+
+const char* const kElectrostatics = R"(
+    pair_modify table 0
+    kspace_style pppm 1e-4
+    neighbor 1.0 bin
+)";
+
+std::string cell_region(int nx, int ny, int nz) {
+  return "\nregion cells block 0 " + std::to_string(nx) + " 0 " + std::to_string(ny) + " 0 " +
+         std::to_string(nz) + "\n";
+}
+
+std::string water_molecule_file() {
+  std::ofstream("water.mol") << "water\n\n3 atoms\n2 bonds\n1 angles\n\n"
+                                "Coords\n\n1 0 0 0\n2 0.8165 0.5773 0\n3 -0.8165 0.5773 0\n\n"
+                                "Types\n\n1 1\n2 2\n3 2\n\n"
+                                "Charges\n\n1 -0.8476\n2 0.4238\n3 0.4238\n\n"
+                                "Bonds\n\n1 1 1 2\n2 1 1 3\n\n"
+                                "Angles\n\n1 1 2 1 3\n";
+  return "water.mol";
+}
+
+}  // namespace
+
+std::string chain_molecule_file() {
+  std::ofstream("chain.mol")
+      << "chain\n\n5 atoms\n4 bonds\n\n"
+         "Coords\n\n1 0 0 0\n2 1.2 0.9 0\n3 2.4 0 0\n4 3.6 0.9 0\n"
+         "5 4.8 0 0\n\n"
+         "Types\n\n1 1\n2 2\n3 3\n4 2\n5 1\n\n"
+         "Charges\n\n1 0.4\n2 -0.3\n3 0\n4 -0.5\n5 0.4\n\n"
+         "Bonds\n\n1 1 1 2\n2 1 2 3\n3 1 3 4\n4 1 4 5\n\n"
+         "Special Bond Counts\n\n1 1 1 1\n2 2 1 1\n3 2 2 0\n4 2 1 1\n5 1 1 1\n\n"
+         "Special Bonds\n\n1 2 3 4\n2 1 3 4 5\n3 2 4 1 5\n4 3 5 2 1\n5 4 3 2\n";
+  return "chain.mol";
+}
+
+std::string melt(int nx, int ny, int nz) {
+  return "lattice fcc 0.8442 origin 0.25 0.25 0.25" + cell_region(nx, ny, nz) + R"(
+      create_box 2 cells
+      create_atoms 1 box basis 2 2
+      mass 1 1.0
+      mass 2 1.5
+      displace_atoms all random 0.06 0.06 0.06 1001
+      velocity all create 2.0 1002 loop geom
+      pair_style lj/cut 2.5
+      pair_coeff 1 1 1.0 1.0
+      pair_coeff 2 2 0.7 0.9
+      neighbor 0.3 bin)" +
+         kDynamics;
+}
+
+std::string water(int nx, int ny, int nz) {
+  return R"(
+      units real
+      atom_style full
+      lattice sc 3.2 origin 0.5 0.5 0.5)" +
+         cell_region(nx, ny, nz) +
+         "create_box 2 cells bond/types 1 angle/types 1 extra/bond/per/atom 2 "
+         "extra/angle/per/atom 1 extra/special/per/atom 2\n"
+         "molecule water " +
+         water_molecule_file() + R"(
+      create_atoms 0 box mol water 2001
+      mass 1 15.9994
+      mass 2 1.008
+      displace_atoms all random 0.03 0.03 0.03 2002 units box
+      velocity all create 300 2003 loop geom
+      bond_style harmonic
+      bond_coeff 1 450 1.0
+      angle_style harmonic
+      angle_coeff 1 55 109.47
+      pair_style lj/cut/coul/long 6.5
+      pair_coeff 1 1 0.1553 3.166
+      pair_coeff 2 2 0.02 1.0
+      timestep 1.0)" +
+         kElectrostatics + kDynamics;
+}
+
+std::string chains(int nx, int ny, int nz) {
+  return R"(
+      units real
+      atom_style full
+      special_bonds lj 0.1 0.3 0.5 coul 0.2 0.4 0.8333
+      lattice custom 1 a1 7 0 0 a2 0 4 0 a3 0 0 4 basis 0.1 0.5 0.5)" +
+         cell_region(nx, ny, nz) +
+         "create_box 3 cells bond/types 1 extra/bond/per/atom 2 extra/special/per/atom 4\n"
+         "molecule chain " +
+         chain_molecule_file() + R"(
+      create_atoms 0 box mol chain 3001 rotate 0 1 0 0
+      mass * 14
+      displace_atoms all random 0.15 0.15 0.15 3002 units box
+      velocity all create 600 3003 loop geom
+      bond_style harmonic
+      bond_coeff 1 100 1.5
+      pair_style lj/cut/coul/long 6.5
+      pair_coeff 1 1 0.10 2.0
+      pair_coeff 2 2 0.15 1.8
+      pair_coeff 3 3 0.05 2.2
+      timestep 2.0)" +
+         kElectrostatics + kDynamics;
+}
+
+std::string salt(int nx, int ny, int nz) {
+  return R"(
+      units real
+      atom_style charge
+      lattice fcc 6.0 origin 0.25 0.25 0.25)" +
+         cell_region(nx, ny, nz) + R"(
+      create_box 2 cells
+      create_atoms 1 box
+      lattice fcc 6.0 origin 0.75 0.25 0.25
+      create_atoms 2 box
+      mass 1 22.99
+      mass 2 35.45
+      set type 1 charge 1
+      set type 2 charge -1
+      displace_atoms all random 0.4 0.4 0.4 4001 units box
+      velocity all create 2000 4002 loop geom
+      pair_style lj/cut/coul/long 7.0
+      pair_coeff 1 1 0.13 2.35
+      pair_coeff 2 2 0.10 4.40
+      timestep 4.0)" +
+         kElectrostatics + kDynamics;
+}
+
+std::string peptide() {
+  return R"(
+      units real
+      atom_style full
+      pair_style lj/charmm/coul/long 8.0 10.0
+      bond_style harmonic
+      angle_style charmm
+      dihedral_style charmm
+      improper_style harmonic
+      read_data ")" +
+         (lammps_source() / "examples/peptide/data.peptide").string() + R"("
+      fix rigid all shake 1e-12 200 0 b 4 6 8 10 12 14 18 a 31
+      timestep 2.0)" +
+         kElectrostatics + kDynamics;
+}
+
+}  // namespace tessera::test
