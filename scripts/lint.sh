@@ -1,0 +1,46 @@
+#!/bin/bash
+# Checks formatting and runs the linters. Usage: lint.sh [format] [python] [shell] [tidy]
+# With no argument it runs them all. tidy needs both presets configured.
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname "$(readlink -f "$0")")/setup.sh"
+cd "$tessera_root"
+
+files() {
+  git ls-files --cached --others --exclude-standard -- "$@"
+}
+
+lint_format() {
+  install_packages clang-format-14
+  files '*.h' '*.cuh' '*.cpp' '*.cu' | xargs clang-format-14 --dry-run --Werror
+}
+
+lint_python() {
+  local venv=build/lint-venv
+  install_packages python3-venv
+  [[ -d $venv ]] || python3 -m venv $venv
+  $venv/bin/pip install --quiet --disable-pip-version-check -r scripts/lint-requirements.txt
+  files '*.py' | xargs $venv/bin/ruff check --no-cache
+  files '*.py' | xargs $venv/bin/ruff format --no-cache --check
+  files '*.py' ':!unittest' | xargs $venv/bin/mypy --strict --cache-dir build/mypy-cache
+}
+
+lint_shell() {
+  install_packages shellcheck
+  files '*.sh' .ci/run cmake/lmp-tessera | xargs shellcheck --external-sources
+}
+
+# The host preset compiles .cu files as C++, which clang-tidy can read. Only the cuda preset knows
+# the files that call the CUDA runtime.
+lint_tidy() {
+  local tidy=(xargs -n 1 -P "$(nproc)" clang-tidy-14 --quiet)
+  install_packages clang-tidy-14
+  files '*.cpp' '*.cu' ':!*/cuda/*' ':!*_cuda.cpp' | "${tidy[@]}" -p build/host
+  files '*/cuda/*.cpp' '*_cuda.cpp' | "${tidy[@]}" -p build/cuda
+}
+
+(($# > 0)) || set -- format python shell tidy
+for step in "$@"; do
+  echo "Lint: $step"
+  "lint_$step"
+done
