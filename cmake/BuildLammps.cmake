@@ -1,9 +1,9 @@
 # Builds LAMMPS once for all presets and checkouts, in the cache.
 
+set(TESSERA_EXTRA_LAMMPS_PACKAGES "" CACHE STRING "More packages for the LAMMPS that Tessera builds")
 set(TESSERA_LAMMPS_PACKAGES
     PLUGIN MOLECULE KSPACE MANYBODY ASPHERE RIGID FEP CORESHELL CLASS2 COLLOID CG-SPICA DPD-BASIC MC
-    REPLICA EXTRA-PAIR EXTRA-MOLECULE EXTRA-FIX
-    CACHE STRING "Packages of the LAMMPS that Tessera builds for itself")
+    REPLICA EXTRA-PAIR EXTRA-MOLECULE EXTRA-FIX ${TESSERA_EXTRA_LAMMPS_PACKAGES})
 
 function(tessera_build_lammps source_dir cache_dir build_dir_out)
   # No optional library is linked, so that an installed prefix needs only MPI on another machine.

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "atoms/atom_store.h"
+
+namespace tessera {
+
+// The number density that a typical atom finds within about `range` of itself. For a droplet or a
+// slab it is far above the box's mean. Blocks.
+double measure_occupied_density(Stream& stream, const AtomStore& atoms, double range);
+
+}  // namespace tessera

@@ -1,0 +1,68 @@
+// What a pair kernel reads of each site, refreshed on every step.
+#pragma once
+
+#include <cstdint>
+
+#include "atoms/sites.h"
+
+namespace tessera {
+
+// A cluster may be this many list ranges across. The fixed-point period leaves room for it.
+inline constexpr double max_cluster_extent = 4;
+
+template <class Real>
+struct PairAtom;
+
+// Fixed-point coordinates that wrap around. Their difference is exact for sites within a few list
+// ranges of each other, however large the box and wherever it lies.
+template <>
+struct alignas(16) PairAtom<float> {
+  Vec3<std::uint32_t> position;
+  float charge;
+
+  TESSERA_HOST_DEVICE Vec3f relative_to(const PairAtom& other, float resolution) const {
+    return (position - other.position).as<std::int32_t>().as<float>() * resolution;
+  }
+};
+
+template <>
+struct alignas(16) PairAtom<double> {
+  Vec3d position;
+  double charge;
+
+  TESSERA_HOST_DEVICE Vec3d relative_to(const PairAtom& other, float /*resolution*/) const {
+    return position - other.position;
+  }
+};
+
+class PairAtoms {
+ public:
+  template <class Real>
+  struct View {
+    const PairAtom<Real>* atoms;
+    const SiteInfo* info;
+    const float* displacement;  // of each owned atom since the rebuild
+    const SiteState* state;
+    float resolution;
+  };
+
+  PairAtoms(Device& device, Precision precision);
+
+  void reserve(const AtomStore& atoms, const Sites& sites);
+  // Also clears the forces, and halts if the atoms have moved too far for the lists.
+  void refresh(Stream& stream, const AtomStore& atoms, const Sites& sites, Halt* halt);
+
+  template <class Real>
+  View<Real> view(const Sites& sites) const {
+    return {atoms_.data<Real>(), sites.view().info, displacement_.data(), sites.view().state,
+            resolution_};
+  }
+
+ private:
+  Precision precision_;
+  float resolution_ = 0;
+  RealBuffer<PairAtom> atoms_;
+  Buffer<float> displacement_;
+};
+
+}  // namespace tessera

@@ -1,0 +1,260 @@
+// The rebuild of the sites: one sort orders owned atoms and ghosts together. One thread handles one
+// site or cell. The ghost count stays on the device, so the sort runs over the whole capacity.
+#include "atoms/sites.h"
+
+#include <limits>
+
+#include "atoms/raise_halt.h"
+#include "runtime/error.h"
+
+namespace tessera {
+namespace {
+
+constexpr double ghost_headroom = 1.15;
+// Past this many list ranges from the box, a position has lost the digits that a force needs.
+constexpr double max_ranges_outside = 1e9;
+
+struct Unsorted {
+  std::uint32_t* keys;
+  int* entries;
+  Ghost* ghosts;
+  int ghost_capacity;
+};
+
+struct BeginRebuild {
+  const Box* box;
+  GridShape shape;
+  Sites::View sites;
+  Unsorted unsorted;
+
+  TESSERA_DEVICE void operator()(int ghost) const {
+    if (ghost == 0) *sites.state = {*box, CellGrid::over(*box, shape), 0, 0, 1.0F};
+    unsorted.keys[sites.owned + ghost] = shape.unused_key();
+    unsorted.entries[sites.owned + ghost] = sites.owned + ghost;
+  }
+};
+
+struct WrapAndFindGhosts {
+  static constexpr int block_size = 128;
+  AtomStore::View atoms;
+  SiteState* state;
+  Ranges ranges;
+  Shell shell;
+  Unsorted unsorted;
+  Halt* halt;
+
+  TESSERA_DEVICE bool wrap(int atom, Vec3d& position) const {
+    const Box& box = state->box;
+    const Vec3d at = box.fractional(position);
+    const Vec3d margin = box.fractional_margin(ranges.reach());
+    Vec3i crossed{};
+    for (int axis = 0; axis < 3; ++axis) {
+      const bool periodic = box.periodic[axis] != 0;
+      const double outside = max(-at[axis], at[axis] - 1);
+      const double allowed = periodic ? (ranges.forbid_runaways ? max(1.0, margin[axis]) : 1e9)
+                                      : max_ranges_outside * margin[axis];
+      if (!(outside <= allowed)) {
+        const bool finite = std::isfinite(position.x + position.y + position.z);
+        raise_halt(halt, finite ? HaltCause::runaway_atom : HaltCause::non_finite_coordinate,
+                   atoms.id_of(atom));
+        return false;
+      }
+      if (periodic) crossed.set(axis, static_cast<int>(std::floor(at[axis])));
+    }
+    if (crossed != Vec3i{}) {
+      position -= box.translation(crossed);
+      atoms.position[atom] = position;
+      atoms.image[atoms.host_index[atom]] += crossed;
+    }
+    return true;
+  }
+
+  template <class Visit>
+  TESSERA_DEVICE void for_each_image(Vec3d position, Visit visit) const {
+    if (shell == Shell::none) return;
+    const Box& box = state->box;
+    const Vec3d at = box.fractional(position);
+    const Vec3d margin = box.fractional_margin(ranges.reach() * (1 + 1e-9));
+    Vec3i first{};
+    Vec3i last{};
+    for (int axis = 0; axis < 3; ++axis) {
+      if (box.periodic[axis] == 0) continue;
+      first.set(axis, static_cast<int>(std::ceil(-margin[axis] - at[axis])));
+      last.set(axis, static_cast<int>(std::floor(1 + margin[axis] - at[axis])));
+    }
+    for (int z = first.z; z <= last.z; ++z) {
+      for (int y = first.y; y <= last.y; ++y) {
+        for (int x = first.x; x <= last.x; ++x) {
+          const Vec3i shift{x, y, z};
+          if (shell == Shell::full ? shift != Vec3i{} : in_half_shell(state->grid.shape, shift)) {
+            visit(shift);
+          }
+        }
+      }
+    }
+  }
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    const int atom = thread.global_index();
+    const CellGrid& grid = state->grid;
+    Vec3d position{};
+    int images = 0;
+    if (atom < atoms.count) {
+      position = atoms.position[atom];
+      const bool valid = wrap(atom, position);
+      unsorted.keys[atom] = valid ? grid.key(position) : 0;
+      unsorted.entries[atom] = atom;
+      if (valid) for_each_image(position, [&](Vec3i) { ++images; });
+    }
+
+    int ghost = claim(thread, &state->ghosts, images);
+    if (images == 0 || ghost < 0 || ghost > unsorted.ghost_capacity - images) return;
+    for_each_image(position, [&](Vec3i shift) {
+      unsorted.ghosts[ghost] = {atom, shift};
+      unsorted.keys[atoms.count + ghost] =
+          grid.shape.first_ghost_key() + grid.key(position + state->box.translation(shift));
+      ++ghost;
+    });
+  }
+};
+
+struct Permutation {
+  const int* sorted_entries;
+  int* new_index;
+  int* new_host_index;
+  Vec3d* new_velocity;
+};
+
+// Touches nothing in the atom store, so that it may halt half way.
+struct GatherOwned {
+  AtomStore::View atoms;
+  Sites::View sites;
+  Permutation permutation;
+  int ghost_capacity;
+  Halt* halt;
+
+  TESSERA_DEVICE void operator()(int atom) const {
+    if (atom == 0 && sites.state->ghosts > ghost_capacity) raise_halt(halt, HaltCause::overflow);
+    const int old = permutation.sorted_entries[atom];
+    permutation.new_index[old] = atom;
+    permutation.new_host_index[atom] = atoms.host_index[old];
+    sites.reference[atom] = atoms.position[old];
+    if (atoms.velocity != nullptr) permutation.new_velocity[atom] = atoms.velocity[old];
+  }
+};
+
+struct FillSites {
+  AtomStore::View atoms;
+  Sites::View sites;
+  Permutation permutation;
+  const Ghost* unsorted_ghosts;
+
+  TESSERA_DEVICE void operator()(int site) const {
+    if (site >= sites.owned + sites.state->ghosts) return;
+    int source = site;
+    if (site >= sites.owned) {
+      const Ghost ghost = unsorted_ghosts[permutation.sorted_entries[site] - sites.owned];
+      source = permutation.new_index[ghost.source];
+      sites.ghosts[site - sites.owned] = {source, ghost.shift};
+      sites.reference[site] = sites.reference[source] + sites.state->box.translation(ghost.shift);
+    }
+    const int host = permutation.new_host_index[source];
+    const AtomProperties properties = load(atoms.properties + host);
+    sites.info[site] = {properties.type, source};
+    sites.id[site] = properties.id;
+    if (site >= sites.owned) return;
+
+    atoms.position[site] = sites.reference[site];
+    if (atoms.velocity != nullptr) atoms.velocity[site] = permutation.new_velocity[site];
+    atoms.charge[site] = properties.charge;
+    atoms.mass[site] = properties.mass;
+    atoms.groups[site] = properties.groups;
+    atoms.host_index[site] = host;
+    atoms.store_index[host] = site;
+  }
+};
+
+struct FindCellStarts {
+  Sites::View sites;
+  int capacity;
+  int fine_bits;
+
+  TESSERA_DEVICE void operator()(int cell) const {
+    sites.cell_start[cell] =
+        lower_bound(sites.keys, capacity, static_cast<std::uint32_t>(cell) << fine_bits);
+  }
+};
+
+double expected_ghosts(const Box& box, int atoms, double reach, Shell shell) {
+  if (shell == Shell::none) return 0;
+  const Vec3d growth = box.fractional_margin(2 * reach) * box.periodic.as<double>();
+  const double images = (1 + growth.x) * (1 + growth.y) * (1 + growth.z) - 1;
+  return atoms * images / (shell == Shell::half ? 2 : 1);
+}
+
+}  // namespace
+
+Sites::Sites(Device& device)
+    : state_(device, "cells"),
+      reference_(device, "positions at rebuild"),
+      info_(device, "sites"),
+      id_(device, "sites"),
+      ghosts_(device, "ghosts"),
+      unsorted_ghosts_(device, "ghosts"),
+      cell_start_(device, "cells"),
+      new_index_(device, "atom sort"),
+      new_host_index_(device, "atom sort"),
+      sorter_(device, "atom sort") {}
+
+void Sites::reserve(Stream& stream, const AtomStore& atoms, const Ranges& ranges, Shell shell,
+                    double density) {
+  const Box& box = atoms.host_box();
+  if (state_.capacity() == 0) state_.upload(stream, {SiteState{}});
+  const int last_ghosts = state_.download(stream, 1)[0].ghosts;
+  const double ghosts = ghost_headroom * max(expected_ghosts(box, atoms.count(), ranges.reach(), shell),
+                                             static_cast<double>(last_ghosts)) +
+                        warp_size;
+  if (!(atoms.count() + ghosts < std::numeric_limits<int>::max() / 2)) {
+    throw Error(
+        "the atoms and their periodic images are over the limit of 2^30 for a rank. Use a shorter "
+        "cutoff, or check that the box has not collapsed");
+  }
+  ranges_ = ranges;
+  shell_ = shell;
+  owned_ = atoms.count();
+  ghost_capacity_ = static_cast<int>(ghosts);
+  shape_ = GridShape::choose(box, owned_, density, shell == Shell::none ? 0 : ranges.reach());
+
+  reference_.reserve(capacity());
+  info_.reserve(capacity());
+  id_.reserve(capacity());
+  ghosts_.reserve(ghost_capacity_);
+  unsorted_ghosts_.reserve(ghost_capacity_);
+  cell_start_.reserve(2 * shape_.cell_count() + 1);
+  new_index_.reserve(owned_);
+  new_host_index_.reserve(owned_);
+  sorter_.reserve(capacity());
+}
+
+void Sites::rebuild(Stream& stream, const AtomStore& atoms, Halt* halt) {
+  const AtomStore::View store = atoms.view();
+  const Unsorted unsorted{sorter_.keys(), sorter_.values(), unsorted_ghosts_.data(),
+                          ghost_capacity_};
+  const Permutation permutation{sorter_.sorted_values(), new_index_.data(), new_host_index_.data(),
+                                atoms.scratch()};
+  for_each(stream, ghost_capacity_, BeginRebuild{store.box, shape_, view(), unsorted});
+  launch_threads(stream, owned_,
+                 WrapAndFindGhosts{store, state_.data(), ranges_, shell_, unsorted, halt});
+  sorter_.sort(stream, shape_.key_bits());
+  for_each(stream, owned_, GatherOwned{store, view(), permutation, ghost_capacity_, halt});
+  for_each(stream, capacity(), FillSites{store, view(), permutation, unsorted_ghosts_.data()});
+  for_each(stream, 2 * shape_.cell_count() + 1,
+           FindCellStarts{view(), capacity(), shape_.fine_bits});
+}
+
+Sites::View Sites::view() const {
+  return {owned_,         state_.data(),      reference_.data(),    info_.data(), id_.data(),
+          ghosts_.data(), cell_start_.data(), sorter_.sorted_keys()};
+}
+
+}  // namespace tessera

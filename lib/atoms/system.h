@@ -1,0 +1,36 @@
+#pragma once
+
+#include "atoms/atom_store.h"
+#include "atoms/halt.h"
+#include "atoms/pair_atoms.h"
+#include "atoms/sites.h"
+#include "runtime/stage_timer.h"
+
+namespace tessera {
+
+// One simulation's device state, which every force term and integrator shares.
+struct System {
+  System(int device_index, Precision precision)
+      : precision(precision),
+        device(device_index),
+        halt(device, "halt flag", 1),
+        stream(device, reinterpret_cast<const int*>(halt.data())),
+        timer(device),
+        atoms(device, precision),
+        sites(device),
+        pair_atoms(device, precision) {
+    halt.zero(stream, 1);
+  }
+
+  const Precision precision;
+  Device device;
+  Buffer<Halt> halt;
+  Stream stream;
+  StageTimer timer;
+  AtomStore atoms;
+  Sites sites;
+  PairAtoms pair_atoms;
+  double density = 0;  // of the occupied parts of the box
+};
+
+}  // namespace tessera

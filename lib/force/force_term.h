@@ -1,0 +1,36 @@
+#pragma once
+
+#include "atoms/system.h"
+#include "force/sums.h"
+
+namespace tessera {
+
+// Where one evaluation of a term puts its tallies. They start at zero.
+struct Outputs {
+  Request request;
+  Account* account;
+  AtomSums* atom_sums;  // in store order; null unless per-atom tallies are requested
+};
+
+// Something that adds to the forces: a pair style, a mesh solver, a set of bonded terms.
+class ForceTerm {
+ public:
+  explicit ForceTerm(System& system) : system_(system) {}
+  virtual ~ForceTerm() = default;
+  ForceTerm(const ForceTerm&) = delete;
+  ForceTerm& operator=(const ForceTerm&) = delete;
+
+  virtual Shell shell() const { return Shell::none; }
+
+  // Sizes buffers for the present atoms, and grows those that overflowed. Only this may allocate or
+  // block: the other two are captured in graphs.
+  virtual void reserve() = 0;
+  // Rebuilds whatever depends on the order of the atoms.
+  virtual void rebuild(Stream& stream) = 0;
+  virtual void compute(Stream& stream, const Outputs& outputs) = 0;
+
+ protected:
+  System& system_;
+};
+
+}  // namespace tessera

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "runtime/vec.h"
+
+namespace tessera {
+
+// What one evaluation must give besides forces.
+struct Request {
+  bool virial = false;
+  bool energy = false;
+  bool atom_virial = false;
+  bool atom_energy = false;
+
+  TESSERA_HOST_DEVICE bool per_atom() const { return atom_virial || atom_energy; }
+  TESSERA_HOST_DEVICE bool any() const { return virial || energy || per_atom(); }
+};
+
+// The kernel variants. Each computes all that the ones before it do.
+enum class Tally { none, virial, energy, per_atom };
+
+inline Tally tally_for(Request request) {
+  if (request.per_atom()) return Tally::per_atom;
+  if (request.energy) return Tally::energy;
+  return request.virial ? Tally::virial : Tally::none;
+}
+
+template <class Real>
+struct Sums {
+  Real energy;
+  Real coulomb_energy;  // a pair style's, which LAMMPS reports apart
+  Tensor<Real> virial;
+
+  TESSERA_HOST_DEVICE void operator+=(const Sums& other) {
+    energy += other.energy;
+    coulomb_energy += other.coulomb_energy;
+    virial += other.virial;
+  }
+};
+
+// Warps spread their atomic additions over the copies, since one address takes them in series.
+struct Account {
+  static constexpr int copies = 32;
+  Sums<double> copy[copies];
+
+  TESSERA_HOST_DEVICE Sums<double> total() const {
+    Sums<double> sum{};
+    for (const Sums<double>& part : copy) sum += part;
+    return sum;
+  }
+};
+
+struct AtomSums {
+  double energy;
+  Tensor<double> virial;
+};
+
+}  // namespace tessera

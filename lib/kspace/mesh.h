@@ -1,0 +1,72 @@
+// The PPPM mesh, and the brick of it that this rank's atoms touch.
+//
+// Mesh values have no units: charges are divided by the largest one, and wave vectors by g_ewald.
+// So float holds them in every unit system.
+#pragma once
+
+#include "atoms/box.h"
+
+namespace tessera {
+
+inline constexpr int min_order = 2;
+inline constexpr int max_order = 7;
+
+struct MeshSettings {
+  Vec3i size;
+  int order;
+  bool analytic_gradient;  // diff ad rather than ik
+  double g_ewald;
+  double slab_factor;  // the mesh spans this many box heights
+  bool slab_correction;
+  bool z_force;
+  double coulomb_constant;
+  double charge_sum;
+  double charge_sq_sum;
+};
+
+// A block of mesh points, with ghost layers so that no stencil wraps around.
+struct Brick {
+  Vec3i first;
+  Vec3i size;
+
+  TESSERA_HOST_DEVICE int points() const { return size.x * size.y * size.z; }
+  TESSERA_HOST_DEVICE int index(Vec3i point) const {
+    const Vec3i at = point - first;
+    return (at.z * size.y + at.y) * size.x + at.x;
+  }
+};
+
+TESSERA_HOST_DEVICE Vec3i unflatten(int index, Vec3i size) {
+  return {index % size.x, index / size.x % size.y, index / size.x / size.y};
+}
+
+struct Mesh : MeshSettings {
+  // Between rebuilds an atom may drift this many cells and stay on the fast path.
+  static constexpr int drift_cells = 1;
+
+  const Box* box;  // on the device
+  double charge_unit;
+
+  TESSERA_HOST_DEVICE int points() const { return size.x * size.y * size.z; }
+  TESSERA_HOST_DEVICE Vec3i spectrum_size() const { return {size.x / 2 + 1, size.y, size.z}; }
+  TESSERA_HOST_DEVICE int spectrum_points() const { return (size.x / 2 + 1) * size.y * size.z; }
+
+  // A stencil starts this many points below its atom's cell.
+  TESSERA_HOST_DEVICE int stencil_below() const { return (order - 1) / 2; }
+
+  TESSERA_HOST_DEVICE Brick brick() const {
+    const int below = stencil_below() + drift_cells;
+    const int extra = order - 1 + 2 * drift_cells;
+    return {{-below, -below, -below}, size + Vec3i{extra, extra, extra}};
+  }
+
+  TESSERA_HOST_DEVICE double volume() const { return box->volume() * slab_factor; }
+
+  // The energy of a unit charge in a unit mesh potential. With ik the CPU cuts 4 pi to nine digits.
+  TESSERA_HOST_DEVICE double potential_unit() const {
+    return (analytic_gradient ? 4 * pi : 12.5663706) * coulomb_constant * charge_unit /
+           (square(g_ewald) * volume());
+  }
+};
+
+}  // namespace tessera

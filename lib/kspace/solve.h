@@ -1,0 +1,31 @@
+#pragma once
+
+#include "force/sums.h"
+#include "kspace/modes.h"
+#include "runtime/fft.h"
+
+namespace tessera {
+
+// What one round of solve, inverse transforms and gather brings to the atoms.
+enum class Field { gradient, potential, virial_diagonal, virial_shear };
+
+// With ik the potential is rare, and rides in the batch of three rather than have its own plan.
+TESSERA_HOST_DEVICE int meshes_of(const Mesh& mesh, Field field) {
+  return field == Field::potential && mesh.analytic_gradient ? 1 : 3;
+}
+
+template <class Real>
+struct Solve {
+  Mesh mesh;
+  Field field;
+  const Mode<Real>* modes;
+  const Complex<Real>* charge;
+  Complex<Real>* spectra;
+  Account* sums;        // energy and virial; null if not wanted
+  Account* self_force;  // its virial gets the self-force amplitudes of diff ad; null if not wanted
+};
+
+template <class Real>
+void solve_poisson(Stream& stream, const Solve<Real>& solve);
+
+}  // namespace tessera

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "kspace/mesh_order.h"
+
+namespace tessera {
+
+// Adds the owned atoms' charges to the brick.
+template <class Real>
+void spread_charges(Stream& stream, const System& system, const Mesh& mesh,
+                    const MeshOrder::View& order, Real* brick);
+
+}  // namespace tessera

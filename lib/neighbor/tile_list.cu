@@ -1,0 +1,182 @@
+// Sizes a tile list, and runs the small kernels around its builder, one thread an atom or a piece
+// of work.
+#include "neighbor/tile_list.h"
+
+#include <cstdlib>
+#include <limits>
+
+#include "atoms/raise_halt.h"
+#include "neighbor/tile_builder.h"
+#include "runtime/error.h"
+
+namespace tessera {
+namespace {
+
+constexpr double headroom = 1.15;
+// Lists are split until each multiprocessor has about this many pieces (measured on an H100).
+constexpr int work_per_multiprocessor = 64;
+constexpr int min_tiles_per_work = 4;
+constexpr int max_tiles_per_work = warp_size;
+
+struct FindClusters {
+  static constexpr int block_size = 128;
+  Sites::View sites;
+  double max_extent;
+  Cluster* clusters;
+  TileCounts* counts;
+
+  // The cluster that starts at `atom`, with no atoms if none does.
+  TESSERA_DEVICE Cluster starting_at(int atom) const {
+    const GridShape& shape = sites.state->grid.shape;
+    const int cells = shape.cells().x;
+    const int* column = sites.cell_start + (sites.keys[atom] >> shape.fine_bits) / cells * cells;
+    if ((atom - column[0]) % cluster_size != 0) return {atom, 0};
+    return {atom, min(column[cells] - atom, cluster_size)};
+  }
+
+  TESSERA_DEVICE bool too_wide(Cluster cluster) const {
+    Vec3d low = sites.reference[cluster.first_atom];
+    Vec3d high = low;
+    for (int k = 1; k < cluster.atoms; ++k) {
+      low = min(low, sites.reference[cluster.first_atom + k]);
+      high = max(high, sites.reference[cluster.first_atom + k]);
+    }
+    return norm_sq(high - low) > square(max_extent);
+  }
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    const int atom = thread.global_index();
+    const Cluster cluster = atom < sites.owned ? starting_at(atom) : Cluster{};
+    const bool split = cluster.atoms > 1 && too_wide(cluster);
+    const int count = split ? cluster.atoms : min(cluster.atoms, 1);
+    const int first = claim(thread, &counts->clusters, count);
+    for (int k = 0; k < count; ++k) clusters[first + k] = split ? Cluster{atom + k, 1} : cluster;
+  }
+};
+
+struct KeyWorkByLength {
+  const TileWork* unsorted;
+  const TileCounts* counts;
+  TileCounts capacity;
+  std::uint32_t* keys;
+  int* values;
+  Halt* halt;
+
+  TESSERA_DEVICE void operator()(int index) const {
+    if (counts->tiles < 0 || counts->tiles > capacity.tiles || counts->work > capacity.work ||
+        counts->masked_tiles > capacity.masked_tiles ||
+        counts->longest_list > capacity.longest_list) {
+      if (index == 0) raise_halt(halt, HaltCause::overflow);
+      return;
+    }
+    keys[index] = index < counts->work ? max_tiles_per_work - unsorted[index].typical_tiles
+                                       : max_tiles_per_work + 1;
+    values[index] = index;
+  }
+};
+
+struct GatherWork {
+  const TileWork* unsorted;
+  const int* order;
+  const TileCounts* counts;
+  TileWork* sorted;
+
+  TESSERA_DEVICE void operator()(int index) const {
+    sorted[index] = index < counts->work ? unsorted[order[index]] : TileWork{};
+  }
+};
+
+int with_headroom(double count) {
+  const double capacity = headroom * count + tile_size;
+  if (!(capacity >= 0 && capacity < std::numeric_limits<int>::max())) {
+    throw Error("the neighbor list is over the limit of 2^31 tiles. Use a shorter cutoff or skin");
+  }
+  return static_cast<int>(capacity);
+}
+
+}  // namespace
+
+TileList::TileList(System& system)
+    : system_(system),
+      counts_(system.device, "tile list work"),
+      clusters_(system.device, "tile list work"),
+      work_(system.device, "tile list work"),
+      unsorted_work_(system.device, "tile list work"),
+      sites_(system.device, "tile list"),
+      masks_(system.device, "tile list masks"),
+      tile_gap_(system.device, "tile list"),
+      scratch_(system.device, "tile list scratch"),
+      sorter_(system.device, "tile list work") {
+  counts_.upload(system.stream, {TileCounts{}});
+}
+
+void TileList::reserve(double cutoff) {
+  cutoff_ = cutoff;
+  const int atoms = system_.atoms.count();
+  const int multiprocessors = system_.device.properties().multiprocessors;
+  TileCounts needed = counts_.download(system_.stream, 1)[0];
+  if (needed.clusters == 0) {
+    // A guess for the first build, which saves a second one in most dense systems.
+    const int dimension = system_.atoms.host_box().dimension;
+    const double radius = cutoff + system_.sites.ranges().skin +
+                          0.45 * std::pow(cluster_size / system_.density, 1.0 / dimension);
+    const double ball = (dimension == 3 ? 4 * pi / 3 : pi) * std::pow(radius, dimension);
+    const double in_range = min(system_.density * ball, 1.0 * system_.sites.capacity());
+    needed.clusters = divide_up(atoms, cluster_size);
+    needed.longest_list = static_cast<int>(0.85 * in_range);
+    needed.tiles = static_cast<int>(min(needed.clusters * (in_range / 2 / tile_size + 1), 1e9));
+    needed.masked_tiles = needed.clusters + needed.clusters / 4;
+  }
+
+  tiles_per_work_ = clamp(needed.tiles / (work_per_multiprocessor * multiprocessors),
+                          min_tiles_per_work, max_tiles_per_work);
+  if (const char* e = std::getenv("T_TPW")) tiles_per_work_ = std::atoi(e);
+  const int most_work = needed.clusters + needed.tiles / tiles_per_work_;
+  capacity_.tiles = with_headroom(needed.tiles);
+  capacity_.masked_tiles = with_headroom(needed.masked_tiles);
+  capacity_.work = with_headroom(max(needed.work, needed.work > 0 ? 0 : most_work));
+  capacity_.longest_list = with_headroom(needed.longest_list);
+  builder_blocks_ = clamp(divide_up(needed.clusters, BuildTiles::warps), 1,
+                          multiprocessors * BuildTiles::resident_blocks);
+
+  clusters_.reserve(atoms);
+  work_.reserve(capacity_.work);
+  unsorted_work_.reserve(capacity_.work);
+  sorter_.reserve(capacity_.work);
+  sites_.reserve(static_cast<std::size_t>(capacity_.tiles) * tile_size);
+  masks_.reserve(static_cast<std::size_t>(capacity_.masked_tiles) * tile_size);
+  tile_gap_.reserve(capacity_.tiles);
+  scratch_.reserve(static_cast<std::size_t>(builder_blocks_) * BuildTiles::warps *
+                   capacity_.longest_list);
+}
+
+void TileList::rebuild(Stream& stream, const Exclusions& exclusions) {
+  const Sites::View sites = system_.sites.view();
+  const double skin = system_.sites.ranges().skin;
+  View unsorted = view();
+  unsorted.work = unsorted_work_.data();
+
+  for_each(stream, 1, Reset<TileCounts>{counts_.data()});
+  launch_threads(
+      stream, sites.owned,
+      FindClusters{sites, max_cluster_extent * (cutoff_ + skin), clusters_.data(), counts_.data()});
+  launch(stream, builder_blocks_,
+         BuildTiles{system_.atoms.view(), sites, exclusions.view(),
+                    system_.sites.shell() == Shell::full, static_cast<float>(skin), tiles_per_work_,
+                    clusters_.data(), unsorted, counts_.data(), capacity_,
+                    reinterpret_cast<BuildTiles::Found*>(scratch_.data())});
+  // Long pieces go first, so that the pair kernel ends on short ones.
+  for_each(stream, capacity_.work,
+           KeyWorkByLength{unsorted_work_.data(), counts_.data(), capacity_, sorter_.keys(),
+                           sorter_.values(), system_.halt.data()});
+  sorter_.sort(stream, bits_for(max_tiles_per_work + 2));
+  for_each(stream, capacity_.work,
+           GatherWork{unsorted_work_.data(), std::getenv("T_NOSORT") ? sorter_.values() : sorter_.sorted_values(), counts_.data(), work_.data()});
+}
+
+TileList::View TileList::view() const {
+  return {work_.data(), sites_.data(), masks_.data(), tile_gap_.data(),
+          static_cast<float>(cutoff_)};
+}
+
+}  // namespace tessera

@@ -1,0 +1,87 @@
+// A half neighbour list for long cutoffs.
+//
+// A cluster is up to 8 consecutive atoms of one column. Its list holds every site within reach of
+// any of them, in tiles of 32 sites. Masked tiles come first: they hold the cluster's own atoms and
+// all sites with a special or excluded pair, and carry a 4-bit PairKind for each pair. The rest are
+// in order of their distance from the cluster at the rebuild, so on each step the tiles that no
+// atom can yet have crossed are pruned by ending the loop early.
+#pragma once
+
+#include <cstdint>
+
+#include "atoms/system.h"
+#include "neighbor/exclusions.h"
+
+namespace tessera {
+
+inline constexpr int tile_size = 32;
+inline constexpr int no_site = -1;
+inline constexpr int pair_kind_bits = 4;
+
+TESSERA_HOST_DEVICE PairKind pair_kind(std::uint32_t mask, int cluster_atom) {
+  return static_cast<PairKind>((mask >> (pair_kind_bits * cluster_atom)) % (1U << pair_kind_bits));
+}
+
+struct alignas(8) Cluster {
+  int first_atom;
+  int atoms;
+};
+
+// One warp's share: consecutive tiles of one cluster.
+struct alignas(16) TileWork {
+  int first_atom;
+  int first_tile;
+  int first_masked_tile;  // counts masked tiles alone
+  std::uint8_t atoms;
+  std::uint8_t tiles;  // 0 in unused entries
+  std::uint8_t masked_tiles;
+  std::uint8_t typical_tiles;  // those left after pruning, half way to a rebuild
+};
+
+// What the last build needed, also when that was more than there was room for.
+struct TileCounts {
+  int clusters;
+  int tiles;
+  int masked_tiles;
+  int work;
+  int longest_list;
+  int next_cluster;
+};
+
+class TileList {
+ public:
+  struct View {
+    TileWork* work;
+    int* sites;
+    std::uint32_t* masks;
+    // How far beyond the cutoff the nearest site of each tile was; negative if inside.
+    float* tile_gap;
+    float cutoff;
+  };
+
+  explicit TileList(System& system);
+
+  // Blocks.
+  void reserve(double cutoff);
+  void rebuild(Stream& stream, const Exclusions& exclusions);
+
+  int work_capacity() const { return capacity_.work; }
+  View view() const;
+
+ private:
+  System& system_;
+  double cutoff_ = 0;
+  int tiles_per_work_ = 0;
+  int builder_blocks_ = 0;
+  TileCounts capacity_{};
+  Buffer<TileCounts> counts_;
+  Buffer<Cluster> clusters_;
+  Buffer<TileWork> work_, unsorted_work_;
+  Buffer<int> sites_;
+  Buffer<std::uint32_t> masks_;
+  Buffer<float> tile_gap_;
+  Buffer<std::uint64_t> scratch_;
+  PairSorter sorter_;
+};
+
+}  // namespace tessera

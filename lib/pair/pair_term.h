@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+
+#include "force/force_term.h"
+#include "neighbor/tile_list.h"
+#include "pair/potential.h"
+
+namespace tessera {
+
+// One pair style: its neighbour list and its kernels.
+class PairTerm final : public ForceTerm {
+ public:
+  explicit PairTerm(System& system);
+
+  void set_kernels(std::unique_ptr<PairKernels> kernels) { kernels_ = std::move(kernels); }
+  void set_special_weights(const SpecialWeights<double>& weights) { weights_ = weights; }
+  // Returns whether anything changed, in which case the list must be rebuilt.
+  bool set_list_rules(double cutoff, const ExclusionRules& rules);
+
+  Shell shell() const override { return Shell::half; }
+  void reserve() override;
+  void rebuild(Stream& stream) override;
+  void compute(Stream& stream, const Outputs& outputs) override;
+
+ private:
+  double cutoff_ = -1;
+  SpecialWeights<double> weights_{};
+  Exclusions exclusions_;
+  TileList tiles_;
+  std::unique_ptr<PairKernels> kernels_;
+};
+
+}  // namespace tessera

@@ -1,0 +1,47 @@
+// A van der Waals and a Coulomb evaluator, composed, with their coefficients on the device.
+#pragma once
+
+#include <vector>
+
+#include "force/force_term.h"
+#include "neighbor/tile_list.h"
+#include "pair/evaluator.h"
+
+namespace tessera {
+
+// Indexed by PairKind.
+template <class Real>
+struct SpecialWeights {
+  Real vdw[4];
+  Real coulomb[4];
+};
+
+// What a pair term needs of a potential, whatever its evaluators.
+class PairKernels {
+ public:
+  PairKernels() = default;
+  virtual ~PairKernels() = default;
+  PairKernels(const PairKernels&) = delete;
+  PairKernels& operator=(const PairKernels&) = delete;
+
+  virtual void compute(Stream& stream, const TileList& list, const SpecialWeights<double>& weights,
+                       const Outputs& outputs) const = 0;
+};
+
+template <template <class> class Vdw, template <class> class Coulomb>
+struct PotentialParameters {
+  int types;
+  double coulomb_constant;
+  Vdw<double> vdw;
+  Coulomb<double> coulomb;
+  // Both are types x types.
+  std::vector<typename Vdw<double>::Coefficients> vdw_coefficients;
+  std::vector<typename Coulomb<double>::Coefficients> coulomb_coefficients;
+};
+
+// Defined in potential_kernels.h, and compiled for the combinations in lib/pair/CMakeLists.txt.
+template <template <class> class Vdw, template <class> class Coulomb>
+std::unique_ptr<PairKernels> make_pair_kernels(System& system,
+                                               const PotentialParameters<Vdw, Coulomb>& parameters);
+
+}  // namespace tessera

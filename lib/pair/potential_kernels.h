@@ -1,0 +1,83 @@
+// Compiles every kernel of one composed potential.
+#pragma once
+
+#include "pair/tile_kernel.h"
+#include "runtime/narrow.h"
+
+namespace tessera {
+
+template <class Real, template <class> class Vdw, template <class> class Coulomb>
+class PotentialKernels final : public PairKernels {
+ public:
+  PotentialKernels(System& system, const PotentialParameters<Vdw, Coulomb>& parameters)
+      : system_(system),
+        types_(parameters.types),
+        coulomb_constant_(static_cast<Real>(parameters.coulomb_constant)),
+        vdw_(narrow<Vdw<Real>>(parameters.vdw)),
+        coulomb_(narrow<Coulomb<Real>>(parameters.coulomb)),
+        vdw_coefficients_(system.device, "pair coefficients"),
+        coulomb_coefficients_(system.device, "pair coefficients") {
+    vdw_coefficients_.upload(
+        system.stream, narrow_each<typename View::VdwCoefficients>(parameters.vdw_coefficients));
+    coulomb_coefficients_.upload(system.stream, narrow_each<typename View::CoulombCoefficients>(
+                                                    parameters.coulomb_coefficients));
+  }
+
+  void compute(Stream& stream, const TileList& list, const SpecialWeights<double>& weights,
+               const Outputs& outputs) const override {
+    with_tally(outputs.request, [&](auto tally) {
+      launch(stream, list.work_capacity(),
+             TilePairs<View, decltype(tally)::value>{view(weights), list.view(), pair_atoms(),
+                                                     system_.atoms.force<Real>(), outputs});
+    });
+  }
+
+ private:
+  using View = PotentialView<Real, Vdw, Coulomb>;
+  static constexpr bool mixed = std::is_same_v<Real, float>;
+
+  // Double has fewer variants, to keep the build short.
+  template <class Launch>
+  static void with_tally(Request request, Launch launch) {
+    const Tally tally = tally_for(request);
+    if (tally == Tally::per_atom) return launch(std::integral_constant<Tally, Tally::per_atom>{});
+    if constexpr (mixed) {
+      if (tally == Tally::none) return launch(std::integral_constant<Tally, Tally::none>{});
+      if (tally == Tally::virial) return launch(std::integral_constant<Tally, Tally::virial>{});
+    }
+    launch(std::integral_constant<Tally, Tally::energy>{});
+  }
+
+  PairAtoms::View<Real> pair_atoms() const { return system_.pair_atoms.view<Real>(system_.sites); }
+
+  View view(const SpecialWeights<double>& weights) const {
+    const double period = pair_atoms().resolution * 0x1p32;
+    return {types_,
+            coulomb_constant_,
+            vdw_,
+            coulomb_,
+            vdw_coefficients_.data(),
+            coulomb_coefficients_.data(),
+            narrow<SpecialWeights<Real>>(weights),
+            static_cast<Real>(period),
+            static_cast<Real>(mixed ? 1e-7 * period : 0)};
+  }
+
+  System& system_;
+  int types_;
+  Real coulomb_constant_;
+  Vdw<Real> vdw_;
+  Coulomb<Real> coulomb_;
+  Buffer<typename View::VdwCoefficients> vdw_coefficients_;
+  Buffer<typename View::CoulombCoefficients> coulomb_coefficients_;
+};
+
+template <template <class> class Vdw, template <class> class Coulomb>
+std::unique_ptr<PairKernels> make_pair_kernels(
+    System& system, const PotentialParameters<Vdw, Coulomb>& parameters) {
+  return with_real(system.precision, [&](auto zero) -> std::unique_ptr<PairKernels> {
+    return std::make_unique<PotentialKernels<decltype(zero), Vdw, Coulomb>>(system, parameters);
+  });
+}
+
+}  // namespace tessera

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "pair/potential.h"
+#include "runtime/kernel.h"
+
+namespace tessera {
+
+template <class Real>
+struct PairResult {
+  Real force_over_r;
+  Real vdw_energy;
+  Real coulomb_energy;
+};
+
+// A composed potential as a kernel sees it.
+template <class RealType, template <class> class Vdw, template <class> class Coulomb>
+struct PotentialView {
+  using Real = RealType;
+  using VdwCoefficients = typename Vdw<Real>::Coefficients;
+  using CoulombCoefficients = typename Coulomb<Real>::Coefficients;
+  static constexpr bool has_vdw = !std::is_same_v<Vdw<Real>, None<Real>>;
+  static constexpr bool has_coulomb = !std::is_same_v<Coulomb<Real>, None<Real>>;
+
+  int types;
+  Real coulomb_constant;
+  Vdw<Real> vdw;
+  Coulomb<Real> coulomb;
+  const VdwCoefficients* vdw_coefficients;
+  const CoulombCoefficients* coulomb_coefficients;
+  SpecialWeights<Real> weights;
+  Real far;      // beyond every cutoff, and beyond every listed site
+  Real closest;  // keeps 1 / r finite for a special pair at zero distance
+
+  // Added last, so that a kernel whose lanes share `row` computes the address in one instruction.
+  template <class Coefficients>
+  static TESSERA_DEVICE Coefficients coefficients(const Coefficients* table, int row, int column) {
+    if constexpr (std::is_empty_v<Coefficients>) {
+      return {};
+    } else {
+      return load((table + column) + row);
+    }
+  }
+
+  // `row` is one atom's type times `types`; `charge_product` includes the Coulomb constant.
+  TESSERA_DEVICE PairResult<Real> plain(Real r_squared, int row, int column, Real charge_product,
+                                        Real vdw_weight = 1, Real coulomb_weight = 1) const {
+    const auto r = Distance<Real>::from_squared(r_squared);
+    Interaction<Real> dispersion{};
+    Interaction<Real> electric{};
+    if constexpr (has_vdw) {
+      dispersion = (vdw(r, coefficients(vdw_coefficients, row, column)) * vdw_weight)
+                       .only_if(vdw_weight != 0);
+    }
+    if constexpr (has_coulomb) {
+      electric = coulomb(r, coefficients(coulomb_coefficients, row, column), charge_product,
+                         coulomb_weight);
+    }
+    const Real force = !has_coulomb ? dispersion.force_over_r
+                       : !has_vdw   ? electric.force_over_r
+                                    : dispersion.force_over_r + electric.force_over_r;
+    return {force, dispersion.energy, electric.energy};
+  }
+
+  TESSERA_DEVICE PairResult<Real> of_kind(PairKind kind, Real r_squared, int row, int column,
+                                          Real charge_product) const {
+    const unsigned weight = static_cast<unsigned>(kind) % 4;
+    // A NaN must stay one.
+    const Real kept = r_squared < closest * closest ? closest * closest : r_squared;
+    return plain(kind == PairKind::excluded ? far * far : kept, row, column, charge_product,
+                 weights.vdw[weight], weights.coulomb[weight]);
+  }
+};
+
+}  // namespace tessera

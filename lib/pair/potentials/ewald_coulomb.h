@@ -1,0 +1,137 @@
+// The real-space part of an Ewald sum. A special weight w leaves (w - erf(g r)) / r, because the
+// mesh has counted the whole pair.
+#pragma once
+
+#include "pair/evaluator.h"
+
+namespace tessera {
+
+// One interval of LAMMPS's Coulomb table, per unit of charge product.
+struct alignas(16) EwaldTableRow {
+  double r_squared, inverse_width;
+  double force, force_step;
+  double energy, energy_step;
+  double bare, bare_step;
+};
+
+template <class Real>
+struct EwaldCoulomb;
+
+// Follows the CPU's two approximations of erfc, so that the results agree to round-off.
+template <>
+struct EwaldCoulomb<double> {
+  using Coefficients = NoCoefficients;
+
+  double g_ewald;
+  double cutoff_sq;
+  const EwaldTableRow* table;  // on the device; null for no table
+  double table_inner_sq;
+  int table_mask;
+  int table_shift;
+
+  TESSERA_DEVICE Interaction<double> operator()(Distance<double> r, const Coefficients& /*unused*/,
+                                                double charge_product, double weight) const {
+    if (!(r.squared < cutoff_sq)) return {};
+    double force_times_r = 0;
+    double energy = 0;
+    double bare = r.inverse;
+    if (table != nullptr && r.squared > table_inner_sq) {
+      const auto rounded = static_cast<float>(r.squared);
+      const EwaldTableRow& row = table[(bit_cast<int>(rounded) & table_mask) >> table_shift];
+      const double fraction = (rounded - row.r_squared) * row.inverse_width;
+      force_times_r = row.force + fraction * row.force_step;
+      energy = row.energy + fraction * row.energy_step;
+      if (weight != 1) bare = row.bare + fraction * row.bare_step;
+    } else {
+      // Abramowitz and Stegun 7.1.26, and 2 / sqrt(pi) to the CPU's nine digits.
+      const double z = g_ewald * r.squared * r.inverse;
+      const double gaussian = std::exp(-z * z);
+      const double t = 1 / (1 + 0.3275911 * z);
+      const double series =
+          0.254829592 +
+          t * (-0.284496736 + t * (1.421413741 + t * (-1.453152027 + t * 1.061405429)));
+      energy = t * series * gaussian * r.inverse;
+      force_times_r = energy + 1.12837917 * g_ewald * gaussian;
+    }
+    const double removed = (1 - weight) * bare;
+    return {charge_product * (force_times_r - removed) * r.inverse_squared,
+            charge_product * (energy - removed)};
+  }
+};
+
+// Subtracts the smooth long-range part, as a rational function of (g r)^2. That needs no exp, and
+// loses no digits for a special pair at tiny distance.
+template <>
+struct EwaldCoulomb<float> {
+  using Coefficients = NoCoefficients;
+
+  // The fits hold to here, where the screened force is 5e-7 of the bare one.
+  static constexpr double max_z_sq = 16;
+
+  float g, g_sq, g_cubed;
+  float cutoff_sq;
+  float screened_sq;
+
+  explicit EwaldCoulomb(const EwaldCoulomb<double>& exact)
+      : g(static_cast<float>(exact.g_ewald)),
+        g_sq(static_cast<float>(square(exact.g_ewald))),
+        g_cubed(static_cast<float>(square(exact.g_ewald) * exact.g_ewald)),
+        cutoff_sq(static_cast<float>(exact.cutoff_sq)),
+        screened_sq(static_cast<float>(min(exact.cutoff_sq, max_z_sq / square(exact.g_ewald)))) {}
+
+  // erf(z) / z, as a function of t = z^2: a minimax fit, good to 3e-8.
+  static TESSERA_DEVICE float smooth_energy(float t) {
+    const float above =
+        1.12837911F +
+        t * (0.193545878F +
+             t * (0.05310186F + t * (0.00388338161F + t * (0.000284567242F + t * 1.98678208e-6F))));
+    const float below =
+        1 + t * (0.504858136F +
+                 t * (0.115350343F + t * (0.0152073251F + t * (0.0011855812F + t * 3.74202427e-5F))));
+    return above * reciprocal(below);
+  }
+
+  // -(1 / z) d/dz of the above: a minimax fit, good to 2e-8.
+  static TESSERA_DEVICE float smooth_force(float t) {
+    const float above =
+        0.752252758F +
+        t * (-0.0129375923F +
+             t * (0.0192916207F + t * (0.000269457931F + t * (0.000100527781F + t * 7.87166414e-7F))));
+    const float below =
+        1 + t * (0.582800984F +
+                 t * (0.161043346F +
+                      t * (0.0276453681F +
+                           t * (0.00323731359F + t * (0.000256802159F + t * 1.48923791e-5F)))));
+    return above * reciprocal(below);
+  }
+
+  TESSERA_DEVICE Interaction<float> operator()(Distance<float> r, const Coefficients& /*unused*/,
+                                               float charge_product, float weight) const {
+    if (weight != 1 && r.squared >= screened_sq && r.squared < cutoff_sq) {
+      const float energy = (weight - 1) * charge_product * r.inverse;
+      return {energy * r.inverse_squared, energy};
+    }
+    const float z_sq = g_sq * r.squared;
+    const float bare = weight * r.inverse;
+    const Interaction<float> unit{bare * r.inverse_squared - g_cubed * smooth_force(z_sq),
+                                  bare - g * smooth_energy(z_sq)};
+    return unit.only_if(r.squared < screened_sq) * charge_product;
+  }
+};
+
+// With the factor for each type pair that fix adapt may change.
+template <class Real>
+struct ScaledEwaldCoulomb : EwaldCoulomb<Real> {
+  struct Coefficients {
+    Real scale;
+  };
+
+  explicit ScaledEwaldCoulomb(const EwaldCoulomb<double>& exact) : EwaldCoulomb<Real>(exact) {}
+
+  TESSERA_DEVICE Interaction<Real> operator()(Distance<Real> r, const Coefficients& c,
+                                              Real charge_product, Real weight) const {
+    return EwaldCoulomb<Real>::operator()(r, {}, c.scale * charge_product, weight);
+  }
+};
+
+}  // namespace tessera

@@ -1,0 +1,171 @@
+// The pair kernel on tile lists. A block is one warp and takes one piece of a cluster's list. For
+// each tile a lane holds one site and loops over the cluster's 8 atoms, so the loop has no shuffle:
+// the site's force leaves in one atomic, and the cluster's forces are summed once, at the end.
+//
+// Coordinates are relative to an atom of the cluster. They are small, so the virial can be summed
+// over atoms and sites instead of pairs without losing digits.
+#pragma once
+
+#include "force/add_sums.h"
+#include "neighbor/tile_list.h"
+#include "pair/potential_view.h"
+
+#ifndef T_BLOCKS
+#define T_BLOCKS 16
+#endif
+
+namespace tessera {
+
+template <class Real>
+struct AtomShare {
+  Real energy;
+  Tensor<Real> virial;
+
+  TESSERA_DEVICE AtomShare operator+(const AtomShare& b) const {
+    return {energy + b.energy, virial + b.virial};
+  }
+};
+
+template <class Potential, Tally tally>
+struct TilePairs {
+  using Real = typename Potential::Real;
+  static constexpr int block_size = warp_size;
+  static constexpr int resident_blocks =
+      std::is_same_v<Real, float> && tally != Tally::per_atom ? T_BLOCKS : 8;
+
+  struct Shared {
+    Vec4<Real> atom[cluster_size];  // position, and charge times the Coulomb constant
+    int row[cluster_size];
+  };
+
+  struct Accumulators {
+    Vec3<Real> force[cluster_size];
+    AtomShare<Real> share[cluster_size];
+    Sums<Real> sums;
+  };
+
+  struct Site {
+    int index;
+    PairAtom<Real> atom;
+    SiteInfo info;
+  };
+
+  Potential potential;
+  TileList::View list;
+  PairAtoms::View<Real> sites;
+  Vec4<Real>* force;
+  Outputs outputs;
+
+  TESSERA_DEVICE Site fetch(int index) const {
+    const int valid = max(index, 0);
+    return {index, load(sites.atoms + valid), load(sites.info + valid)};
+  }
+
+  template <bool masked>
+  TESSERA_DEVICE void add_tile(const Shared& cluster, const PairAtom<Real>& anchor, const Site& site,
+                               std::uint32_t mask, Accumulators& total) const {
+    Vec3<Real> position = site.atom.relative_to(anchor, sites.resolution);
+    if (site.index == no_site) position.x = -potential.far;
+
+    Vec3<Real> site_force{};
+    AtomShare<Real> site_share{};
+#pragma unroll
+    for (int k = 0; k < cluster_size; ++k) {
+      const Vec4<Real> atom = cluster.atom[k];
+      const Vec3<Real> d = atom.xyz - position;
+      const Real charge_product = atom.w * site.atom.charge;
+      const PairResult<Real> pair =
+          masked ? potential.of_kind(pair_kind(mask, k), norm_sq(d), cluster.row[k], site.info.type,
+                                     charge_product)
+                 : potential.plain(norm_sq(d), cluster.row[k], site.info.type, charge_product);
+      total.force[k] += d * pair.force_over_r;
+      site_force += d * -pair.force_over_r;
+      if constexpr (tally >= Tally::energy) {
+        total.sums.energy += pair.vdw_energy;
+        total.sums.coulomb_energy += pair.coulomb_energy;
+      }
+      if constexpr (tally == Tally::per_atom) {
+        const AtomShare<Real> half{(pair.vdw_energy + pair.coulomb_energy) / 2,
+                                   outer(d, d * (pair.force_over_r / 2))};
+        total.share[k] = total.share[k] + half;
+        site_share = site_share + half;
+      }
+    }
+
+    if constexpr (tally >= Tally::virial) total.sums.virial += outer(position, site_force);
+    if (site.index == no_site) return;
+    atomic_add(force + site.info.source, site_force);
+    if constexpr (tally == Tally::per_atom) {
+      add_atom_sums(outputs.atom_sums + site.info.source, site_share.energy, site_share.virial);
+    }
+  }
+
+  // A tile is needed once the cluster and some site together may have closed its gap.
+  TESSERA_DEVICE int tiles_in_range(Thread thread, const TileWork& work, int atom) const {
+    const float gap = load(list.tile_gap + work.first_tile + min<int>(thread.lane(), work.tiles - 1));
+    const float moved = warp_max<cluster_size>(thread, load(sites.displacement + atom)) +
+                        bit_cast<float>(load(&sites.state->largest_displacement));
+    const float closed = (list.cutoff + moved) * load(&sites.state->box_shrinkage) - list.cutoff;
+    return count_bits(thread.ballot(thread.lane() < work.tiles && gap <= closed));
+  }
+
+  TESSERA_DEVICE void operator()(Thread thread, Shared& cluster) const {
+    const TileWork work = load(list.work + thread.block());
+    if (work.tiles == 0) return;
+    const int lane = thread.lane();
+    const int member = lane % cluster_size;
+    const int* entries = list.sites + static_cast<std::size_t>(work.first_tile) * tile_size + lane;
+    const auto entry = [&](int tile) { return load(entries + min(tile, work.tiles - 1) * tile_size); };
+    const int first_entry = entry(0);
+    int next_entry = entry(1);
+
+    const Site own = fetch(work.first_atom + min<int>(member, work.atoms - 1));
+    const int tiles = tiles_in_range(thread, work, own.index);
+    if (tiles == 0) return;
+    Site site = fetch(first_entry);
+    const PairAtom<Real> anchor = thread.shuffle(own.atom, cluster_size / 2);
+    if (lane < cluster_size) {
+      Vec3<Real> position = own.atom.relative_to(anchor, sites.resolution);
+      if (member >= work.atoms) position.x = potential.far;
+      cluster.atom[member] = {position, own.atom.charge * potential.coulomb_constant};
+      cluster.row[member] = own.info.type * potential.types;
+    }
+    thread.sync_warp();
+
+    // The next tile's sites, and the indices of the one after, load while this one is computed.
+    Accumulators total{};
+    int tile = 0;
+    const auto advance = [&] {
+      const Site current = site;
+      site = fetch(next_entry);
+      next_entry = entry(tile + 2);
+      return current;
+    };
+    const std::uint32_t* masks =
+        list.masks + static_cast<std::size_t>(work.first_masked_tile) * tile_size + lane;
+#pragma unroll 1
+    for (; tile < work.masked_tiles; ++tile) {
+      add_tile<true>(cluster, anchor, advance(), load(masks + tile * tile_size), total);
+    }
+#pragma unroll 1
+    for (; tile < tiles; ++tile) add_tile<false>(cluster, anchor, advance(), 0, total);
+
+    constexpr int lanes_per_atom = warp_size / cluster_size;
+    const int summed = lane / lanes_per_atom;
+    const bool writes = lane % lanes_per_atom == 0 && summed < work.atoms;
+    const Vec3<Real> atom_force = warp_sum_each(thread, total.force);
+    if (writes) {
+      atomic_add(force + work.first_atom + summed, atom_force);
+      total.sums.virial += outer(cluster.atom[summed].xyz, atom_force);
+    }
+    if constexpr (tally >= Tally::virial) add_sums(thread, outputs.account, total.sums);
+    if constexpr (tally == Tally::per_atom) {
+      const AtomShare<Real> share = warp_sum_each(thread, total.share);
+      if (writes) {
+        add_atom_sums(outputs.atom_sums + work.first_atom + summed, share.energy, share.virial);
+      }
+    }
+  }
+};
+
+}  // namespace tessera

@@ -1,0 +1,53 @@
+#include "runtime/device.h"
+
+#include "runtime/cuda/backend.h"
+
+namespace tessera {
+
+struct Device::Backend {};
+
+int Device::count() {
+  int count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  if (status != cudaSuccess) {
+    throw Error(std::string("no usable CUDA device (") + cudaGetErrorString(status) +
+                "). Check nvidia-smi and CUDA_VISIBLE_DEVICES, or run without the gpu suffix");
+  }
+  return count;
+}
+
+Device::Device(int index) : index_(index) {
+  activate();
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, index), "query the GPU");
+  properties_ = {properties.name, properties.multiProcessorCount};
+}
+
+Device::~Device() = default;
+
+void Device::activate() const { check(cudaSetDevice(index_), "open the GPU"); }
+
+void* Device::try_allocate(std::size_t bytes) {
+  void* memory = nullptr;
+  const cudaError_t status = cudaMalloc(&memory, bytes);
+  if (status == cudaErrorMemoryAllocation) {
+    cudaGetLastError();
+    return nullptr;
+  }
+  check(status, "allocate device memory");
+  return memory;
+}
+
+void Device::free(void* memory) noexcept { cudaFree(memory); }
+
+void* Device::allocate_pinned(std::size_t bytes) {
+  count_blocking_call();
+  ++generation_;
+  void* memory = nullptr;
+  check(cudaMallocHost(&memory, bytes), "allocate pinned host memory");
+  return memory;
+}
+
+void Device::release_pinned(void* memory) noexcept { cudaFreeHost(memory); }
+
+}  // namespace tessera

@@ -1,0 +1,26 @@
+#include "runtime/sort.h"
+
+#include <cub/device/device_radix_sort.cuh>
+
+#include "runtime/cuda/backend.h"
+
+namespace tessera {
+
+std::size_t PairSorter::workspace_bytes(int count) {
+  std::size_t bytes = 0;
+  std::uint32_t* keys = nullptr;
+  int* values = nullptr;
+  check(cub::DeviceRadixSort::SortPairs(nullptr, bytes, keys, keys, values, values, count),
+        "size a sort");
+  return bytes;
+}
+
+void PairSorter::sort(Stream& stream, int key_bits) {
+  std::size_t bytes = workspace_.capacity();
+  check(cub::DeviceRadixSort::SortPairs(workspace_.data(), bytes, keys(), sorted_keys(), values(),
+                                        sorted_values(), count_, 0, key_bits,
+                                        stream.backend().handle),
+        "sort");
+}
+
+}  // namespace tessera

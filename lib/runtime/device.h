@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+
+namespace tessera {
+
+struct DeviceProperties {
+  std::string name;
+  int multiprocessors = 0;
+};
+
+// One GPU, and the ledger of what we hold on it.
+class Device {
+ public:
+  // Throws if there is no usable device.
+  static int count();
+
+  explicit Device(int index);
+  ~Device();
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+
+  // Another LAMMPS instance in the process may have chosen another GPU since our last call.
+  void activate() const;
+
+  int index() const { return index_; }
+  const DeviceProperties& properties() const { return properties_; }
+
+  void* allocate(const std::string& name, std::size_t bytes);
+  void release(const std::string& name, void* memory, std::size_t bytes) noexcept;
+  void* allocate_pinned(std::size_t bytes);
+  void release_pinned(void* memory) noexcept;
+  const std::map<std::string, std::size_t>& bytes_by_buffer() const { return bytes_by_buffer_; }
+  std::size_t bytes_in_use() const;
+
+  // Changes whenever a buffer moves, which outdates every graph captured before.
+  std::uint64_t generation() const { return generation_; }
+
+  // Calls that made the host wait for the device.
+  std::uint64_t blocking_calls() const { return blocking_calls_; }
+  void count_blocking_call() { ++blocking_calls_; }
+
+  struct Backend;
+  Backend& backend() const { return *backend_; }
+
+ private:
+  void* try_allocate(std::size_t bytes);
+  void free(void* memory) noexcept;
+
+  int index_;
+  DeviceProperties properties_;
+  std::unique_ptr<Backend> backend_;
+  std::map<std::string, std::size_t> bytes_by_buffer_;
+  std::uint64_t generation_ = 0;
+  std::uint64_t blocking_calls_ = 0;
+};
+
+}  // namespace tessera

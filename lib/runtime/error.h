@@ -1,0 +1,13 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace tessera {
+
+// Its message is shown to the user, so it names the cause and the cure.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace tessera

@@ -1,0 +1,58 @@
+// A host stream is a queue that runs only when something waits for it, so a missing wait reads
+// stale or poisoned data here as it might on a GPU.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "runtime/host/block_runner.h"
+#include "runtime/stream.h"
+
+namespace tessera {
+
+// As an index, a float or a double this byte repeats to something absurdly negative.
+inline constexpr int poison_byte = 0xf7;
+
+using Task = std::function<void()>;
+
+class TaskQueue {
+ public:
+  void push(Task task) { tasks_.push_back(std::move(task)); }
+  std::uint64_t end() const { return started_ + tasks_.size(); }
+
+  void run_until(std::uint64_t position) {
+    while (started_ < position) {
+      const Task task = std::move(tasks_.front());
+      tasks_.pop_front();
+      ++started_;
+      task();
+    }
+  }
+  void run_all() { run_until(end()); }
+
+ private:
+  std::deque<Task> tasks_;
+  std::uint64_t started_ = 0;
+};
+
+struct Device::Backend {
+  void finish_all_streams() const {
+    for (TaskQueue* queue : queues) queue->run_all();
+  }
+  void forbid_while_capturing(const char* action) const;
+
+  std::vector<TaskQueue*> queues;
+  std::vector<Task>* capture = nullptr;
+  BlockRunner block_runner;
+};
+
+struct Stream::Backend {
+  std::shared_ptr<TaskQueue> queue = std::make_shared<TaskQueue>();
+};
+
+void enqueue(Stream& stream, Task task);
+
+}  // namespace tessera

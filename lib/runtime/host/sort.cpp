@@ -1,0 +1,26 @@
+#include "runtime/sort.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "runtime/host/backend.h"
+
+namespace tessera {
+
+std::size_t PairSorter::workspace_bytes(int /*count*/) { return 0; }
+
+void PairSorter::sort(Stream& stream, int key_bits) {
+  const auto mask = static_cast<std::uint32_t>((std::uint64_t{1} << key_bits) - 1);
+  enqueue(stream, [count = count_, keys = keys(), values = values(), mask] {
+    std::vector<int> order(count);
+    std::iota(order.begin(), order.end(), 0);
+    std::stable_sort(order.begin(), order.end(),
+                     [&](int a, int b) { return (keys[a] & mask) < (keys[b] & mask); });
+    for (int k = 0; k < count; ++k) {
+      keys[count + k] = keys[order[k]];
+      values[count + k] = values[order[k]];
+    }
+  });
+}
+
+}  // namespace tessera

@@ -1,0 +1,40 @@
+// Scalar operations that are one instruction on a GPU.
+#pragma once
+
+#include <cmath>
+#include <cstring>
+
+#include "runtime/vec.h"
+
+namespace tessera {
+
+template <class To, class From>
+TESSERA_HOST_DEVICE To bit_cast(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  memcpy(&to, &from, sizeof(To));
+  return to;
+}
+
+#ifdef __CUDACC__
+TESSERA_DEVICE int count_bits(unsigned bits) { return __popc(bits); }
+TESSERA_DEVICE int round_to_int(float value) { return __float2int_rn(value); }
+TESSERA_DEVICE std::int64_t round_to_int64(double value) { return __double2ll_rn(value); }
+TESSERA_DEVICE float inverse_sqrt(float value) { return rsqrtf(value); }
+TESSERA_DEVICE double inverse_sqrt(double value) { return rsqrt(value); }
+TESSERA_DEVICE float reciprocal(float value) { return __fdividef(1.0F, value); }
+TESSERA_DEVICE float saturate(float value) { return __saturatef(value); }
+#else
+inline int count_bits(unsigned bits) { return __builtin_popcount(bits); }
+inline int round_to_int(float value) { return static_cast<int>(std::lrint(value)); }
+inline std::int64_t round_to_int64(double value) { return std::llrint(value); }
+inline float inverse_sqrt(float value) { return static_cast<float>(1 / std::sqrt(double{value})); }
+inline double inverse_sqrt(double value) { return 1 / std::sqrt(value); }
+inline float reciprocal(float value) { return 1 / value; }
+inline float saturate(float value) { return clamp(value, 0.0F, 1.0F); }
+#endif
+
+TESSERA_DEVICE double reciprocal(double value) { return 1 / value; }
+TESSERA_DEVICE double saturate(double value) { return clamp(value, 0.0, 1.0); }
+
+}  // namespace tessera

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+
+#include "runtime/device.h"
+
+namespace tessera {
+
+// A point in a stream's work.
+class Event {
+ public:
+  enum class Timing { off, on };
+
+  explicit Event(Device& device, Timing timing = Timing::off);
+  ~Event();
+  Event(const Event&) = delete;
+  Event& operator=(const Event&) = delete;
+
+  bool reached() const;
+  void synchronize() const;
+  double seconds_since(const Event& start) const;
+
+  struct Backend;
+  Backend& backend() const { return *backend_; }
+
+ private:
+  Device& device_;
+  std::unique_ptr<Backend> backend_;
+};
+
+// An ordered queue of device work. While the word at `halt_flag` is non-zero, the kernels launched
+// on it do nothing; copies, fills, sorts and transforms still run.
+class Stream {
+ public:
+  enum class Priority { normal, high };
+
+  Stream(Device& device, const int* halt_flag, Priority priority = Priority::normal);
+  ~Stream();
+  Stream(const Stream&) = delete;
+  Stream& operator=(const Stream&) = delete;
+
+  // Either side is device or pinned memory.
+  void copy(void* to, const void* from, std::size_t bytes);
+  // Either side may be ordinary host memory. Blocks.
+  void copy_and_wait(void* to, const void* from, std::size_t bytes) {
+    copy(to, from, bytes);
+    synchronize();
+  }
+  void zero(void* device_memory, std::size_t bytes);
+
+  void record(Event& event);
+  void wait(const Event& event);
+  void synchronize();
+
+  Device& device() const { return device_; }
+  const int* halt_flag() const { return halt_flag_; }
+
+  struct Backend;
+  Backend& backend() const { return *backend_; }
+
+ private:
+  Device& device_;
+  const int* halt_flag_;
+  std::unique_ptr<Backend> backend_;
+};
+
+// Work recorded once and launched many times at the cost of one launch.
+class Graph {
+ public:
+  // `enqueue` may fork to other streams through events, but must neither allocate nor block.
+  Graph(Stream& stream, const std::function<void()>& enqueue);
+  ~Graph();
+  Graph(const Graph&) = delete;
+  Graph& operator=(const Graph&) = delete;
+
+  void launch(Stream& stream) const;
+
+ private:
+  struct Backend;
+  std::unique_ptr<Backend> backend_;
+};
+
+}  // namespace tessera

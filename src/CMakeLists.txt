@@ -1,0 +1,26 @@
+add_library(tessera MODULE
+  kspace/pppm_gpu.cpp
+  pair/pair_bridge.cpp
+  pair/styles.cpp
+  plugin/context.cpp
+  plugin/fix_gpu.cpp
+  plugin/options.cpp
+  plugin/registry.cpp
+  plugin/report.cpp
+  step/force_style.cpp
+  step/host_atoms.cpp
+  step/offload_forces.cpp
+  step/verlet_gpu.cpp)
+target_include_directories(tessera PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(tessera PRIVATE tessera_device LAMMPS::headers)
+
+add_library(tesseraplugin MODULE plugin/shim.cpp)
+set_target_properties(tesseraplugin PROPERTIES PREFIX "")
+target_link_libraries(tesseraplugin PRIVATE LAMMPS::headers ${CMAKE_DL_LIBS})
+target_compile_definitions(tesseraplugin PRIVATE TESSERA_LAMMPS_DATE=${LAMMPS_VERSION_NUMBER})
+add_dependencies(tesseraplugin tessera)
+
+# LAMMPS may close a plugin while objects of its classes still live.
+foreach(target tessera tesseraplugin)
+  target_link_options(${target} PRIVATE LINKER:-z,nodelete LINKER:--as-needed LINKER:--exclude-libs,ALL)
+endforeach()

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "pair/pair_gpu.h"
+#include "pair/potentials/charmm_coulomb.h"
+#include "pair/potentials/charmm_lennard_jones.h"
+#include "pair_lj_charmm_coul_charmm.h"
+#include "pair_lj_charmm_coul_long.h"
+
+namespace tessera {
+
+struct LjCharmmCoulCharmm final : PairGPU<LjCharmmCoulCharmm, LAMMPS_NS::PairLJCharmmCoulCharmm,
+                                          CharmmLennardJones, CharmmCoulomb> {
+  using PairGPU::PairGPU;
+
+  Vdw vdw() const { return {CharmmSwitch<double>::between(cut_lj_inner, cut_lj)}; }
+  Vdw::Coefficients vdw_coefficients(int i, int j) const {
+    return {4 * epsilon[i][j], square(sigma[i][j])};
+  }
+  Coulomb coulomb() const { return {CharmmSwitch<double>::between(cut_coul_inner, cut_coul)}; }
+};
+
+struct LjCharmmCoulLong final
+    : PairGPU<LjCharmmCoulLong, LAMMPS_NS::PairLJCharmmCoulLong, CharmmLennardJones, EwaldCoulomb> {
+  using PairGPU::PairGPU;
+
+  Vdw vdw() const { return {CharmmSwitch<double>::between(cut_lj_inner, cut_lj)}; }
+  Vdw::Coefficients vdw_coefficients(int i, int j) const {
+    return {4 * epsilon[i][j], square(sigma[i][j])};
+  }
+  Coulomb coulomb() { return ewald(g_ewald, cut_coul); }
+};
+
+}  // namespace tessera

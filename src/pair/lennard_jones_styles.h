@@ -1,0 +1,40 @@
+#pragma once
+
+#include "pair/pair_gpu.h"
+#include "pair/potentials/cut_coulomb.h"
+#include "pair/potentials/lennard_jones.h"
+#include "pair_lj_cut.h"
+#include "pair_lj_cut_coul_cut.h"
+#include "pair_lj_cut_coul_long.h"
+
+namespace tessera {
+
+struct LjCut final : PairGPU<LjCut, LAMMPS_NS::PairLJCut, LennardJones, None> {
+  using PairGPU::PairGPU;
+
+  Vdw::Coefficients vdw_coefficients(int i, int j) const {
+    return {4 * epsilon[i][j], square(sigma[i][j]), square(cut[i][j]), offset[i][j]};
+  }
+};
+
+struct LjCutCoulCut final
+    : PairGPU<LjCutCoulCut, LAMMPS_NS::PairLJCutCoulCut, LennardJones, CutCoulomb> {
+  using PairGPU::PairGPU;
+
+  Vdw::Coefficients vdw_coefficients(int i, int j) const {
+    return {4 * epsilon[i][j], square(sigma[i][j]), cut_ljsq[i][j], offset[i][j]};
+  }
+  Coulomb::Coefficients coulomb_coefficients(int i, int j) const { return {cut_coulsq[i][j], 1}; }
+};
+
+struct LjCutCoulLong final
+    : PairGPU<LjCutCoulLong, LAMMPS_NS::PairLJCutCoulLong, LennardJones, EwaldCoulomb> {
+  using PairGPU::PairGPU;
+
+  Vdw::Coefficients vdw_coefficients(int i, int j) const {
+    return {4 * epsilon[i][j], square(sigma[i][j]), cut_ljsq[i][j], offset[i][j]};
+  }
+  Coulomb coulomb() { return ewald(g_ewald, cut_coul); }
+};
+
+}  // namespace tessera

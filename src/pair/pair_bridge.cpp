@@ -1,0 +1,138 @@
+#include "pair/pair_bridge.h"
+
+#include <algorithm>
+
+#include "atom.h"
+#include "force.h"
+#include "group.h"
+#include "neigh_request.h"
+#include "neighbor.h"
+#include "plugin/context.h"
+#include "plugin/errors.h"
+
+namespace tessera {
+
+PairBridge::PairBridge(LAMMPS_NS::LAMMPS* lmp, LAMMPS_NS::Pair& pair)
+    : ForceStyle(lmp), pair_(pair) {
+  pair.no_virial_fdotr_compute = 1;
+  pair.respa_enable = 0;
+}
+
+void PairBridge::refuse(const std::string& what) const {
+  lammps_->error->all(FLERR, LAMMPS_NS::Error::NOLASTLINE,
+                      "Tessera's pair styles do not work with " + what +
+                          ". Put the pair_style command between 'suffix off' and 'suffix on'");
+}
+
+void PairBridge::init_device_style() {
+  if (LAMMPS_NS::utils::strmatch(lammps_->force->pair_style, "^hybrid/molecular")) {
+    refuse("pair_style hybrid/molecular");
+  }
+  LAMMPS_NS::Neighbor& neighbor = *lammps_->neighbor;
+  while (neighbor.nrequest > 0 &&
+         neighbor.requests[neighbor.nrequest - 1]->get_requestor() == &pair_) {
+    delete std::exchange(neighbor.requests[--neighbor.nrequest], nullptr);
+  }
+
+  types_ = lammps_->atom->ntypes;
+  handled_.assign(static_cast<std::size_t>(types_) * types_, false);
+  cutoff_ = 0;
+  with_lammps_errors(lammps_, [&] {
+    attach();
+    if (term_) return;
+    System& system = context().system;
+    term_ = std::make_unique<PairTerm>(system);
+    ewald_table_ = std::make_unique<Buffer<EwaldTableRow>>(system.device, "pair coefficients");
+  });
+}
+
+void PairBridge::note_type_pair(int i, int j, double cutoff) {
+  coefficients_changed_ = true;
+  // Commands that write coefficients to a file may come before any run.
+  if (handled_.empty()) return;
+  handled_[(i - 1) * types_ + j - 1] = true;
+  handled_[(j - 1) * types_ + i - 1] = true;
+  cutoff_ = std::max(cutoff_, std::fabs(cutoff));
+}
+
+bool PairBridge::handles(int i, int j) const { return handled_[(i - 1) * types_ + j - 1]; }
+
+ExclusionRules PairBridge::exclusion_rules() const {
+  using Kind = GroupRule::Kind;
+  const LAMMPS_NS::Neighbor& neighbor = *lammps_->neighbor;
+  const int* bit = lammps_->group->bitmask;
+  ExclusionRules rules{types_, std::vector<std::uint8_t>(handled_.size()), {}};
+  for (int i = 1; i <= types_; ++i) {
+    for (int j = 1; j <= types_; ++j) {
+      const bool excluded = !handles(i, j) || (neighbor.nex_type > 0 && neighbor.ex_type[i][j] != 0);
+      rules.type_pairs[(i - 1) * types_ + j - 1] = excluded ? 1 : 0;
+    }
+  }
+  if (std::count(rules.type_pairs.begin(), rules.type_pairs.end(), 1) == 0) rules.type_pairs.clear();
+
+  for (int rule = 0; rule < neighbor.nex_group; ++rule) {
+    rules.groups.push_back(
+        {Kind::between_groups, bit[neighbor.ex1_group[rule]], bit[neighbor.ex2_group[rule]]});
+  }
+  for (int rule = 0; rule < neighbor.nex_mol; ++rule) {
+    rules.groups.push_back(
+        {neighbor.ex_mol_intra[rule] != 0 ? Kind::same_molecule : Kind::different_molecules,
+         bit[neighbor.ex_mol_group[rule]], 0});
+  }
+  if (neighbor.includegroup != 0) {
+    rules.groups.push_back({Kind::outside_group, bit[neighbor.includegroup], 0});
+  }
+  return rules;
+}
+
+bool PairBridge::update_term() {
+  if (!coefficients_changed_ && lammps_->neighbor->ago != 0) return false;
+  if (coefficients_changed_) term_->set_kernels(make_kernels(context().system));
+  coefficients_changed_ = false;
+  return term_->set_list_rules(cutoff_, exclusion_rules());
+}
+
+// The special weights are read at each call, since a hybrid swaps them around each sub-style.
+void PairBridge::evaluate() {
+  SpecialWeights<double> weights{};
+  std::copy_n(lammps_->force->special_lj, 4, weights.vdw);
+  std::copy_n(lammps_->force->special_coul, 4, weights.coulomb);
+  term_->set_special_weights(weights);
+  context().offload.evaluate(*this, {pair_.vflag_global != 0, pair_.eflag_global != 0,
+                                     pair_.vflag_atom != 0, pair_.eflag_atom != 0});
+}
+
+void PairBridge::add_sums(Request request, const Sums<double>& sums) {
+  if (request.energy) {
+    pair_.eng_vdwl += sums.energy;
+    pair_.eng_coul += sums.coulomb_energy;
+  }
+  if (request.virial) add_virial(sums.virial, pair_.virial);
+}
+
+void PairBridge::add_atom_sums(Request request, const std::vector<AtomSums>& sums) {
+  add_to_atoms(request, sums, pair_.eatom, pair_.vatom);
+}
+
+void PairBridge::summarize_run() {
+  if (term_) context().report.summarize();
+}
+
+EwaldCoulomb<double> PairBridge::ewald(double g_ewald, double cutoff) {
+  System& system = context().system;
+  if (pair_.ncoultablebits == 0 || system.precision == Precision::mixed) {
+    return {g_ewald, square(cutoff), nullptr, 0, 0, 0};
+  }
+  const double unit = lammps_->force->qqrd2e;
+  std::vector<EwaldTableRow> rows(std::size_t{1} << pair_.ncoultablebits);
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    rows[k] = {pair_.rtable[k],        pair_.drtable[k],        pair_.ftable[k] / unit,
+               pair_.dftable[k] / unit, pair_.etable[k] / unit,  pair_.detable[k] / unit,
+               pair_.ctable[k] / unit,  pair_.dctable[k] / unit};
+  }
+  ewald_table_->upload(system.stream, rows);
+  return {g_ewald,          square(cutoff),  ewald_table_->data(),
+          pair_.tabinnersq, pair_.ncoulmask, pair_.ncoulshiftbits};
+}
+
+}  // namespace tessera

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "pair.h"
+#include "pair/pair_term.h"
+#include "pair/potentials/ewald_coulomb.h"
+#include "step/force_style.h"
+
+namespace tessera {
+
+// The part of a /gpu pair style that does not depend on its potential.
+class PairBridge : public ForceStyle {
+ public:
+  PairBridge(LAMMPS_NS::LAMMPS* lmp, LAMMPS_NS::Pair& pair);
+
+  ForceTerm& term() override { return *term_; }
+  double list_cutoff() const override { return cutoff_; }
+  bool update_term() override;
+  void add_sums(Request request, const Sums<double>& sums) override;
+  void add_atom_sums(Request request, const std::vector<AtomSums>& sums) override;
+
+ protected:
+  ~PairBridge() = default;
+  // Call after the CPU style's init_style(), whose request for a host list this withdraws.
+  void init_device_style();
+  // A hybrid never mentions the type pairs that belong to other sub-styles.
+  void note_type_pair(int i, int j, double cutoff);
+  bool handles(int i, int j) const;
+  void evaluate();
+  void summarize_run();
+  [[noreturn]] void refuse(const std::string& what) const;
+
+  virtual std::unique_ptr<PairKernels> make_kernels(System& system) = 0;
+  // The evaluator for an Ewald sum with the CPU style's tables.
+  EwaldCoulomb<double> ewald(double g_ewald, double cutoff);
+
+ private:
+  ExclusionRules exclusion_rules() const;
+
+  LAMMPS_NS::Pair& pair_;
+  int types_ = 0;
+  std::vector<bool> handled_;
+  double cutoff_ = 0;
+  bool coefficients_changed_ = true;
+  std::unique_ptr<Buffer<EwaldTableRow>> ewald_table_;
+  std::unique_ptr<PairTerm> term_;
+};
+
+}  // namespace tessera

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "comm.h"
+#include "error.h"
+#include "lammps.h"
+#include "runtime/error.h"
+
+namespace tessera {
+
+// Runs device-library code, and turns what it throws into a LAMMPS ERROR.
+template <class Function>
+decltype(auto) with_lammps_errors(LAMMPS_NS::LAMMPS* lmp, Function&& function) {
+  try {
+    return function();
+  } catch (const Error& error) {
+    const std::string message = std::string("Tessera: ") + error.what();
+    if (lmp->comm->nprocs == 1) lmp->error->all(FLERR, LAMMPS_NS::Error::NOLASTLINE, message);
+    lmp->error->one(FLERR, LAMMPS_NS::Error::NOLASTLINE, message);
+  }
+}
+
+}  // namespace tessera

@@ -1,0 +1,72 @@
+#include "plugin/options.h"
+
+#include <algorithm>
+#include <functional>
+#include <map>
+
+#include "error.h"
+#include "utils.h"
+
+namespace tessera {
+
+namespace utils = LAMMPS_NS::utils;
+
+Options Options::parse(LAMMPS_NS::LAMMPS* lmp, const std::vector<std::string>& words) {
+  using Value = const std::string&;
+  const auto refuse = [&](Value message) { lmp->error->all(FLERR, message); };
+  const auto integer = [&](Value value) { return utils::inumeric(FLERR, value, false, lmp); };
+  const auto number = [&](Value value) { return utils::numeric(FLERR, value, false, lmp); };
+  const auto logical = [&](Value value) { return utils::logical(FLERR, value, false, lmp) != 0; };
+
+  Options options;
+  if (words.empty()) refuse("Package gpu needs the number of GPUs, or 0 for all");
+  options.gpus = integer(words[0]);
+  if (options.gpus < 0) refuse("Package gpu needs a number of GPUs that is 0 or more");
+
+  using Handlers = std::map<std::string, std::function<void(Value)>>;
+  const Handlers honoured{
+      {"gpuID", [&](Value value) { options.first_gpu = std::max(integer(value), 0); }},
+      {"newton", [&](Value value) { options.newton = logical(value); }},
+      {"pair/only", [&](Value value) { options.pair_only = logical(value); }},
+      {"precision",
+       [&](Value value) {
+         if (value != "mixed" && value != "double") {
+           refuse("Package gpu precision must be mixed or double, not " + value);
+         }
+         options.precision = value == "mixed" ? Precision::mixed : Precision::full_double;
+       }},
+  };
+  // Their values are still checked, so that a mistyped line does not pass.
+  const Handlers accepted{
+      {"binsize", number},
+      {"blocksize", integer},
+      {"device_type", [](Value) {}},
+      {"neigh", [&](Value value) { return value == "hybrid" || logical(value); }},
+      {"ocl_args", [](Value) {}},
+      {"omp", integer},
+      {"platform", integer},
+      {"split", number},
+      {"tpa", integer},
+  };
+
+  for (std::size_t word = 1; word < words.size(); word += 2) {
+    Value keyword = words[word];
+    const bool has_effect = honoured.count(keyword) != 0;
+    if (!has_effect && accepted.count(keyword) == 0) {
+      std::string known;
+      for (const Handlers* handlers : {&honoured, &accepted}) {
+        for (const auto& handler : *handlers) known += " " + handler.first;
+      }
+      refuse(fmt::format("Unknown package gpu keyword {}. Use one of:{}", keyword, known));
+    }
+    if (word + 1 == words.size()) refuse("Package gpu keyword " + keyword + " needs a value");
+    (has_effect ? honoured : accepted).at(keyword)(words[word + 1]);
+    auto& noted = options.without_effect;
+    if (!has_effect && std::find(noted.begin(), noted.end(), keyword) == noted.end()) {
+      noted.push_back(keyword);
+    }
+  }
+  return options;
+}
+
+}  // namespace tessera

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lammps.h"
+#include "runtime/precision.h"
+
+namespace tessera {
+
+// The arguments of `package gpu`.
+struct Options {
+  int gpus = 0;  // 0 for all that there are
+  int first_gpu = 0;
+  Precision precision = Precision::mixed;
+  std::optional<bool> newton;
+  std::optional<bool> pair_only;
+  std::vector<std::string> without_effect;
+
+  static Options parse(LAMMPS_NS::LAMMPS* lmp, const std::vector<std::string>& words);
+};
+
+}  // namespace tessera

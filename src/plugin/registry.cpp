@@ -1,0 +1,45 @@
+#include "plugin/registry.h"
+
+#include "comm.h"
+#include "kspace/pppm_gpu.h"
+#include "library.h"
+#include "plugin/fix_gpu.h"
+#include "step/verlet_gpu.h"
+#include "utils.h"
+
+namespace tessera {
+namespace {
+
+template <class Map>
+void erase_gpu_styles(Map& styles) {
+  for (auto style = styles.begin(); style != styles.end();) {
+    const bool stock = LAMMPS_NS::utils::strmatch(style->first, "/gpu$");
+    style = stock ? styles.erase(style) : std::next(style);
+  }
+}
+
+// They depend on the stock fix GPU, which ours replaces.
+void remove_stock_gpu_styles(LAMMPS_NS::LAMMPS* lmp) {
+  erase_gpu_styles(*lmp->force->pair_map);
+  erase_gpu_styles(*lmp->force->kspace_map);
+  erase_gpu_styles(*lmp->modify->fix_map);
+  if (lmp->comm->me == 0) {
+    LAMMPS_NS::utils::logmesg(lmp, "Tessera replaces the styles of LAMMPS's own GPU package\n");
+  }
+}
+
+}  // namespace
+}  // namespace tessera
+
+// Called for each new LAMMPS instance, and again after each `clear`.
+extern "C" __attribute__((visibility("default"))) void tessera_register_styles(void* lammps) {
+  using namespace tessera;
+  auto* lmp = static_cast<LAMMPS_NS::LAMMPS*>(lammps);
+  if (lammps_config_has_package("GPU") != 0) remove_stock_gpu_styles(lmp);
+
+  Registry registry(lmp);
+  registry.fix<FixGPU>("GPU");
+  registry.integrator<VerletGPU>("verlet/gpu");
+  registry.kspace<PppmGPU>("pppm/gpu");
+  add_pair_styles(registry);
+}

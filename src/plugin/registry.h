@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+
+#include "force.h"
+#include "lammps.h"
+#include "modify.h"
+#include "update.h"
+
+namespace tessera {
+
+// Adds styles to one LAMMPS instance.
+class Registry {
+ public:
+  explicit Registry(LAMMPS_NS::LAMMPS* lmp) : lmp_(lmp) {}
+
+  template <class Style>
+  void pair(const std::string& name) {
+    add<Style>(*lmp_->force->pair_map, name);
+  }
+  template <class Style>
+  void kspace(const std::string& name) {
+    add<Style>(*lmp_->force->kspace_map, name);
+  }
+  template <class Style>
+  void fix(const std::string& name) {
+    add<Style>(*lmp_->modify->fix_map, name);
+  }
+  template <class Style>
+  void integrator(const std::string& name) {
+    add<Style>(*lmp_->update->integrate_map, name);
+  }
+
+ private:
+  template <class Style, class Base, class... Arguments>
+  static void add(std::map<std::string, Base* (*)(Arguments...)>& styles, const std::string& name) {
+    styles[name] = [](Arguments... arguments) -> Base* { return new Style(arguments...); };
+  }
+
+  LAMMPS_NS::LAMMPS* lmp_;
+};
+
+void add_pair_styles(Registry& registry);
+
+}  // namespace tessera

@@ -1,0 +1,77 @@
+#include "plugin/report.h"
+
+#include <algorithm>
+
+#include "atom.h"
+#include "plugin/errors.h"
+#include "update.h"
+
+namespace tessera {
+
+void Report::print(const std::string& text) const {
+  if (lmp_->comm->me == 0) LAMMPS_NS::utils::logmesg(lmp_, text);
+}
+
+void Report::describe(const Options& options) const {
+  print(fmt::format("Tessera device: {} (ID {}), {} precision\n", system_.device.properties().name,
+                    system_.device.index(),
+                    options.precision == Precision::mixed ? "mixed" : "double"));
+  for (const std::string& keyword : options.without_effect) {
+    print("Tessera: package gpu keyword " + keyword + " has no effect\n");
+  }
+}
+
+void Report::start_run() {
+  announced_ = false;
+  system_.timer.reset();
+}
+
+void Report::announce_step(const std::string& mode) {
+  step_mode_ = mode;
+  if (!announced_) print("Tessera step: " + mode + "\n");
+  announced_ = true;
+}
+
+void Report::summarize() {
+  if (!summary_due_) return;
+  summary_due_ = false;
+  // A run with `pre no` has had no earlier chance.
+  announce_step(step_mode_);
+  print(with_lammps_errors(lmp_, [&] { return "\n" + time_table() + "\n" + memory_table(); }));
+  start_run();
+}
+
+std::string Report::time_table() const {
+  std::vector<StageTimer::Stage> stages = system_.timer.stages();
+  std::sort(stages.begin(), stages.end(),
+            [](const auto& a, const auto& b) { return a.seconds > b.seconds; });
+  const double steps = std::max(lmp_->update->nsteps, 1);
+  std::string table =
+      fmt::format("{:<24}{:>10}{:>12}{:>12}\n", "Tessera device time", "calls", "ms/call", "ms/step");
+  double total = 0;
+  for (const StageTimer::Stage& stage : stages) {
+    const double milliseconds = 1e3 * stage.seconds;
+    table += fmt::format("  {:<22}{:>10}{:>12.4f}{:>12.4f}\n", stage.name, stage.calls,
+                         milliseconds / static_cast<double>(stage.calls), milliseconds / steps);
+    total += milliseconds;
+  }
+  return table + fmt::format("  {:<44}{:>12.4f}\n", "total", total / steps);
+}
+
+std::string Report::memory_table() const {
+  const auto& ledger = system_.device.bytes_by_buffer();
+  std::vector<std::pair<std::string, std::size_t>> buffers(ledger.begin(), ledger.end());
+  std::sort(buffers.begin(), buffers.end(),
+            [](const auto& a, const auto& b) { return a.second > b.second; });
+  buffers.emplace_back("total", system_.device.bytes_in_use());
+
+  const double atoms = std::max(lmp_->atom->nlocal, 1);
+  std::string table = fmt::format("{:<34}{:>12}{:>12}\n", "Tessera device memory", "MB", "bytes/atom");
+  for (const auto& [name, size] : buffers) {
+    const auto bytes = static_cast<double>(size);
+    table += fmt::format("  {:<32}{:>12.2f}{:>12.1f}\n", name, bytes / 1e6, bytes / atoms);
+  }
+  return table;
+}
+
+}  // namespace tessera

@@ -1,0 +1,35 @@
+#include "step/force_style.h"
+
+#include "plugin/context.h"
+
+namespace tessera {
+
+// The context is looked up again in attach(), since a later `package gpu` replaces it.
+ForceStyle::ForceStyle(LAMMPS_NS::LAMMPS* lmp) : lammps_(lmp) { Context::of(lmp); }
+
+ForceStyle::~ForceStyle() {
+  if (context_) context_->offload.remove(*this);
+}
+
+void ForceStyle::attach() {
+  if (context_) return;
+  context_ = Context::of(lammps_);
+  context_->system.device.activate();
+  context_->offload.add(*this);
+}
+
+void add_virial(const Tensor<double>& virial, double* to) {
+  for (const double component : {virial.xx, virial.yy, virial.zz, virial.xy, virial.xz, virial.yz}) {
+    *to++ += component;
+  }
+}
+
+void add_to_atoms(Request request, const std::vector<AtomSums>& sums, double* energies,
+                  double** virials) {
+  for (std::size_t atom = 0; atom < sums.size(); ++atom) {
+    if (request.atom_energy) energies[atom] += sums[atom].energy;
+    if (request.atom_virial) add_virial(sums[atom].virial, virials[atom]);
+  }
+}
+
+}  // namespace tessera

@@ -1,0 +1,87 @@
+#include "step/host_atoms.h"
+
+#include <array>
+
+#include "atom.h"
+#include "atom_vec.h"
+#include "domain.h"
+#include "molecule.h"
+#include "neighbor.h"
+
+namespace tessera {
+
+using LAMMPS_NS::Atom;
+
+Box read_box(const LAMMPS_NS::LAMMPS& lmp) {
+  const LAMMPS_NS::Domain& domain = *lmp.domain;
+  const bool tilted = domain.triclinic != 0;
+  return Box::make({domain.boxlo[0], domain.boxlo[1], domain.boxlo[2]},
+                   {domain.xprd, domain.yprd, domain.zprd, tilted ? domain.xy : 0,
+                    tilted ? domain.xz : 0, tilted ? domain.yz : 0},
+                   {domain.xperiodic, domain.yperiodic, domain.dimension == 3 ? domain.zperiodic : 0},
+                   domain.dimension);
+}
+
+PropertyChange read_properties(const LAMMPS_NS::LAMMPS& lmp,
+                               std::vector<AtomProperties>& properties) {
+  const Atom& atom = *lmp.atom;
+  bool identities = static_cast<int>(properties.size()) != atom.nlocal;
+  bool values = false;
+  properties.resize(atom.nlocal);
+  for (int i = 0; i < atom.nlocal; ++i) {
+    const AtomProperties now{atom.tag[i],
+                             atom.type[i] - 1,
+                             atom.mask[i],
+                             atom.molecule != nullptr ? atom.molecule[i] : 0,
+                             atom.q != nullptr ? atom.q[i] : 0,
+                             atom.rmass != nullptr ? atom.rmass[i] : atom.mass[atom.type[i]]};
+    AtomProperties& last = properties[i];
+    identities |= now.id != last.id || now.type != last.type;
+    values |= now.groups != last.groups || now.molecule != last.molecule ||
+              now.charge != last.charge || now.mass != last.mass;
+    last = now;
+  }
+  if (identities) return PropertyChange::identities;
+  return values ? PropertyChange::values : PropertyChange::none;
+}
+
+SpecialLists read_special_lists(const LAMMPS_NS::LAMMPS& lmp) {
+  const Atom& atom = *lmp.atom;
+  SpecialLists lists;
+  if (atom.molecular == Atom::ATOMIC) return lists;
+
+  // LAMMPS's flag for each of 1-2, 1-3 and 1-4: 0 drops the pair, 1 keeps it whole, 2 weights it.
+  std::array<PairKind, 3> kinds{};
+  for (int bonds = 1; bonds <= 3; ++bonds) {
+    const int flag = lmp.neighbor->special_flag[bonds];
+    kinds[bonds - 1] =
+        flag == 0 ? PairKind::excluded : (flag == 1 ? PairKind::plain : static_cast<PairKind>(bonds));
+  }
+  const auto add = [&](const int* ends, const LAMMPS_NS::tagint* ids, int id_offset) {
+    int partner = 0;
+    for (int level = 0; level < 3; ++level) {
+      for (; partner < ends[level]; ++partner) {
+        if (kinds[level] == PairKind::plain) continue;
+        lists.partners.push_back({ids[partner] + id_offset, kinds[level]});
+      }
+    }
+  };
+
+  lists.first.reserve(atom.nlocal + 1);
+  lists.first.push_back(0);
+  for (int i = 0; i < atom.nlocal; ++i) {
+    if (atom.molecular == Atom::MOLECULAR) {
+      add(atom.nspecial[i], atom.special[i], 0);
+    } else if (atom.molindex[i] >= 0) {
+      const LAMMPS_NS::Molecule& molecule = *atom.avec->onemols[atom.molindex[i]];
+      const int member = atom.molatom[i];
+      if (molecule.special != nullptr) {
+        add(molecule.nspecial[member], molecule.special[member], atom.tag[i] - member - 1);
+      }
+    }
+    lists.first.push_back(static_cast<int>(lists.partners.size()));
+  }
+  return lists;
+}
+
+}  // namespace tessera
