@@ -32,14 +32,15 @@ std::string disks(const std::string& region) {
       fix flat all enforce2d)";
 }
 
-// Atoms lie exactly on faces and cell borders. The vacancy gives them forces to compare.
+// Atoms lie exactly on faces and cell borders. A mix of two sizes gives each a force to compare.
 std::string perfect_lattice(const std::string& region) {
   return "lattice fcc 1.1\nregion cells " + region + R"(
-      create_box 1 cells
+      create_box 2 cells
       create_atoms 1 box
-      group vacancy id 7
-      delete_atoms group vacancy)" +
-         kLennardJones;
+      set group all type/ratio 2 0.5 13)" +
+         kLennardJones + R"(
+      mass 2 1.0
+      pair_coeff 2 2 1.0 0.85)";
 }
 
 const char* const kArgonInSiUnits = R"(
@@ -110,8 +111,8 @@ std::vector<RunCase> cases() {
        {kArgonInSiUnits, "pair_style lj/cut 8.5e-10", "pair_coeff * * 1.65e-21 3.4e-10", "run 20"}},
       {"SiUnitsPppm",
        {kArgonInSiUnits, "pair_style lj/cut/coul/long 8.5e-10", "pair_coeff * * 1.65e-21 3.4e-10",
-        "pair_modify table 0", "kspace_style pppm 1e-4", "kspace_modify gewald 3e9 mesh 16 16 16",
-        "run 10"}},
+        "pair_modify table 0 tabinner 1e-10", "kspace_style pppm 1e-4",
+        "kspace_modify gewald 3e9 mesh 16 16 16", "run 10"}},
       {"SiUnitsCharmm",
        {kArgonInSiUnits, "pair_style lj/charmm/coul/charmm 7e-10 8.5e-10",
         "pair_coeff * * 1.65e-21 3.4e-10", "run 10"}},

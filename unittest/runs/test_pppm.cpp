@@ -14,6 +14,11 @@ const char* const kPppm = "kspace_style pppm 1e-4";
 const char* const kAd = "kspace_modify diff ad gewald 0.35";
 const char* const kNetCharge = "set atom 1*9 charge 0.3";
 
+// On the step of a flip the CPU's PPPM still has the old box's wave vectors, and its energy is off
+// by 4%. Balancing makes it set them up again; the device gets no such help.
+const char* const kRefreshCpuMesh =
+    R"lmp(if "$(is_active(package,gpu)) == 0" then "fix refresh all balance 1 0.5 shift x 1 1.0")lmp";
+
 std::string slab() { return "boundary p p f\n" + salt() + "change_box all z delta -3 5 units box"; }
 
 std::vector<RunCase> cases() {
@@ -50,7 +55,8 @@ std::vector<RunCase> cases() {
       {"CoarseEvenMeshTriclinic",
        {salt(), kTilt, kPppm, "kspace_modify mesh 6 8 4 gewald 0.4", "run 3"}},
       {"CoarseOddMesh", {salt(), "kspace_modify mesh 5 9 5 gewald 0.4", "run 3"}},
-      {"MeshSmallerThanStencil", {salt(), "kspace_modify mesh 3 4 2 gewald 0.2 order 7", "run 3"}},
+      {"MeshSmallerThanStencil",
+       {salt(), kNetCharge, "kspace_modify mesh 3 4 2 gewald 0.2 order 7", "run 3"}},
       {"Barostat",
        {water(), "unfix md", "fix md all npt temp 300 300 100 aniso 1 1 100", "run 15"}},
       {"BarostatAd",
@@ -61,8 +67,8 @@ std::vector<RunCase> cases() {
         "run 10"}},
       {"ShearWithFlip",
        {salt(), "change_box all triclinic xy final 8 units box", kPppm,
-        "fix shear all deform 1 xy delta 2 remap x units box", "variable probe_tilt equal xy",
-        "run 15"}},
+        "fix shear all deform 1 xy delta 2 remap x units box", kRefreshCpuMesh,
+        "variable probe_tilt equal xy", "run 15"}},
       {"ComputeNo", {salt(), "kspace_modify compute no", "run 5"}},
       {"WithCpuPairStyle",
        {salt(), "pair_style buck/coul/long 7.0", "pair_coeff * * 20000 0.3 100",

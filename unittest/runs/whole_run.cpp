@@ -59,8 +59,9 @@ TEST_P(WholeRun, MatchesCpu) {
   for (const std::string& line : commands_of(run_case)) {
     SCOPED_TRACE("at `" + line + "`, after " + std::to_string(comparisons) + " comparisons");
     if (computes_forces(line) && line.find("pre no") == std::string::npos) {
-      // Mixed precision has no tables, so their error must not be in its reference.
-      if (precision == Precision::kMixed) cpu.execute("pair_modify table 0");
+      // Mixed precision follows the true erfc. So does a fine table on the CPU, whereas its
+      // polynomial is off by 1e-5 in the virial of a salt.
+      if (precision == Precision::kMixed) cpu.execute("pair_modify table 16");
       observe(cpu);
       observe(gpu);
     }
