@@ -98,7 +98,7 @@ struct SolvePoisson : Solve<Real> {
     const Real weight = signs == 1 ? Real{1} : Real{0.5};
     Response mean{};
     for (int sign = 0; sign < signs; ++sign) {
-      const Response one = respond(index, sign == 0 ? numbers : flipped);
+      const Response one = respond(index, select(sign == 0, numbers, flipped));
       mean = {mean.potential + one.potential * weight, mean.gradient + one.gradient * weight,
               mean.virial + one.virial * weight};
     }

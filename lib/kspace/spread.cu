@@ -3,20 +3,19 @@
 // copy is fixed-point, since shared memory adds integers natively and floats only in a retry loop.
 #include "kspace/spread.h"
 
-#include <cstdlib>
-
 #include "atoms/raise_halt.h"
 #include "kspace/stencil.h"
 
 namespace tessera {
 namespace {
 
-template <class Real, int order, int variant>
+template <class Real, int order>
 struct SpreadCharges {
   static constexpr int block_size = 256;
+  static constexpr int resident_blocks = 3;
   static constexpr int side = MeshOrder::patch_side + 2 * Mesh::drift_cells + order - 1;
   static constexpr int points = side * side * side;
-  static constexpr bool fixed_point = std::is_same_v<Real, float> && variant == 0;
+  static constexpr bool fixed_point = std::is_same_v<Real, float>;
   using Cell = std::conditional_t<fixed_point, int, Real>;
 
   struct Shared {
@@ -98,7 +97,7 @@ struct SpreadCharges {
       if (charge == 0) continue;
       const MeshLocation at = MeshLocation::of(mesh, position);
 
-      bool inside = variant != 2;
+      bool inside = true;
       const auto nearest = [&](int cell, int count, int period) {
         cell += cell < 0 ? period : (cell >= count ? -period : 0);
         inside = inside && cell >= 0 && cell < count;
@@ -140,12 +139,9 @@ struct SpreadCharges {
 template <class Real>
 void spread_charges(Stream& stream, const System& system, const Mesh& mesh,
                     const MeshOrder::View& order, Real* brick) {
-  static const int variant = std::getenv("T_SPREAD") ? std::atoi(std::getenv("T_SPREAD")) : 0;
-  if (variant == 1) return launch(stream, order.patch_count(), SpreadCharges<Real, 5, 1>{mesh, system.atoms.view(), order, 0, brick, system.halt.data()});
-  if (variant == 2) return launch(stream, order.patch_count(), SpreadCharges<Real, 5, 2>{mesh, system.atoms.view(), order, 0, brick, system.halt.data()});
   with_order(mesh.order, [&](auto stencil) {
     launch(stream, order.patch_count(),
-           SpreadCharges<Real, decltype(stencil)::value, 0>{
+           SpreadCharges<Real, decltype(stencil)::value>{
                mesh, system.atoms.view(), order, system.sites.ranges().skin / 2, brick,
                system.halt.data()});
   });

@@ -171,7 +171,7 @@ void TileList::rebuild(Stream& stream, const Exclusions& exclusions) {
                            sorter_.values(), system_.halt.data()});
   sorter_.sort(stream, bits_for(max_tiles_per_work + 2));
   for_each(stream, capacity_.work,
-           GatherWork{unsorted_work_.data(), std::getenv("T_NOSORT") ? sorter_.values() : sorter_.sorted_values(), counts_.data(), work_.data()});
+           GatherWork{unsorted_work_.data(), sorter_.sorted_values(), counts_.data(), work_.data()});
 }
 
 TileList::View TileList::view() const {

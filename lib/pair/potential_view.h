@@ -31,13 +31,12 @@ struct PotentialView {
   Real far;      // beyond every cutoff, and beyond every listed site
   Real closest;  // keeps 1 / r finite for a special pair at zero distance
 
-  // Added last, so that a kernel whose lanes share `row` computes the address in one instruction.
   template <class Coefficients>
   static TESSERA_DEVICE Coefficients coefficients(const Coefficients* table, int row, int column) {
     if constexpr (std::is_empty_v<Coefficients>) {
       return {};
     } else {
-      return load((table + column) + row);
+      return load(table + static_cast<unsigned>(row + column));
     }
   }
 

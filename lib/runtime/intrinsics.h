@@ -16,6 +16,21 @@ TESSERA_HOST_DEVICE To bit_cast(const From& from) {
   return to;
 }
 
+template <class Word, int count>
+struct Words {
+  Word word[count];
+};
+
+// Word by word: `?:` on two structs would choose between addresses, and push both into memory.
+template <class T>
+TESSERA_HOST_DEVICE T select(bool condition, const T& if_true, const T& if_false) {
+  constexpr int count = sizeof(T) / 4;
+  const auto first = bit_cast<Words<unsigned, count>>(if_true);
+  auto chosen = bit_cast<Words<unsigned, count>>(if_false);
+  for (int k = 0; k < count; ++k) chosen.word[k] = condition ? +first.word[k] : +chosen.word[k];
+  return bit_cast<T>(chosen);
+}
+
 #ifdef __CUDACC__
 TESSERA_DEVICE int count_bits(unsigned bits) { return __popc(bits); }
 TESSERA_DEVICE int round_to_int(float value) { return __float2int_rn(value); }

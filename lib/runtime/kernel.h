@@ -86,9 +86,9 @@ TESSERA_DEVICE T warp_sum_each(Thread thread, const T (&values)[count]) {
     T kept[count / 2];
 #pragma unroll
     for (int k = 0; k < count / 2; ++k) {
-      const T low = values[k];
-      const T high = values[k + count / 2];
-      kept[k] = (upper ? high : low) + thread.shuffle_xor(upper ? low : high, step);
+      const T& low = values[k];
+      const T& high = values[k + count / 2];
+      kept[k] = select(upper, high, low) + thread.shuffle_xor(select(upper, low, high), step);
     }
     return warp_sum_each<step / 2>(thread, kept);
   }

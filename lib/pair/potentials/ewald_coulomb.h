@@ -107,15 +107,16 @@ struct EwaldCoulomb<float> {
 
   TESSERA_DEVICE Interaction<float> operator()(Distance<float> r, const Coefficients& /*unused*/,
                                                float charge_product, float weight) const {
-    if (weight != 1 && r.squared >= screened_sq && r.squared < cutoff_sq) {
-      const float energy = (weight - 1) * charge_product * r.inverse;
-      return {energy * r.inverse_squared, energy};
-    }
     const float z_sq = g_sq * r.squared;
     const float bare = weight * r.inverse;
+    const bool screened = r.squared < screened_sq;
     const Interaction<float> unit{bare * r.inverse_squared - g_cubed * smooth_force(z_sq),
                                   bare - g * smooth_energy(z_sq)};
-    return unit.only_if(r.squared < screened_sq) * charge_product;
+    // Past the fits erf is 1. For a plain pair the weight is a constant, and this is compiled away.
+    const float rest = weight != 1 && r.squared < cutoff_sq ? (weight - 1) * r.inverse : 0;
+    const float rest_force = weight != 1 ? rest * r.inverse_squared : 0;
+    return {charge_product * (screened ? unit.force_over_r : rest_force),
+            charge_product * (screened ? unit.energy : rest)};
   }
 };
 

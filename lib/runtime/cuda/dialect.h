@@ -7,11 +7,6 @@
 
 namespace tessera {
 
-template <class Word, int count>
-struct Words {
-  Word word[count];
-};
-
 class Thread {
  public:
   TESSERA_DEVICE int index() const { return static_cast<int>(threadIdx.x); }
