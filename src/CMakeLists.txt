@@ -1,4 +1,11 @@
 add_library(tessera MODULE
+  bonded/charmm_end_pairs.cpp
+  bonded/styles.cpp
+  bonded/topology_reader.cpp
+  compute/pressure_parts.cpp
+  compute/temp_gpu.cpp
+  fix/shake_gpu.cpp
+  fix/styles.cpp
   kspace/pppm_gpu.cpp
   pair/pair_bridge.cpp
   pair/styles.cpp
@@ -7,9 +14,16 @@ add_library(tessera MODULE
   plugin/options.cpp
   plugin/registry.cpp
   plugin/report.cpp
+  step/atom_link.cpp
   step/force_style.cpp
+  step/global_values.cpp
   step/host_atoms.cpp
+  step/host_lists.cpp
+  step/host_visits.cpp
+  step/obstacles.cpp
   step/offload_forces.cpp
+  step/resident_run.cpp
+  step/style_set.cpp
   step/verlet_gpu.cpp)
 target_include_directories(tessera PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(tessera PRIVATE tessera_device LAMMPS::headers)

@@ -1,6 +1,8 @@
 // Moves atoms between the host's order and the store's. One thread handles one atom.
 #include "atoms/atom_store.h"
 
+#include <algorithm>
+
 #include "runtime/kernel.h"
 
 namespace tessera {
@@ -12,7 +14,8 @@ struct StartInHostOrder {
   TESSERA_DEVICE void operator()(int atom) const {
     atoms.host_index[atom] = atom;
     atoms.store_index[atom] = atom;
-    atoms.image[atom] = {};
+    atoms.wraps[atom] = {};
+    atoms.unreported_wraps[atom] = {};
   }
 };
 
@@ -27,24 +30,42 @@ struct GatherProperties {
   }
 };
 
-struct GatherPositions {
+template <class Real>
+struct Transfer {
   AtomStore::View atoms;
-  const Vec3d* host_ordered;
+  Vec4<Real>* force;
+  AtomStore::Field field;
+  Vec3d* host_ordered;
+};
 
+template <class Real>
+struct FromHostOrder : Transfer<Real> {
   TESSERA_DEVICE void operator()(int atom) const {
+    const AtomStore::View& atoms = this->atoms;
     const int host = atoms.host_index[atom];
-    atoms.position[atom] = host_ordered[host] - atoms.box->translation(atoms.image[host]);
+    const Vec3d value = this->host_ordered[host];
+    if (this->field == AtomStore::Field::position) {
+      atoms.position[atom] = value - atoms.box->translation(atoms.unreported_wraps[host]);
+    } else if (this->field == AtomStore::Field::velocity) {
+      atoms.velocity[atom] = value;
+    } else {
+      this->force[atom] = {value.as<Real>(), 0};
+    }
   }
 };
 
 template <class Real>
-struct ScatterForces {
-  const int* store_index;
-  const Vec4<Real>* force;
-  Vec3d* host_ordered;
-
+struct ToHostOrder : Transfer<Real> {
   TESSERA_DEVICE void operator()(int host) const {
-    host_ordered[host] = load(force + store_index[host]).xyz.template as<double>();
+    const AtomStore::View& atoms = this->atoms;
+    const int atom = atoms.store_index[host];
+    if (this->field == AtomStore::Field::position) {
+      this->host_ordered[host] = atoms.position[atom];
+    } else if (this->field == AtomStore::Field::velocity) {
+      this->host_ordered[host] = atoms.velocity[atom];
+    } else {
+      this->host_ordered[host] = load(this->force + atom).xyz.template as<double>();
+    }
   }
 };
 
@@ -52,43 +73,51 @@ struct ScatterForces {
 
 AtomStore::AtomStore(Device& device, Precision precision)
     : precision_(precision),
-      box_(device, "box", 1),
+      box_(device, "step status"),
       position_(device, "positions"),
+      velocity_(device, "velocities"),
       force_(device, "forces", precision),
       charge_(device, "atom properties"),
       mass_(device, "atom properties"),
       groups_(device, "atom properties"),
       host_index_(device, "atom order"),
       store_index_(device, "atom order"),
-      image_(device, "image flags"),
+      wraps_(device, "image flags"),
+      unreported_wraps_(device, "image flags"),
       properties_(device, "atom properties"),
       first_special_(device, "special partners"),
       special_partners_(device, "special partners"),
       device_staging_(device, "transfer staging"),
-      host_staging_(device),
-      host_box_(device, 1) {}
+      host_staging_(device) {}
 
 void AtomStore::load(Stream& stream, const std::vector<AtomProperties>& properties,
                      const SpecialLists& specials) {
   count_ = static_cast<int>(properties.size());
+  ++loads_;
   position_.reserve(count_);
+  keep_velocities(has_velocities_);
   force_.reserve(count_);
   charge_.reserve(count_);
   mass_.reserve(count_);
   groups_.reserve(count_);
   host_index_.reserve(count_);
   store_index_.reserve(count_);
-  image_.reserve(count_);
+  wraps_.reserve(count_);
+  unreported_wraps_.reserve(count_);
   device_staging_.reserve(count_);
   host_staging_.reserve(count_);
 
   upload_properties(stream, properties);
   has_specials_ = !specials.partners.empty();
+  has_weighted_pairs_ =
+      std::any_of(specials.partners.begin(), specials.partners.end(),
+                  [](const SpecialPartner& partner) { return partner.kind != PairKind::excluded; });
   if (has_specials_) {
     first_special_.upload(stream, specials.first);
     special_partners_.upload(stream, specials.partners);
   }
   for_each(stream, count_, StartInHostOrder{view()});
+  for_each(stream, count_, GatherProperties{view()});
 }
 
 void AtomStore::update_properties(Stream& stream, const std::vector<AtomProperties>& properties) {
@@ -104,33 +133,45 @@ void AtomStore::upload_properties(Stream& stream, const std::vector<AtomProperti
   }
 }
 
-void AtomStore::upload_positions(Stream& stream, const Box& box) {
-  host_box_[0] = box;
-  host_box_.copy_to(stream, box_.data(), 1);
-  host_staging_.copy_to(stream, device_staging_.data(), count_);
-  for_each(stream, count_, GatherPositions{view(), device_staging_.data()});
+void AtomStore::keep_velocities(bool keep) {
+  has_velocities_ = keep;
+  if (keep) velocity_.reserve(count_);
 }
 
-void AtomStore::download_forces(Stream& stream) {
+void AtomStore::upload(Stream& stream, Field field) {
+  host_staging_.copy_to(stream, device_staging_.data(), count_);
   with_real(precision_, [&](auto zero) {
     using Real = decltype(zero);
-    for_each(stream, count_,
-             ScatterForces<Real>{store_index_.data(), force<Real>(), device_staging_.data()});
+    for_each(stream, count_, FromHostOrder<Real>{{view(), force<Real>(), field, scratch()}});
+  });
+}
+
+void AtomStore::download(Stream& stream, Field field) {
+  with_real(precision_, [&](auto zero) {
+    using Real = decltype(zero);
+    for_each(stream, count_, ToHostOrder<Real>{{view(), force<Real>(), field, scratch()}});
   });
   host_staging_.copy_from(stream, device_staging_.data(), count_);
+}
+
+std::vector<Vec3i> AtomStore::take_unreported_wraps(Stream& stream) {
+  std::vector<Vec3i> wraps = unreported_wraps_.download(stream, count_);
+  unreported_wraps_.zero(stream, count_);
+  return wraps;
 }
 
 AtomStore::View AtomStore::view() const {
   return {count_,
           box_.data(),
           position_.data(),
-          nullptr,
+          has_velocities_ ? velocity_.data() : nullptr,
           charge_.data(),
           mass_.data(),
           groups_.data(),
           host_index_.data(),
           store_index_.data(),
-          image_.data(),
+          wraps_.data(),
+          unreported_wraps_.data(),
           properties_.data(),
           has_specials_ ? first_special_.data() : nullptr,
           special_partners_.data()};

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "atoms/box.h"
-#include "runtime/buffer.h"
+#include "runtime/mirrored.h"
 #include "runtime/precision.h"
 
 namespace tessera {
@@ -48,12 +48,18 @@ class AtomStore {
     int* host_index;
     // In host order.
     int* store_index;
-    Vec3i* image;  // box lengths by which the device has wrapped the host's position
+    // Box lengths by which the device has wrapped each atom: since load(), and since the host last
+    // took the positions.
+    Vec3i* wraps;
+    Vec3i* unreported_wraps;
     const AtomProperties* properties;
     const int* first_special;  // null if no atom has special partners
     const SpecialPartner* special_partners;
 
-    TESSERA_HOST_DEVICE int id_of(int atom) const { return properties[host_index[atom]].id; }
+    TESSERA_HOST_DEVICE const AtomProperties& properties_of(int atom) const {
+      return properties[host_index[atom]];
+    }
+    TESSERA_HOST_DEVICE int id_of(int atom) const { return properties_of(atom).id; }
   };
 
   AtomStore(Device& device, Precision precision);
@@ -64,16 +70,28 @@ class AtomStore {
   // The same atoms with other charges, masses or groups.
   void update_properties(Stream& stream, const std::vector<AtomProperties>& properties);
 
+  // Only a resident run keeps velocities on the device.
+  void keep_velocities(bool keep);
+
   // These take and give host-ordered vectors through staging(). They do not block, so the host must
   // wait for the stream before it touches staging() again.
-  void upload_positions(Stream& stream, const Box& box);
-  void download_forces(Stream& stream);
+  enum class Field { position, velocity, force };
+  void upload(Stream& stream, Field field);
+  void download(Stream& stream, Field field);
   Vec3d* staging() const { return host_staging_.data(); }
+  // Goes with a download of the positions. Blocks.
+  std::vector<Vec3i> take_unreported_wraps(Stream& stream);
+
+  Mirrored<Box>& box() { return box_; }
+  // Changes when host indices come to mean other atoms.
+  int loads() const { return loads_; }
 
   int count() const { return count_; }
+  // Whether some special pair is neither plain nor excluded.
+  bool has_weighted_pairs() const { return has_weighted_pairs_; }
   double largest_charge() const { return largest_charge_; }
   // The box as the host last saw it.
-  const Box& host_box() const { return host_box_[0]; }
+  const Box& host_box() const { return box_.host(); }
   View view() const;
   template <class Real>
   Vec4<Real>* force() const {
@@ -87,20 +105,22 @@ class AtomStore {
 
   Precision precision_;
   int count_ = 0;
+  int loads_ = 0;
+  bool has_velocities_ = false;
   bool has_specials_ = false;
+  bool has_weighted_pairs_ = false;
   double largest_charge_ = 0;
-  Buffer<Box> box_;
-  Buffer<Vec3d> position_;
+  Mirrored<Box> box_;
+  Buffer<Vec3d> position_, velocity_;
   RealBuffer<Vec4> force_;
   Buffer<double> charge_, mass_;
   Buffer<int> groups_, host_index_, store_index_;
-  Buffer<Vec3i> image_;
+  Buffer<Vec3i> wraps_, unreported_wraps_;
   Buffer<AtomProperties> properties_;
   Buffer<int> first_special_;
   Buffer<SpecialPartner> special_partners_;
   Buffer<Vec3d> device_staging_;
   PinnedBuffer<Vec3d> host_staging_;
-  PinnedBuffer<Box> host_box_;
 };
 
 }  // namespace tessera

@@ -45,6 +45,12 @@ struct Box {
     return {lo, cell, cell.inverse(), periodic, dimension};
   }
 
+  bool operator==(const Box& b) const {
+    return lo == b.lo && cell.diagonal() == b.cell.diagonal() && cell.xy == b.cell.xy &&
+           cell.xz == b.cell.xz && cell.yz == b.cell.yz && periodic == b.periodic &&
+           dimension == b.dimension;
+  }
+
   TESSERA_HOST_DEVICE Vec3d fractional(Vec3d position) const {
     return inverse_cell * (position - lo);
   }
@@ -53,6 +59,10 @@ struct Box {
   // An area in two dimensions.
   TESSERA_HOST_DEVICE double volume() const {
     return cell.xx * cell.yy * (dimension == 3 ? cell.zz : 1.0);
+  }
+
+  TESSERA_HOST_DEVICE double ball_volume(double radius) const {
+    return pi * radius * radius * (dimension == 3 ? 4 * radius / 3 : 1.0);
   }
 
   // The fractional thickness of a layer `distance` thick on each pair of faces.

@@ -2,14 +2,19 @@
 
 namespace tessera {
 
-// Later causes outrank earlier ones. A rebuild cures the first two; the rest end the run.
+// Later causes outrank earlier ones. A rebuild cures the first three; the rest end the run.
 enum class HaltCause : int {
   none,
   stale_lists,
   overflow,
+  host_rebuild,  // only LAMMPS can drop a lost atom, flip the box or shrink-wrap it
   outside_mesh,
   runaway_atom,
   non_finite_coordinate,
+  broken_fene_bond,
+  singular_constraint,
+  box_tilted_too_far,
+  non_finite_pressure,
 };
 
 // Raised by a kernel to turn every kernel queued behind it into a no-op, until the host looks.

@@ -17,6 +17,7 @@ struct RefreshPairAtoms {
   AtomStore::View atoms;
   Sites::View sites;
   Ranges ranges;
+  bool check;
   double steps_per_length;
   PairAtom<Real>* pair_atoms;
   float* displacement;
@@ -66,7 +67,7 @@ struct RefreshPairAtoms {
     const double shrink = shear - min(min(strain.xx, strain.yy), min(strain.zz, 0.0));
     const double stretch = shear + max(max(strain.xx, strain.yy), strain.zz);
     if (site == 0) state.box_shrinkage = 1.0F / static_cast<float>(1 - shrink);
-    const double allowed = ranges.check_displacement
+    const double allowed = check
                                ? 0.5 * (ranges.skin - shrink * ranges.reach())
                                : ranges.reach();
     if (!(bit_cast<float>(largest) <= allowed && max(shrink, stretch) <= max_strain)) {
@@ -90,12 +91,12 @@ void PairAtoms::reserve(const AtomStore& atoms, const Sites& sites) {
   resolution_ = static_cast<float>(period * 0x1p-32);
 }
 
-void PairAtoms::refresh(Stream& stream, const AtomStore& atoms, const Sites& sites, Halt* halt) {
+void PairAtoms::refresh(Stream& stream, const AtomStore& atoms, const Sites& sites, bool check, Halt* halt) {
   with_real(precision_, [&](auto zero) {
     using Real = decltype(zero);
     launch_threads(
         stream, sites.capacity(),
-        RefreshPairAtoms<Real>{atoms.view(), sites.view(), sites.ranges(), 1.0 / resolution_,
+        RefreshPairAtoms<Real>{atoms.view(), sites.view(), sites.ranges(), check, 1.0 / resolution_,
                                atoms_.data<Real>(), displacement_.data(), atoms.force<Real>(), halt});
   });
 }

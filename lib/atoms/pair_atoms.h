@@ -49,8 +49,9 @@ class PairAtoms {
   PairAtoms(Device& device, Precision precision);
 
   void reserve(const AtomStore& atoms, const Sites& sites);
-  // Also clears the forces, and halts if the atoms have moved too far for the lists.
-  void refresh(Stream& stream, const AtomStore& atoms, const Sites& sites, Halt* halt);
+  // Also clears the forces. With `check` it halts once the lists may miss a pair; without, only
+  // when they become unusable.
+  void refresh(Stream& stream, const AtomStore& atoms, const Sites& sites, bool check, Halt* halt);
 
   template <class Real>
   View<Real> view(const Sites& sites) const {

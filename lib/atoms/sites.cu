@@ -2,8 +2,6 @@
 // site or cell. The ghost count stays on the device, so the sort runs over the whole capacity.
 #include "atoms/sites.h"
 
-#include <limits>
-
 #include "atoms/raise_halt.h"
 #include "runtime/error.h"
 
@@ -64,7 +62,8 @@ struct WrapAndFindGhosts {
     if (crossed != Vec3i{}) {
       position -= box.translation(crossed);
       atoms.position[atom] = position;
-      atoms.image[atoms.host_index[atom]] += crossed;
+      atoms.wraps[atoms.host_index[atom]] += crossed;
+      atoms.unreported_wraps[atoms.host_index[atom]] += crossed;
     }
     return true;
   }
@@ -189,7 +188,7 @@ double expected_ghosts(const Box& box, int atoms, double reach, Shell shell) {
   if (shell == Shell::none) return 0;
   const Vec3d growth = box.fractional_margin(2 * reach) * box.periodic.as<double>();
   const double images = (1 + growth.x) * (1 + growth.y) * (1 + growth.z) - 1;
-  return atoms * images / (shell == Shell::half ? 2 : 1);
+  return atoms * images * (shell == Shell::half ? 0.5 : 1.0);
 }
 
 }  // namespace
@@ -214,7 +213,7 @@ void Sites::reserve(Stream& stream, const AtomStore& atoms, const Ranges& ranges
   const double ghosts = ghost_headroom * max(expected_ghosts(box, atoms.count(), ranges.reach(), shell),
                                              static_cast<double>(last_ghosts)) +
                         warp_size;
-  if (!(atoms.count() + ghosts < std::numeric_limits<int>::max() / 2)) {
+  if (!(atoms.count() + ghosts < 0x1p30)) {
     throw Error(
         "the atoms and their periodic images are over the limit of 2^30 for a rank. Use a shorter "
         "cutoff, or check that the box has not collapsed");

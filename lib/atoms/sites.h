@@ -28,12 +28,13 @@ struct alignas(8) SiteInfo {
 struct Ranges {
   double cutoff = 0;
   double skin = 0;
-  // Whether lists go stale once they may miss a pair, rather than only when the caller says so.
-  bool check_displacement = true;
   // Whether an atom more than a box length outside a periodic box is an error.
   bool forbid_runaways = true;
 
   TESSERA_HOST_DEVICE double reach() const { return cutoff + skin; }
+  bool operator==(const Ranges& b) const {
+    return cutoff == b.cutoff && skin == b.skin && forbid_runaways == b.forbid_runaways;
+  }
 };
 
 // Written on the device by a rebuild.
@@ -43,7 +44,7 @@ struct SiteState {
   int ghosts;  // past the capacity after an overflow
   // Since the rebuild, at any time: the largest displacement (the bits of a float).
   int largest_displacement;
-  // Now: 1 over the least factor by which the change of the box has scaled any distance.
+  // At the last refresh: 1 over the least factor by which the change of the box has scaled any distance.
   float box_shrinkage;
 };
 

@@ -2,6 +2,7 @@
 
 #include "atoms/atom_store.h"
 #include "atoms/halt.h"
+#include "atoms/journal.h"
 #include "atoms/pair_atoms.h"
 #include "atoms/sites.h"
 #include "runtime/stage_timer.h"
@@ -13,19 +14,24 @@ struct System {
   System(int device_index, Precision precision)
       : precision(precision),
         device(device_index),
-        halt(device, "halt flag", 1),
+        halt(device, "step status"),
+        journal(device, "step status"),
         stream(device, reinterpret_cast<const int*>(halt.data())),
+        publisher(stream),
         timer(device),
         atoms(device, precision),
         sites(device),
         pair_atoms(device, precision) {
-    halt.zero(stream, 1);
+    halt.upload(stream, {});
+    journal.upload(stream, {});
   }
 
   const Precision precision;
   Device device;
-  Buffer<Halt> halt;
+  Mirrored<Halt> halt;
+  Mirrored<Journal> journal;
   Stream stream;
+  Publisher publisher;
   StageTimer timer;
   AtomStore atoms;
   Sites sites;

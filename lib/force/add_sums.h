@@ -17,6 +17,19 @@ TESSERA_DEVICE void add_sums(Thread thread, Account* account, const Sums<Real>& 
   }
 }
 
+inline void clear_account(Stream& stream, Account* account) {
+  for_each(stream, Account::copies, Reset<Sums<double>>{account->copy});
+}
+
+// Every lane gets the sum of the copies.
+TESSERA_DEVICE Sums<double> warp_total(Thread thread, const Account& account) {
+  static_assert(Account::copies == warp_size);
+  return warp_reduce(thread, account.copy[thread.lane()], [](Sums<double> a, const Sums<double>& b) {
+    a += b;
+    return a;
+  });
+}
+
 template <class Real>
 TESSERA_DEVICE void add_atom_sums(AtomSums* atom, Real energy, const Tensor<Real>& virial) {
   atomic_add(&atom->energy, static_cast<double>(energy));

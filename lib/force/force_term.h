@@ -12,6 +12,9 @@ struct Outputs {
   AtomSums* atom_sums;  // in store order; null unless per-atom tallies are requested
 };
 
+// In a resident step the tracks run side by side, so every term adds its forces atomically.
+enum class Track { main, mesh, bonded };
+
 // Something that adds to the forces: a pair style, a mesh solver, a set of bonded terms.
 class ForceTerm {
  public:
@@ -21,6 +24,9 @@ class ForceTerm {
   ForceTerm& operator=(const ForceTerm&) = delete;
 
   virtual Shell shell() const { return Shell::none; }
+  virtual Track track() const { return Track::main; }
+  // The part of a request that this term has anything to add to.
+  virtual Request answerable(Request request) const { return request; }
 
   // Sizes buffers for the present atoms, and grows those that overflowed. Only this may allocate or
   // block: the other two are captured in graphs.

@@ -10,9 +10,10 @@ struct Request {
   bool energy = false;
   bool atom_virial = false;
   bool atom_energy = false;
+  bool centroid_virial = false;  // of bonded terms with three or four atoms
 
   TESSERA_HOST_DEVICE bool per_atom() const { return atom_virial || atom_energy; }
-  TESSERA_HOST_DEVICE bool any() const { return virial || energy || per_atom(); }
+  TESSERA_HOST_DEVICE bool any() const { return virial || energy || per_atom() || centroid_virial; }
 };
 
 // The kernel variants. Each computes all that the ones before it do.

@@ -36,7 +36,7 @@ struct SubtractSelfForce {
   Vec4<Real>* force;
 
   TESSERA_DEVICE void operator()(Thread thread) const {
-    const Tensor<double> sums = warp_sum(thread, amplitudes->copy[thread.lane()].virial);
+    const Tensor<double> sums = warp_total(thread, *amplitudes).virial;
     const int atom = thread.global_index();
     if (atom >= atoms.count) return;
     const Vec3d points_per_length = mesh.box->inverse_cell.diagonal() * mesh.size.as<double>();
@@ -79,8 +79,9 @@ struct CorrectSlab {
   Outputs outputs;
 
   TESSERA_DEVICE void operator()(Thread thread) const {
-    const double dipole = warp_sum(thread, moments->copy[thread.lane()].virial.xx);
-    const double second_moment = warp_sum(thread, moments->copy[thread.lane()].virial.yy);
+    const Tensor<double> sums = warp_total(thread, *moments).virial;
+    const double dipole = sums.xx;
+    const double second_moment = sums.yy;
     const int atom = thread.global_index();
     if (atom >= atoms.count) return;
 

@@ -16,6 +16,7 @@ class PppmTerm final : public ForceTerm {
   // Returns whether the mesh changed, in which case a rebuild must follow.
   bool configure(const MeshSettings& settings);
 
+  Track track() const override { return Track::mesh; }
   void reserve() override;
   void rebuild(Stream& stream) override;
   void compute(Stream& stream, const Outputs& outputs) override;

@@ -30,14 +30,22 @@ class ColumnSearch {
   TESSERA_DEVICE int last(int axis) const { return cell_at(axis, high_[axis], reach_); }
   TESSERA_DEVICE int home(int axis) const { return home_[axis]; }
 
-  // `cell_start` is the table of the owned sites or that of the ghosts.
-  TESSERA_DEVICE SiteRun run(const int* cell_start, int y, int z) const {
+  struct Cells {
+    int begin, end;
+
+    // `cell_start` is the table of the owned sites or that of the ghosts.
+    TESSERA_DEVICE SiteRun run(const int* cell_start) const {
+      return {load(cell_start + begin), load(cell_start + end)};
+    }
+  };
+
+  // Those of one column.
+  TESSERA_DEVICE Cells cells(int y, int z) const {
     const float along_sq = square(reach_) - square(gap(1, y)) - square(gap(2, z));
     if (along_sq < 0) return {0, 0};
     const float along = std::sqrt(along_sq);
-    const int* column = cell_start + (z * cells_.y + y) * cells_.x;
-    return {load(column + cell_at(0, low_.x, -along)),
-            load(column + cell_at(0, high_.x, along) + 1)};
+    const int column = (z * cells_.y + y) * cells_.x;
+    return {column + cell_at(0, low_.x, -along), column + cell_at(0, high_.x, along) + 1};
   }
 
  private:

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "neighbor/column_search.h"
+#include "neighbor/special_pairs.h"
 #include "neighbor/tile_list.h"
 
 namespace tessera {
@@ -89,11 +90,9 @@ struct BuildTiles {
         search.shared.partner_filter[word] = 0;
       }
       thread.sync_warp();
-      const int* range = atoms.first_special + load(atoms.host_index + atom);
-      const int end = load(range + 1);
-      for (int k = load(range) + thread.lane() / cluster_size; k < end;
-           k += warp_size / cluster_size) {
-        const unsigned bit = filter_bit(load(atoms.special_partners + k).id);
+      const SpecialPartners partners(atoms, atom);
+      for (int k = thread.lane() / cluster_size; k < partners.count(); k += warp_size / cluster_size) {
+        const unsigned bit = filter_bit(partners.id(k));
         atomic_or(search.shared.partner_filter + bit / 32, 1U << bit % 32);
       }
     }
@@ -118,10 +117,9 @@ struct BuildTiles {
     const int member = site - cluster.first_atom;
     std::uint32_t mask = member < cluster.atoms ? excluded_from(member) : 0;
     if (exclusions.any()) {
-      const auto properties = [&](int atom) { return atoms.properties[atoms.host_index[atom]]; };
-      const AtomProperties other = properties(sites.info[site].source);
+      const AtomProperties other = atoms.properties_of(sites.info[site].source);
       for (int k = 0; k < cluster.atoms; ++k) {
-        if (exclusions.excludes(properties(cluster.first_atom + k), other)) {
+        if (exclusions.excludes(atoms.properties_of(cluster.first_atom + k), other)) {
           mask |= mask_for(k, PairKind::excluded);
         }
       }
@@ -207,8 +205,8 @@ struct BuildTiles {
       if (column < all_columns) {
         const bool owned = column < owned_columns;
         if (!owned) column -= owned_columns;
-        run = columns.run(owned ? sites.cell_start : ghost_cell_start, first_y + column % width,
-                          (owned ? columns.home(2) : first_z) + column / width);
+        run = columns.cells(first_y + column % width, (owned ? columns.home(2) : first_z) + column / width)
+                  .run(owned ? sites.cell_start : ghost_cell_start);
         run.begin = max(run.begin, search.cluster.first_atom);
       }
       consider_runs(search, run);
@@ -219,21 +217,10 @@ struct BuildTiles {
     std::uint32_t mask = entry.detail;
     if (atoms.first_special == nullptr) return mask;
     const int id = load(sites.id + entry.site);
-    const Vec3d position = load(sites.reference + entry.site);
     for (int member = 0; member < cluster.atoms; ++member) {
       const int atom = cluster.first_atom + member;
-      const int* range = atoms.first_special + load(atoms.host_index + atom);
-      const int first = load(range);
-      PairKind kind = PairKind::plain;
-      // Backwards, so that a partner listed twice gets its nearest kind.
-      for (int k = load(range + 1) - 1; k >= first; --k) {
-        const SpecialPartner partner = load(atoms.special_partners + k);
-        if (partner.id == id) kind = partner.kind;
-      }
-      if (kind != PairKind::plain && pair_kind(mask, member) == PairKind::plain &&
-          !sites.state->box.beyond_half_box(load(sites.reference + atom) - position)) {
-        mask |= mask_for(member, kind);
-      }
+      const PairKind kind = SpecialPartners(atoms, atom).kind_with(sites, atom, entry.site, id);
+      if (pair_kind(mask, member) == PairKind::plain) mask |= mask_for(member, kind);
     }
     return mask;
   }

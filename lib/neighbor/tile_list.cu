@@ -117,11 +117,10 @@ void TileList::reserve(double cutoff) {
   TileCounts needed = counts_.download(system_.stream, 1)[0];
   if (needed.clusters == 0) {
     // A guess for the first build, which saves a second one in most dense systems.
-    const int dimension = system_.atoms.host_box().dimension;
+    const Box& box = system_.atoms.host_box();
     const double radius = cutoff + system_.sites.ranges().skin +
-                          0.45 * std::pow(cluster_size / system_.density, 1.0 / dimension);
-    const double ball = (dimension == 3 ? 4 * pi / 3 : pi) * std::pow(radius, dimension);
-    const double in_range = min(system_.density * ball, 1.0 * system_.sites.capacity());
+                          0.45 * std::pow(cluster_size / system_.density, 1.0 / box.dimension);
+    const double in_range = min(system_.density * box.ball_volume(radius), 1.0 * system_.sites.capacity());
     needed.clusters = divide_up(atoms, cluster_size);
     needed.longest_list = static_cast<int>(0.85 * in_range);
     needed.tiles = static_cast<int>(min(needed.clusters * (in_range / 2 / tile_size + 1), 1e9));

@@ -1,9 +1,18 @@
 #include "pair/pair_term.h"
 
+#include <cstdlib>
+#include <string>
+
 namespace tessera {
+namespace {
+
+// From this many neighbours inside the cutoff, tiles are the faster layout (measured on an H100).
+constexpr double tile_neighbors = 90;
+
+}  // namespace
 
 PairTerm::PairTerm(System& system)
-    : ForceTerm(system), exclusions_(system.device), tiles_(system) {}
+    : ForceTerm(system), exclusions_(system.device) {}
 
 bool PairTerm::set_list_rules(double cutoff, const ExclusionRules& rules) {
   if (cutoff == cutoff_ && rules == exclusions_.rules()) return false;
@@ -12,18 +21,38 @@ bool PairTerm::set_list_rules(double cutoff, const ExclusionRules& rules) {
   return true;
 }
 
+bool PairTerm::wants_tiles() const {
+  // Lets the tests put a small system through both layouts.
+  if (const char* forced = std::getenv("TESSERA_LIST_LAYOUT")) return std::string(forced) == "tiles";
+  return system_.density * system_.atoms.host_box().ball_volume(cutoff_) >= tile_neighbors;
+}
+
 void PairTerm::reserve() {
-  if (cutoff_ > 0) tiles_.reserve(cutoff_);
+  const bool tiles = wants_tiles();
+  if (cutoff_ <= 0 || !tiles) tiles_.reset();
+  if (cutoff_ <= 0 || tiles) atom_list_.reset();
+  if (cutoff_ <= 0) return;
+  if (tiles) {
+    if (!tiles_) tiles_ = std::make_unique<TileList>(system_);
+    tiles_->reserve(cutoff_);
+  } else {
+    if (!atom_list_) atom_list_ = std::make_unique<AtomList>(system_);
+    atom_list_->reserve(cutoff_);
+  }
 }
 
 void PairTerm::rebuild(Stream& stream) {
-  if (cutoff_ <= 0) return;
-  system_.timer.time(stream, "pair list", [&] { tiles_.rebuild(stream, exclusions_); });
+  system_.timer.time(stream, "pair list", [&] {
+    if (tiles_) tiles_->rebuild(stream, exclusions_);
+    if (atom_list_) atom_list_->rebuild(stream, exclusions_);
+  });
 }
 
 void PairTerm::compute(Stream& stream, const Outputs& outputs) {
-  if (cutoff_ <= 0) return;
-  system_.timer.time(stream, "pair", [&] { kernels_->compute(stream, tiles_, weights_, outputs); });
+  system_.timer.time(stream, "pair", [&] {
+    if (tiles_) kernels_->compute(stream, *tiles_, weights_, outputs);
+    if (atom_list_) kernels_->compute(stream, *atom_list_, weights_, outputs);
+  });
 }
 
 }  // namespace tessera

@@ -3,7 +3,6 @@
 #include <memory>
 
 #include "force/force_term.h"
-#include "neighbor/tile_list.h"
 #include "pair/potential.h"
 
 namespace tessera {
@@ -18,16 +17,20 @@ class PairTerm final : public ForceTerm {
   // Returns whether anything changed, in which case the list must be rebuilt.
   bool set_list_rules(double cutoff, const ExclusionRules& rules);
 
-  Shell shell() const override { return Shell::half; }
+  Shell shell() const override { return wants_tiles() ? Shell::half : Shell::full; }
   void reserve() override;
   void rebuild(Stream& stream) override;
   void compute(Stream& stream, const Outputs& outputs) override;
 
  private:
+  bool wants_tiles() const;
+
   double cutoff_ = -1;
   SpecialWeights<double> weights_{};
   Exclusions exclusions_;
-  TileList tiles_;
+  // At most one of the two exists.
+  std::unique_ptr<TileList> tiles_;
+  std::unique_ptr<AtomList> atom_list_;
   std::unique_ptr<PairKernels> kernels_;
 };
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "force/force_term.h"
+#include "neighbor/atom_list.h"
 #include "neighbor/tile_list.h"
 #include "pair/evaluator.h"
 
@@ -25,6 +26,8 @@ class PairKernels {
   PairKernels& operator=(const PairKernels&) = delete;
 
   virtual void compute(Stream& stream, const TileList& list, const SpecialWeights<double>& weights,
+                       const Outputs& outputs) const = 0;
+  virtual void compute(Stream& stream, const AtomList& list, const SpecialWeights<double>& weights,
                        const Outputs& outputs) const = 0;
 };
 

@@ -1,6 +1,7 @@
 // Compiles every kernel of one composed potential.
 #pragma once
 
+#include "pair/atom_kernel.h"
 #include "pair/tile_kernel.h"
 #include "runtime/narrow.h"
 
@@ -29,6 +30,17 @@ class PotentialKernels final : public PairKernels {
       launch(stream, list.work_capacity(),
              TilePairs<View, decltype(tally)::value>{view(weights), list.view(), pair_atoms(),
                                                      system_.atoms.force<Real>(), outputs});
+    });
+  }
+
+ void compute(Stream& stream, const AtomList& list, const SpecialWeights<double>& weights,
+               const Outputs& outputs) const override {
+    const AtomStore::View atoms = system_.atoms.view();
+    with_tally(outputs.request, [&](auto tally) {
+      launch_threads(stream, std::int64_t{atoms.count} * list.view().lanes(),
+                     AtomPairs<View, decltype(tally)::value>{
+                         atoms.count, system_.atoms.has_weighted_pairs(), view(weights), list.view(),
+                         pair_atoms(), system_.atoms.force<Real>(), outputs});
     });
   }
 

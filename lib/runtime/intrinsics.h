@@ -16,6 +16,9 @@ TESSERA_HOST_DEVICE To bit_cast(const From& from) {
   return to;
 }
 
+// For copying any struct word by word.
+using RawWord __attribute__((may_alias)) = std::uint32_t;
+
 template <class Word, int count>
 struct Words {
   Word word[count];

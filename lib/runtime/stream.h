@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <utility>
 
 #include "runtime/device.h"
 
@@ -53,6 +54,14 @@ class Stream {
   void record(Event& event);
   void wait(const Event& event);
   void synchronize();
+
+  // Kernels launched by `enqueue` obey `flag` instead.
+  template <class Enqueue>
+  void with_halt_flag(const int* flag, Enqueue&& enqueue) {
+    const int* usual = std::exchange(halt_flag_, flag);
+    enqueue();
+    halt_flag_ = usual;
+  }
 
   Device& device() const { return device_; }
   const int* halt_flag() const { return halt_flag_; }

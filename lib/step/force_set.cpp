@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "atoms/density.h"
-#include "runtime/error.h"
 
 namespace tessera {
 namespace {
@@ -16,8 +15,13 @@ constexpr int reserves_per_density = 16;
 ForceSet::ForceSet(System& system)
     : system_(system), accounts_(system.device, "tallies"), host_accounts_(system.device) {}
 
-void ForceSet::set_terms(std::vector<ForceTerm*> terms) {
-  terms_ = std::move(terms);
+void ForceSet::configure(const std::vector<ForceTerm*>& forces, const std::vector<ForceTerm*>& fixes,
+                         const Ranges& ranges) {
+  outdated_ |= forces != forces_ || !(ranges == ranges_);
+  ranges_ = ranges;
+  forces_ = forces;
+  terms_ = forces;
+  terms_.insert(terms_.end(), fixes.begin(), fixes.end());
   accounts_.reserve(terms_.size());
   host_accounts_.reserve(terms_.size());
   while (atom_sums_.size() < terms_.size()) {
@@ -25,22 +29,24 @@ void ForceSet::set_terms(std::vector<ForceTerm*> terms) {
   }
 }
 
-void ForceSet::reserve(const Ranges& ranges) {
+void ForceSet::reserve() {
   const AtomStore& atoms = system_.atoms;
   if (atoms.count() != atoms_at_density_ || ++reserves_since_density_ >= reserves_per_density) {
-    system_.density = measure_occupied_density(system_.stream, atoms, ranges.reach());
+    system_.density = measure_occupied_density(system_.stream, atoms, ranges_.reach());
     atoms_at_density_ = atoms.count();
     reserves_since_density_ = 0;
   }
   Shell shell = Shell::none;
   for (const ForceTerm* term : terms_) shell = std::max(shell, term->shell());
-  system_.sites.reserve(system_.stream, atoms, ranges, shell, system_.density);
+  system_.sites.reserve(system_.stream, atoms, ranges_, shell, system_.density);
   system_.pair_atoms.reserve(atoms, system_.sites);
   for (ForceTerm* term : terms_) term->reserve();
+  outdated_ = false;
+  store_loads_ = atoms.loads();
 }
 
-void ForceSet::reserve_atom_sums(const ForceTerm& term) {
-  atom_sums_[index_of(term)]->reserve(system_.atoms.count());
+void ForceSet::reserve_atom_sums(const ForceTerm& term, Request request) {
+  if (term.answerable(request).per_atom()) atom_sums_[index_of(term)]->reserve(system_.atoms.count());
 }
 
 void ForceSet::rebuild(Stream& stream) {
@@ -49,25 +55,28 @@ void ForceSet::rebuild(Stream& stream) {
   for (ForceTerm* term : terms_) term->rebuild(stream);
 }
 
-void ForceSet::begin(Stream& stream, bool tallies) {
+void ForceSet::refresh(Stream& stream, bool check_displacement) {
   system_.timer.time(stream, "pair coordinates", [&] {
-    if (tallies) accounts_.zero(stream, terms_.size());
-    system_.pair_atoms.refresh(stream, system_.atoms, system_.sites, system_.halt.data());
+    system_.pair_atoms.refresh(stream, system_.atoms, system_.sites, check_displacement, system_.halt.data());
   });
 }
 
 void ForceSet::compute(Stream& stream, ForceTerm& term, Request request) {
   const std::size_t index = index_of(term);
-  Outputs outputs{request, accounts_.data() + index, nullptr};
-  if (request.per_atom()) {
+  Outputs outputs{term.answerable(request), accounts_.data() + index, nullptr};
+  if (outputs.request.per_atom()) {
     atom_sums_[index]->zero(stream, system_.atoms.count());
     outputs.atom_sums = atom_sums_[index]->data();
   }
   if (system_.atoms.count() > 0) term.compute(stream, outputs);
 }
 
-void ForceSet::download_sums(Stream& stream) {
-  host_accounts_.copy_from(stream, accounts_.data(), terms_.size());
+std::vector<Copy> ForceSet::reports() const {
+  std::vector<Copy> copies(terms_.size());
+  for (std::size_t term = 0; term < terms_.size(); ++term) {
+    copies[term] = {accounts_.data() + term, host_accounts_.data() + term, sizeof(Account)};
+  }
+  return copies;
 }
 
 std::vector<AtomSums> ForceSet::download_atom_sums(const ForceTerm& term) {
@@ -79,23 +88,6 @@ std::vector<AtomSums> ForceSet::download_atom_sums(const ForceTerm& term) {
   std::vector<AtomSums> host_ordered(count);
   for (int atom = 0; atom < count; ++atom) host_ordered[host_index[atom]] = sorted[atom];
   return host_ordered;
-}
-
-void ForceSet::acknowledge(const Halt& halt) {
-  system_.halt.zero(system_.stream, 1);
-  const std::string atom = "atom " + std::to_string(halt.atom_id);
-  const std::string cure = "Check for overlapping atoms, bad coefficients or too long a time step";
-  switch (static_cast<HaltCause>(halt.cause)) {
-    case HaltCause::outside_mesh:
-      throw Error("Out of range atoms - cannot compute PPPM: " + atom +
-                  " has left the slab. Keep the atoms inside with a wall");
-    case HaltCause::runaway_atom:
-      throw Error("Lost atoms: " + atom + " has run away from the box. " + cure);
-    case HaltCause::non_finite_coordinate:
-      throw Error(atom + " has a non-finite coordinate. " + cure);
-    default:
-      return;
-  }
 }
 
 std::size_t ForceSet::index_of(const ForceTerm& term) const {

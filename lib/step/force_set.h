@@ -7,38 +7,50 @@
 
 namespace tessera {
 
-// The force terms of a run, with their shared rebuild and their tallies.
+// The terms of a run, with their shared rebuild and their tallies.
 class ForceSet {
  public:
   explicit ForceSet(System& system);
 
-  // A rebuild must follow.
-  void set_terms(std::vector<ForceTerm*> terms);
-  const std::vector<ForceTerm*>& terms() const { return terms_; }
+  // `fixes` are terms that keep themselves current with the atoms' order, so that adding them calls
+  // for no rebuild.
+  void configure(const std::vector<ForceTerm*>& forces, const std::vector<ForceTerm*>& fixes,
+                 const Ranges& ranges);
+  const Ranges& ranges() const { return ranges_; }
+  bool has(const ForceTerm& term) const { return index_of(term) < terms_.size(); }
 
-  // Sizes everything for the atoms in the store, and grows what overflowed. Blocks.
-  void reserve(const Ranges& ranges);
-  void reserve_atom_sums(const ForceTerm& term);
+  // Whether reserve() and rebuild() must come before the next evaluation.
+  bool outdated() const { return outdated_ || store_loads_ != system_.atoms.loads(); }
+  void mark_outdated() { outdated_ = true; }
+
+  // Sizes everything for the atoms in the store, and grows what overflowed. A rebuild must follow.
+  // Blocks.
+  void reserve();
+  void reserve_atom_sums(const ForceTerm& term, Request request);
   // Sorts the atoms and rebuilds the lists.
   void rebuild(Stream& stream);
-  // Starts an evaluation at the present positions: forces and tallies are zero after it.
-  void begin(Stream& stream, bool tallies);
+  // Starts an evaluation at the present positions, with zero forces.
+  void refresh(Stream& stream, bool check_displacement);
   void compute(Stream& stream, ForceTerm& term, Request request);
 
-  // The totals are readable once the stream has passed this.
-  void download_sums(Stream& stream);
-  Sums<double> sums(const ForceTerm& term) const { return host_accounts_[index_of(term)].total(); }
+  // One for each term. The caller clears them.
+  Account* accounts() const { return accounts_.data(); }
+  int account_count() const { return static_cast<int>(terms_.size()); }
+  std::vector<Copy> reports() const;
+  Sums<double> reported(const ForceTerm& term) const {
+    return host_accounts_[index_of(term)].total();
+  }
   // In host order. Blocks.
   std::vector<AtomSums> download_atom_sums(const ForceTerm& term);
-
-  // Clears a halt. Throws if it is one that a rebuild does not cure.
-  void acknowledge(const Halt& halt);
 
  private:
   std::size_t index_of(const ForceTerm& term) const;
 
   System& system_;
-  std::vector<ForceTerm*> terms_;
+  std::vector<ForceTerm*> forces_, terms_;
+  Ranges ranges_;
+  bool outdated_ = true;
+  int store_loads_ = -1;
   int reserves_since_density_ = 0;
   int atoms_at_density_ = -1;
   Buffer<Account> accounts_;

@@ -2,40 +2,41 @@
 
 namespace tessera {
 
-void Offload::begin(const Box& box, const Ranges& ranges, bool rebuild) {
+void Offload::begin(bool check_displacement) {
   jobs_.clear();
-  ranges_ = ranges;
-  system_.timer.time(system_.stream, "upload",
-                     [&] { system_.atoms.upload_positions(system_.stream, box); });
-  start(rebuild);
+  check_displacement_ = check_displacement;
+  start();
 }
 
-void Offload::start(bool rebuild) {
-  if (rebuild) {
-    forces_.reserve(ranges_);
-    forces_.rebuild(system_.stream);
+void Offload::start() {
+  Stream& stream = system_.stream;
+  if (forces_.outdated()) {
+    forces_.reserve();
+    forces_.rebuild(stream);
   }
-  forces_.begin(system_.stream, true);
+  stream.zero(forces_.accounts(), forces_.account_count() * sizeof(Account));
+  forces_.refresh(stream, check_displacement_);
 }
 
 void Offload::add(ForceTerm& term, Request request) {
   jobs_.push_back({&term, request});
-  if (request.per_atom()) forces_.reserve_atom_sums(term);
+  forces_.reserve_atom_sums(term, request);
   forces_.compute(system_.stream, term, request);
 }
 
-void Offload::finish() {
+void Offload::finish(std::int64_t step, const Warn& warn) {
   Stream& stream = system_.stream;
+  std::vector<Copy> reports = forces_.reports();
+  for (const Copy& copy : status_reports(system_)) reports.push_back(copy);
   while (true) {
     system_.timer.time(stream, "download", [&] {
-      system_.atoms.download_forces(stream);
-      forces_.download_sums(stream);
-      halt_.copy_from(stream, system_.halt.data(), 1);
+      system_.atoms.download(stream, AtomStore::Field::force);
+      system_.publisher.publish(stream, reports);
     });
     stream.synchronize();
-    if (halt_[0].cause == 0) return;
-    forces_.acknowledge(halt_[0]);
-    start(true);
+    if (review_status(system_, step, warn) == HaltCause::none) return;
+    forces_.mark_outdated();
+    start();
     for (const Job& job : jobs_) forces_.compute(stream, *job.term, job.request);
   }
 }

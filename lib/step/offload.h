@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "step/force_set.h"
+#include "step/status.h"
 
 namespace tessera {
 
@@ -10,15 +11,14 @@ namespace tessera {
 // The host is free until it calls finish().
 class Offload {
  public:
-  Offload(System& system, ForceSet& forces)
-      : system_(system), forces_(forces), halt_(system.device, 1) {}
+  Offload(System& system, ForceSet& forces) : system_(system), forces_(forces) {}
 
-  // The positions are in the store's staging area.
-  void begin(const Box& box, const Ranges& ranges, bool rebuild);
+  // The store has the positions.
+  void begin(bool check_displacement);
   void add(ForceTerm& term, Request request);
-  // Waits, with any rebuilds that turn out to be needed. The forces are then in the staging area,
-  // and the sums in the force set.
-  void finish();
+  // Waits, with any rebuilds that turn out to be needed. The forces are then in the store's staging
+  // area, and the sums in the force set.
+  void finish(std::int64_t step, const Warn& warn);
 
  private:
   struct Job {
@@ -26,13 +26,12 @@ class Offload {
     Request request;
   };
 
-  void start(bool rebuild);
+  void start();
 
   System& system_;
   ForceSet& forces_;
-  Ranges ranges_;
+  bool check_displacement_ = true;
   std::vector<Job> jobs_;
-  PinnedBuffer<Halt> halt_;
 };
 
 }  // namespace tessera

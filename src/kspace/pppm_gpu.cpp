@@ -16,10 +16,9 @@ void PppmGPU::init() {
   });
 }
 
-void PppmGPU::compute(int eflag, int vflag) {
+Request PppmGPU::start_tallies(int eflag, int vflag) {
   ev_init(eflag, vflag);
-  context().offload.evaluate(
-      *this, {vflag_global != 0, eflag_global != 0, vflag_atom != 0, eflag_atom != 0});
+  return {vflag_global != 0, eflag_global != 0, vflag_atom != 0, eflag_atom != 0};
 }
 
 bool PppmGPU::update_term() {

@@ -16,11 +16,13 @@ class PppmGPU final : public LAMMPS_NS::PPPM, public ForceStyle {
   void init() override;
   // The device follows the box by itself.
   void setup() override {}
-  void compute(int eflag, int vflag) override;
+  void compute(int eflag, int vflag) override { evaluate(eflag, vflag); }
   void compute_group_group(int group, int other_group, int same_group) override;
 
   ForceTerm& term() override { return *term_; }
+  bool computes() const override { return compute_flag != 0; }
   bool update_term() override;
+  Request start_tallies(int eflag, int vflag) override;
   void add_sums(Request request, const Sums<double>& sums) override;
   void add_atom_sums(Request request, const std::vector<AtomSums>& sums) override;
 

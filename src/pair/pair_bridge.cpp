@@ -7,10 +7,23 @@
 #include "group.h"
 #include "neigh_request.h"
 #include "neighbor.h"
+#include "pair_hybrid_molecular.h"
 #include "plugin/context.h"
 #include "plugin/errors.h"
 
 namespace tessera {
+namespace {
+
+// Names a protected member; it is never instantiated.
+struct SubStyles : LAMMPS_NS::PairHybrid {
+  using PairHybrid::styles;
+};
+
+const LAMMPS_NS::PairHybrid* molecular_hybrid(const LAMMPS_NS::LAMMPS& lmp) {
+  return dynamic_cast<LAMMPS_NS::PairHybridMolecular*>(lmp.force->pair);
+}
+
+}  // namespace
 
 PairBridge::PairBridge(LAMMPS_NS::LAMMPS* lmp, LAMMPS_NS::Pair& pair)
     : ForceStyle(lmp), pair_(pair) {
@@ -25,13 +38,15 @@ void PairBridge::refuse(const std::string& what) const {
 }
 
 void PairBridge::init_device_style() {
-  if (LAMMPS_NS::utils::strmatch(lammps_->force->pair_style, "^hybrid/molecular")) {
-    refuse("pair_style hybrid/molecular");
-  }
   LAMMPS_NS::Neighbor& neighbor = *lammps_->neighbor;
   while (neighbor.nrequest > 0 &&
          neighbor.requests[neighbor.nrequest - 1]->get_requestor() == &pair_) {
     delete std::exchange(neighbor.requests[--neighbor.nrequest], nullptr);
+  }
+
+  // That hybrid tells its sub-styles apart by the order of their requests. This one is never built.
+  if (molecular_hybrid(*lammps_) != nullptr) {
+    neighbor.add_request(&pair_, LAMMPS_NS::NeighConst::REQ_OCCASIONAL);
   }
 
   types_ = lammps_->atom->ntypes;
@@ -79,6 +94,10 @@ ExclusionRules PairBridge::exclusion_rules() const {
         {neighbor.ex_mol_intra[rule] != 0 ? Kind::same_molecule : Kind::different_molecules,
          bit[neighbor.ex_mol_group[rule]], 0});
   }
+  if (const LAMMPS_NS::PairHybrid* hybrid = molecular_hybrid(*lammps_)) {
+    const bool within_molecules = (hybrid->*&SubStyles::styles)[0] == &pair_;
+    rules.groups.push_back({within_molecules ? Kind::different_molecules : Kind::same_molecule, bit[0], 0});
+  }
   if (neighbor.includegroup != 0) {
     rules.groups.push_back({Kind::outside_group, bit[neighbor.includegroup], 0});
   }
@@ -86,28 +105,30 @@ ExclusionRules PairBridge::exclusion_rules() const {
 }
 
 bool PairBridge::update_term() {
+  // Exclusions change only when LAMMPS rebuilds, and reading them takes a pass over all type pairs.
   if (!coefficients_changed_ && lammps_->neighbor->ago != 0) return false;
   if (coefficients_changed_) term_->set_kernels(make_kernels(context().system));
   coefficients_changed_ = false;
   return term_->set_list_rules(cutoff_, exclusion_rules());
 }
 
-// The special weights are read at each call, since a hybrid swaps them around each sub-style.
-void PairBridge::evaluate() {
+void PairBridge::before_evaluation() {
   SpecialWeights<double> weights{};
   std::copy_n(lammps_->force->special_lj, 4, weights.vdw);
   std::copy_n(lammps_->force->special_coul, 4, weights.coulomb);
   term_->set_special_weights(weights);
-  context().offload.evaluate(*this, {pair_.vflag_global != 0, pair_.eflag_global != 0,
-                                     pair_.vflag_atom != 0, pair_.eflag_atom != 0});
+  }
+
+void add_to_pair(Request request, const Sums<double>& sums, LAMMPS_NS::Pair& pair) {
+  if (request.energy) {
+    pair.eng_vdwl += sums.energy;
+    pair.eng_coul += sums.coulomb_energy;
+  }
+  if (request.virial) add_virial(sums.virial, pair.virial);
 }
 
 void PairBridge::add_sums(Request request, const Sums<double>& sums) {
-  if (request.energy) {
-    pair_.eng_vdwl += sums.energy;
-    pair_.eng_coul += sums.coulomb_energy;
-  }
-  if (request.virial) add_virial(sums.virial, pair_.virial);
+  add_to_pair(request, sums, pair_);
 }
 
 void PairBridge::add_atom_sums(Request request, const std::vector<AtomSums>& sums) {

@@ -10,6 +10,8 @@
 
 namespace tessera {
 
+void add_to_pair(Request request, const Sums<double>& sums, LAMMPS_NS::Pair& pair);
+
 // The part of a /gpu pair style that does not depend on its potential.
 class PairBridge : public ForceStyle {
  public:
@@ -17,7 +19,9 @@ class PairBridge : public ForceStyle {
 
   ForceTerm& term() override { return *term_; }
   double list_cutoff() const override { return cutoff_; }
+  bool computes() const override { return pair_.compute_flag != 0; }
   bool update_term() override;
+  void before_evaluation() override;
   void add_sums(Request request, const Sums<double>& sums) override;
   void add_atom_sums(Request request, const std::vector<AtomSums>& sums) override;
 
@@ -28,7 +32,6 @@ class PairBridge : public ForceStyle {
   // A hybrid never mentions the type pairs that belong to other sub-styles.
   void note_type_pair(int i, int j, double cutoff);
   bool handles(int i, int j) const;
-  void evaluate();
   void summarize_run();
   [[noreturn]] void refuse(const std::string& what) const;
 

@@ -33,9 +33,12 @@ class PairGPU : public Cpu, public PairBridge {
     return cutoff;
   }
 
-  void compute(int eflag, int vflag) override {
+  void compute(int eflag, int vflag) override { evaluate(eflag, vflag); }
+
+  Request start_tallies(int eflag, int vflag) override {
     this->ev_init(eflag, vflag);
-    evaluate();
+    return {this->vflag_global != 0, this->eflag_global != 0, this->vflag_atom != 0,
+            this->eflag_atom != 0};
   }
 
   void finish() override { summarize_run(); }

@@ -24,7 +24,10 @@ Context::Context(LAMMPS_NS::LAMMPS* lmp, const Options& options)
     : options(options),
       system(choose_device(options), options.precision),
       forces(system),
-      offload(lmp, system, forces),
+      link(lmp, system),
+      styles(lmp, forces),
+      offload(lmp, system, forces, link, styles),
+      resident(lmp, system, forces, link, styles, offload),
       report(lmp, system) {}
 
 std::shared_ptr<Context> Context::of(LAMMPS_NS::LAMMPS* lmp) {

@@ -5,7 +5,7 @@
 #include "atoms/system.h"
 #include "plugin/options.h"
 #include "plugin/report.h"
-#include "step/offload_forces.h"
+#include "step/resident_run.h"
 
 namespace tessera {
 
@@ -20,7 +20,10 @@ struct Context {
   const Options options;
   System system;
   ForceSet forces;
+  AtomLink link;
+  StyleSet styles;
   OffloadForces offload;
+  ResidentRun resident;
   Report report;
 };
 

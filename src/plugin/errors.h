@@ -6,6 +6,7 @@
 #include "error.h"
 #include "lammps.h"
 #include "runtime/error.h"
+#include "step/status.h"
 
 namespace tessera {
 
@@ -19,6 +20,10 @@ decltype(auto) with_lammps_errors(LAMMPS_NS::LAMMPS* lmp, Function&& function) {
     if (lmp->comm->nprocs == 1) lmp->error->all(FLERR, LAMMPS_NS::Error::NOLASTLINE, message);
     lmp->error->one(FLERR, LAMMPS_NS::Error::NOLASTLINE, message);
   }
+}
+
+inline Warn lammps_warnings(LAMMPS_NS::LAMMPS* lmp) {
+  return [lmp](const std::string& message) { lmp->error->warning(FLERR, message); };
 }
 
 }  // namespace tessera

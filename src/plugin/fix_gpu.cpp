@@ -1,7 +1,10 @@
 #include "plugin/fix_gpu.h"
 
+#include "compute/temp_gpu.h"
 #include "force.h"
+#include "min.h"
 #include "plugin/errors.h"
+#include "step/obstacles.h"
 #include "step/verlet_gpu.h"
 #include "update.h"
 
@@ -27,6 +30,7 @@ FixGPU::FixGPU(LAMMPS_NS::LAMMPS* lmp, int count, char** arguments) : Fix(lmp, c
     char* word = style.data();
     update->create_integrate(1, &word, 0);
   }
+  TempGPU::replace_thermo_temp(lmp);
 }
 
 int FixGPU::setmask() {
@@ -34,23 +38,44 @@ int FixGPU::setmask() {
 }
 
 void FixGPU::init() {
-  context_->offload.atoms_rearranged();
+  context_->link.atoms_rearranged();
   context_->report.start_run();
 }
 
+// Verlet/gpu announces its own runs; what comes here unannounced takes no steps with it.
 void FixGPU::setup(int /*vflag*/) {
-  const auto* verlet = dynamic_cast<VerletGPU*>(update->integrate);
-  context_->report.announce_step(verlet != nullptr
-                                     ? verlet->step_mode()
-                                     : fmt::format("offload (run_style {})", update->integrate_style));
+  Report& report = context_->report;
+  if (report.step_announced()) return;
+  if (dynamic_cast<VerletGPU*>(update->integrate) != nullptr) {
+    report.set_step_mode("offload (single evaluations)");
+  } else {
+    report.set_step_mode(describe_step_mode(lmp, context_->options,
+                                            {fmt::format("run_style {}", update->integrate_style)}));
+  }
+  report.announce_step();
 }
 
-void FixGPU::min_setup(int /*vflag*/) { context_->report.announce_step("offload (minimize)"); }
+void FixGPU::min_setup(int /*vflag*/) {
+  context_->report.set_step_mode("offload (minimize)");
+  context_->report.announce_step();
+}
+
+void FixGPU::warn_if_precision_ended_minimization() const {
+  using LAMMPS_NS::Min;
+  if (update->whichflag != 2 || context_->options.precision != Precision::mixed || comm->me != 0) return;
+  const int reason = update->minimize->stop_condition;
+  if (reason == Min::DOWNHILL || reason == Min::ZEROALPHA || reason == Min::ZEROQUAD) {
+    error->warning(FLERR,
+                   "The line search ended before a tolerance was met, which mixed precision may have "
+                   "caused. To go further, use package gpu with precision double");
+  }
+}
 
 void FixGPU::post_run() {
+  warn_if_precision_ended_minimization();
   context_->report.end_run();
   // A pair style of ours gets the chance to print later, below LAMMPS's loop time.
-  if (!context_->offload.has_pair_style()) context_->report.summarize();
+  if (context_->styles.ranges().cutoff == 0) context_->report.summarize();
 }
 
 }  // namespace tessera

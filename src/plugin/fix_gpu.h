@@ -20,10 +20,12 @@ class FixGPU final : public LAMMPS_NS::Fix {
   void init() override;
   void setup(int vflag) override;
   void min_setup(int vflag) override;
-  void setup_pre_neighbor() override { context_->offload.atoms_rearranged(); }
+  void setup_pre_neighbor() override { context_->link.atoms_rearranged(); }
   void post_run() override;
 
  private:
+  void warn_if_precision_ended_minimization() const;
+
   std::shared_ptr<Context> context_;
 };
 

@@ -35,6 +35,15 @@ Options Options::parse(LAMMPS_NS::LAMMPS* lmp, const std::vector<std::string>& w
          }
          options.precision = value == "mixed" ? Precision::mixed : Precision::full_double;
        }},
+      {"step",
+       [&](Value value) {
+         const std::map<std::string, Step> modes{
+             {"auto", Step::automatic}, {"resident", Step::resident}, {"offload", Step::offload}};
+         if (modes.count(value) == 0) {
+           refuse("Package gpu step must be auto, resident or offload, not " + value);
+         }
+         options.step = modes.at(value);
+       }},
   };
   // Their values are still checked, so that a mistyped line does not pass.
   const Handlers accepted{

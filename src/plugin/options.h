@@ -11,9 +11,12 @@ namespace tessera {
 
 // The arguments of `package gpu`.
 struct Options {
+  enum class Step { automatic, resident, offload };
+
   int gpus = 0;  // 0 for all that there are
   int first_gpu = 0;
   Precision precision = Precision::mixed;
+  Step step = Step::automatic;
   std::optional<bool> newton;
   std::optional<bool> pair_only;
   std::vector<std::string> without_effect;

@@ -1,6 +1,7 @@
 #include "plugin/registry.h"
 
 #include "comm.h"
+#include "compute/temp_gpu.h"
 #include "kspace/pppm_gpu.h"
 #include "library.h"
 #include "plugin/fix_gpu.h"
@@ -41,5 +42,8 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
   registry.fix<FixGPU>("GPU");
   registry.integrator<VerletGPU>("verlet/gpu");
   registry.kspace<PppmGPU>("pppm/gpu");
+  registry.compute<TempGPU>("temp/gpu");
+  add_bonded_styles(registry);
+  add_fix_styles(registry);
   add_pair_styles(registry);
 }

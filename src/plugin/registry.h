@@ -23,6 +23,26 @@ class Registry {
     add<Style>(*lmp_->force->kspace_map, name);
   }
   template <class Style>
+  void bond(const std::string& name) {
+    add<Style>(*lmp_->force->bond_map, name);
+  }
+  template <class Style>
+  void angle(const std::string& name) {
+    add<Style>(*lmp_->force->angle_map, name);
+  }
+  template <class Style>
+  void dihedral(const std::string& name) {
+    add<Style>(*lmp_->force->dihedral_map, name);
+  }
+  template <class Style>
+  void improper(const std::string& name) {
+    add<Style>(*lmp_->force->improper_map, name);
+  }
+  template <class Style>
+  void compute(const std::string& name) {
+    add<Style>(*lmp_->modify->compute_map, name);
+  }
+  template <class Style>
   void fix(const std::string& name) {
     add<Style>(*lmp_->modify->fix_map, name);
   }
@@ -40,6 +60,8 @@ class Registry {
   LAMMPS_NS::LAMMPS* lmp_;
 };
 
+void add_bonded_styles(Registry& registry);
+void add_fix_styles(Registry& registry);
 void add_pair_styles(Registry& registry);
 
 }  // namespace tessera

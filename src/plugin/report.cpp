@@ -24,11 +24,11 @@ void Report::describe(const Options& options) const {
 void Report::start_run() {
   announced_ = false;
   system_.timer.reset();
+  blocking_calls_at_start_ = system_.device.blocking_calls();
 }
 
-void Report::announce_step(const std::string& mode) {
-  step_mode_ = mode;
-  if (!announced_) print("Tessera step: " + mode + "\n");
+void Report::announce_step() {
+  if (!announced_) print("Tessera step: " + step_mode_ + "\n");
   announced_ = true;
 }
 
@@ -36,12 +36,13 @@ void Report::summarize() {
   if (!summary_due_) return;
   summary_due_ = false;
   // A run with `pre no` has had no earlier chance.
-  announce_step(step_mode_);
+  announce_step();
   print(with_lammps_errors(lmp_, [&] { return "\n" + time_table() + "\n" + memory_table(); }));
   start_run();
 }
 
 std::string Report::time_table() const {
+  const std::uint64_t waits = system_.device.blocking_calls() - blocking_calls_at_start_;
   std::vector<StageTimer::Stage> stages = system_.timer.stages();
   std::sort(stages.begin(), stages.end(),
             [](const auto& a, const auto& b) { return a.seconds > b.seconds; });
@@ -55,7 +56,8 @@ std::string Report::time_table() const {
                          milliseconds / static_cast<double>(stage.calls), milliseconds / steps);
     total += milliseconds;
   }
-  return table + fmt::format("  {:<44}{:>12.4f}\n", "total", total / steps);
+  return table + fmt::format("  {:<44}{:>12.4f}\n", "total", total / steps) +
+         fmt::format("  {:<22}{:>10}\n", "waits by the host", waits);
 }
 
 std::string Report::memory_table() const {

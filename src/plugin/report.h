@@ -16,8 +16,10 @@ class Report {
   void describe(const Options& options) const;
 
   void start_run();
+  bool step_announced() const { return announced_; }
+  void set_step_mode(const std::string& mode) { step_mode_ = mode; }
   // Prints once a run.
-  void announce_step(const std::string& mode);
+  void announce_step();
   void end_run() { summary_due_ = true; }
   // Prints once after end_run().
   void summarize();
@@ -30,6 +32,7 @@ class Report {
   LAMMPS_NS::LAMMPS* lmp_;
   System& system_;
   std::string step_mode_;
+  std::uint64_t blocking_calls_at_start_ = 0;
   bool announced_ = false;
   bool summary_due_ = false;
 };

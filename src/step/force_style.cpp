@@ -8,14 +8,23 @@ namespace tessera {
 ForceStyle::ForceStyle(LAMMPS_NS::LAMMPS* lmp) : lammps_(lmp) { Context::of(lmp); }
 
 ForceStyle::~ForceStyle() {
-  if (context_) context_->offload.remove(*this);
+  if (context_) context_->styles.remove(*this);
 }
 
 void ForceStyle::attach() {
   if (context_) return;
   context_ = Context::of(lammps_);
   context_->system.device.activate();
-  context_->offload.add(*this);
+  context_->styles.add(*this);
+}
+
+void ForceStyle::evaluate(int eflag, int vflag) {
+  context_->offload.evaluate(*this, start_tallies(eflag, vflag));
+}
+
+void deliver_tallies(ForceSet& forces, TallyOwner& owner, Request request) {
+  if (request.any()) owner.add_sums(request, forces.reported(owner.term()));
+  if (request.per_atom()) owner.add_atom_sums(request, forces.download_atom_sums(owner.term()));
 }
 
 void add_virial(const Tensor<double>& virial, double* to) {

@@ -8,29 +8,50 @@
 
 namespace tessera {
 
+class ForceSet;
 struct Context;
 
-// The link between a LAMMPS force style and the device term that does its work.
-class ForceStyle {
+// A LAMMPS object whose energy and virial come from a device term.
+class TallyOwner {
  public:
-  explicit ForceStyle(LAMMPS_NS::LAMMPS* lmp);
-  ForceStyle(const ForceStyle&) = delete;
-  ForceStyle& operator=(const ForceStyle&) = delete;
+  TallyOwner(const TallyOwner&) = delete;
+  TallyOwner& operator=(const TallyOwner&) = delete;
 
   virtual ForceTerm& term() = 0;
-  // How far its neighbour list must reach; 0 if it has none.
-  virtual double list_cutoff() const { return 0; }
-  // Hands changed settings to the term. Returns whether they call for a rebuild.
-  virtual bool update_term() = 0;
-  // Adds an evaluation's tallies to the style's own fields.
+  // Clears the object's own fields for LAMMPS's flags, and returns what those ask of it.
+  virtual Request start_tallies(int eflag, int vflag) = 0;
   virtual void add_sums(Request request, const Sums<double>& sums) = 0;
   virtual void add_atom_sums(Request request, const std::vector<AtomSums>& sums) = 0;
 
  protected:
+  TallyOwner() = default;
+  ~TallyOwner() = default;
+};
+
+// Hands an owner its term's tallies, which the force set has reported.
+void deliver_tallies(ForceSet& forces, TallyOwner& owner, Request request);
+
+// The link between a LAMMPS force style and the device term that does its work.
+class ForceStyle : public TallyOwner {
+ public:
+  // How far its neighbour list must reach; 0 if it has none.
+  virtual double list_cutoff() const { return 0; }
+  // False after `pair_modify compute no` and its like.
+  virtual bool computes() const { return true; }
+  // Hands changed settings to the term. Returns whether they call for a rebuild.
+  virtual bool update_term() = 0;
+  // For what is valid only during the style's own turn, since a hybrid swaps it around each.
+  virtual void before_evaluation() {}
+
+ protected:
+  explicit ForceStyle(LAMMPS_NS::LAMMPS* lmp);
   ~ForceStyle();
+
   // Joins the instance's force styles. Call it from the style's init, before making the term.
   void attach();
   Context& context() const { return *context_; }
+  // The body of a style's compute().
+  void evaluate(int eflag, int vflag);
 
   LAMMPS_NS::LAMMPS* const lammps_;
 

@@ -22,6 +22,16 @@ Box read_box(const LAMMPS_NS::LAMMPS& lmp) {
                    domain.dimension);
 }
 
+Vec3i unpack_image(LAMMPS_NS::imageint image) {
+  return {(image & IMGMASK) - IMGMAX, (image >> IMGBITS & IMGMASK) - IMGMAX,
+          (image >> IMG2BITS & IMGMASK) - IMGMAX};
+}
+
+LAMMPS_NS::imageint pack_image(Vec3i image) {
+  const auto field = [](int count) { return (count + IMGMAX) & IMGMASK; };
+  return field(image.x) | field(image.y) << IMGBITS | field(image.z) << IMG2BITS;
+}
+
 PropertyChange read_properties(const LAMMPS_NS::LAMMPS& lmp,
                                std::vector<AtomProperties>& properties) {
   const Atom& atom = *lmp.atom;

@@ -5,6 +5,7 @@
 
 #include "atoms/atom_store.h"
 #include "lammps.h"
+#include "lmptype.h"
 
 namespace tessera {
 
@@ -18,6 +19,9 @@ PropertyChange read_properties(const LAMMPS_NS::LAMMPS& lmp,
                                std::vector<AtomProperties>& properties);
 
 SpecialLists read_special_lists(const LAMMPS_NS::LAMMPS& lmp);
+
+Vec3i unpack_image(LAMMPS_NS::imageint image);
+LAMMPS_NS::imageint pack_image(Vec3i image);
 
 // LAMMPS keeps an n x 3 array in one piece.
 inline Vec3d* as_vectors(double** array) {

@@ -2,45 +2,32 @@
 
 #include <vector>
 
-#include "lammps.h"
-#include "lmptype.h"
-#include "step/force_style.h"
+#include "step/atom_link.h"
 #include "step/offload.h"
+#include "step/style_set.h"
 
 namespace tessera {
 
 // Evaluates force styles on the device for atoms that live in LAMMPS's arrays.
 class OffloadForces {
  public:
-  OffloadForces(LAMMPS_NS::LAMMPS* lmp, System& system, ForceSet& forces)
-      : lmp_(lmp), system_(system), forces_(forces), offload_(system, forces) {}
+  OffloadForces(LAMMPS_NS::LAMMPS* lmp, System& system, ForceSet& forces, AtomLink& link,
+                StyleSet& styles)
+      : lmp_(lmp), system_(system), forces_(forces), link_(link), styles_(styles), offload_(system, forces) {}
 
-  void add(ForceStyle& style);
-  void remove(ForceStyle& style);
-  bool has_pair_style() const;
-
-  // The next evaluation reads all of the atoms' data again.
-  void atoms_rearranged() { reload_ = true; }
-
-  // The results are in LAMMPS's arrays on return, unless a Batch is open.
+  // The results are in LAMMPS's arrays on return, unless this is called inside defer().
   void evaluate(ForceStyle& style, Request request);
 
-  // While one is open, evaluations share one upload and run beside the host, until collect().
-  class Batch {
-   public:
-    explicit Batch(OffloadForces& owner) : owner_(owner) { owner.batching_ = true; }
-    ~Batch() {
-      owner_.batching_ = false;
-      owner_.jobs_.clear();
-    }
-    Batch(const Batch&) = delete;
-    Batch& operator=(const Batch&) = delete;
+  // What `compute` evaluates shares one upload, and runs beside the host until collect().
+  template <class Compute>
+  void defer(Compute&& compute) {
+    deferring_ = true;
+    compute();
+    deferring_ = false;
+  }
+  void collect();
 
-    void collect() { owner_.collect(); }
-
-   private:
-    OffloadForces& owner_;
-  };
+  std::int64_t evaluations() const { return evaluations_; }
 
  private:
   struct Job {
@@ -49,19 +36,18 @@ class OffloadForces {
   };
 
   void upload();
-  void collect();
-  Ranges ranges() const;
+  template <class Function>
+  void guarded(Function function);
 
   LAMMPS_NS::LAMMPS* lmp_;
   System& system_;
   ForceSet& forces_;
+  AtomLink& link_;
+  StyleSet& styles_;
   Offload offload_;
-  std::vector<ForceStyle*> styles_;
   std::vector<Job> jobs_;
-  std::vector<AtomProperties> properties_;
-  LAMMPS_NS::bigint host_builds_ = -1;
-  bool reload_ = true;
-  bool batching_ = false;
+  bool deferring_ = false;
+  std::int64_t evaluations_ = 0;
 };
 
 }  // namespace tessera

@@ -5,7 +5,6 @@
 #include "bond.h"
 #include "comm.h"
 #include "dihedral.h"
-#include "domain.h"
 #include "force.h"
 #include "improper.h"
 #include "kspace.h"
@@ -13,6 +12,8 @@
 #include "neighbor.h"
 #include "output.h"
 #include "pair.h"
+#include "step/host_lists.h"
+#include "step/obstacles.h"
 #include "timer.h"
 #include "update.h"
 
@@ -25,26 +26,50 @@ void VerletGPU::init() {
   context_ = Context::of(lmp);
 }
 
+bool VerletGPU::choose_resident() {
+  const std::vector<std::string> obstacles = obstacles_to_residence(lmp, context_->options);
+  context_->report.set_step_mode(describe_step_mode(lmp, context_->options, obstacles));
+  return obstacles.empty();
+}
+
+void VerletGPU::setup(int output_flag) {
+  choose_resident();
+  context_->report.announce_step();
+  Verlet::setup(output_flag);
+}
+
 void VerletGPU::run(int steps) {
+  const bool resident = choose_resident();
+  if (resident) context_->resident.begin();
   for (int done = 0; done < steps; ++done) {
     if (timer->check_timeout(done)) {
       update->nsteps = done;
-      return;
+      break;
     }
-    offload_step();
+    ev_set(++update->ntimestep);
+    if (resident) {
+      context_->resident.step(eflag, vflag, done + 1 == steps);
+    } else {
+      offload_step();
+    }
   }
+  if (resident) context_->resident.end();
+}
+
+void VerletGPU::cleanup() {
+  context_->resident.restore_host_lists();
+  Verlet::cleanup();
 }
 
 // LAMMPS's hooks, in the order that its fixes expect.
 void VerletGPU::offload_step() {
-  ev_set(++update->ntimestep);
   timer->stamp();
   modify->initial_integrate(vflag);
   modify->post_integrate();
   timer->stamp(Timer::MODIFY);
 
   if (neighbor->decide() != 0) {
-    reneighbor_on_host();
+    reneighbor_on_host(lmp);
   } else {
     comm->forward_comm();
     timer->stamp(Timer::COMM);
@@ -68,46 +93,33 @@ void VerletGPU::offload_step() {
   }
 }
 
-void VerletGPU::reneighbor_on_host() {
-  modify->pre_exchange();
-  timer->stamp(Timer::MODIFY);
-  if (triclinic != 0) domain->x2lamda(atom->nlocal);
-  domain->pbc();
-  if (domain->box_change != 0) {
-    domain->reset_box();
-    comm->setup();
-    if (neighbor->style != LAMMPS_NS::Neighbor::NSQ) neighbor->setup_bins();
-  }
-  comm->exchange();
-  if (atom->sortfreq > 0 && update->ntimestep >= atom->nextsort) atom->sort();
-  comm->borders();
-  if (triclinic != 0) domain->lamda2x(atom->nlocal + atom->nghost);
-  timer->stamp(Timer::COMM);
-  modify->pre_neighbor();
-  neighbor->build(1);
-  modify->post_neighbor();
-  timer->stamp(Timer::NEIGH);
-}
-
-// The device's forces are launched first and collected last, so that the host's run beside them.
+// The device's styles are launched first and collected last, so that the host's run beside them. A
+// hybrid counts as the host's: it reads each sub-style's results as soon as that returns.
 void VerletGPU::compute_offloaded_forces() {
-  // A hybrid reads each sub-style's results as soon as it returns, so it cannot join the batch.
-  const bool pair_on_device = dynamic_cast<ForceStyle*>(force->pair) != nullptr;
-  if (pair_compute_flag != 0 && !pair_on_device) force->pair->compute(eflag, vflag);
-  OffloadForces::Batch batch(context_->offload);
-  if (pair_compute_flag != 0 && pair_on_device) force->pair->compute(eflag, vflag);
-  timer->stamp(Timer::PAIR);
-  if (kspace_compute_flag != 0) force->kspace->compute(eflag, vflag);
-  timer->stamp(Timer::KSPACE);
+  OffloadForces& offload = context_->offload;
+  const auto compute = [&](auto* style, bool on_device, Timer::ttype timed_as) {
+    if (style == nullptr || (dynamic_cast<ForceStyle*>(style) != nullptr) != on_device) return;
+    if (on_device) {
+      offload.defer([&] { style->compute(eflag, vflag); });
+    } else {
+      style->compute(eflag, vflag);
+    }
+    timer->stamp(timed_as);
+  };
 
-  if (atom->molecular != LAMMPS_NS::Atom::ATOMIC) {
-    if (force->bond != nullptr) force->bond->compute(eflag, vflag);
-    if (force->angle != nullptr) force->angle->compute(eflag, vflag);
-    if (force->dihedral != nullptr) force->dihedral->compute(eflag, vflag);
-    if (force->improper != nullptr) force->improper->compute(eflag, vflag);
-    timer->stamp(Timer::BOND);
+  // The pair style goes before all else: dihedrals tally into it, and it may sum f . r.
+  for (const bool on_device : {true, false}) {
+    if (pair_compute_flag != 0) compute(force->pair, on_device, Timer::PAIR);
   }
-  batch.collect();
+  for (const bool on_device : {true, false}) {
+    if (kspace_compute_flag != 0) compute(force->kspace, on_device, Timer::KSPACE);
+    if (atom->molecular == LAMMPS_NS::Atom::ATOMIC) continue;
+    compute(force->bond, on_device, Timer::BOND);
+    compute(force->angle, on_device, Timer::BOND);
+    compute(force->dihedral, on_device, Timer::BOND);
+    compute(force->improper, on_device, Timer::BOND);
+  }
+  offload.collect();
   timer->stamp(Timer::PAIR);
 }
 

@@ -8,18 +8,19 @@
 
 namespace tessera {
 
+// Steps on the device if the script allows, and otherwise on the host with forces offloaded.
 class VerletGPU final : public LAMMPS_NS::Verlet {
  public:
   using Verlet::Verlet;
 
   void init() override;
+  void setup(int output_flag) override;
   void run(int steps) override;
-
-  std::string step_mode() const { return "offload (the integrator runs on the host)"; }
+  void cleanup() override;
 
  private:
+  bool choose_resident();
   void offload_step();
-  void reneighbor_on_host();
   void compute_offloaded_forces();
 
   std::shared_ptr<Context> context_;

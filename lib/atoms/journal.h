@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+
+namespace tessera {
+
+// Something that the CPU would print a warning about.
+struct Notice {
+  enum class Kind : int { long_fene_bond, unsolvable_constraint };
+  Kind kind;
+  int atom_id;
+  int other_id;
+  std::int64_t step;
+  double value;
+};
+
+// The device's clock, and its notices since the host last read them.
+struct Journal {
+  static constexpr int capacity = 16;
+
+  std::int64_t step;  // the one in progress
+  int notice_count;   // counts those that did not fit as well
+  Notice notices[capacity];
+};
+
+}  // namespace tessera

@@ -1,0 +1,113 @@
+// The angle between the planes of members 0-1-2 and 1-2-3, in the CPU's two treatments. They differ
+// only where three members are almost in line, but there the CPU's forces depend on the choice.
+#pragma once
+
+#include "bonded/evaluator.h"
+
+namespace tessera {
+
+// The three links as unit vectors, so that their products fit a float in every unit system.
+template <class Real>
+struct Links {
+  Vec3<Real> first, middle, last;  // from 1 to 0, from 1 to 2, from 2 to 3
+  Real first_inverse, middle_inverse, last_inverse;
+
+  explicit TESSERA_DEVICE Links(const Vec3<Real> (&at)[4])
+      : first(-at[1]),
+        middle(at[2] - at[1]),
+        last(at[3] - at[2]),
+        first_inverse(normalize(first)),
+        middle_inverse(normalize(middle)),
+        last_inverse(normalize(last)) {}
+
+  // From the derivatives of the energy by the three links.
+  static TESSERA_DEVICE Bonded<Real, 4> forces(Vec3<Real> by_first, Vec3<Real> by_middle,
+                                               Vec3<Real> by_last, Real energy) {
+    return {{-by_first, by_first + by_middle, by_last - by_middle, -by_last}, energy};
+  }
+
+ private:
+  static TESSERA_DEVICE Real normalize(Vec3<Real>& link) {
+    const Real length_sq = norm_sq(link);
+    const Real inverse = length_sq > 0 ? inverse_sqrt(length_sq) : 0;
+    link = link * inverse;
+    return inverse;
+  }
+};
+
+// For an energy that is a function of the signed angle (Blondel and Karplus, 1996).
+template <class Real>
+class SignedTorsion {
+ public:
+  explicit TESSERA_DEVICE SignedTorsion(const Vec3<Real> (&at)[4]) : links_(at) {
+    const Vec3<Real> first_normal = cross(links_.middle, links_.first);
+    const Vec3<Real> last_normal = cross(links_.middle, links_.last);
+    const Real first_scale = inverse_or_zero(first_normal);
+    const Real last_scale = inverse_or_zero(last_normal);
+    cosine_ = dot(first_normal, last_normal) * first_scale * last_scale;
+    sine_ = dot(first_normal, links_.last) * first_scale * last_scale;
+    first_turn_ = first_normal * -square(first_scale);
+    last_turn_ = last_normal * square(last_scale);
+  }
+
+  TESSERA_DEVICE Real cosine() const { return cosine_; }
+  TESSERA_DEVICE Real sine() const { return sine_; }
+
+  TESSERA_DEVICE Bonded<Real, 4> forces(Real energy, Real by_angle) const {
+    const Vec3<Real> by_middle = first_turn_ * dot(links_.first, links_.middle) +
+                                 last_turn_ * dot(links_.last, links_.middle);
+    return Links<Real>::forces(first_turn_ * (by_angle * links_.first_inverse),
+                               by_middle * (-by_angle * links_.middle_inverse),
+                               last_turn_ * (by_angle * links_.last_inverse), energy);
+  }
+
+ private:
+  static TESSERA_DEVICE Real inverse_or_zero(Vec3<Real> v) {
+    return norm_sq(v) > 0 ? inverse_sqrt(norm_sq(v)) : 0;
+  }
+
+  Links<Real> links_;
+  Real cosine_, sine_;
+  Vec3<Real> first_turn_, last_turn_;
+};
+
+// For an energy that is a function of the cosine. The two bond angles' squared sines are kept above
+// a floor.
+template <class Real>
+class CosineTorsion {
+ public:
+  TESSERA_DEVICE CosineTorsion(const Vec3<Real> (&at)[4], Real least_sine_sq)
+      : links_(at),
+        first_along_(dot(links_.first, links_.middle)),
+        last_along_(dot(links_.last, links_.middle)),
+        first_across_(links_.first - links_.middle * first_along_),
+        last_across_(links_.last - links_.middle * last_along_),
+        first_scale_(inverse_sqrt(max(norm_sq(first_across_), least_sine_sq))),
+        last_scale_(inverse_sqrt(max(norm_sq(last_across_), least_sine_sq))),
+        cosine_(clamp<Real>(dot(first_across_, last_across_) * first_scale_ * last_scale_, -1, 1)) {}
+
+  TESSERA_DEVICE Real cosine() const { return cosine_; }
+
+  TESSERA_DEVICE Bonded<Real, 4> forces(Real energy, Real by_cosine) const {
+    const Real both = first_scale_ * last_scale_;
+    const Vec3<Real> first = last_across_ * both - first_across_ * (cosine_ * square(first_scale_));
+    const Vec3<Real> last = first_across_ * both - last_across_ * (cosine_ * square(last_scale_));
+    // Zero unless a floor is in use, where it reproduces the CPU's force along the middle link.
+    const Real floored = cosine_ * (norm_sq(first_across_) * square(first_scale_) +
+                                    norm_sq(last_across_) * square(last_scale_)) -
+                         2 * dot(first_across_, last_across_) * both;
+    const Vec3<Real> middle = first * first_along_ + last * last_along_ + links_.middle * floored;
+    return Links<Real>::forces(first * (by_cosine * links_.first_inverse),
+                               middle * (-by_cosine * links_.middle_inverse),
+                               last * (by_cosine * links_.last_inverse), energy);
+  }
+
+ private:
+  Links<Real> links_;
+  Real first_along_, last_along_;
+  Vec3<Real> first_across_, last_across_;
+  Real first_scale_, last_scale_;
+  Real cosine_;
+};
+
+}  // namespace tessera

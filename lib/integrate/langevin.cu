@@ -1,0 +1,128 @@
+// One thread takes one atom.
+#include "integrate/langevin.h"
+
+#include "force/add_sums.h"
+#include "integrate/moving_atoms.h"
+#include "runtime/random.h"
+
+namespace tessera {
+namespace {
+
+struct Bath {
+  LangevinSettings settings;
+  const SiteInfo* info;
+  const double* rates;
+  const Journal* journal;
+  Account* noise_sum;
+  Vec3d* forces;  // null without tally
+  Langevin::Work* work;
+};
+
+template <class Real>
+struct AddBathForces {
+  static constexpr int block_size = atom_block_size;
+  MovingAtoms<Real> atoms;
+  Bath bath;
+  const int* ids;
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    const LangevinSettings& settings = bath.settings;
+    const int atom = thread.global_index();
+    Vec3d noise{};
+    if (atoms.in_group(atom, settings.group)) {
+      const std::int64_t step = load(&bath.journal->step);
+      const int id = load(ids + atom);
+      // Atoms without IDs go by their place on the host.
+      const RandomWords words = philox(
+          {static_cast<std::uint32_t>(id != 0 ? id : load(atoms.host_index + atom)),
+           static_cast<std::uint32_t>(step), static_cast<std::uint32_t>(step >> 32), 0},
+          settings.seed, settings.stream);
+      const double coupling = load(atoms.mass + atom) * load(bath.rates + load(bath.info + atom).type);
+      const double temperature = settings.ramp.between(settings.start, settings.stop, step);
+      noise = Vec3d{centred_uniform(words.a), centred_uniform(words.b), centred_uniform(words.c)} *
+              std::sqrt(settings.noise_sq * coupling * temperature);
+      const Vec3d force = noise - atoms.velocity[atom] * (settings.drag * coupling);
+      atoms.set_force(atom, atoms.force_on(atom) + force);
+      if (bath.forces != nullptr) bath.forces[atom] = force;
+    }
+    if (settings.zero_sum) {
+      add_sums(thread, bath.noise_sum, Sums<double>{0, 0, {noise.x, noise.y, noise.z, 0, 0, 0}});
+    }
+  }
+};
+
+template <class Real>
+struct RemoveMeanNoise {
+  static constexpr int block_size = atom_block_size;
+  MovingAtoms<Real> atoms;
+  Bath bath;
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    const Tensor<double>& part = bath.noise_sum->copy[thread.lane()].virial;
+    const Vec3d mean =
+        warp_sum(thread, Vec3d{part.xx, part.yy, part.zz}) * (1 / bath.settings.group_count);
+    const int atom = thread.global_index();
+    if (!atoms.in_group(atom, bath.settings.group)) return;
+    atoms.set_force(atom, atoms.force_on(atom) - mean);
+    if (bath.forces != nullptr) bath.forces[atom] -= mean;
+  }
+};
+
+template <class Real>
+struct TallyWork {
+  static constexpr int block_size = atom_block_size;
+  MovingAtoms<Real> atoms;
+  Bath bath;
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    const int atom = thread.global_index();
+    Sums<double> sums{};
+    if (atoms.in_group(atom, bath.settings.group)) {
+      sums.energy = dot(bath.forces[atom], atoms.velocity[atom]);
+    }
+    add_sums(thread, &bath.work->last_step, sums);
+    add_sums(thread, &bath.work->all_steps, sums);
+  }
+};
+
+}  // namespace
+
+Langevin::Langevin(System& system)
+    : StepAction(system),
+      rates_(system.device, "fix state"),
+      noise_sum_(system.device, "fix state", 1),
+      forces_(system.device, "Langevin forces"),
+      work_(system.device, "fix state") {}
+
+void Langevin::configure(const LangevinSettings& settings,
+                         const std::vector<double>& damping_scales) {
+  settings_ = settings;
+  std::vector<double> rates(damping_scales.size());
+  for (std::size_t type = 0; type < rates.size(); ++type) rates[type] = 1 / damping_scales[type];
+  rates_.upload(system_.stream, rates);
+  work_.upload(system_.stream, {});
+  if (settings.tally) forces_.reserve(system_.atoms.count());
+}
+
+void Langevin::compute(Stream& stream, const Outputs& /*outputs*/) {
+  const Sites::View sites = system_.sites.view();
+  const Bath bath{settings_, sites.info, rates_.data(), system_.journal.data(), noise_sum_.data(),
+                  settings_.tally ? forces_.data() : nullptr, work_.data()};
+  if (settings_.zero_sum) clear_account(stream, noise_sum_.data());
+  for_each_atom<AddBathForces>(stream, system_, bath, sites.id);
+  if (settings_.zero_sum) for_each_atom<RemoveMeanNoise>(stream, system_, bath);
+}
+
+void Langevin::end_of_step(Stream& stream) {
+  if (!settings_.tally) return;
+  clear_account(stream, &work_.data()->last_step);
+  for_each_atom<TallyWork>(stream, system_,
+                           Bath{settings_, nullptr, nullptr, nullptr, nullptr, forces_.data(), work_.data()});
+}
+
+std::vector<Copy> Langevin::reports() const {
+  if (!settings_.tally) return {};
+  return {work_.to_host()};
+}
+
+}  // namespace tessera

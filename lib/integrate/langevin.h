@@ -1,0 +1,47 @@
+#pragma once
+
+#include "integrate/step_action.h"
+
+namespace tessera {
+
+struct LangevinSettings {
+  int group;
+  double group_count;
+  Ramp ramp;
+  double start, stop;  // temperatures
+  double drag;         // force over mass and velocity
+  double noise_sq;     // squared width of the uniform force, over mass and temperature
+  std::uint32_t seed;
+  std::uint32_t stream;  // tells apart runs that cover the same steps
+  bool zero_sum;
+  bool tally;
+};
+
+// Its random numbers depend only on the seed, the stream, the step and the atom's ID.
+class Langevin final : public StepAction {
+ public:
+  // Of the work done on the atoms, as a power.
+  struct Work {
+    Account last_step;
+    Account all_steps;  // since configure()
+  };
+
+  explicit Langevin(System& system);
+
+  // `damping_scales` has one value an atom type. Blocks.
+  void configure(const LangevinSettings& settings, const std::vector<double>& damping_scales);
+  const Work& reported_work() const { return work_.host(); }
+
+  void compute(Stream& stream, const Outputs& outputs) override;
+  void end_of_step(Stream& stream) override;
+  std::vector<Copy> reports() const override;
+
+ private:
+  LangevinSettings settings_{};
+  Buffer<double> rates_;
+  Buffer<Account> noise_sum_;
+  Buffer<Vec3d> forces_;
+  Mirrored<Work> work_;
+};
+
+}  // namespace tessera

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "integrate/nose_hoover_update.h"
+
+namespace tessera {
+
+class NoseHoover final : public StepAction {
+ public:
+  explicit NoseHoover(System& system);
+
+  // Blocks.
+  void upload(const NoseHooverState& state);
+  const NoseHooverState& reported() const { return state_.host(); }
+
+  void initial_integrate(Stream& stream) override;
+  void before_rebuild(Stream& stream) override;
+  void final_integrate(Stream& stream, Accounts accounts) override;
+  bool needs_virial() const override { return settings_.barostat.enabled; }
+  std::vector<Copy> reports() const override { return {state_.to_host()}; }
+
+ private:
+  NoseHooverState settings_{};  // as uploaded: a report may overwrite the mirror at any time
+  Mirrored<NoseHooverState> state_;
+  Buffer<NoseHooverMotion> motion_;
+  Buffer<Account> kinetic_;  // inside the fix's group, and outside
+};
+
+}  // namespace tessera

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "bonded/topology.h"
+#include "integrate/step_action.h"
+
+namespace tessera {
+
+// The first member is bonded to the others. The values are LAMMPS's.
+enum class ClusterShape : int { triangle = 1, one_bond = 2, two_bonds = 3, three_bonds = 4 };
+
+struct ClusterType {
+  ClusterShape shape;
+  double length[3];  // from the first member to the others; a triangle's third joins those two
+};
+
+// Adds the forces that keep the constrained lengths after the next step.
+class Shake final : public StepAction {
+ public:
+  struct Settings {
+    TimeStep step;
+    double tolerance;
+    int max_iterations;
+    bool tallies_virial;
+  };
+
+  explicit Shake(System& system)
+      : StepAction(system), clusters_(system, "SHAKE"), types_(system.device, "SHAKE") {}
+
+  void configure(const Settings& settings) { settings_ = settings; }
+  bool has_current_clusters() const { return clusters_.current(); }
+  // Blocks.
+  void load(const HostTopology& clusters, const std::vector<ClusterType>& types) {
+    types_.upload(system_.stream, types);
+    clusters_.load(clusters);
+  }
+
+  Request answerable(Request request) const override {
+    if (!settings_.tallies_virial) return {};
+    return {request.virial, false, request.atom_virial};
+  }
+  void rebuild(Stream& stream) override { clusters_.rebuild(stream); }
+  void compute(Stream& stream, const Outputs& outputs) override;
+
+ private:
+  Settings settings_{};
+  Topology clusters_;
+  Buffer<ClusterType> types_;
+};
+
+}  // namespace tessera

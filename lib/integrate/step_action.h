@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "force/force_term.h"
+
+namespace tessera {
+
+// The tallies of this step's forces, constraints included.
+struct Accounts {
+  const Account* first;
+  int count;
+};
+
+// A fix's part in a resident step. compute() is its turn after the forces.
+class StepAction : public ForceTerm {
+ public:
+  using ForceTerm::ForceTerm;
+
+  virtual void initial_integrate(Stream& /*stream*/) {}
+  // May halt for a rebuild on the host.
+  virtual void before_rebuild(Stream& /*stream*/) {}
+  virtual void final_integrate(Stream& /*stream*/, Accounts /*accounts*/) {}
+  virtual void end_of_step(Stream& /*stream*/) {}
+
+  virtual bool needs_virial() const { return false; }
+  // The few numbers that the host gets whenever it looks.
+  virtual std::vector<Copy> reports() const { return {}; }
+
+  Request answerable(Request /*request*/) const override { return {}; }
+  void reserve() override {}
+  void rebuild(Stream& /*stream*/) override {}
+  void compute(Stream& /*stream*/, const Outputs& /*outputs*/) override {}
+};
+
+// A value that changes linearly over a span of steps.
+struct Ramp {
+  std::int64_t begin_step;
+  std::int64_t end_step;
+
+  TESSERA_HOST_DEVICE double between(double start, double stop, std::int64_t step) const {
+    if (step == begin_step) return start;
+    const double progress =
+        static_cast<double>(step - begin_step) / static_cast<double>(end_step - begin_step);
+    return start + progress * (stop - start);
+  }
+};
+
+struct TimeStep {
+  double dt;
+  double force_to_velocity;  // LAMMPS's ftm2v
+
+  TESSERA_HOST_DEVICE double half_kick() const { return 0.5 * dt * force_to_velocity; }
+};
+
+}  // namespace tessera

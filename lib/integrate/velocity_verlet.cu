@@ -1,0 +1,38 @@
+// One thread moves one atom.
+#include "integrate/velocity_verlet.h"
+
+#include "integrate/moving_atoms.h"
+
+namespace tessera {
+namespace {
+
+template <class Real>
+struct KickAndDrift {
+  static constexpr int block_size = atom_block_size;
+  MovingAtoms<Real> atoms;
+  int group;
+  TimeStep step;
+  bool drift;
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    const int atom = thread.global_index();
+    if (!atoms.in_group(atom, group)) return;
+    Vec3d position{};
+    if (drift) position = atoms.position[atom];
+    const Vec3d velocity = atoms.velocity[atom] + atoms.kick(atom, step.half_kick());
+    atoms.velocity[atom] = velocity;
+    if (drift) atoms.position[atom] = position + velocity * step.dt;
+  }
+};
+
+}  // namespace
+
+void VelocityVerlet::initial_integrate(Stream& stream) {
+  for_each_atom<KickAndDrift>(stream, system_, group_, step_, true);
+}
+
+void VelocityVerlet::final_integrate(Stream& stream, Accounts /*accounts*/) {
+  for_each_atom<KickAndDrift>(stream, system_, group_, step_, false);
+}
+
+}  // namespace tessera

@@ -1,0 +1,64 @@
+// A full neighbour list for short cutoffs. Each atom has 1 to 32 lanes of a warp, and each warp a
+// block of rows with one entry a lane, so that a warp reads a row in one access.
+#pragma once
+
+#include <cstdint>
+
+#include "atoms/system.h"
+#include "neighbor/exclusions.h"
+#include "runtime/kernel_traits.h"
+
+namespace tessera {
+
+// A site, and the kind of its pair in the top two bits.
+struct Neighbor {
+  static constexpr int site_bits = 30;
+  std::uint32_t bits;
+
+  static TESSERA_HOST_DEVICE Neighbor of(int site, PairKind kind) {
+    return {static_cast<std::uint32_t>(site) | static_cast<std::uint32_t>(kind) << site_bits};
+  }
+  TESSERA_HOST_DEVICE int site() const { return static_cast<int>(bits % (1U << site_bits)); }
+  TESSERA_HOST_DEVICE PairKind kind() const { return static_cast<PairKind>(bits >> site_bits); }
+};
+
+class AtomList {
+ public:
+  struct View {
+    Neighbor* entries;
+    int* counts;
+    int rows;
+    int lane_bits;  // log2 of the lanes an atom
+
+    TESSERA_HOST_DEVICE int lanes() const { return 1 << lane_bits; }
+    TESSERA_HOST_DEVICE int capacity() const { return rows << lane_bits; }
+
+    // The entry in the first row for one thread of a kernel that gives each atom its lanes.
+    TESSERA_HOST_DEVICE Neighbor* column(std::int64_t thread) const {
+      return entries + thread / warp_size * rows * warp_size + thread % warp_size;
+    }
+    TESSERA_HOST_DEVICE Neighbor& entry(int atom, int index) const {
+      return column(std::int64_t{atom} << lane_bits)[(index >> lane_bits) * warp_size +
+                                                     (index & (lanes() - 1))];
+    }
+  };
+
+  explicit AtomList(System& system);
+
+  // `lanes` is a power of two up to 32, or 0 to choose. Blocks.
+  void reserve(double cutoff, int lanes = 0);
+  void rebuild(Stream& stream, const Exclusions& exclusions);
+
+  View view() const { return {entries_.data(), counts_.data(), rows_, lane_bits_}; }
+
+ private:
+  System& system_;
+  double cutoff_ = 0;
+  int rows_ = 0;
+  int lane_bits_ = 0;
+  Buffer<Neighbor> entries_;
+  Buffer<int> counts_;
+  Buffer<int> longest_;
+};
+
+}  // namespace tessera

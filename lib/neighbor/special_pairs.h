@@ -1,0 +1,41 @@
+#pragma once
+
+#include "atoms/sites.h"
+#include "runtime/kernel.h"
+
+namespace tessera {
+
+// One owned atom's special partners.
+class SpecialPartners {
+ public:
+  TESSERA_DEVICE SpecialPartners(const AtomStore::View& atoms, int atom) {
+    if (atoms.first_special == nullptr) return;
+    const int* range = atoms.first_special + load(atoms.host_index + atom);
+    const int first = load(range);
+    partners_ = atoms.special_partners + first;
+    count_ = load(range + 1) - first;
+  }
+
+  TESSERA_DEVICE int count() const { return count_; }
+  TESSERA_DEVICE int id(int partner) const { return load(partners_ + partner).id; }
+
+  // The kind of the pair that the atom forms with a site, a partner's far image being plain.
+  TESSERA_DEVICE PairKind kind_with(const Sites::View& sites, int atom, int site, int id) const {
+    PairKind kind = PairKind::plain;
+    // Backwards, so that a partner listed twice gets its nearest kind.
+#pragma unroll 2
+    for (int k = count_ - 1; k >= 0; --k) {
+      const SpecialPartner partner = load(partners_ + k);
+      if (partner.id == id) kind = partner.kind;
+    }
+    if (kind == PairKind::plain) return kind;
+    const Vec3d separation = load(sites.reference + atom) - load(sites.reference + site);
+    return sites.state->box.beyond_half_box(separation) ? PairKind::plain : kind;
+  }
+
+ private:
+  const SpecialPartner* partners_ = nullptr;
+  int count_ = 0;
+};
+
+}  // namespace tessera

@@ -1,0 +1,67 @@
+#include "step/status.h"
+
+#include <algorithm>
+
+namespace tessera {
+namespace {
+
+using std::to_string;
+
+// These start as the CPU's messages do, so that a search for one finds LAMMPS's advice.
+std::string describe(const Notice& notice, std::int64_t step) {
+  const std::string atoms = to_string(notice.atom_id) + " " + to_string(notice.other_id);
+  if (notice.kind == Notice::Kind::long_fene_bond) {
+    return "FENE bond too long: " + to_string(step) + " " + atoms + " " + to_string(notice.value);
+  }
+  return "Shake determinant < 0.0 for atoms " + atoms + " at step " + to_string(step);
+}
+
+std::string describe(const Halt& halt, std::int64_t step) {
+  const std::string atom = "atom " + to_string(halt.atom_id);
+  const std::string when = " at step " + to_string(step) + ". ";
+  const std::string advice = when + "Check for overlapping atoms, bad coefficients or too long a time step";
+  switch (static_cast<HaltCause>(halt.cause)) {
+    case HaltCause::outside_mesh:
+      return "Out of range atoms - cannot compute PPPM: " + atom + " has left the slab" + when +
+             "Keep the atoms inside with a wall";
+    case HaltCause::runaway_atom:
+      return "Lost atoms: " + atom + " has run away from the box" + advice;
+    case HaltCause::non_finite_coordinate:
+      return "Non-numeric atom coords: " + atom + " has a non-finite coordinate" + advice;
+    case HaltCause::broken_fene_bond:
+      return "Bad FENE bond on " + atom + advice;
+    case HaltCause::singular_constraint:
+      return "Shake determinant = 0.0 for the cluster of " + atom + when +
+             "Check for atoms in one line, or on top of each other";
+    case HaltCause::box_tilted_too_far:
+      return "The barostat has tilted box too far in one step" + when +
+             "Start closer to equilibrium, or use a longer damping time";
+    default:
+      return "Non-numeric pressure - simulation unstable" + advice;
+  }
+}
+
+}  // namespace
+
+HaltCause review_status(System& system, std::optional<std::int64_t> host_step, const Warn& warn) {
+  const Journal& journal = system.journal.host();
+  if (journal.notice_count != 0) {
+    system.stream.zero(&system.journal.data()->notice_count, sizeof(int));
+    const int kept = std::clamp(journal.notice_count, 0, Journal::capacity);
+    for (int entry = 0; entry < kept; ++entry) {
+      const Notice& notice = journal.notices[entry];
+      warn(describe(notice, host_step.value_or(notice.step)));
+    }
+    if (journal.notice_count > kept) {
+      warn(to_string(journal.notice_count - kept) + " more such warnings were left out");
+    }
+  }
+
+  const auto cause = static_cast<HaltCause>(system.halt.host().cause);
+  if (cause == HaltCause::none) return cause;
+  system.stream.zero(system.halt.data(), sizeof(Halt));
+  if (cause <= HaltCause::host_rebuild) return cause;
+  throw Halted(describe(system.halt.host(), host_step.value_or(journal.step)));
+}
+
+}  // namespace tessera

@@ -1,0 +1,30 @@
+// Reads what the kernels have had to say.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "atoms/system.h"
+#include "runtime/error.h"
+
+namespace tessera {
+
+// A kernel stopped the run; the device itself is in order.
+class Halted : public Error {
+ public:
+  using Error::Error;
+};
+
+using Warn = std::function<void(const std::string&)>;
+
+inline std::vector<Copy> status_reports(const System& system) {
+  return {system.halt.to_host(), system.journal.to_host()};
+}
+
+// Call once status_reports() have arrived and the stream is idle. Passes the notices on, and clears
+// the halt. Returns its cause if a rebuild cures it, and throws otherwise. `host_step` replaces the
+// device's clock, which stands still unless the run is resident.
+HaltCause review_status(System& system, std::optional<std::int64_t> host_step, const Warn& warn);
+
+}  // namespace tessera

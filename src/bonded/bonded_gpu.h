@@ -1,0 +1,121 @@
+#pragma once
+
+#include <memory>
+#include <type_traits>
+
+#include "angle.h"
+#include "atom.h"
+#include "bond.h"
+#include "bonded/bonded_term.h"
+#include "bonded/topology_reader.h"
+#include "dihedral.h"
+#include "improper.h"
+#include "neighbor.h"
+#include "plugin/context.h"
+#include "plugin/errors.h"
+
+namespace tessera {
+
+// Where LAMMPS keeps one kind of bonded term.
+struct HostList {
+  const char* name;
+  int types;
+  int** entries;
+  int count;
+};
+
+template <class Cpu>
+HostList host_list(const LAMMPS_NS::LAMMPS& lmp) {
+  const LAMMPS_NS::Atom& atom = *lmp.atom;
+  const LAMMPS_NS::Neighbor& lists = *lmp.neighbor;
+  if constexpr (std::is_base_of_v<LAMMPS_NS::Bond, Cpu>) {
+    return {"bonds", atom.nbondtypes, lists.bondlist, lists.nbondlist};
+  } else if constexpr (std::is_base_of_v<LAMMPS_NS::Angle, Cpu>) {
+    return {"angles", atom.nangletypes, lists.anglelist, lists.nanglelist};
+  } else if constexpr (std::is_base_of_v<LAMMPS_NS::Dihedral, Cpu>) {
+    return {"dihedrals", atom.ndihedraltypes, lists.dihedrallist, lists.ndihedrallist};
+  } else {
+    return {"impropers", atom.nimpropertypes, lists.improperlist, lists.nimproperlist};
+  }
+}
+
+// Makes a /gpu style of a CPU bond, angle, dihedral or improper style and an evaluator.
+template <class Cpu, template <class> class Evaluator>
+class BondedGPU : public Cpu, public ForceStyle {
+ public:
+  using Coefficients = Evaluator<double>;
+
+  explicit BondedGPU(LAMMPS_NS::LAMMPS* lmp) : Cpu(lmp), ForceStyle(lmp) {}
+
+  // Types count from 1.
+  virtual Coefficients coefficients(int type) const = 0;
+
+  void init_style() override {
+    Cpu::init_style();
+    with_lammps_errors(lammps_, [&] {
+      attach();
+      if (!term_) term_ = std::make_unique<Term>(context().system, host_list<Cpu>(*lammps_).name);
+    });
+  }
+  void compute(int eflag, int vflag) override { evaluate(eflag, vflag); }
+
+  ForceTerm& term() override { return *term_; }
+  bool computes() const override { return this->atom->molecular != LAMMPS_NS::Atom::ATOMIC; }
+
+  // Fix adapt writes coefficients with no signal, and there are few, so they are always compared.
+  bool update_term() override {
+    std::vector<Coefficients> table(host_list<Cpu>(*lammps_).types);
+    for (int type = 1; this->allocated != 0 && type <= static_cast<int>(table.size()); ++type) {
+      if (this->setflag[type] != 0) table[type - 1] = coefficients(type);
+    }
+    term_->set_coefficients(table);
+    return false;
+  }
+
+  void before_evaluation() override {
+    if (wants_centroid_virial()) term_->reserve_centroid_virials();
+    if (term_->topology().current()) return;
+    const HostList list = host_list<Cpu>(*lammps_);
+    TopologyReader reader(*lammps_);
+    reader.for_each_entry(list.entries, list.count, members,
+                          [&](const int* entry) { reader.add(entry, members, entry[members] - 1); });
+    term_->topology().load(reader.topology());
+  }
+
+  Request start_tallies(int eflag, int vflag) override {
+    this->ev_init(eflag, vflag);
+    return {this->vflag_global != 0, this->eflag_global != 0, this->vflag_atom != 0,
+            this->eflag_atom != 0, wants_centroid_virial()};
+  }
+
+  void add_sums(Request request, const Sums<double>& sums) override {
+    if (request.energy) this->energy += sums.energy;
+    if (request.virial) add_virial(sums.virial, this->virial);
+    if constexpr (members > 2) {
+      if (!request.centroid_virial) return;
+      double** to = this->cvatom;
+      for (const CentroidVirial& virial : term_->download_centroid_virials()) {
+        add_virial(virial.upper, *to);
+        for (int k = 0; k < 3; ++k) (*to)[6 + k] += virial.lower[k];
+        ++to;
+      }
+    }
+  }
+
+  void add_atom_sums(Request request, const std::vector<AtomSums>& sums) override {
+    add_to_atoms(request, sums, this->eatom, this->vatom);
+  }
+
+ private:
+  using Term = BondedTermOf<Evaluator>;
+  static constexpr int members = Coefficients::members;
+
+  bool wants_centroid_virial() const {
+    if constexpr (members > 2) return this->cvflag_atom != 0;
+    return false;
+  }
+
+  std::unique_ptr<Term> term_;
+};
+
+}  // namespace tessera

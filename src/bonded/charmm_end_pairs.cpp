@@ -1,0 +1,67 @@
+#include "bonded/charmm_end_pairs.h"
+
+#include "atom.h"
+#include "bonded/topology_reader.h"
+#include "force.h"
+#include "neighbor.h"
+#include "pair.h"
+#include "pair/pair_bridge.h"
+#include "plugin/context.h"
+
+namespace tessera {
+
+CharmmEndPairs::CharmmEndPairs(LAMMPS_NS::LAMMPS* lmp, const Source& source)
+    : ForceStyle(lmp), source_(source) {
+  attach();
+  term_ = std::make_unique<BondedTermOf<CharmmEndPair>>(context().system, "1-4 pairs");
+}
+
+bool CharmmEndPairs::update_term() {
+  if (std::exchange(uploaded_, true)) return false;
+  std::vector<CharmmEndPair<double>> weights;
+  for (int type = 1; type <= lammps_->atom->ndihedraltypes; ++type) {
+    weights.push_back({source_.type_is_set[type] != 0 ? source_.weight[type] : 0,
+                       lammps_->force->qqrd2e, source_.distance_dielectric ? 1.0 : 0.0});
+  }
+  term_->set_coefficients(weights);
+
+  const int types = lammps_->atom->ntypes;
+  std::vector<EndPair<double>> pairs;
+  for (int i = 1; i <= types; ++i) {
+    for (int j = 1; j <= types; ++j) {
+      const double six = source_.six[i][j];
+      const double sigma_6 = six != 0 ? source_.twelve[i][j] / six : 0;
+      pairs.push_back({sigma_6 != 0 ? six / sigma_6 : 0, std::cbrt(sigma_6)});
+    }
+  }
+  term_->set_end_pairs(types, pairs);
+  return false;
+}
+
+void CharmmEndPairs::before_evaluation() {
+  if (term_->topology().current()) return;
+  const LAMMPS_NS::Neighbor& lists = *lammps_->neighbor;
+  TopologyReader reader(*lammps_);
+  reader.for_each_entry(lists.dihedrallist, lists.ndihedrallist, 4, [&](const int* entry) {
+    const int ends[] = {entry[0], entry[3]};
+    if (source_.weight[entry[4]] > 0) reader.add(ends, 2, entry[4] - 1);
+  });
+  term_->topology().load(reader.topology());
+}
+
+// The pair style has cleared its fields already. If it sums f . r, that was before these forces.
+Request CharmmEndPairs::start_tallies(int /*eflag*/, int vflag) {
+  const LAMMPS_NS::Pair& pair = *lammps_->force->pair;
+  return {(vflag & (LAMMPS_NS::VIRIAL_PAIR | LAMMPS_NS::VIRIAL_FDOTR)) != 0, pair.eflag_global != 0,
+          pair.vflag_atom != 0, pair.eflag_atom != 0};
+}
+
+void CharmmEndPairs::add_sums(Request request, const Sums<double>& sums) {
+  add_to_pair(request, sums, *lammps_->force->pair);
+}
+
+void CharmmEndPairs::add_atom_sums(Request request, const std::vector<AtomSums>& sums) {
+  add_to_atoms(request, sums, lammps_->force->pair->eatom, lammps_->force->pair->vatom);
+}
+
+}  // namespace tessera

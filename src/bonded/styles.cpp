@@ -1,0 +1,114 @@
+#include "angle_charmm.h"
+#include "angle_harmonic.h"
+#include "bond_fene.h"
+#include "bond_harmonic.h"
+#include "bonded/bonded_gpu.h"
+#include "bonded/charmm_end_pairs.h"
+#include "bonded/potentials/angles.h"
+#include "bonded/potentials/bonds.h"
+#include "bonded/potentials/torsions.h"
+#include "dihedral_charmm.h"
+#include "dihedral_harmonic.h"
+#include "dihedral_opls.h"
+#include "improper_cvff.h"
+#include "improper_harmonic.h"
+#include "plugin/registry.h"
+
+namespace tessera {
+namespace {
+
+struct BondHarmonic final : BondedGPU<LAMMPS_NS::BondHarmonic, HarmonicBond> {
+  using BondedGPU::BondedGPU;
+  Coefficients coefficients(int type) const override { return {k[type], r0[type]}; }
+};
+
+struct BondFene final : BondedGPU<LAMMPS_NS::BondFENE, FeneBond> {
+  using BondedGPU::BondedGPU;
+  Coefficients coefficients(int type) const override {
+    return {k[type], square(r0[type]), epsilon[type], square(sigma[type])};
+  }
+};
+
+struct AngleHarmonic final : BondedGPU<LAMMPS_NS::AngleHarmonic, HarmonicAngle> {
+  using BondedGPU::BondedGPU;
+  Coefficients coefficients(int type) const override { return {k[type], theta0[type]}; }
+};
+
+struct AngleCharmm final : BondedGPU<LAMMPS_NS::AngleCharmm, CharmmAngle> {
+  using BondedGPU::BondedGPU;
+  Coefficients coefficients(int type) const override {
+    return {{k[type], theta0[type]}, k_ub[type], r_ub[type]};
+  }
+};
+
+struct DihedralHarmonic final : BondedGPU<LAMMPS_NS::DihedralHarmonic, PeriodicTorsion> {
+  using BondedGPU::BondedGPU;
+  Coefficients coefficients(int type) const override {
+    return {k[type], 1.0 * multiplicity[type], cos_shift[type], sin_shift[type]};
+  }
+};
+
+class DihedralCharmm final : public BondedGPU<LAMMPS_NS::DihedralCharmm, PeriodicTorsion> {
+ public:
+  using BondedGPU::BondedGPU;
+
+  Coefficients coefficients(int type) const override {
+    return {k[type], 1.0 * multiplicity[type], cos_shift[type], sin_shift[type]};
+  }
+
+  void init_style() override {
+    BondedGPU::init_style();
+    end_pairs_.reset();
+    if (weightflag == 0) return;
+    end_pairs_ = std::make_unique<CharmmEndPairs>(
+        lmp, CharmmEndPairs::Source{weight, setflag, lj14_3, lj14_4, implicit != 0});
+  }
+
+  void compute(int eflag, int vflag) override {
+    BondedGPU::compute(eflag, vflag);
+    if (end_pairs_) end_pairs_->evaluate(eflag, vflag);
+  }
+
+ private:
+  std::unique_ptr<CharmmEndPairs> end_pairs_;
+};
+
+struct DihedralOpls final : BondedGPU<LAMMPS_NS::DihedralOPLS, CosineSeries> {
+  using BondedGPU::BondedGPU;
+  Coefficients coefficients(int type) const override {
+    return {{k1[type] + k2[type] + k3[type] + k4[type], k1[type], -k2[type], k3[type], -k4[type]}};
+  }
+};
+
+struct ImproperHarmonic final : BondedGPU<LAMMPS_NS::ImproperHarmonic, HarmonicImproper> {
+  using BondedGPU::BondedGPU;
+  Coefficients coefficients(int type) const override { return {k[type], chi[type]}; }
+};
+
+struct ImproperCvff final : BondedGPU<LAMMPS_NS::ImproperCvff, CosineSeries> {
+  using BondedGPU::BondedGPU;
+  Coefficients coefficients(int type) const override {
+    if (multiplicity[type] < 0 || multiplicity[type] >= Coefficients::terms) {
+      throw Error("improper style cvff needs a multiplicity from 0 to 6");
+    }
+    Coefficients series{{k[type]}};
+    series.amplitude[multiplicity[type]] += sign[type] == -1 ? -k[type] : k[type];
+    return series;
+  }
+};
+
+}  // namespace
+
+void add_bonded_styles(Registry& registry) {
+  registry.bond<BondFene>("fene/gpu");
+  registry.bond<BondHarmonic>("harmonic/gpu");
+  registry.angle<AngleCharmm>("charmm/gpu");
+  registry.angle<AngleHarmonic>("harmonic/gpu");
+  registry.dihedral<DihedralCharmm>("charmm/gpu");
+  registry.dihedral<DihedralHarmonic>("harmonic/gpu");
+  registry.dihedral<DihedralOpls>("opls/gpu");
+  registry.improper<ImproperCvff>("cvff/gpu");
+  registry.improper<ImproperHarmonic>("harmonic/gpu");
+}
+
+}  // namespace tessera

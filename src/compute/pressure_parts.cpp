@@ -1,0 +1,41 @@
+#include "compute/pressure_parts.h"
+
+#include <typeinfo>
+
+namespace tessera {
+namespace {
+
+// Names the protected members; it is never instantiated.
+struct Parts : LAMMPS_NS::ComputePressure {
+  using ComputePressure::angleflag, ComputePressure::bondflag, ComputePressure::dihedralflag,
+      ComputePressure::fixflag, ComputePressure::improperflag, ComputePressure::keflag,
+      ComputePressure::kspace_virial, ComputePressure::kspaceflag, ComputePressure::nvirial,
+      ComputePressure::pairflag, ComputePressure::pairhybridflag, ComputePressure::temperature,
+      ComputePressure::vptr;
+};
+
+}  // namespace
+
+const LAMMPS_NS::Compute* temperature_of(const LAMMPS_NS::ComputePressure& pressure) {
+  return pressure.*&Parts::keflag != 0 ? pressure.*&Parts::temperature : nullptr;
+}
+
+bool is_whole_pressure(const LAMMPS_NS::Compute& pressure) {
+  if (typeid(pressure) != typeid(LAMMPS_NS::ComputePressure)) return false;
+  const auto& parts = static_cast<const LAMMPS_NS::ComputePressure&>(pressure);
+  for (const auto flag : {&Parts::keflag, &Parts::pairflag, &Parts::bondflag, &Parts::angleflag,
+                          &Parts::dihedralflag, &Parts::improperflag, &Parts::kspaceflag, &Parts::fixflag}) {
+    if (parts.*flag == 0) return false;
+  }
+  return parts.*&Parts::pairhybridflag == 0;
+}
+
+Tensor<double> held_virial(const LAMMPS_NS::ComputePressure& pressure) {
+  Tensor<double> total{};
+  const auto add = [&](const double* w) { total += {w[0], w[1], w[2], w[3], w[4], w[5]}; };
+  for (int part = 0; part < pressure.*&Parts::nvirial; ++part) add((pressure.*&Parts::vptr)[part]);
+  if (const double* mesh = pressure.*&Parts::kspace_virial) add(mesh);
+  return total;
+}
+
+}  // namespace tessera

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+
+#include "integrate/step_action.h"
+#include "lmptype.h"
+#include "step/force_style.h"
+
+namespace tessera {
+
+// A fix that a resident step can do on the device. In set-up and in an offload run the atoms are on
+// the host, and so it acts there as the CPU style does.
+class DeviceFix : public TallyOwner {
+ public:
+  // The option that keeps it off the device, or nothing.
+  virtual std::string obstacle() const { return {}; }
+
+  virtual StepAction& send_state() = 0;
+  // From the last report.
+  virtual void fetch_state() {}
+
+  // On the host, for every step. Returns whether end_step() will need the atoms and their ghosts.
+  virtual bool begin_step(LAMMPS_NS::bigint /*step*/) { return false; }
+  // On the host, for the steps that it visits.
+  virtual void end_step(LAMMPS_NS::bigint /*step*/) {}
+
+ protected:
+  ~DeviceFix() = default;
+};
+
+}  // namespace tessera

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "atom.h"
+#include "compute.h"
+#include "fix/fix_on_device.h"
+#include "fix_langevin.h"
+#include "group.h"
+#include "integrate/langevin.h"
+
+namespace tessera {
+
+class LangevinGPU final : public FixOnDevice<LAMMPS_NS::FixLangevin, Langevin> {
+ public:
+  using FixOnDevice::FixOnDevice;
+
+  std::string obstacle() const override {
+    if (tstr != nullptr) return "a variable";
+    if (oflag != 0 || ascale != 0) return "omega or angmom";
+    return temperature != nullptr && temperature->tempbias != 0 ? "a biased temperature" : "";
+  }
+
+  StepAction& send_state() override {
+    // Steps that come again, after reset_timestep, must not repeat their noise.
+    if (update->ntimestep <= last_step_) ++stream_;
+    energy_before_ = energy;
+    const double noise_sq =
+        24 * force->boltz / (t_period * update->dt * force->mvv2e * square(force->ftm2v));
+    action().configure(
+        {groupbit, zeroflag != 0 ? static_cast<double>(group->count(igroup)) : 0, ramp(), t_start,
+         t_stop, 1 / (t_period * force->ftm2v), noise_sq, static_cast<std::uint32_t>(seed), stream_,
+         zeroflag != 0, tallyflag != 0},
+        {ratio + 1, ratio + 1 + atom->ntypes});
+    return action();
+  }
+
+  void fetch_state() override {
+    t_target = ramp().between(t_start, t_stop, update->ntimestep);
+    last_step_ = update->ntimestep;
+    if (tallyflag == 0) return;
+    energy = energy_before_ + action().reported_work().all_steps.total().energy * update->dt;
+    energy_onestep = action().reported_work().last_step.total().energy;
+  }
+
+ private:
+  std::uint32_t stream_ = 0;
+  LAMMPS_NS::bigint last_step_ = -1;
+  double energy_before_ = 0;
+};
+
+}  // namespace tessera

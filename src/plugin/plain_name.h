@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstring>
+
+namespace tessera {
+
+// Cuts /gpu off a fix's or a compute's style. Other styles look for some by their exact name, and a
+// restart file must name the state of a fix as a CPU run would.
+inline void use_plain_name(char* style) {
+  if (char* suffix = std::strstr(style, "/gpu")) *suffix = '\0';
+}
+
+}  // namespace tessera

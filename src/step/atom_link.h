@@ -1,0 +1,46 @@
+#pragma once
+
+#include <vector>
+
+#include "atoms/system.h"
+#include "lammps.h"
+#include "lmptype.h"
+
+namespace tessera {
+
+// Moves atoms and the box between LAMMPS's arrays and the device's store.
+class AtomLink {
+ public:
+  using Field = AtomStore::Field;
+
+  AtomLink(LAMMPS_NS::LAMMPS* lmp, System& system) : lmp_(lmp), system_(system) {}
+
+  // The next send_atoms() reads everything again.
+  void atoms_rearranged() { reload_ = true; }
+  // Builds that left the atoms where they were.
+  void accept_host_builds();
+
+  // Sends whatever has changed, then the box and the positions. Before it starts over, which makes
+  // styles read LAMMPS's topology lists, it calls `before_reload`. Does not wait for the positions.
+  void send_atoms(const std::function<void()>& before_reload = [] {});
+  // Waits for the stream first, since transfers share one staging area.
+  void send(Field field);
+
+  // From the last report.
+  void fetch_box();
+  // Positions with their image flags, velocities and forces. Blocks.
+  void fetch_atoms();
+
+ private:
+  double** host_array(Field field) const;
+  bool images_changed();
+
+  LAMMPS_NS::LAMMPS* lmp_;
+  System& system_;
+  std::vector<AtomProperties> properties_;
+  std::vector<LAMMPS_NS::imageint> images_;
+  LAMMPS_NS::bigint host_builds_ = -1;
+  bool reload_ = true;
+};
+
+}  // namespace tessera

@@ -1,0 +1,171 @@
+#include "step/global_values.h"
+
+#include <algorithm>
+#include <cctype>
+#include <typeinfo>
+
+#include "compute/pressure_parts.h"
+#include "compute/temp_gpu.h"
+#include "compute_pe.h"
+#include "compute_pressure.h"
+#include "fix.h"
+#include "fix/device_fix.h"
+#include "input.h"
+#include "modify.h"
+#include "output.h"
+#include "plugin/private_members.h"
+#include "thermo.h"
+#include "variable.h"
+
+namespace tessera {
+
+using LAMMPS_NS::ComputePressure;
+using LAMMPS_NS::Thermo;
+
+struct Definitions { friend auto member(Definitions); };
+struct ThermoComputes { friend auto member(ThermoComputes); };
+struct ThermoComputeCount { friend auto member(ThermoComputeCount); };
+struct ThermoFixes { friend auto member(ThermoFixes); };
+struct ThermoFixCount { friend auto member(ThermoFixCount); };
+struct ThermoVariables { friend auto member(ThermoVariables); };
+struct ThermoVariableCount { friend auto member(ThermoVariableCount); };
+struct ThermoTemperature { friend auto member(ThermoTemperature); };
+struct ThermoPressure { friend auto member(ThermoPressure); };
+struct ThermoEnergy { friend auto member(ThermoEnergy); };
+template struct Expose<Definitions, &LAMMPS_NS::Variable::variables>;
+template struct Expose<ThermoComputes, &Thermo::computes>;
+template struct Expose<ThermoComputeCount, &Thermo::ncompute>;
+template struct Expose<ThermoFixes, &Thermo::fixes>;
+template struct Expose<ThermoFixCount, &Thermo::nfix>;
+template struct Expose<ThermoVariables, &Thermo::variables>;
+template struct Expose<ThermoVariableCount, &Thermo::nvariable>;
+template struct Expose<ThermoTemperature, &Thermo::temperature>;
+template struct Expose<ThermoPressure, &Thermo::pressure>;
+template struct Expose<ThermoEnergy, &Thermo::pe>;
+
+namespace {
+
+bool among(const std::string& word, const char* words) {
+  return (std::string(" ") + words + " ").find(" " + word + " ") != std::string::npos;
+}
+
+constexpr const char* constants_and_functions =
+    "PI version on off true false yes no sqrt exp ln log abs sign sin cos tan asin acos atan atan2 "
+    "random normal ceil floor round ternary ramp stagger logfreq logfreq2 logfreq3 stride stride2 "
+    "vdisplace swiggle cwiggle sum min max ave trap slope is_timeout";
+
+constexpr const char* keywords_without_computes =
+    "step elapsed elaplong dt time cpu tpcpu spcpu cpuuse cpuremain part timeremain atoms bonds "
+    "angles dihedrals impropers nbuild ndanger vol lx ly lz xlo xhi ylo yhi zlo zhi xy xz yz avecx "
+    "avecy avecz bvecx bvecy bvecz cvecx cvecy cvecz xlat ylat zlat cella cellb cellc cellalpha "
+    "cellbeta cellgamma density ecouple evdwl ecoul epair ebond eangle edihed eimp emol elong etail";
+
+constexpr const char* keywords_with_computes =
+    "temp ke pe etotal enthalpy econserve press pxx pyy pzz pxy pxz pyz";
+
+constexpr const char* variables_of_fixed_text =
+    "index loop world universe uloop string getenv file timer internal";
+
+// They hand out what they stored when they last ran.
+constexpr const char* fixes_with_stored_values =
+    "ave/time ave/correlate ave/chunk ave/histo vector temp/rescale temp/berendsen temp/csvr";
+
+bool in_word(char letter) {
+  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+}
+
+}  // namespace
+
+bool GlobalValues::compute(const LAMMPS_NS::Compute* compute) const {
+  if (compute == nullptr || typeid(*compute) == typeid(TempGPU)) return true;
+  if (typeid(*compute) == typeid(ComputePressure)) {
+    return this->compute(temperature_of(static_cast<const ComputePressure&>(*compute)));
+  }
+  if (typeid(*compute) != typeid(LAMMPS_NS::ComputePE)) return false;
+  const auto& fixes = lmp_->modify->get_fix_list();
+  return std::all_of(fixes.begin(), fixes.end(), [&](const LAMMPS_NS::Fix* adding) {
+    return adding->energy_global_flag == 0 || adding->thermo_energy == 0 || fix(adding);
+  });
+}
+
+bool GlobalValues::fix(const LAMMPS_NS::Fix* fix) const {
+  return fix != nullptr && (dynamic_cast<const DeviceFix*>(fix) != nullptr ||
+                            among(fix->style, fixes_with_stored_values));
+}
+
+bool GlobalValues::variable(const std::string& name) {
+  return variable(lmp_->input->variable->find(name.c_str()));
+}
+
+bool GlobalValues::variable(int index) {
+  LAMMPS_NS::Variable& variables = *lmp_->input->variable;
+  const char* style = variables.get_style(index);
+  if (style == nullptr) return false;
+  if (among(style, variables_of_fixed_text)) return true;
+  if (!among(style, "equal vector format") || !open_variables_.insert(index).second) return false;
+  const std::string definition = (variables.*member(Definitions{}))[index].data[0];
+  const bool global = among(style, "format") ? variable(definition) : formula(definition);
+  open_variables_.erase(index);
+  return global;
+}
+
+bool GlobalValues::formula(const std::string& formula) {
+  if (formula.find('$') != std::string::npos) return false;
+  auto start = formula.begin();
+  while ((start = std::find_if(start, formula.end(), in_word)) != formula.end()) {
+    const auto end = std::find_if_not(start, formula.end(), in_word);
+    const bool number = std::isdigit(static_cast<unsigned char>(*start)) != 0;
+    if (!number && !word({start, end})) return false;
+    start = end;
+  }
+  return true;
+}
+
+bool GlobalValues::word(const std::string& word) {
+  const std::string prefix = word.substr(0, 2);
+  const std::string id = word.substr(prefix.size());
+  if (prefix == "c_") return compute(lmp_->modify->get_compute_by_id(id));
+  if (prefix == "f_") return fix(lmp_->modify->get_fix_by_id(id));
+  if (prefix == "v_") return variable(id);
+  if (among(word, keywords_with_computes)) {
+    const Thermo& thermo = *lmp_->output->thermo;
+    return compute(thermo.*member(ThermoTemperature{})) &&
+           compute(thermo.*member(ThermoPressure{})) && compute(thermo.*member(ThermoEnergy{}));
+  }
+  return among(word, constants_and_functions) || among(word, keywords_without_computes);
+}
+
+bool GlobalValues::text(const std::string& text) {
+  for (std::size_t at = text.find('$'); at != std::string::npos; at = text.find('$', at + 1)) {
+    const char opening = text[at + 1];
+    if (opening == '(') {
+      std::size_t end = at + 1;
+      for (int depth = 0; end < text.size(); ++end) {
+        depth += text[end] == '(' ? 1 : (text[end] == ')' ? -1 : 0);
+        if (depth == 0) break;
+      }
+      const std::string inside = text.substr(at + 2, end - at - 2);
+      if (!formula(inside.substr(0, inside.rfind(":%")))) return false;
+    } else if (!variable(opening == '{' ? text.substr(at + 2, text.find('}', at) - at - 2)
+                                        : text.substr(at + 1, 1))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool GlobalValues::thermo_output() {
+  const Thermo& thermo = *lmp_->output->thermo;
+  const auto all = [&](auto items, auto count, auto global) {
+    return std::all_of(thermo.*items, thermo.*items + thermo.*count, global);
+  };
+  const std::vector<std::string>& columns = thermo.get_keywords();
+  return std::none_of(columns.begin(), columns.end(),
+                      [](const std::string& column) { return among(column, "Fmax Fnorm"); }) &&
+         all(member(ThermoComputes{}), member(ThermoComputeCount{}), [&](auto* c) { return compute(c); }) &&
+         all(member(ThermoFixes{}), member(ThermoFixCount{}), [&](auto* f) { return fix(f); }) &&
+         all(member(ThermoVariables{}), member(ThermoVariableCount{}), [&](int v) { return variable(v); }) &&
+         (lmp_->output->var_thermo == nullptr || variable(std::string(lmp_->output->var_thermo)));
+}
+
+}  // namespace tessera

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "lammps.h"
+
+namespace LAMMPS_NS {
+class Compute;
+class Fix;
+}  // namespace LAMMPS_NS
+
+namespace tessera {
+
+// Tells whether a value follows from the few numbers that a resident step reports, with no atom
+// read. LAMMPS declares nothing of the kind, so whatever is not known to be safe is taken not to be.
+class GlobalValues {
+ public:
+  explicit GlobalValues(LAMMPS_NS::LAMMPS* lmp) : lmp_(lmp) {}
+
+  bool compute(const LAMMPS_NS::Compute* compute) const;
+  bool fix(const LAMMPS_NS::Fix* fix) const;
+  bool variable(int index);
+  // Text with $ substitutions.
+  bool text(const std::string& text);
+  bool thermo_output();
+
+ private:
+  bool variable(const std::string& name);
+  bool formula(const std::string& formula);
+  bool word(const std::string& word);
+
+  LAMMPS_NS::LAMMPS* lmp_;
+  std::set<int> open_variables_;
+};
+
+}  // namespace tessera

@@ -1,0 +1,14 @@
+// LAMMPS's own ghosts, atom map, bins and topology lists.
+#pragma once
+
+#include "lammps.h"
+
+namespace tessera {
+
+// The full reneighbouring of a step: it may wrap, drop and reorder atoms, and change the box.
+void reneighbor_on_host(LAMMPS_NS::LAMMPS* lmp);
+
+// Brings them up to date for the atoms as they are, and leaves the rebuild counts alone.
+void refresh_host_lists(LAMMPS_NS::LAMMPS* lmp);
+
+}  // namespace tessera

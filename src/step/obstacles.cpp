@@ -1,0 +1,83 @@
+#include "step/obstacles.h"
+
+#include "angle.h"
+#include "atom.h"
+#include "bond.h"
+#include "compute.h"
+#include "dihedral.h"
+#include "error.h"
+#include "fix.h"
+#include "fix/device_fix.h"
+#include "force.h"
+#include "improper.h"
+#include "kspace.h"
+#include "modify.h"
+#include "pair.h"
+#include "plugin/fix_gpu.h"
+
+namespace tessera {
+namespace {
+
+using namespace LAMMPS_NS::FixConst;
+
+// A fix that acts only at the end of a step gets the atoms on the steps when it is due.
+constexpr int inside_step = INITIAL_INTEGRATE | POST_INTEGRATE | PRE_EXCHANGE | PRE_NEIGHBOR |
+                            POST_NEIGHBOR | PRE_FORCE | PRE_REVERSE | POST_FORCE | FINAL_INTEGRATE;
+
+void add_force_styles(const LAMMPS_NS::LAMMPS& lmp, std::vector<std::string>& obstacles) {
+  const LAMMPS_NS::Force& force = *lmp.force;
+  const auto check = [&](auto* style, const char* kind, const char* name) {
+    if (style == nullptr || dynamic_cast<ForceStyle*>(style) != nullptr) return;
+    obstacles.push_back(fmt::format("{}_style {}", kind, name));
+  };
+  check(force.pair, "pair", force.pair_style);
+  check(force.kspace, "kspace", force.kspace_style);
+  if (lmp.atom->molecular == LAMMPS_NS::Atom::ATOMIC) return;
+  check(force.bond, "bond", force.bond_style);
+  check(force.angle, "angle", force.angle_style);
+  check(force.dihedral, "dihedral", force.dihedral_style);
+  check(force.improper, "improper", force.improper_style);
+}
+
+void add_fixes(const LAMMPS_NS::LAMMPS& lmp, std::vector<std::string>& obstacles) {
+  for (int index = 0; index < lmp.modify->nfix; ++index) {
+    const LAMMPS_NS::Fix* fix = lmp.modify->fix[index];
+    const std::string name = fmt::format("fix {} {}", fix->id, fix->style);
+    if (const auto* device_fix = dynamic_cast<const DeviceFix*>(fix)) {
+      const std::string reason = device_fix->obstacle();
+      if (!reason.empty()) obstacles.push_back(fmt::format("{} with {}", name, reason));
+    } else if (dynamic_cast<const FixGPU*>(fix) == nullptr &&
+               ((lmp.modify->fmask[index] & inside_step) != 0 || fix->box_change != 0 ||
+                fix->force_reneighbor != 0)) {
+      obstacles.push_back(name);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> obstacles_to_residence(LAMMPS_NS::LAMMPS* lmp, const Options& options) {
+  if (options.step == Options::Step::offload) return {"package gpu step offload"};
+  std::vector<std::string> obstacles;
+  add_force_styles(*lmp, obstacles);
+  add_fixes(*lmp, obstacles);
+  for (const LAMMPS_NS::Compute* compute : lmp->modify->get_compute_list()) {
+    const bool wants_centroid_stress = (compute->pressatomflag & 2) != 0;
+    if (wants_centroid_stress) obstacles.push_back(fmt::format("compute {} {}", compute->id, compute->style));
+  }
+  return obstacles;
+}
+
+std::string describe_step_mode(LAMMPS_NS::LAMMPS* lmp, const Options& options,
+                               const std::vector<std::string>& obstacles) {
+  if (obstacles.empty()) return "resident";
+  const std::string causes = LAMMPS_NS::utils::join_words(obstacles, ", ");
+  if (options.step == Options::Step::resident) {
+    lmp->error->all(FLERR, LAMMPS_NS::Error::NOLASTLINE,
+                    "Tessera cannot keep this run resident, because of: " + causes +
+                        ". Remove these, or use package gpu with step auto");
+  }
+  return "offload (" + causes + ")";
+}
+
+}  // namespace tessera

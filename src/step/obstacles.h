@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "lammps.h"
+#include "plugin/options.h"
+
+namespace tessera {
+
+// Everything in the script that keeps a run from being resident. Call after LAMMPS's init.
+std::vector<std::string> obstacles_to_residence(LAMMPS_NS::LAMMPS* lmp, const Options& options);
+
+// For the log. Stops with an ERROR if there are obstacles and the user insists on a resident step.
+std::string describe_step_mode(LAMMPS_NS::LAMMPS* lmp, const Options& options,
+                               const std::vector<std::string>& obstacles);
+
+}  // namespace tessera

@@ -1,0 +1,219 @@
+#include "step/resident_run.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "atom.h"
+#include "domain.h"
+#include "fix.h"
+#include "force.h"
+#include "modify.h"
+#include "neighbor.h"
+#include "output.h"
+#include "pair.h"
+#include "plugin/errors.h"
+#include "step/host_atoms.h"
+#include "step/host_lists.h"
+#include "timer.h"
+#include "update.h"
+
+namespace tessera {
+namespace {
+
+using LAMMPS_NS::Timer;
+
+// A rebuild costs the device several steps, so with `check yes` the skin grows until a list lasts
+// about this long (measured on an H100). At twice the user's, LAMMPS's own ghosts still cover every
+// atom that has left the box.
+constexpr double steps_per_list = 8;
+constexpr double max_skin_growth = 2;
+constexpr int max_first_interval = 20;
+
+constexpr int per_atom_energy = LAMMPS_NS::ENERGY_ATOM;
+constexpr int per_atom_virial = LAMMPS_NS::VIRIAL_ATOM;
+
+Request request_of(int eflag, int vflag) {
+  return {(vflag & (LAMMPS_NS::VIRIAL_PAIR | LAMMPS_NS::VIRIAL_FDOTR)) != 0,
+          (eflag & LAMMPS_NS::ENERGY_GLOBAL) != 0, (vflag & per_atom_virial) != 0,
+          (eflag & per_atom_energy) != 0};
+}
+
+NeighborRules neighbor_rules(const LAMMPS_NS::LAMMPS& lmp) {
+  const LAMMPS_NS::Neighbor& neighbor = *lmp.neighbor;
+  const bool shrink_wrapped = lmp.domain->nonperiodic == 2;
+  return {neighbor.every, neighbor.delay, neighbor.dist_check != 0, neighbor.build_once != 0, shrink_wrapped};
+}
+
+double longest_move(const LAMMPS_NS::LAMMPS& lmp) {
+  const Vec3d* velocity = as_vectors(lmp.atom->v);
+  double fastest_sq = 0;
+  for (int atom = 0; atom < lmp.atom->nlocal; ++atom) fastest_sq = max(fastest_sq, norm_sq(velocity[atom]));
+  return std::sqrt(fastest_sq) * std::fabs(lmp.update->dt);
+}
+
+}  // namespace
+
+ResidentRun::ResidentRun(LAMMPS_NS::LAMMPS* lmp, System& system, ForceSet& forces, AtomLink& link,
+                         StyleSet& styles, const OffloadForces& offload)
+    : lmp_(lmp), system_(system), forces_(forces), link_(link), styles_(styles), offload_(offload),
+      resident_(system, forces) {}
+
+// A program that catches the ERROR gets the atoms of the step that failed.
+template <class Function>
+void ResidentRun::guarded(Function function) {
+  try {
+    with_lammps_errors(lmp_, [&] {
+      try {
+        function();
+      } catch (const Halted&) {
+        lmp_->update->ntimestep = system_.journal.host().step;
+        link_.fetch_box();
+        link_.fetch_atoms();
+        throw;
+      }
+    });
+  } catch (...) {
+    running_ = atoms_on_device_ = false;
+    link_.atoms_rearranged();
+    throw;
+  }
+}
+
+void ResidentRun::begin() {
+  visits_.survey(lmp_);
+  fixes_.clear();
+  for (LAMMPS_NS::Fix* fix : lmp_->modify->get_fix_list()) {
+    if (auto* device_fix = dynamic_cast<DeviceFix*>(fix)) fixes_.push_back(device_fix);
+  }
+}
+
+Ranges ResidentRun::choose_ranges() {
+  Ranges ranges = styles_.ranges();
+  const NeighborRules rules = neighbor_rules(*lmp_);
+  if (!rules.check || rules.once || rules.on_host) return ranges;
+  if (std::exchange(skin_chosen_at_load_, system_.atoms.loads()) != system_.atoms.loads()) {
+    const double closing = 2 * longest_move(*lmp_);
+    skin_ = std::clamp(steps_per_list * closing, ranges.skin, max_skin_growth * ranges.skin);
+    if (const char* e = std::getenv("T_SKIN")) skin_ = std::atof(e);
+    const double steps = closing > 0 ? skin_ / closing : max_first_interval;
+    resident_.schedule().guess_interval(static_cast<int>(min<double>(max_first_interval, steps)));
+  }
+  ranges.skin = skin_;
+  return ranges;
+}
+
+void ResidentRun::send_everything(bool host_lists_current) {
+  system_.device.activate();
+  styles_.update_terms();
+  link_.send_atoms([&] {
+    if (!host_lists_current) refresh_host_lists(lmp_);
+  });
+  system_.atoms.keep_velocities(true);
+  link_.send(AtomStore::Field::velocity);
+  link_.send(AtomStore::Field::force);
+
+  Resident::Setup setup{{}, {}, choose_ranges(), neighbor_rules(*lmp_)};
+  for (ForceStyle* style : styles_.all()) {
+    if (!style->computes()) continue;
+    style->before_evaluation();
+    setup.forces.push_back(&style->term());
+  }
+  for (DeviceFix* fix : fixes_) setup.actions.push_back(&fix->send_state());
+  resident_.configure(setup);
+}
+
+void ResidentRun::step(int eflag, int vflag, bool last) {
+  const LAMMPS_NS::bigint now = lmp_->update->ntimestep;
+  Visit visit = std::max(visits_.on(now), last ? Visit::atoms : Visit::none);
+  for (DeviceFix* fix : fixes_) {
+    if (fix->begin_step(now)) visit = std::max(visit, Visit::ghosts);
+  }
+  // LAMMPS asks for per-atom tallies whenever anything is due, but they are read only with atoms.
+  if (visit < Visit::atoms) {
+    eflag &= ~per_atom_energy;
+    vflag &= ~per_atom_virial;
+    lmp_->update->eflag_atom = lmp_->update->vflag_atom = -1;
+  }
+
+  guarded([&] {
+    if (!running_) {
+      send_everything(false);
+      builds_at_start_ = lmp_->neighbor->ncalls;
+      resident_.start(now - 1, lmp_->neighbor->ago,
+                      {lammps_warnings(lmp_), [this](std::int64_t step) { rebuild_on_host(step); }});
+    }
+    running_ = atoms_on_device_ = host_lists_stale_ = true;
+    eflag_ = eflag;
+    vflag_ = vflag;
+    resident_.step(request_of(eflag, vflag), visit != Visit::none, now == lmp_->output->next_restart &&
+                   lmp_->output->restart_flag != 0);
+    if (visit == Visit::none) return;
+    fetch(visit);
+
+    const std::int64_t evaluations = offload_.evaluations();
+    lmp_->timer->stamp();
+    for (DeviceFix* fix : fixes_) fix->end_step(now);
+    visits_.run_end_of_step_fixes(now);
+    lmp_->timer->stamp(Timer::MODIFY);
+    if (now == lmp_->output->next) {
+      lmp_->output->write(now);
+      lmp_->timer->stamp(Timer::OUTPUT);
+    }
+    // A compute that evaluates forces has used the device's arrays for its own ends.
+    if (visit == Visit::control || offload_.evaluations() != evaluations) running_ = false;
+  });
+}
+
+void ResidentRun::end() {
+  if (atoms_on_device_) {
+    guarded([&] { fetch(Visit::atoms); });
+  }
+  running_ = false;
+}
+
+void ResidentRun::fetch(Visit visit) {
+  resident_.wait();
+  fetch_numbers();
+
+  // The pair style starts first, since a dihedral style tallies into it.
+  std::vector<TallyOwner*> owners(styles_.all().begin(), styles_.all().end());
+  std::stable_partition(owners.begin(), owners.end(), [&](TallyOwner* owner) {
+    return owner == dynamic_cast<TallyOwner*>(lmp_->force->pair);
+  });
+  owners.insert(owners.end(), fixes_.begin(), fixes_.end());
+  for (TallyOwner* owner : owners) {
+    const Request request = owner->start_tallies(eflag_, vflag_);
+    if (forces_.has(owner->term())) deliver_tallies(forces_, *owner, request);
+  }
+
+  if (visit < Visit::atoms) return;
+  link_.fetch_atoms();
+  atoms_on_device_ = false;
+  if (visit >= Visit::ghosts) restore_host_lists();
+}
+
+void ResidentRun::fetch_numbers() {
+  link_.fetch_box();
+  for (DeviceFix* fix : fixes_) fix->fetch_state();
+  lmp_->neighbor->ago = resident_.age();
+  lmp_->neighbor->ncalls = builds_at_start_ + resident_.rebuilds();
+  link_.accept_host_builds();
+}
+
+void ResidentRun::restore_host_lists() {
+  if (std::exchange(host_lists_stale_, false)) refresh_host_lists(lmp_);
+}
+
+void ResidentRun::rebuild_on_host(std::int64_t step) {
+  const LAMMPS_NS::bigint queued_to = std::exchange(lmp_->update->ntimestep, step);
+  fetch_numbers();
+  link_.fetch_atoms();
+  reneighbor_on_host(lmp_);
+  link_.atoms_rearranged();
+  send_everything(true);
+  lmp_->update->ntimestep = queued_to;
+}
+
+Tensor<double> ResidentRun::kinetic_sum(int group) { return resident_.kinetic_sum(group); }
+
+}  // namespace tessera

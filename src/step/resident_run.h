@@ -1,0 +1,59 @@
+#pragma once
+
+#include <vector>
+
+#include "fix/device_fix.h"
+#include "step/host_visits.h"
+#include "step/offload_forces.h"
+#include "step/resident.h"
+
+namespace tessera {
+
+// Keeps LAMMPS's view right while the atoms live on the device: it gives the host what it needs on
+// the steps when it needs it, and picks up whatever the host changed.
+class ResidentRun {
+ public:
+  ResidentRun(LAMMPS_NS::LAMMPS* lmp, System& system, ForceSet& forces, AtomLink& link,
+              StyleSet& styles, const OffloadForces& offload);
+
+  void begin();
+  // LAMMPS's clock and tally flags are set for the step.
+  void step(int eflag, int vflag, bool last);
+  // The host has the atoms after this.
+  void end();
+  // Commands between runs may also need its ghosts and lists.
+  void restore_host_lists();
+
+  bool atoms_on_device() const { return atoms_on_device_; }
+  Tensor<double> kinetic_sum(int group);
+
+ private:
+  template <class Function>
+  void guarded(Function function);
+  void send_everything(bool host_lists_current);
+  Ranges choose_ranges();
+  void fetch(Visit visit);
+  void fetch_numbers();
+  void rebuild_on_host(std::int64_t step);
+
+  LAMMPS_NS::LAMMPS* lmp_;
+  System& system_;
+  ForceSet& forces_;
+  AtomLink& link_;
+  StyleSet& styles_;
+  const OffloadForces& offload_;
+  Resident resident_;
+  HostVisits visits_;
+  std::vector<DeviceFix*> fixes_;
+
+  bool running_ = false;  // the device has the latest of everything
+  bool atoms_on_device_ = false;
+  bool host_lists_stale_ = false;
+  int eflag_ = 0;
+  int vflag_ = 0;
+  LAMMPS_NS::bigint builds_at_start_ = 0;
+  int skin_chosen_at_load_ = -1;
+  double skin_ = 0;
+};
+
+}  // namespace tessera
