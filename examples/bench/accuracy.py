@@ -10,10 +10,7 @@ above its bound.
 
 import argparse
 import math
-import os
-import shlex
 import struct
-import subprocess
 import sys
 import tempfile
 from array import array
@@ -21,7 +18,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
 
-HERE = Path(__file__).resolve().parent
+import harness
+
 # Bounds on the forces, and on the energy and virial.
 BOUNDS = {"mixed": (2e-5, 1e-5), "double": (1e-10, 1e-10)}
 COLUMNS = ["force", "energy", "xx", "yy", "zz", "xy", "xz", "yz"]
@@ -57,16 +55,9 @@ def read_forces(path: Path) -> list[float]:
 
 
 def evaluate(command: str, offset: float, args: argparse.Namespace) -> Result:
-    # LAMMPS runs in this script's folder, so paths that are relative to the caller's need help.
-    argv = [os.path.abspath(w) if os.path.isfile(w) else w for w in shlex.split(command)]
-    argv += ["-in", "in.accuracy", "-log", "none", "-nocite"]
     with tempfile.TemporaryDirectory() as out:
-        variables = {"src": args.src.resolve(), "n": args.n, "offset": offset, "out": out}
-        for name, value in variables.items():
-            argv += ["-var", name, str(value)]
-        done = subprocess.run(argv, cwd=HERE, text=True, stdout=subprocess.PIPE)
-        if done.returncode != 0:
-            sys.exit(f"{command} failed:\n{done.stdout[-2000:]}")
+        variables = {"src": args.src, "n": args.n, "offset": offset, "out": out}
+        harness.run(command, "in.accuracy", variables)
         energy, *virial = map(float, Path(out, "totals").read_text().split())
         return Result(read_forces(Path(out, "forces.bin")), energy, virial)
 
@@ -82,11 +73,8 @@ def errors(result: Result, reference: Result) -> list[float]:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = harness.make_parser(__doc__)
     parser.add_argument("command", help="LAMMPS with the plugin, without -sf")
-    parser.add_argument("--src", type=Path, required=True, help="LAMMPS source tree")
     parser.add_argument("--n", type=int, default=1, help="copies along each axis")
     parser.add_argument("--cpu", help="command for the CPU reference, if it is another")
     parser.add_argument(
@@ -101,7 +89,7 @@ def main() -> int:
     print(f"{'precision':10}{'offset':>7}", *(f"{column:>8}" for column in COLUMNS))
     passed = True
     for precision, offset in runs:
-        result = evaluate(f"{args.command} -sf gpu -pk gpu 1 precision {precision}", offset, args)
+        result = evaluate(harness.on_gpu(args.command, precision), offset, args)
         force, *totals = errors(result, reference)
         force_bound, total_bound = BOUNDS[precision]
         within = force <= force_bound and all(error <= total_bound for error in totals)
