@@ -28,7 +28,7 @@ struct Triangular {
     return {xx - b.xx, yy - b.yy, zz - b.zz, xy - b.xy, xz - b.xz, yz - b.yz};
   }
   TESSERA_HOST_DEVICE Triangular inverse() const {
-    return {1 / xx, 1 / yy, 1 / zz, -xy / (xx * yy), (xy * yz - yy * xz) / (xx * yy * zz),
+    return {1 / xx,         1 / yy, 1 / zz, -xy / (xx * yy), (xy * yz - yy * xz) / (xx * yy * zz),
             -yz / (yy * zz)};
   }
 };

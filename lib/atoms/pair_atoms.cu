@@ -48,7 +48,8 @@ struct RefreshPairAtoms {
       const Vec3d reference = sites.reference[site];
       store(site, site, position);
       force[site] = {};
-      // What the box's own motion explains is left out: it is bounded by the strain, for all images.
+      // What the box's own motion explains is left out: it is bounded by the strain, for all
+      // images.
       const Vec3d carried = (box.lo - state.box.lo) + strain * (reference - state.box.lo);
       const auto own = (position - reference - carried).as<float>();
       moved = std::sqrt(norm_sq(own));
@@ -67,9 +68,7 @@ struct RefreshPairAtoms {
     const double shrink = shear - min(min(strain.xx, strain.yy), min(strain.zz, 0.0));
     const double stretch = shear + max(max(strain.xx, strain.yy), strain.zz);
     if (site == 0) state.box_shrinkage = 1.0F / static_cast<float>(1 - shrink);
-    const double allowed = check
-                               ? 0.5 * (ranges.skin - shrink * ranges.reach())
-                               : ranges.reach();
+    const double allowed = check ? 0.5 * (ranges.skin - shrink * ranges.reach()) : ranges.reach();
     if (!(bit_cast<float>(largest) <= allowed && max(shrink, stretch) <= max_strain)) {
       raise_halt(halt, HaltCause::stale_lists);
     }
@@ -91,13 +90,14 @@ void PairAtoms::reserve(const AtomStore& atoms, const Sites& sites) {
   resolution_ = static_cast<float>(period * 0x1p-32);
 }
 
-void PairAtoms::refresh(Stream& stream, const AtomStore& atoms, const Sites& sites, bool check, Halt* halt) {
+void PairAtoms::refresh(Stream& stream, const AtomStore& atoms, const Sites& sites, bool check,
+                        Halt* halt) {
   with_real(precision_, [&](auto zero) {
     using Real = decltype(zero);
-    launch_threads(
-        stream, sites.capacity(),
-        RefreshPairAtoms<Real>{atoms.view(), sites.view(), sites.ranges(), check, 1.0 / resolution_,
-                               atoms_.data<Real>(), displacement_.data(), atoms.force<Real>(), halt});
+    launch_threads(stream, sites.capacity(),
+                   RefreshPairAtoms<Real>{atoms.view(), sites.view(), sites.ranges(), check,
+                                          1.0 / resolution_, atoms_.data<Real>(),
+                                          displacement_.data(), atoms.force<Real>(), halt});
   });
 }
 

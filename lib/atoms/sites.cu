@@ -210,9 +210,10 @@ void Sites::reserve(Stream& stream, const AtomStore& atoms, const Ranges& ranges
   const Box& box = atoms.host_box();
   if (state_.capacity() == 0) state_.upload(stream, {SiteState{}});
   const int last_ghosts = state_.download(stream, 1)[0].ghosts;
-  const double ghosts = ghost_headroom * max(expected_ghosts(box, atoms.count(), ranges.reach(), shell),
-                                             static_cast<double>(last_ghosts)) +
-                        warp_size;
+  const double ghosts =
+      ghost_headroom * max(expected_ghosts(box, atoms.count(), ranges.reach(), shell),
+                           static_cast<double>(last_ghosts)) +
+      warp_size;
   if (!(atoms.count() + ghosts < 0x1p30)) {
     throw Error(
         "the atoms and their periodic images are over the limit of 2^30 for a rank. Use a shorter "
@@ -252,8 +253,8 @@ void Sites::rebuild(Stream& stream, const AtomStore& atoms, Halt* halt) {
 }
 
 Sites::View Sites::view() const {
-  return {owned_,         state_.data(),      reference_.data(),    info_.data(), id_.data(),
-          ghosts_.data(), cell_start_.data(), sorter_.sorted_keys()};
+  return {owned_,     state_.data(),  reference_.data(),  info_.data(),
+          id_.data(), ghosts_.data(), cell_start_.data(), sorter_.sorted_keys()};
 }
 
 }  // namespace tessera

@@ -44,7 +44,8 @@ struct SiteState {
   int ghosts;  // past the capacity after an overflow
   // Since the rebuild, at any time: the largest displacement (the bits of a float).
   int largest_displacement;
-  // At the last refresh: 1 over the least factor by which the change of the box has scaled any distance.
+  // At the last refresh: 1 over the least factor by which the change of the box has scaled any
+  // distance.
   float box_shrinkage;
 };
 

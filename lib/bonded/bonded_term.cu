@@ -103,7 +103,8 @@ struct BondedForces : BondedViews {
 template <template <class> class Evaluator>
 void BondedTermOf<Evaluator>::set_coefficients(const std::vector<Evaluator<double>>& coefficients) {
   if (coefficients.size() == uploaded_.size() &&
-      std::memcmp(coefficients.data(), uploaded_.data(), coefficients.size() * sizeof(coefficients[0])) == 0) {
+      std::memcmp(coefficients.data(), uploaded_.data(),
+                  coefficients.size() * sizeof(coefficients[0])) == 0) {
     return;
   }
   coefficients_.reserve(coefficients.size());
@@ -119,9 +120,15 @@ void BondedTermOf<Evaluator>::set_coefficients(const std::vector<Evaluator<doubl
 template <template <class> class Evaluator>
 void BondedTermOf<Evaluator>::compute(Stream& stream, const Outputs& outputs) {
   if (outputs.request.centroid_virial) centroid_virials_.zero(stream, system_.atoms.count());
-  const BondedViews views{system_.atoms.view(), system_.sites.view().info, topology_.view(),
-                          end_pairs_.data(), atom_types_, outputs, centroid_virials_.data(),
-                          system_.halt.data(), system_.journal.data()};
+  const BondedViews views{system_.atoms.view(),
+                          system_.sites.view().info,
+                          topology_.view(),
+                          end_pairs_.data(),
+                          atom_types_,
+                          outputs,
+                          centroid_virials_.data(),
+                          system_.halt.data(),
+                          system_.journal.data()};
   if (views.topology.count == 0) return;
   system_.timer.time(stream, name_, [&] {
     with_real(system_.precision, [&](auto zero) {
@@ -129,9 +136,11 @@ void BondedTermOf<Evaluator>::compute(Stream& stream, const Outputs& outputs) {
       const auto* table = coefficients_.template data<MathOf<Evaluator, Force>>();
       Vec4<Force>* force = system_.atoms.template force<Force>();
       if (outputs.request.any()) {
-        launch_threads(stream, views.topology.count, BondedForces<Evaluator, Force, true>{views, table, force});
+        launch_threads(stream, views.topology.count,
+                       BondedForces<Evaluator, Force, true>{views, table, force});
       } else {
-        launch_threads(stream, views.topology.count, BondedForces<Evaluator, Force, false>{views, table, force});
+        launch_threads(stream, views.topology.count,
+                       BondedForces<Evaluator, Force, false>{views, table, force});
       }
     });
   });

@@ -1,5 +1,5 @@
-// A bonded evaluator is a struct template on the real type. Its members are one type's coefficients,
-// all of them Real, and it has
+// A bonded evaluator is a struct template on the real type. Its members are one type's
+// coefficients, all of them Real, and it has
 //
 //   static constexpr int members;             2, 3 or 4
 //   static constexpr bool needs_double;       whether float would lose too many digits

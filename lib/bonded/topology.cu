@@ -50,8 +50,9 @@ void Topology::load(const HostTopology& topology) {
 void Topology::rebuild(Stream& stream) {
   if (view().count == 0) return;
   system_.timer.time(stream, "topology", [&] {
-    for_each(stream, count_,
-             FollowAtoms{system_.atoms.view(), host_members_.data(), host_placements_.data(), view()});
+    for_each(
+        stream, count_,
+        FollowAtoms{system_.atoms.view(), host_members_.data(), host_placements_.data(), view()});
   });
 }
 

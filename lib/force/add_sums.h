@@ -24,10 +24,11 @@ inline void clear_account(Stream& stream, Account* account) {
 // Every lane gets the sum of the copies.
 TESSERA_DEVICE Sums<double> warp_total(Thread thread, const Account& account) {
   static_assert(Account::copies == warp_size);
-  return warp_reduce(thread, account.copy[thread.lane()], [](Sums<double> a, const Sums<double>& b) {
-    a += b;
-    return a;
-  });
+  return warp_reduce(thread, account.copy[thread.lane()],
+                     [](Sums<double> a, const Sums<double>& b) {
+                       a += b;
+                       return a;
+                     });
 }
 
 template <class Real>

@@ -65,7 +65,8 @@ class AddForce final : public SummarizingAction {
       : SummarizingAction(system), images_at_load_(system.device, "image flags") {}
 
   // `images` are the host's flags, in its order. Blocks.
-  void configure(const Settings& settings, const ForceSummary& last, const std::vector<Vec3i>& images);
+  void configure(const Settings& settings, const ForceSummary& last,
+                 const std::vector<Vec3i>& images);
   Request answerable(Request request) const override {
     if (!settings_.tallies_virial) return {};
     return {request.virial, false, request.atom_virial};

@@ -33,11 +33,12 @@ struct AddBathForces {
       const std::int64_t step = load(&bath.journal->step);
       const int id = load(ids + atom);
       // Atoms without IDs go by their place on the host.
-      const RandomWords words = philox(
-          {static_cast<std::uint32_t>(id != 0 ? id : load(atoms.host_index + atom)),
-           static_cast<std::uint32_t>(step), static_cast<std::uint32_t>(step >> 32), 0},
-          settings.seed, settings.stream);
-      const double coupling = load(atoms.mass + atom) * load(bath.rates + load(bath.info + atom).type);
+      const RandomWords words =
+          philox({static_cast<std::uint32_t>(id != 0 ? id : load(atoms.host_index + atom)),
+                  static_cast<std::uint32_t>(step), static_cast<std::uint32_t>(step >> 32), 0},
+                 settings.seed, settings.stream);
+      const double coupling =
+          load(atoms.mass + atom) * load(bath.rates + load(bath.info + atom).type);
       const double temperature = settings.ramp.between(settings.start, settings.stop, step);
       noise = Vec3d{centred_uniform(words.a), centred_uniform(words.b), centred_uniform(words.c)} *
               std::sqrt(settings.noise_sq * coupling * temperature);
@@ -106,8 +107,10 @@ void Langevin::configure(const LangevinSettings& settings,
 
 void Langevin::compute(Stream& stream, const Outputs& /*outputs*/) {
   const Sites::View sites = system_.sites.view();
-  const Bath bath{settings_, sites.info, rates_.data(), system_.journal.data(), noise_sum_.data(),
-                  settings_.tally ? forces_.data() : nullptr, work_.data()};
+  const Bath bath{settings_,         sites.info,
+                  rates_.data(),     system_.journal.data(),
+                  noise_sum_.data(), settings_.tally ? forces_.data() : nullptr,
+                  work_.data()};
   if (settings_.zero_sum) clear_account(stream, noise_sum_.data());
   for_each_atom<AddBathForces>(stream, system_, bath, sites.id);
   if (settings_.zero_sum) for_each_atom<RemoveMeanNoise>(stream, system_, bath);
@@ -116,8 +119,9 @@ void Langevin::compute(Stream& stream, const Outputs& /*outputs*/) {
 void Langevin::end_of_step(Stream& stream) {
   if (!settings_.tally) return;
   clear_account(stream, &work_.data()->last_step);
-  for_each_atom<TallyWork>(stream, system_,
-                           Bath{settings_, nullptr, nullptr, nullptr, nullptr, forces_.data(), work_.data()});
+  for_each_atom<TallyWork>(
+      stream, system_,
+      Bath{settings_, nullptr, nullptr, nullptr, nullptr, forces_.data(), work_.data()});
 }
 
 std::vector<Copy> Langevin::reports() const {

@@ -17,7 +17,9 @@ struct MovingAtoms : AtomStore::View {
     const Vec4<Real> stored = force[atom];
     return stored.xyz.template as<double>();
   }
-  TESSERA_DEVICE void set_force(int atom, Vec3d value) const { force[atom] = {value.as<Real>(), 0}; }
+  TESSERA_DEVICE void set_force(int atom, Vec3d value) const {
+    force[atom] = {value.as<Real>(), 0};
+  }
   TESSERA_DEVICE Vec3d kick(int atom, double half_kick) const {
     return force_on(atom) * (half_kick / load(mass + atom));
   }

@@ -1,5 +1,5 @@
-// The atom kernels use one thread an atom. Between them one warp totals the sums, and its first lane
-// advances the thermostat and the box on a shared copy of their state.
+// The atom kernels use one thread an atom. Between them one warp totals the sums, and its first
+// lane advances the thermostat and the box on a shared copy of their state.
 #include "integrate/nose_hoover.h"
 
 #include "atoms/raise_halt.h"
@@ -18,8 +18,13 @@ struct Plan {
 };
 
 Plan plan_for(const NoseHooverState& state, const NoseHooverMotion* motion, Account* kinetic) {
-  return {state.group, state.temperature_group, state.dilate_group, state.barostat.enabled,
-          state.step,  motion,                  kinetic};
+  return {state.group,
+          state.temperature_group,
+          state.dilate_group,
+          state.barostat.enabled,
+          state.step,
+          motion,
+          kinetic};
 }
 
 template <class Real>

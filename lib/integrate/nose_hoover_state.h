@@ -1,5 +1,5 @@
-// The Nose-Hoover thermostat and barostat of fix nvt, npt and nph (Shinoda, Shiga and Mikami, 2004).
-// Six-vectors are in Voigt order: xx, yy, zz, yz, xz, xy.
+// The Nose-Hoover thermostat and barostat of fix nvt, npt and nph (Shinoda, Shiga and Mikami,
+// 2004). Six-vectors are in Voigt order: xx, yy, zz, yz, xz, xy.
 #pragma once
 
 #include "atoms/box.h"
@@ -35,8 +35,8 @@ struct Barostat {
   bool mtk;
   bool flips;
   bool controls[6];
-  bool coupled[3];        // the axes that see their mean pressure
-  bool tilt_follows[3];   // yz, xz, xy: scaled with the box, rather than controlled
+  bool coupled[3];         // the axes that see their mean pressure
+  bool tilt_follows[3];    // yz, xz, xy: scaled with the box, rather than controlled
   int reference_interval;  // steps between resets of the reference cell; 0 for never
   Vec3d fixed_point;
   double start[6], stop[6], mass[6];
@@ -61,10 +61,10 @@ struct NoseHooverState {
   double atom_count;
   double degrees_of_freedom;
   double boltzmann;
-  double kinetic_to_energy;    // LAMMPS's mvv2e
-  double energy_to_pressure;   // LAMMPS's nktv2p
-  double tail_pressure;        // times the squared volume
-  Tensor<double> virial;       // of the last forces
+  double kinetic_to_energy;   // LAMMPS's mvv2e
+  double energy_to_pressure;  // LAMMPS's nktv2p
+  double tail_pressure;       // times the squared volume
+  Tensor<double> virial;      // of the last forces
   Thermostat thermostat;
   Barostat barostat;
 };

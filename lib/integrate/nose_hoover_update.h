@@ -31,8 +31,8 @@ struct NoseHooverMotion {
 };
 
 // Advances a chain by half of `dt`. Returns the factor for the velocities that it acts on.
-TESSERA_HOST_DEVICE double advance_chain(Chain& chain, double twice_kinetic, double target, double kt,
-                                         double dt) {
+TESSERA_HOST_DEVICE double advance_chain(Chain& chain, double twice_kinetic, double target,
+                                         double kt, double dt) {
   const double h = dt / chain.substeps;
   const auto accelerate = [&](int k) {
     const double excess =
@@ -41,7 +41,8 @@ TESSERA_HOST_DEVICE double advance_chain(Chain& chain, double twice_kinetic, dou
   };
   const auto kick = [&](int k, double drag) {
     const double damping = k + 1 < chain.length ? std::exp(-h / 8 * chain.velocity[k + 1]) : 1;
-    chain.velocity[k] = (chain.velocity[k] * damping + chain.acceleration[k] * h / 4) * drag * damping;
+    chain.velocity[k] =
+        (chain.velocity[k] * damping + chain.acceleration[k] * h / 4) * drag * damping;
   };
 
   double total = 1;
@@ -63,7 +64,11 @@ TESSERA_HOST_DEVICE double advance_chain(Chain& chain, double twice_kinetic, dou
 class NoseHooverUpdate {
  public:
   TESSERA_HOST_DEVICE NoseHooverUpdate(NoseHooverState& state, Box& box, std::int64_t step)
-      : state_(state), thermostat_(state.thermostat), barostat_(state.barostat), box_(box), step_(step) {}
+      : state_(state),
+        thermostat_(state.thermostat),
+        barostat_(state.barostat),
+        box_(box),
+        step_(step) {}
 
   HaltCause failure = HaltCause::none;
 
@@ -146,8 +151,9 @@ class NoseHooverUpdate {
       ++freedoms;
     }
     const double kt = state_.boltzmann * thermostat_.target;
-    const double factor = advance_chain(barostat_.chain, twice_kinetic,
-                                        barostat_.isotropic ? kt : freedoms * kt, kt, state_.step.dt);
+    const double factor =
+        advance_chain(barostat_.chain, twice_kinetic, barostat_.isotropic ? kt : freedoms * kt, kt,
+                      state_.step.dt);
     for (int k = 0; k < components(); ++k) {
       if (barostat_.controls[k]) barostat_.strain_rate[k] *= factor;
     }
@@ -185,7 +191,8 @@ class NoseHooverUpdate {
     Vec3d diagonal{p.xx, p.yy, flat ? 0 : p.zz};
     if (barostat_.isotropic) {
       const double moving = state_.degrees_of_freedom > 0 ? kinetic.trace() : 0;
-      const double scalar = ((moving + w.xx + w.yy + (flat ? 0 : w.zz)) / box_.dimension + tail) * unit;
+      const double scalar =
+          ((moving + w.xx + w.yy + (flat ? 0 : w.zz)) / box_.dimension + tail) * unit;
       diagonal = {scalar, scalar, scalar};
     }
     const bool* coupled = barostat_.coupled;
@@ -209,7 +216,8 @@ class NoseHooverUpdate {
     const Tensor<double> kinetic = mass_velocity_sq * state_.kinetic_to_energy;
     measure_pressure(kinetic);
 
-    const double per_freedom = b.mtk && controlled_axes() > 0 ? 1 / (controlled_axes() * state_.atom_count) : 0;
+    const double per_freedom =
+        b.mtk && controlled_axes() > 0 ? 1 / (controlled_axes() * state_.atom_count) : 0;
     const double mtk_energy =
         b.isotropic ? state_.degrees_of_freedom * state_.boltzmann * thermostat_.current
                     : (b.controls[0] ? kinetic.xx : 0) + (b.controls[1] ? kinetic.yy : 0) +
@@ -220,9 +228,12 @@ class NoseHooverUpdate {
     b.mtk_rate = 0;
     for (int k = 0; k < components(); ++k) {
       if (!b.controls[k]) continue;
-      const double work = (b.current[k] - (k < 3 ? b.hydrostatic : 0)) * box_.volume() - deviatoric[k];
-      const double force = work / state_.energy_to_pressure + (k < 3 ? mtk_energy * per_freedom : 0);
-      b.strain_rate[k] = (b.strain_rate[k] + force / b.mass[k] * state_.step.dt / 2) * b.drag_factor;
+      const double work =
+          (b.current[k] - (k < 3 ? b.hydrostatic : 0)) * box_.volume() - deviatoric[k];
+      const double force =
+          work / state_.energy_to_pressure + (k < 3 ? mtk_energy * per_freedom : 0);
+      b.strain_rate[k] =
+          (b.strain_rate[k] + force / b.mass[k] * state_.step.dt / 2) * b.drag_factor;
       if (k < 3) b.mtk_rate += b.strain_rate[k] * per_freedom;
     }
   }
@@ -232,7 +243,8 @@ class NoseHooverUpdate {
     if (!barostat_.tilts) return;
     const double* rate = barostat_.strain_rate;
     const double span = state_.step.dt / 4;
-    const auto advance = [&](double& value, int component, double time, double growth, double push) {
+    const auto advance = [&](double& value, int component, double time, double growth,
+                             double push) {
       if (!barostat_.controls[component]) return;
       const double half = std::exp(time / 2 * growth);
       value = (value * half + time * push) * half;
@@ -263,7 +275,8 @@ class NoseHooverUpdate {
     if (b.tilt_follows[1]) h.xz *= growth.z;
     if (b.tilt_follows[2]) h.xy *= growth.y;
     tilt(h);
-    if (std::fabs(h.yz) > max_tilt * h.yy || max(std::fabs(h.xz), std::fabs(h.xy)) > max_tilt * h.xx) {
+    if (std::fabs(h.yz) > max_tilt * h.yy ||
+        max(std::fabs(h.xz), std::fabs(h.xy)) > max_tilt * h.xx) {
       failure = max(failure, HaltCause::box_tilted_too_far);
     }
     h = {h.xx * growth.x, h.yy * growth.y, h.zz * growth.z, h.xy, h.xz, h.yz};

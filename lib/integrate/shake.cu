@@ -39,7 +39,8 @@ struct ConstrainClusters {
   Journal* journal;
 
   // The smaller root of a quadratic.
-  TESSERA_DEVICE double solve_one(Vec3d push, Vec3d s, double length, const Members& members) const {
+  TESSERA_DEVICE double solve_one(Vec3d push, Vec3d s, double length,
+                                  const Members& members) const {
     const double half_slope = dot(s, push);
     double discriminant = square(half_slope) - norm_sq(push) * (norm_sq(s) - square(length));
     if (discriminant < 0) {
@@ -106,7 +107,8 @@ struct ConstrainClusters {
       const int atom = members.atom[m];
       inverse_mass[m] = 1 / load(atoms.mass + atom);
       force[m] = atoms.force_on(atom);
-      next[m] = now[m] + load(atoms.velocity + atom) * dt + force[m] * (force_to_distance * inverse_mass[m]);
+      next[m] = now[m] + load(atoms.velocity + atom) * dt +
+                force[m] * (force_to_distance * inverse_mass[m]);
     }
 
     Vec3d r[L::constraints];
@@ -180,8 +182,12 @@ void Shake::compute(Stream& stream, const Outputs& outputs) {
     using Real = decltype(zero);
     launch_threads(stream, clusters_.view().count,
                    ConstrainClusters<Real>{{system_.atoms.view(), system_.atoms.force<Real>()},
-                                           clusters_.view(), types_.data(), settings_, outputs,
-                                           system_.halt.data(), system_.journal.data()});
+                                           clusters_.view(),
+                                           types_.data(),
+                                           settings_,
+                                           outputs,
+                                           system_.halt.data(),
+                                           system_.journal.data()});
   });
 }
 

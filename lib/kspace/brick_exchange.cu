@@ -37,8 +37,8 @@ struct UnfoldMeshes {
 
   TESSERA_DEVICE void operator()(int index) const {
     const Vec3i at = layout.first + unflatten(index, layout.size);
-    const Real* point =
-        meshes + (modulo(at.z, size.z) * size.y + modulo(at.y, size.y)) * size.x + modulo(at.x, size.x);
+    const Real* point = meshes + (modulo(at.z, size.z) * size.y + modulo(at.y, size.y)) * size.x +
+                        modulo(at.x, size.x);
     const std::size_t stride = size.x * size.y * size.z;
     brick[index] = {{load(point), count > 1 ? load(point + stride) : 0,
                      count > 2 ? load(point + 2 * stride) : 0},

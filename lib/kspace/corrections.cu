@@ -13,8 +13,9 @@ struct SubtractSelfEnergy {
 
   TESSERA_DEVICE double energy(double charge_sq, double charge_sum) const {
     const double g = mesh.g_ewald;
-    return -mesh.coulomb_constant * (g * charge_sq / std::sqrt(pi) +
-                                     pi / 2 * charge_sum * mesh.charge_sum / (g * g * mesh.volume()));
+    return -mesh.coulomb_constant *
+           (g * charge_sq / std::sqrt(pi) +
+            pi / 2 * charge_sum * mesh.charge_sum / (g * g * mesh.volume()));
   }
 
   TESSERA_DEVICE void operator()(int atom) const {

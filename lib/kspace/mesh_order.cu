@@ -34,7 +34,8 @@ struct FindPatchStarts {
   int* patch_start;
 
   TESSERA_DEVICE void operator()(int patch) const {
-    patch_start[patch] = lower_bound(keys, atoms, static_cast<std::uint32_t>(patch) * cells_per_patch);
+    patch_start[patch] =
+        lower_bound(keys, atoms, static_cast<std::uint32_t>(patch) * cells_per_patch);
   }
 };
 

@@ -5,7 +5,8 @@
 namespace tessera {
 namespace {
 
-// By Poisson's formula, the aliases of W^2 sum to the cosine series of the spline of twice the order.
+// By Poisson's formula, the aliases of W^2 sum to the cosine series of the spline of twice the
+// order.
 double alias_sum(double phase, int order) {
   double sum = 0;
   with_order(order, [&](auto stencil) {

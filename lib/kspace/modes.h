@@ -10,9 +10,9 @@ namespace tessera {
 // box. W is the transform of the stencil, and the sums run over aliases.
 template <class Real>
 struct Mode {
-  Real sine;                // sin(pi m / n)
+  Real sine;                  // sin(pi m / n)
   Real inverse_alias_sum_sq;  // 1 / (sum of W^2)^2
-  Real overlap[3];          // sum of W(a) W(a + d) for d = 0, 1, 2: the self force of diff ad
+  Real overlap[3];            // sum of W(a) W(a + d) for d = 0, 1, 2: the self force of diff ad
 };
 
 TESSERA_HOST_DEVICE int wave_number(int index, int size) {

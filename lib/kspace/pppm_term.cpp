@@ -65,8 +65,10 @@ class RealSolver final : public PppmTerm::Solver {
     system_.timer.time(stream, "PPPM gather", [&] {
       gather(stream, mesh, force_field, order, system_.atoms.force<Real>(), nullptr);
       if (mesh.analytic_gradient) subtract_self_force(stream, system_, mesh, scratch_sums_.data());
-      if (mesh.slab_correction) correct_slab(stream, system_, mesh, outputs, cleared_scratch(stream));
-      if (request.energy || request.atom_energy) subtract_self_energy(stream, system_, mesh, outputs);
+      if (mesh.slab_correction)
+        correct_slab(stream, system_, mesh, outputs, cleared_scratch(stream));
+      if (request.energy || request.atom_energy)
+        subtract_self_energy(stream, system_, mesh, outputs);
     });
 
     for (const Field field : {Field::potential, Field::virial_diagonal, Field::virial_shear}) {

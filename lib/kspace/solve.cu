@@ -1,5 +1,6 @@
 // One thread takes one point of the half spectrum. It evaluates the influence function afresh from
-// the box on the device, which costs less than reading a stored one and follows a barostat for free.
+// the box on the device, which costs less than reading a stored one and follows a barostat for
+// free.
 #include "kspace/solve.h"
 
 #include "force/add_sums.h"
@@ -53,7 +54,8 @@ struct SolvePoisson : Solve<Real> {
 
   TESSERA_DEVICE Real stencil_sq(int axis, int index, int number) const {
     if (number == 0) return 1;
-    const Real angle = static_cast<Real>(pi) * static_cast<Real>(number) / static_cast<Real>(mesh.size[axis]);
+    const Real angle =
+        static_cast<Real>(pi) * static_cast<Real>(number) / static_cast<Real>(mesh.size[axis]);
     const Real factor = square(mode(axis, index).sine / angle);
     Real power = factor;
     for (int k = 1; k < mesh.order; ++k) power *= factor;
@@ -113,11 +115,12 @@ struct SolvePoisson : Solve<Real> {
             x[2] * y[0] * z[0], x[0] * y[2] * z[0], x[0] * y[0] * z[2]};
   }
 
-  TESSERA_DEVICE void write_spectra(int point, Complex<Real> charge, const Response& response) const {
+  TESSERA_DEVICE void write_spectra(int point, Complex<Real> charge,
+                                    const Response& response) const {
     const Field field = this->field;
     const Tensor<Real>& w = response.virial;
-    const Vec3<Real> factors = field == Field::gradient          ? response.gradient
-                               : field == Field::potential       ? Vec3<Real>{response.potential, 0, 0}
+    const Vec3<Real> factors = field == Field::gradient    ? response.gradient
+                               : field == Field::potential ? Vec3<Real>{response.potential, 0, 0}
                                : field == Field::virial_diagonal ? Vec3<Real>{w.xx, w.yy, w.zz}
                                                                  : Vec3<Real>{w.xy, w.xz, w.yz};
     if (field == Field::gradient) charge = {-charge.im, charge.re};

@@ -56,8 +56,9 @@ struct SpreadCharges {
 #pragma unroll 1
     for (int point = 0; point < order * order * order; ++point) {
       const Vec3i step = unflatten(point, {order, order, order});
-      atomic_add(brick + layout.index(first + step),
-                 charge * along[0].weight[step.x] * along[1].weight[step.y] * along[2].weight[step.z]);
+      atomic_add(
+          brick + layout.index(first + step),
+          charge * along[0].weight[step.x] * along[1].weight[step.y] * along[2].weight[step.z]);
     }
   }
 
@@ -77,8 +78,10 @@ struct SpreadCharges {
     thread.sync_block();
 
     // Even with all of the patch's charge on one point, the sum fits.
-    const Real peak = Spline<Real, order>::at(order % 2 == 1 ? Real{0.5} : Real{0}).weight[(order - 1) / 2];
-    const Real scale = fixed_point ? Real{2.1e9} / (peak * peak * peak * static_cast<Real>(end - begin)) : 1;
+    const Real peak =
+        Spline<Real, order>::at(order % 2 == 1 ? Real{0.5} : Real{0}).weight[(order - 1) / 2];
+    const Real scale =
+        fixed_point ? Real{2.1e9} / (peak * peak * peak * static_cast<Real>(end - begin)) : 1;
 
     const Vec3i corner = unflatten(thread.block(), sorted.patches) * MeshOrder::patch_side;
     constexpr Vec3i drift{Mesh::drift_cells, Mesh::drift_cells, Mesh::drift_cells};
@@ -128,7 +131,8 @@ struct SpreadCharges {
     for (int point = thread.index(); point < points; point += block_size) {
       const Cell charge = shared.charge[point];
       if (charge == 0) continue;
-      const Vec3i at = first_cell - Vec3i{below, below, below} + unflatten(point, {side, side, side});
+      const Vec3i at =
+          first_cell - Vec3i{below, below, below} + unflatten(point, {side, side, side});
       atomic_add(brick + layout.index(at), static_cast<Real>(charge) * unit);
     }
   }
@@ -141,9 +145,9 @@ void spread_charges(Stream& stream, const System& system, const Mesh& mesh,
                     const MeshOrder::View& order, Real* brick) {
   with_order(mesh.order, [&](auto stencil) {
     launch(stream, order.patch_count(),
-           SpreadCharges<Real, decltype(stencil)::value>{
-               mesh, system.atoms.view(), order, system.sites.ranges().skin / 2, brick,
-               system.halt.data()});
+           SpreadCharges<Real, decltype(stencil)::value>{mesh, system.atoms.view(), order,
+                                                         system.sites.ranges().skin / 2, brick,
+                                                         system.halt.data()});
   });
 }
 

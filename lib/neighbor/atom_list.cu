@@ -112,7 +112,8 @@ void AtomList::reserve(double cutoff, int lanes) {
   const double typical = min(system_.density * system_.atoms.host_box().ball_volume(reach),
                              1.0 * system_.sites.capacity());
   // The spread of a liquid's counts, so that a lattice need not regrow as it melts.
-  const double longest = max(typical + std::sqrt(typical), 1.0 * longest_.download(system_.stream, 2)[1]);
+  const double longest =
+      max(typical + std::sqrt(typical), 1.0 * longest_.download(system_.stream, 2)[1]);
 
   if (lanes == 0) {
     const std::int64_t enough =
@@ -126,7 +127,8 @@ void AtomList::reserve(double cutoff, int lanes) {
   if (const char* e = std::getenv("T_LANES")) lanes = std::atoi(e);
   lane_bits_ = bits_for(lanes);
   rows_ = divide_up(static_cast<int>(headroom * longest) + 4, lanes);
-  entries_.reserve(divide_up<std::size_t>(std::size_t{1} * atoms * lanes, warp_size) * rows_ * warp_size);
+  entries_.reserve(divide_up<std::size_t>(std::size_t{1} * atoms * lanes, warp_size) * rows_ *
+                   warp_size);
   counts_.reserve(atoms);
 }
 

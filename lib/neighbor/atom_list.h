@@ -38,8 +38,8 @@ class AtomList {
       return entries + thread / warp_size * rows * warp_size + thread % warp_size;
     }
     TESSERA_HOST_DEVICE Neighbor& entry(int atom, int index) const {
-      return column(std::int64_t{atom} << lane_bits)[(index >> lane_bits) * warp_size +
-                                                     (index & (lanes() - 1))];
+      return column(std::int64_t{atom}
+                    << lane_bits)[(index >> lane_bits) * warp_size + (index & (lanes() - 1))];
     }
   };
 

@@ -1,7 +1,9 @@
 // Builds tile lists. One warp takes one cluster at a time:
 //   1. its lanes take the columns near the cluster's bounding box, and find a run of sites in each;
-//   2. its lanes take those sites, and keep in a scratch list the ones near any atom of the cluster;
-//   3. it claims exactly the tiles that it needs, and repacks the scratch list into them by distance.
+//   2. its lanes take those sites, and keep in a scratch list the ones near any atom of the
+//   cluster;
+//   3. it claims exactly the tiles that it needs, and repacks the scratch list into them by
+//   distance.
 #pragma once
 
 #include "neighbor/column_search.h"
@@ -83,7 +85,8 @@ struct BuildTiles {
     search.anchor = thread.shuffle(position, cluster_size / 2);
     const Vec3f offset = (position - search.anchor).as<float>();
 
-    if (thread.lane() < cluster_size) search.shared.atom[member] = {offset * -2.0F, norm_sq(offset)};
+    if (thread.lane() < cluster_size)
+      search.shared.atom[member] = {offset * -2.0F, norm_sq(offset)};
     if (thread.lane() < shells) search.shared.shell_count[thread.lane()] = 0;
     if (atoms.first_special != nullptr) {
       for (int word = thread.lane(); word < filter_words; word += warp_size) {
@@ -91,7 +94,8 @@ struct BuildTiles {
       }
       thread.sync_warp();
       const SpecialPartners partners(atoms, atom);
-      for (int k = thread.lane() / cluster_size; k < partners.count(); k += warp_size / cluster_size) {
+      for (int k = thread.lane() / cluster_size; k < partners.count();
+           k += warp_size / cluster_size) {
         const unsigned bit = filter_bit(partners.id(k));
         atomic_or(search.shared.partner_filter + bit / 32, 1U << bit % 32);
       }
@@ -107,8 +111,8 @@ struct BuildTiles {
     float nearest = INFINITY;
 #pragma unroll
     for (const Vec4<float>& atom : search.shared.atom) {
-      nearest = std::fmin(nearest, atom.w + atom.xyz.x * offset.x + atom.xyz.y * offset.y +
-                                       atom.xyz.z * offset.z);
+      nearest = std::fmin(
+          nearest, atom.w + atom.xyz.x * offset.x + atom.xyz.y * offset.y + atom.xyz.z * offset.z);
     }
     return nearest + norm_sq(offset) - 5e-5F * square(reach());
   }
@@ -205,7 +209,9 @@ struct BuildTiles {
       if (column < all_columns) {
         const bool owned = column < owned_columns;
         if (!owned) column -= owned_columns;
-        run = columns.cells(first_y + column % width, (owned ? columns.home(2) : first_z) + column / width)
+        run = columns
+                  .cells(first_y + column % width,
+                         (owned ? columns.home(2) : first_z) + column / width)
                   .run(owned ? sites.cell_start : ghost_cell_start);
         run.begin = max(run.begin, search.cluster.first_atom);
       }
@@ -255,7 +261,8 @@ struct BuildTiles {
     thread.sync_warp();
 
     int* const listed = list.sites + static_cast<std::size_t>(first_tile) * tile_size;
-    std::uint32_t* const masks = list.masks + static_cast<std::size_t>(first_masked_tile) * tile_size;
+    std::uint32_t* const masks =
+        list.masks + static_cast<std::size_t>(first_masked_tile) * tile_size;
     for (int index = lane; index < masked_tiles * tile_size; index += warp_size) {
       std::uint32_t mask = 0;
       if (index < search.masked) {
@@ -267,7 +274,8 @@ struct BuildTiles {
     }
     for (int index = lane; index < search.plain; index += warp_size) {
       const Found entry = search.found[index];
-      listed[shell_start[entry.detail >> rank_bits] + entry.detail % (1U << rank_bits)] = entry.site;
+      listed[shell_start[entry.detail >> rank_bits] + entry.detail % (1U << rank_bits)] =
+          entry.site;
     }
     if (entries + lane < tiles * tile_size) listed[entries + lane] = no_site;
 
@@ -282,7 +290,9 @@ struct BuildTiles {
     for (int piece = lane; piece < pieces; piece += warp_size) {
       const int begin = piece * tiles_per_work;
       const int count = min(tiles - begin, tiles_per_work);
-      const auto share = [&](int of) { return static_cast<std::uint8_t>(clamp(of - begin, 0, count)); };
+      const auto share = [&](int of) {
+        return static_cast<std::uint8_t>(clamp(of - begin, 0, count));
+      };
       list.work[first_work + piece] = {search.cluster.first_atom,
                                        first_tile + begin,
                                        first_masked_tile + min(begin, masked_tiles),
@@ -301,8 +311,11 @@ struct BuildTiles {
       if (thread.lane() == 0) next = atomic_add(&counts->next_cluster, 1);
       next = thread.shuffle(next, 0);
       if (next >= cluster_count) return;
-      Search search{thread, shared.of_warp[thread.warp()], scratch + warp * capacity.longest_list,
-                    load(clusters + next), {}};
+      Search search{thread,
+                    shared.of_warp[thread.warp()],
+                    scratch + warp * capacity.longest_list,
+                    load(clusters + next),
+                    {}};
       search_columns(search, load_cluster(search));
       thread.sync_warp();
       repack(search);

@@ -120,7 +120,8 @@ void TileList::reserve(double cutoff) {
     const Box& box = system_.atoms.host_box();
     const double radius = cutoff + system_.sites.ranges().skin +
                           0.45 * std::pow(cluster_size / system_.density, 1.0 / box.dimension);
-    const double in_range = min(system_.density * box.ball_volume(radius), 1.0 * system_.sites.capacity());
+    const double in_range =
+        min(system_.density * box.ball_volume(radius), 1.0 * system_.sites.capacity());
     needed.clusters = divide_up(atoms, cluster_size);
     needed.longest_list = static_cast<int>(0.85 * in_range);
     needed.tiles = static_cast<int>(min(needed.clusters * (in_range / 2 / tile_size + 1), 1e9));
@@ -169,8 +170,9 @@ void TileList::rebuild(Stream& stream, const Exclusions& exclusions) {
            KeyWorkByLength{unsorted_work_.data(), counts_.data(), capacity_, sorter_.keys(),
                            sorter_.values(), system_.halt.data()});
   sorter_.sort(stream, bits_for(max_tiles_per_work + 2));
-  for_each(stream, capacity_.work,
-           GatherWork{unsorted_work_.data(), sorter_.sorted_values(), counts_.data(), work_.data()});
+  for_each(
+      stream, capacity_.work,
+      GatherWork{unsorted_work_.data(), sorter_.sorted_values(), counts_.data(), work_.data()});
 }
 
 TileList::View TileList::view() const {

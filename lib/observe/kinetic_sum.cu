@@ -26,7 +26,8 @@ struct SumKinetic {
 
 void KineticSum::measure(Stream& stream) {
   clear_account(stream, sum_.data());
-  launch_threads(stream, system_.atoms.count(), SumKinetic{system_.atoms.view(), group_, sum_.data()});
+  launch_threads(stream, system_.atoms.count(),
+                 SumKinetic{system_.atoms.view(), group_, sum_.data()});
 }
 
 }  // namespace tessera

@@ -1,5 +1,6 @@
-// The pair kernel on per-atom lists. Each atom has 1 to 32 lanes, which share its neighbours and sum
-// their forces at the end. Every pair is computed from both sides, so no neighbour is written to.
+// The pair kernel on per-atom lists. Each atom has 1 to 32 lanes, which share its neighbours and
+// sum their forces at the end. Every pair is computed from both sides, so no neighbour is written
+// to.
 #pragma once
 
 #include "force/add_sums.h"
@@ -62,9 +63,9 @@ struct AtomPairs {
         const Vec3<Real> d = own.relative_to(other[k], sites.resolution);
         const Real r_squared = first + k < count ? norm_sq(d) : square(potential.far);
         const Real product = charge * other[k].charge;
-        const PairResult<Real> pair = general
-                                          ? potential.of_kind(kind[k], r_squared, row, type[k], product)
-                                          : potential.plain(r_squared, 0, 0, product);
+        const PairResult<Real> pair =
+            general ? potential.of_kind(kind[k], r_squared, row, type[k], product)
+                    : potential.plain(r_squared, 0, 0, product);
         total.force += d * pair.force_over_r;
         if constexpr (tally >= Tally::virial) total.sums.virial += outer(d, d * pair.force_over_r);
         if constexpr (tally >= Tally::energy) {

@@ -11,8 +11,7 @@ constexpr double tile_neighbors = 90;
 
 }  // namespace
 
-PairTerm::PairTerm(System& system)
-    : ForceTerm(system), exclusions_(system.device) {}
+PairTerm::PairTerm(System& system) : ForceTerm(system), exclusions_(system.device) {}
 
 bool PairTerm::set_list_rules(double cutoff, const ExclusionRules& rules) {
   if (cutoff == cutoff_ && rules == exclusions_.rules()) return false;
@@ -23,7 +22,8 @@ bool PairTerm::set_list_rules(double cutoff, const ExclusionRules& rules) {
 
 bool PairTerm::wants_tiles() const {
   // Lets the tests put a small system through both layouts.
-  if (const char* forced = std::getenv("TESSERA_LIST_LAYOUT")) return std::string(forced) == "tiles";
+  if (const char* forced = std::getenv("TESSERA_LIST_LAYOUT"))
+    return std::string(forced) == "tiles";
   return system_.density * system_.atoms.host_box().ball_volume(cutoff_) >= tile_neighbors;
 }
 

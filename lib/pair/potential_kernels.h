@@ -33,14 +33,14 @@ class PotentialKernels final : public PairKernels {
     });
   }
 
- void compute(Stream& stream, const AtomList& list, const SpecialWeights<double>& weights,
+  void compute(Stream& stream, const AtomList& list, const SpecialWeights<double>& weights,
                const Outputs& outputs) const override {
     const AtomStore::View atoms = system_.atoms.view();
     with_tally(outputs.request, [&](auto tally) {
       launch_threads(stream, std::int64_t{atoms.count} * list.view().lanes(),
                      AtomPairs<View, decltype(tally)::value>{
-                         atoms.count, system_.atoms.has_weighted_pairs(), view(weights), list.view(),
-                         pair_atoms(), system_.atoms.force<Real>(), outputs});
+                         atoms.count, system_.atoms.has_weighted_pairs(), view(weights),
+                         list.view(), pair_atoms(), system_.atoms.force<Real>(), outputs});
     });
   }
 

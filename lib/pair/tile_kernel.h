@@ -62,8 +62,8 @@ struct TilePairs {
   }
 
   template <bool masked>
-  TESSERA_DEVICE void add_tile(const Shared& cluster, const PairAtom<Real>& anchor, const Site& site,
-                               std::uint32_t mask, Accumulators& total) const {
+  TESSERA_DEVICE void add_tile(const Shared& cluster, const PairAtom<Real>& anchor,
+                               const Site& site, std::uint32_t mask, Accumulators& total) const {
     Vec3<Real> position = site.atom.relative_to(anchor, sites.resolution);
     if (site.index == no_site) position.x = -potential.far;
 
@@ -102,7 +102,8 @@ struct TilePairs {
 
   // A tile is needed once the cluster and some site together may have closed its gap.
   TESSERA_DEVICE int tiles_in_range(Thread thread, const TileWork& work, int atom) const {
-    const float gap = load(list.tile_gap + work.first_tile + min<int>(thread.lane(), work.tiles - 1));
+    const float gap =
+        load(list.tile_gap + work.first_tile + min<int>(thread.lane(), work.tiles - 1));
     const float moved = warp_max<cluster_size>(thread, load(sites.displacement + atom)) +
                         bit_cast<float>(load(&sites.state->largest_displacement));
     const float closed = (list.cutoff + moved) * load(&sites.state->box_shrinkage) - list.cutoff;
@@ -115,7 +116,9 @@ struct TilePairs {
     const int lane = thread.lane();
     const int member = lane % cluster_size;
     const int* entries = list.sites + static_cast<std::size_t>(work.first_tile) * tile_size + lane;
-    const auto entry = [&](int tile) { return load(entries + min(tile, work.tiles - 1) * tile_size); };
+    const auto entry = [&](int tile) {
+      return load(entries + min(tile, work.tiles - 1) * tile_size);
+    };
     const int first_entry = entry(0);
     int next_entry = entry(1);
 

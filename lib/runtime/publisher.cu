@@ -26,7 +26,8 @@ void Publisher::publish(Stream& stream, const std::vector<Copy>& copies) const {
   stream.with_halt_flag(never_halted_.data(), [&] {
     for (std::size_t first = 0; first < copies.size(); first += CopyToHost::capacity) {
       CopyToHost kernel{};
-      const auto count = static_cast<int>(min<std::size_t>(copies.size() - first, CopyToHost::capacity));
+      const auto count =
+          static_cast<int>(min<std::size_t>(copies.size() - first, CopyToHost::capacity));
       std::copy_n(copies.data() + first, count, kernel.copies);
       launch(stream, count, kernel);
     }

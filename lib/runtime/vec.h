@@ -58,7 +58,9 @@ struct Vec3 {
   T x, y, z;
 
   // A select, so that a run-time axis does not push the vector into local memory.
-  TESSERA_HOST_DEVICE T operator[](int axis) const { return axis == 0 ? +x : (axis == 1 ? +y : +z); }
+  TESSERA_HOST_DEVICE T operator[](int axis) const {
+    return axis == 0 ? +x : (axis == 1 ? +y : +z);
+  }
   TESSERA_HOST_DEVICE void set(int axis, T value) {
     *this = {axis == 0 ? value : x, axis == 1 ? value : y, axis == 2 ? value : z};
   }

@@ -15,8 +15,8 @@ constexpr int reserves_per_density = 16;
 ForceSet::ForceSet(System& system)
     : system_(system), accounts_(system.device, "tallies"), host_accounts_(system.device) {}
 
-void ForceSet::configure(const std::vector<ForceTerm*>& forces, const std::vector<ForceTerm*>& fixes,
-                         const Ranges& ranges) {
+void ForceSet::configure(const std::vector<ForceTerm*>& forces,
+                         const std::vector<ForceTerm*>& fixes, const Ranges& ranges) {
   outdated_ |= forces != forces_ || !(ranges == ranges_);
   ranges_ = ranges;
   forces_ = forces;
@@ -46,7 +46,8 @@ void ForceSet::reserve() {
 }
 
 void ForceSet::reserve_atom_sums(const ForceTerm& term, Request request) {
-  if (term.answerable(request).per_atom()) atom_sums_[index_of(term)]->reserve(system_.atoms.count());
+  if (term.answerable(request).per_atom())
+    atom_sums_[index_of(term)]->reserve(system_.atoms.count());
 }
 
 void ForceSet::rebuild(Stream& stream) {
@@ -57,7 +58,8 @@ void ForceSet::rebuild(Stream& stream) {
 
 void ForceSet::refresh(Stream& stream, bool check_displacement) {
   system_.timer.time(stream, "pair coordinates", [&] {
-    system_.pair_atoms.refresh(stream, system_.atoms, system_.sites, check_displacement, system_.halt.data());
+    system_.pair_atoms.refresh(stream, system_.atoms, system_.sites, check_displacement,
+                               system_.halt.data());
   });
 }
 

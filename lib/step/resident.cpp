@@ -11,7 +11,8 @@ namespace {
 constexpr int rebuilds_per_reserve = 1000;
 // Where every rebuild is a halt, the host stays this close to the device.
 constexpr int steps_per_look_on_host = 4;
-// With rare rebuilds it still looks this often, so that a timeout or an error is not missed for long.
+// With rare rebuilds it still looks this often, so that a timeout or an error is not missed for
+// long.
 constexpr int max_steps_per_look = 1000;
 
 }  // namespace
@@ -95,7 +96,8 @@ bool Resident::launch_next() {
   step.due = due;
   const bool rebuild = due || rebuild_owed_;
   rebuild_owed_ = false;
-  launcher_.launch({step.request, step.report, false, rebuild, due, schedule_.checks_displacement(age)});
+  launcher_.launch(
+      {step.request, step.report, false, rebuild, due, schedule_.checks_displacement(age)});
   reported_ = step.report;
   age_ = due ? 0 : age;
   rebuilds_ += due ? 1 : 0;

@@ -85,7 +85,7 @@ class Resident {
 
   std::deque<Step> steps_;  // not yet known to be done
   std::size_t launched_ = 0;
-  bool reported_ = false;  // whether the last thing queued was a report
+  bool reported_ = false;      // whether the last thing queued was a report
   bool rebuild_owed_ = false;  // by reserve(), whatever the schedule says
   std::int64_t last_step_ = 0;
   int age_ = 0;

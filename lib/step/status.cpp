@@ -19,7 +19,8 @@ std::string describe(const Notice& notice, std::int64_t step) {
 std::string describe(const Halt& halt, std::int64_t step) {
   const std::string atom = "atom " + to_string(halt.atom_id);
   const std::string when = " at step " + to_string(step) + ". ";
-  const std::string advice = when + "Check for overlapping atoms, bad coefficients or too long a time step";
+  const std::string advice =
+      when + "Check for overlapping atoms, bad coefficients or too long a time step";
   switch (static_cast<HaltCause>(halt.cause)) {
     case HaltCause::outside_mesh:
       return "Out of range atoms - cannot compute PPPM: " + atom + " has left the slab" + when +

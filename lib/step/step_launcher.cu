@@ -52,9 +52,9 @@ struct AskForHost {
 unsigned key_of(const StepPlan& plan) {
   const Request& request = plan.request;
   unsigned key = 0;
-  for (const bool flag : {request.virial, request.energy, request.atom_virial, request.atom_energy,
-                          plan.report, plan.resumes, plan.rebuild, plan.ask_host,
-                          plan.check_displacement}) {
+  for (const bool flag :
+       {request.virial, request.energy, request.atom_virial, request.atom_energy, plan.report,
+        plan.resumes, plan.rebuild, plan.ask_host, plan.check_displacement}) {
     key = 2 * key + (flag ? 1 : 0);
   }
   return key;
@@ -127,7 +127,8 @@ void StepLauncher::enqueue(const StepPlan& plan) {
     const Box& box = system_.atoms.host_box();
     if (rebuilds_on_host_) for_each(stream, 1, AskForHost{system_.halt.data()});
     if (box.periodic.x + box.periodic.y + box.periodic.z < box.dimension) {
-      for_each(stream, system_.atoms.count(), FindAtomsOutside{system_.atoms.view(), system_.halt.data()});
+      for_each(stream, system_.atoms.count(),
+               FindAtomsOutside{system_.atoms.view(), system_.halt.data()});
     }
     for (StepAction* action : actions_) action->before_rebuild(stream);
   }

@@ -13,10 +13,10 @@ namespace tessera {
 // What one resident step does.
 struct StepPlan {
   Request request;
-  bool report = false;        // the host will look at this step
-  bool resumes = false;       // after a halt: the atoms have moved already
+  bool report = false;   // the host will look at this step
+  bool resumes = false;  // after a halt: the atoms have moved already
   bool rebuild = false;
-  bool ask_host = false;      // before rebuilding, halt if LAMMPS must see the atoms
+  bool ask_host = false;  // before rebuilding, halt if LAMMPS must see the atoms
   bool check_displacement = false;
 };
 
@@ -25,7 +25,8 @@ class StepLauncher {
  public:
   StepLauncher(System& system, ForceSet& forces);
 
-  void configure(std::vector<ForceTerm*> forces, std::vector<StepAction*> actions, bool rebuilds_on_host);
+  void configure(std::vector<ForceTerm*> forces, std::vector<StepAction*> actions,
+                 bool rebuilds_on_host);
   // After anything that a kernel takes by value has changed.
   void forget_graphs() { kinds_.clear(); }
 

@@ -77,8 +77,9 @@ class BondedGPU : public Cpu, public ForceStyle {
     if (term_->topology().current()) return;
     const HostList list = host_list<Cpu>(*lammps_);
     TopologyReader reader(*lammps_);
-    reader.for_each_entry(list.entries, list.count, members,
-                          [&](const int* entry) { reader.add(entry, members, entry[members] - 1); });
+    reader.for_each_entry(list.entries, list.count, members, [&](const int* entry) {
+      reader.add(entry, members, entry[members] - 1);
+    });
     term_->topology().load(reader.topology());
   }
 

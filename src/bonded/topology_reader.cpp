@@ -47,8 +47,9 @@ void TopologyReader::for_each_entry(int** list, int count, int members,
   for (int index = 0; index < count; ++index) {
     const int* entry = list[index];
     // Each end of a bond lists it with itself first.
-    const bool kept = members == 2 ? entry[1] < atom.nlocal || atom.tag[entry[0]] < atom.tag[entry[1]]
-                                   : entry[0] < atom.nlocal;
+    const bool kept = members == 2
+                          ? entry[1] < atom.nlocal || atom.tag[entry[0]] < atom.tag[entry[1]]
+                          : entry[0] < atom.nlocal;
     if (kept || !repeats) visit(entry);
   }
 }

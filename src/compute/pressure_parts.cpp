@@ -23,8 +23,9 @@ const LAMMPS_NS::Compute* temperature_of(const LAMMPS_NS::ComputePressure& press
 bool is_whole_pressure(const LAMMPS_NS::Compute& pressure) {
   if (typeid(pressure) != typeid(LAMMPS_NS::ComputePressure)) return false;
   const auto& parts = static_cast<const LAMMPS_NS::ComputePressure&>(pressure);
-  for (const auto flag : {&Parts::keflag, &Parts::pairflag, &Parts::bondflag, &Parts::angleflag,
-                          &Parts::dihedralflag, &Parts::improperflag, &Parts::kspaceflag, &Parts::fixflag}) {
+  for (const auto flag :
+       {&Parts::keflag, &Parts::pairflag, &Parts::bondflag, &Parts::angleflag, &Parts::dihedralflag,
+        &Parts::improperflag, &Parts::kspaceflag, &Parts::fixflag}) {
     if (parts.*flag == 0) return false;
   }
   return parts.*&Parts::pairhybridflag == 0;

@@ -21,7 +21,8 @@ class NoseHooverGPU final : public FixOnDevice<Cpu, NoseHoover> {
 
   std::string obstacle() const override {
     const LAMMPS_NS::Compute& temperature = *this->temperature;
-    if (typeid(temperature) != typeid(TempGPU) && typeid(temperature) != typeid(LAMMPS_NS::ComputeTemp)) {
+    if (typeid(temperature) != typeid(TempGPU) &&
+        typeid(temperature) != typeid(LAMMPS_NS::ComputeTemp)) {
       return fmt::format("compute {}", temperature.style);
     }
     if (max(this->mtchain, this->mpchain) > Chain::max_length) {
@@ -53,16 +54,21 @@ class NoseHooverGPU final : public FixOnDevice<Cpu, NoseHoover> {
       describe(state.barostat);
       state.dilate_group = this->allremap != 0 ? 0 : this->dilate_group_bit;
       state.virial = held_virial(pressure_compute());
-      if (force.pair != nullptr && force.pair->tail_flag != 0) state.tail_pressure = force.pair->ptail;
+      if (force.pair != nullptr && force.pair->tail_flag != 0)
+        state.tail_pressure = force.pair->ptail;
     }
-    exchange(state, [](const double* host, double* device, int count) { std::copy_n(host, count, device); });
+    exchange(state, [](const double* host, double* device, int count) {
+      std::copy_n(host, count, device);
+    });
     this->action().upload(state);
     return this->action();
   }
 
   void fetch_state() override {
     NoseHooverState state = this->action().reported();
-    exchange(state, [](double* host, const double* device, int count) { std::copy_n(device, count, host); });
+    exchange(state, [](double* host, const double* device, int count) {
+      std::copy_n(device, count, host);
+    });
     this->tdof = state.degrees_of_freedom;
     this->ke_target = this->tdof * this->boltz * this->t_target;
   }
@@ -122,7 +128,8 @@ class NoseHooverGPU final : public FixOnDevice<Cpu, NoseHoover> {
   // Pairs each value that a step changes with its place on the device, for a copy either way.
   template <class Copy>
   void exchange(NoseHooverState& state, Copy copy) {
-    const auto chain = [&](Chain& to, double* position, double* velocity, double* acceleration, double* mass) {
+    const auto chain = [&](Chain& to, double* position, double* velocity, double* acceleration,
+                           double* mass) {
       copy(position, to.position, to.length);
       copy(velocity, to.velocity, to.length);
       copy(acceleration, to.acceleration, to.length);
@@ -144,7 +151,8 @@ class NoseHooverGPU final : public FixOnDevice<Cpu, NoseHoover> {
     copy(this->sigma, barostat.reference_stress, 6);
     Triangular& inverse = barostat.inverse_reference;
     double* host = this->h0_inv;
-    for (double* element : {&inverse.xx, &inverse.yy, &inverse.zz, &inverse.yz, &inverse.xz, &inverse.xy}) {
+    for (double* element :
+         {&inverse.xx, &inverse.yy, &inverse.zz, &inverse.yz, &inverse.xz, &inverse.xy}) {
       copy(host++, element, 1);
     }
   }

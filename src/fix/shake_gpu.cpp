@@ -35,7 +35,8 @@ void ShakeGPU::load_clusters() {
     for (int entry = 0; entry < nlist; ++entry) {
       // A cluster across the boundary is listed once for each of its images.
       const int owner = list[entry];
-      if (shake_flag[owner] != static_cast<int>(shape) || closest_list[entry][0] >= atom->nlocal) continue;
+      if (shake_flag[owner] != static_cast<int>(shape) || closest_list[entry][0] >= atom->nlocal)
+        continue;
       std::array<double, 3> lengths{};
       for (int k = 0; k < members - 1; ++k) lengths[k] = bond_distance[shake_type[owner][k]];
       if (triangle) lengths[2] = angle_distance[shake_type[owner][2]];

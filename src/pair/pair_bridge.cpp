@@ -79,11 +79,13 @@ ExclusionRules PairBridge::exclusion_rules() const {
   ExclusionRules rules{types_, std::vector<std::uint8_t>(handled_.size()), {}};
   for (int i = 1; i <= types_; ++i) {
     for (int j = 1; j <= types_; ++j) {
-      const bool excluded = !handles(i, j) || (neighbor.nex_type > 0 && neighbor.ex_type[i][j] != 0);
+      const bool excluded =
+          !handles(i, j) || (neighbor.nex_type > 0 && neighbor.ex_type[i][j] != 0);
       rules.type_pairs[(i - 1) * types_ + j - 1] = excluded ? 1 : 0;
     }
   }
-  if (std::count(rules.type_pairs.begin(), rules.type_pairs.end(), 1) == 0) rules.type_pairs.clear();
+  if (std::count(rules.type_pairs.begin(), rules.type_pairs.end(), 1) == 0)
+    rules.type_pairs.clear();
 
   for (int rule = 0; rule < neighbor.nex_group; ++rule) {
     rules.groups.push_back(
@@ -96,7 +98,8 @@ ExclusionRules PairBridge::exclusion_rules() const {
   }
   if (const LAMMPS_NS::PairHybrid* hybrid = molecular_hybrid(*lammps_)) {
     const bool within_molecules = (hybrid->*&SubStyles::styles)[0] == &pair_;
-    rules.groups.push_back({within_molecules ? Kind::different_molecules : Kind::same_molecule, bit[0], 0});
+    rules.groups.push_back(
+        {within_molecules ? Kind::different_molecules : Kind::same_molecule, bit[0], 0});
   }
   if (neighbor.includegroup != 0) {
     rules.groups.push_back({Kind::outside_group, bit[neighbor.includegroup], 0});
@@ -117,7 +120,7 @@ void PairBridge::before_evaluation() {
   std::copy_n(lammps_->force->special_lj, 4, weights.vdw);
   std::copy_n(lammps_->force->special_coul, 4, weights.coulomb);
   term_->set_special_weights(weights);
-  }
+}
 
 void add_to_pair(Request request, const Sums<double>& sums, LAMMPS_NS::Pair& pair) {
   if (request.energy) {
@@ -147,8 +150,8 @@ EwaldCoulomb<double> PairBridge::ewald(double g_ewald, double cutoff) {
   const double unit = lammps_->force->qqrd2e;
   std::vector<EwaldTableRow> rows(std::size_t{1} << pair_.ncoultablebits);
   for (std::size_t k = 0; k < rows.size(); ++k) {
-    rows[k] = {pair_.rtable[k],        pair_.drtable[k],        pair_.ftable[k] / unit,
-               pair_.dftable[k] / unit, pair_.etable[k] / unit,  pair_.detable[k] / unit,
+    rows[k] = {pair_.rtable[k],         pair_.drtable[k],       pair_.ftable[k] / unit,
+               pair_.dftable[k] / unit, pair_.etable[k] / unit, pair_.detable[k] / unit,
                pair_.ctable[k] / unit,  pair_.dctable[k] / unit};
   }
   ewald_table_->upload(system.stream, rows);

@@ -49,8 +49,8 @@ void FixGPU::setup(int /*vflag*/) {
   if (dynamic_cast<VerletGPU*>(update->integrate) != nullptr) {
     report.set_step_mode("offload (single evaluations)");
   } else {
-    report.set_step_mode(describe_step_mode(lmp, context_->options,
-                                            {fmt::format("run_style {}", update->integrate_style)}));
+    report.set_step_mode(describe_step_mode(
+        lmp, context_->options, {fmt::format("run_style {}", update->integrate_style)}));
   }
   report.announce_step();
 }
@@ -62,12 +62,14 @@ void FixGPU::min_setup(int /*vflag*/) {
 
 void FixGPU::warn_if_precision_ended_minimization() const {
   using LAMMPS_NS::Min;
-  if (update->whichflag != 2 || context_->options.precision != Precision::mixed || comm->me != 0) return;
+  if (update->whichflag != 2 || context_->options.precision != Precision::mixed || comm->me != 0)
+    return;
   const int reason = update->minimize->stop_condition;
   if (reason == Min::DOWNHILL || reason == Min::ZEROALPHA || reason == Min::ZEROQUAD) {
-    error->warning(FLERR,
-                   "The line search ended before a tolerance was met, which mixed precision may have "
-                   "caused. To go further, use package gpu with precision double");
+    error->warning(
+        FLERR,
+        "The line search ended before a tolerance was met, which mixed precision may have "
+        "caused. To go further, use package gpu with precision double");
   }
 }
 

@@ -1,5 +1,5 @@
-// Some LAMMPS classes keep to themselves what they will read, and when. An explicit instantiation may
-// name a private member, so this reaches one without patching LAMMPS, and fails to compile if a
+// Some LAMMPS classes keep to themselves what they will read, and when. An explicit instantiation
+// may name a private member, so this reaches one without patching LAMMPS, and fails to compile if a
 // version renames it. In one source file:
 //
 //   struct Next { friend auto member(Next); };

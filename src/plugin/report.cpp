@@ -47,8 +47,8 @@ std::string Report::time_table() const {
   std::sort(stages.begin(), stages.end(),
             [](const auto& a, const auto& b) { return a.seconds > b.seconds; });
   const double steps = std::max(lmp_->update->nsteps, 1);
-  std::string table =
-      fmt::format("{:<24}{:>10}{:>12}{:>12}\n", "Tessera device time", "calls", "ms/call", "ms/step");
+  std::string table = fmt::format("{:<24}{:>10}{:>12}{:>12}\n", "Tessera device time", "calls",
+                                  "ms/call", "ms/step");
   double total = 0;
   for (const StageTimer::Stage& stage : stages) {
     const double milliseconds = 1e3 * stage.seconds;
@@ -68,7 +68,8 @@ std::string Report::memory_table() const {
   buffers.emplace_back("total", system_.device.bytes_in_use());
 
   const double atoms = std::max(lmp_->atom->nlocal, 1);
-  std::string table = fmt::format("{:<34}{:>12}{:>12}\n", "Tessera device memory", "MB", "bytes/atom");
+  std::string table =
+      fmt::format("{:<34}{:>12}{:>12}\n", "Tessera device memory", "MB", "bytes/atom");
   for (const auto& [name, size] : buffers) {
     const auto bytes = static_cast<double>(size);
     table += fmt::format("  {:<32}{:>12.2f}{:>12.1f}\n", name, bytes / 1e6, bytes / atoms);

@@ -47,7 +47,8 @@ void AtomLink::send_atoms(const std::function<void()>& before_reload) {
 void AtomLink::send(Field field) {
   system_.stream.synchronize();
   std::copy_n(as_vectors(host_array(field)), system_.atoms.count(), system_.atoms.staging());
-  system_.timer.time(system_.stream, "upload", [&] { system_.atoms.upload(system_.stream, field); });
+  system_.timer.time(system_.stream, "upload",
+                     [&] { system_.atoms.upload(system_.stream, field); });
 }
 
 void AtomLink::fetch_box() {

@@ -28,7 +28,8 @@ void deliver_tallies(ForceSet& forces, TallyOwner& owner, Request request) {
 }
 
 void add_virial(const Tensor<double>& virial, double* to) {
-  for (const double component : {virial.xx, virial.yy, virial.zz, virial.xy, virial.xz, virial.yz}) {
+  for (const double component :
+       {virial.xx, virial.yy, virial.zz, virial.xy, virial.xz, virial.yz}) {
     *to++ += component;
   }
 }

@@ -22,16 +22,36 @@ namespace tessera {
 using LAMMPS_NS::ComputePressure;
 using LAMMPS_NS::Thermo;
 
-struct Definitions { friend auto member(Definitions); };
-struct ThermoComputes { friend auto member(ThermoComputes); };
-struct ThermoComputeCount { friend auto member(ThermoComputeCount); };
-struct ThermoFixes { friend auto member(ThermoFixes); };
-struct ThermoFixCount { friend auto member(ThermoFixCount); };
-struct ThermoVariables { friend auto member(ThermoVariables); };
-struct ThermoVariableCount { friend auto member(ThermoVariableCount); };
-struct ThermoTemperature { friend auto member(ThermoTemperature); };
-struct ThermoPressure { friend auto member(ThermoPressure); };
-struct ThermoEnergy { friend auto member(ThermoEnergy); };
+struct Definitions {
+  friend auto member(Definitions);
+};
+struct ThermoComputes {
+  friend auto member(ThermoComputes);
+};
+struct ThermoComputeCount {
+  friend auto member(ThermoComputeCount);
+};
+struct ThermoFixes {
+  friend auto member(ThermoFixes);
+};
+struct ThermoFixCount {
+  friend auto member(ThermoFixCount);
+};
+struct ThermoVariables {
+  friend auto member(ThermoVariables);
+};
+struct ThermoVariableCount {
+  friend auto member(ThermoVariableCount);
+};
+struct ThermoTemperature {
+  friend auto member(ThermoTemperature);
+};
+struct ThermoPressure {
+  friend auto member(ThermoPressure);
+};
+struct ThermoEnergy {
+  friend auto member(ThermoEnergy);
+};
 template struct Expose<Definitions, &LAMMPS_NS::Variable::variables>;
 template struct Expose<ThermoComputes, &Thermo::computes>;
 template struct Expose<ThermoComputeCount, &Thermo::ncompute>;
@@ -58,7 +78,8 @@ constexpr const char* keywords_without_computes =
     "step elapsed elaplong dt time cpu tpcpu spcpu cpuuse cpuremain part timeremain atoms bonds "
     "angles dihedrals impropers nbuild ndanger vol lx ly lz xlo xhi ylo yhi zlo zhi xy xz yz avecx "
     "avecy avecz bvecx bvecy bvecz cvecx cvecy cvecz xlat ylat zlat cella cellb cellc cellalpha "
-    "cellbeta cellgamma density ecouple evdwl ecoul epair ebond eangle edihed eimp emol elong etail";
+    "cellbeta cellgamma density ecouple evdwl ecoul epair ebond eangle edihed eimp emol elong "
+    "etail";
 
 constexpr const char* keywords_with_computes =
     "temp ke pe etotal enthalpy econserve press pxx pyy pzz pxy pxz pyz";
@@ -162,9 +183,11 @@ bool GlobalValues::thermo_output() {
   const std::vector<std::string>& columns = thermo.get_keywords();
   return std::none_of(columns.begin(), columns.end(),
                       [](const std::string& column) { return among(column, "Fmax Fnorm"); }) &&
-         all(member(ThermoComputes{}), member(ThermoComputeCount{}), [&](auto* c) { return compute(c); }) &&
+         all(member(ThermoComputes{}), member(ThermoComputeCount{}),
+             [&](auto* c) { return compute(c); }) &&
          all(member(ThermoFixes{}), member(ThermoFixCount{}), [&](auto* f) { return fix(f); }) &&
-         all(member(ThermoVariables{}), member(ThermoVariableCount{}), [&](int v) { return variable(v); }) &&
+         all(member(ThermoVariables{}), member(ThermoVariableCount{}),
+             [&](int v) { return variable(v); }) &&
          (lmp_->output->var_thermo == nullptr || variable(std::string(lmp_->output->var_thermo)));
 }
 

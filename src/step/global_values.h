@@ -13,7 +13,8 @@ class Fix;
 namespace tessera {
 
 // Tells whether a value follows from the few numbers that a resident step reports, with no atom
-// read. LAMMPS declares nothing of the kind, so whatever is not known to be safe is taken not to be.
+// read. LAMMPS declares nothing of the kind, so whatever is not known to be safe is taken not to
+// be.
 class GlobalValues {
  public:
   explicit GlobalValues(LAMMPS_NS::LAMMPS* lmp) : lmp_(lmp) {}

@@ -15,11 +15,12 @@ using LAMMPS_NS::Atom;
 Box read_box(const LAMMPS_NS::LAMMPS& lmp) {
   const LAMMPS_NS::Domain& domain = *lmp.domain;
   const bool tilted = domain.triclinic != 0;
-  return Box::make({domain.boxlo[0], domain.boxlo[1], domain.boxlo[2]},
-                   {domain.xprd, domain.yprd, domain.zprd, tilted ? domain.xy : 0,
-                    tilted ? domain.xz : 0, tilted ? domain.yz : 0},
-                   {domain.xperiodic, domain.yperiodic, domain.dimension == 3 ? domain.zperiodic : 0},
-                   domain.dimension);
+  return Box::make(
+      {domain.boxlo[0], domain.boxlo[1], domain.boxlo[2]},
+      {domain.xprd, domain.yprd, domain.zprd, tilted ? domain.xy : 0, tilted ? domain.xz : 0,
+       tilted ? domain.yz : 0},
+      {domain.xperiodic, domain.yperiodic, domain.dimension == 3 ? domain.zperiodic : 0},
+      domain.dimension);
 }
 
 Vec3i unpack_image(LAMMPS_NS::imageint image) {
@@ -64,8 +65,8 @@ SpecialLists read_special_lists(const LAMMPS_NS::LAMMPS& lmp) {
   std::array<PairKind, 3> kinds{};
   for (int bonds = 1; bonds <= 3; ++bonds) {
     const int flag = lmp.neighbor->special_flag[bonds];
-    kinds[bonds - 1] =
-        flag == 0 ? PairKind::excluded : (flag == 1 ? PairKind::plain : static_cast<PairKind>(bonds));
+    kinds[bonds - 1] = flag == 0 ? PairKind::excluded
+                                 : (flag == 1 ? PairKind::plain : static_cast<PairKind>(bonds));
   }
   const auto add = [&](const int* ends, const LAMMPS_NS::tagint* ids, int id_offset) {
     int partner = 0;

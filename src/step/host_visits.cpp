@@ -22,17 +22,39 @@ namespace tessera {
 
 using namespace LAMMPS_NS;
 
-struct TimeNext { friend auto member(TimeNext); };
-struct TimeValues { friend auto member(TimeValues); };
-struct CorrelateNext { friend auto member(CorrelateNext); };
-struct CorrelateValues { friend auto member(CorrelateValues); };
-struct AtomNext { friend auto member(AtomNext); };
-struct ChunkNext { friend auto member(ChunkNext); };
-struct HistogramNext { friend auto member(HistogramNext); };
-struct PrintNext { friend auto member(PrintNext); };
-struct PrintText { friend auto member(PrintText); };
-struct PrintSchedule { friend auto member(PrintSchedule); };
-struct HaltVariable { friend auto member(HaltVariable); };
+struct TimeNext {
+  friend auto member(TimeNext);
+};
+struct TimeValues {
+  friend auto member(TimeValues);
+};
+struct CorrelateNext {
+  friend auto member(CorrelateNext);
+};
+struct CorrelateValues {
+  friend auto member(CorrelateValues);
+};
+struct AtomNext {
+  friend auto member(AtomNext);
+};
+struct ChunkNext {
+  friend auto member(ChunkNext);
+};
+struct HistogramNext {
+  friend auto member(HistogramNext);
+};
+struct PrintNext {
+  friend auto member(PrintNext);
+};
+struct PrintText {
+  friend auto member(PrintText);
+};
+struct PrintSchedule {
+  friend auto member(PrintSchedule);
+};
+struct HaltVariable {
+  friend auto member(HaltVariable);
+};
 template struct Expose<TimeNext, &FixAveTime::nvalid>;
 template struct Expose<TimeValues, &FixAveTime::values>;
 template struct Expose<CorrelateNext, &FixAveCorrelate::nvalid>;
@@ -57,14 +79,15 @@ bool all_global(GlobalValues& global, const Values& values) {
 }
 
 bool reads_only_owned_atoms(const Compute* compute) {
-  return utils::strmatch(compute->style, "^temp$") || utils::strmatch(compute->style, "^pressure$") ||
-         utils::strmatch(compute->style, "^pe$");
+  return utils::strmatch(compute->style, "^temp$") ||
+         utils::strmatch(compute->style, "^pressure$") || utils::strmatch(compute->style, "^pe$");
 }
 
 bool reads_only_owned_atoms(const Dump* dump) {
   const std::string style = dump->style;
   const std::string family = style.substr(0, style.find('/'));
-  return family == "atom" || family == "custom" || family == "xyz" || family == "dcd" || family == "xtc";
+  return family == "atom" || family == "custom" || family == "xyz" || family == "dcd" ||
+         family == "xtc";
 }
 
 }  // namespace
@@ -72,7 +95,8 @@ bool reads_only_owned_atoms(const Dump* dump) {
 void HostVisits::survey(LAMMPS* lmp) {
   lmp_ = lmp;
   const auto owned_only = [](const auto& items) {
-    return std::all_of(items.begin(), items.end(), [](auto* item) { return reads_only_owned_atoms(item); });
+    return std::all_of(items.begin(), items.end(),
+                       [](auto* item) { return reads_only_owned_atoms(item); });
   };
   for_atoms_ = owned_only(lmp->modify->get_compute_list()) ? Visit::atoms : Visit::ghosts;
   dump_ = owned_only(lmp->output->get_dump_list()) ? for_atoms_ : Visit::ghosts;
@@ -93,7 +117,8 @@ HostVisits::Watcher HostVisits::watch(Fix* fix) const {
     return global.text(fmt::format("${{{}}}", name));
   };
   if (auto* time = dynamic_cast<FixAveTime*>(fix)) {
-    return {fix, reading(all_global(global, time->*member(TimeValues{}))), &(time->*member(TimeNext{}))};
+    return {fix, reading(all_global(global, time->*member(TimeValues{}))),
+            &(time->*member(TimeNext{}))};
   }
   if (auto* correlate = dynamic_cast<FixAveCorrelate*>(fix)) {
     return {fix, reading(all_global(global, correlate->*member(CorrelateValues{}))),
@@ -102,15 +127,18 @@ HostVisits::Watcher HostVisits::watch(Fix* fix) const {
   if (auto* print = dynamic_cast<FixPrint*>(fix)) {
     const char* schedule = print->*member(PrintSchedule{});
     return {fix,
-            reading(global.text(print->*member(PrintText{})) && (schedule == nullptr || global_variable(schedule))),
+            reading(global.text(print->*member(PrintText{})) &&
+                    (schedule == nullptr || global_variable(schedule))),
             &(print->*member(PrintNext{}))};
   }
   if (auto* halt = dynamic_cast<FixHalt*>(fix)) {
     const char* variable = halt->*member(HaltVariable{});
     return {fix, variable != nullptr ? reading(global_variable(variable)) : Visit::ghosts, nullptr};
   }
-  if (auto* atom = dynamic_cast<FixAveAtom*>(fix)) return {fix, for_atoms_, &(atom->*member(AtomNext{}))};
-  if (auto* chunk = dynamic_cast<FixAveChunk*>(fix)) return {fix, for_atoms_, &(chunk->*member(ChunkNext{}))};
+  if (auto* atom = dynamic_cast<FixAveAtom*>(fix))
+    return {fix, for_atoms_, &(atom->*member(AtomNext{}))};
+  if (auto* chunk = dynamic_cast<FixAveChunk*>(fix))
+    return {fix, for_atoms_, &(chunk->*member(ChunkNext{}))};
   if (auto* histogram = dynamic_cast<FixAveHisto*>(fix)) {
     return {fix, for_atoms_, &(histogram->*member(HistogramNext{}))};
   }

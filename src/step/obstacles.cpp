@@ -63,7 +63,8 @@ std::vector<std::string> obstacles_to_residence(LAMMPS_NS::LAMMPS* lmp, const Op
   add_fixes(*lmp, obstacles);
   for (const LAMMPS_NS::Compute* compute : lmp->modify->get_compute_list()) {
     const bool wants_centroid_stress = (compute->pressatomflag & 2) != 0;
-    if (wants_centroid_stress) obstacles.push_back(fmt::format("compute {} {}", compute->id, compute->style));
+    if (wants_centroid_stress)
+      obstacles.push_back(fmt::format("compute {} {}", compute->id, compute->style));
   }
   return obstacles;
 }

@@ -13,7 +13,12 @@ class OffloadForces {
  public:
   OffloadForces(LAMMPS_NS::LAMMPS* lmp, System& system, ForceSet& forces, AtomLink& link,
                 StyleSet& styles)
-      : lmp_(lmp), system_(system), forces_(forces), link_(link), styles_(styles), offload_(system, forces) {}
+      : lmp_(lmp),
+        system_(system),
+        forces_(forces),
+        link_(link),
+        styles_(styles),
+        offload_(system, forces) {}
 
   // The results are in LAMMPS's arrays on return, unless this is called inside defer().
   void evaluate(ForceStyle& style, Request request);

@@ -41,13 +41,15 @@ Request request_of(int eflag, int vflag) {
 NeighborRules neighbor_rules(const LAMMPS_NS::LAMMPS& lmp) {
   const LAMMPS_NS::Neighbor& neighbor = *lmp.neighbor;
   const bool shrink_wrapped = lmp.domain->nonperiodic == 2;
-  return {neighbor.every, neighbor.delay, neighbor.dist_check != 0, neighbor.build_once != 0, shrink_wrapped};
+  return {neighbor.every, neighbor.delay, neighbor.dist_check != 0, neighbor.build_once != 0,
+          shrink_wrapped};
 }
 
 double longest_move(const LAMMPS_NS::LAMMPS& lmp) {
   const Vec3d* velocity = as_vectors(lmp.atom->v);
   double fastest_sq = 0;
-  for (int atom = 0; atom < lmp.atom->nlocal; ++atom) fastest_sq = max(fastest_sq, norm_sq(velocity[atom]));
+  for (int atom = 0; atom < lmp.atom->nlocal; ++atom)
+    fastest_sq = max(fastest_sq, norm_sq(velocity[atom]));
   return std::sqrt(fastest_sq) * std::fabs(lmp.update->dt);
 }
 
@@ -55,7 +57,12 @@ double longest_move(const LAMMPS_NS::LAMMPS& lmp) {
 
 ResidentRun::ResidentRun(LAMMPS_NS::LAMMPS* lmp, System& system, ForceSet& forces, AtomLink& link,
                          StyleSet& styles, const OffloadForces& offload)
-    : lmp_(lmp), system_(system), forces_(forces), link_(link), styles_(styles), offload_(offload),
+    : lmp_(lmp),
+      system_(system),
+      forces_(forces),
+      link_(link),
+      styles_(styles),
+      offload_(offload),
       resident_(system, forces) {}
 
 // A program that catches the ERROR gets the atoms of the step that failed.
@@ -139,14 +146,15 @@ void ResidentRun::step(int eflag, int vflag, bool last) {
     if (!running_) {
       send_everything(false);
       builds_at_start_ = lmp_->neighbor->ncalls;
-      resident_.start(now - 1, lmp_->neighbor->ago,
-                      {lammps_warnings(lmp_), [this](std::int64_t step) { rebuild_on_host(step); }});
+      resident_.start(
+          now - 1, lmp_->neighbor->ago,
+          {lammps_warnings(lmp_), [this](std::int64_t step) { rebuild_on_host(step); }});
     }
     running_ = atoms_on_device_ = host_lists_stale_ = true;
     eflag_ = eflag;
     vflag_ = vflag;
-    resident_.step(request_of(eflag, vflag), visit != Visit::none, now == lmp_->output->next_restart &&
-                   lmp_->output->restart_flag != 0);
+    resident_.step(request_of(eflag, vflag), visit != Visit::none,
+                   now == lmp_->output->next_restart && lmp_->output->restart_flag != 0);
     if (visit == Visit::none) return;
     fetch(visit);
 

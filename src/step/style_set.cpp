@@ -26,7 +26,8 @@ void StyleSet::update_terms() {
 }
 
 Ranges StyleSet::ranges() const {
-  Ranges ranges{0, lmp_->neighbor->skin, lmp_->output->thermo->lostflag == LAMMPS_NS::Thermo::ERROR};
+  Ranges ranges{0, lmp_->neighbor->skin,
+                lmp_->output->thermo->lostflag == LAMMPS_NS::Thermo::ERROR};
   for (const ForceStyle* style : styles_) ranges.cutoff = max(ranges.cutoff, style->list_cutoff());
   // With no list there is nothing to miss, but the sort still needs a length.
   if (ranges.reach() == 0) ranges.skin = lmp_->domain->xprd / 100;

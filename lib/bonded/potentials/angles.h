@@ -12,7 +12,8 @@ struct HarmonicAngle {
   Real rest_angle;
 
   // Cross products keep their digits near a straight angle, where acos would not.
-  TESSERA_DEVICE Bonded<Real, 3> operator()(const Vec3<Real> (&at)[3], const Group& /*group*/) const {
+  TESSERA_DEVICE Bonded<Real, 3> operator()(const Vec3<Real> (&at)[3],
+                                            const Group& /*group*/) const {
     constexpr Real least_sine = 0.001;  // the CPU's
     const Real first_inverse = inverse_sqrt(norm_sq(at[1]));
     const Real last_inverse = inverse_sqrt(norm_sq(at[2] - at[1]));

@@ -12,7 +12,8 @@ struct HarmonicBond {
   Real stiffness;
   Real length;
 
-  TESSERA_DEVICE Bonded<Real, 2> operator()(const Vec3<Real> (&at)[2], const Group& /*group*/) const {
+  TESSERA_DEVICE Bonded<Real, 2> operator()(const Vec3<Real> (&at)[2],
+                                            const Group& /*group*/) const {
     const Real r_squared = norm_sq(at[1]);
     const Real inverse = r_squared > 0 ? inverse_sqrt(r_squared) : 0;
     const Real stretch = r_squared * inverse - length;
@@ -29,7 +30,8 @@ struct FeneBond {
   Real epsilon;
   Real sigma_sq;
 
-  TESSERA_DEVICE Bonded<Real, 2> operator()(const Vec3<Real> (&at)[2], const Group& /*group*/) const {
+  TESSERA_DEVICE Bonded<Real, 2> operator()(const Vec3<Real> (&at)[2],
+                                            const Group& /*group*/) const {
     // As on the CPU, the force stops growing near the full length, and twice that ends the run.
     constexpr Real least_slack = 0.1;
     constexpr Real cube_root_of_two = 1.25992104989487316477;
@@ -75,8 +77,9 @@ struct CharmmEndPair {
     const Real coulomb = weight * coulomb_constant * static_cast<Real>(group.charge[first]) *
                          static_cast<Real>(group.charge[second]) *
                          (distance_dielectric != 0 ? square(inverse) : inverse);
-    Bonded<Real, 2> result = along_bond(
-        at[1], (attraction * (12 * ratio_6 - 6) + coulomb) * square(inverse), attraction * (ratio_6 - 1));
+    Bonded<Real, 2> result =
+        along_bond(at[1], (attraction * (12 * ratio_6 - 6) + coulomb) * square(inverse),
+                   attraction * (ratio_6 - 1));
     result.coulomb_energy = coulomb;
     return result;
   }

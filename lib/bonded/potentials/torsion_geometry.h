@@ -84,7 +84,8 @@ class CosineTorsion {
         last_across_(links_.last - links_.middle * last_along_),
         first_scale_(inverse_sqrt(max(norm_sq(first_across_), least_sine_sq))),
         last_scale_(inverse_sqrt(max(norm_sq(last_across_), least_sine_sq))),
-        cosine_(clamp<Real>(dot(first_across_, last_across_) * first_scale_ * last_scale_, -1, 1)) {}
+        cosine_(clamp<Real>(dot(first_across_, last_across_) * first_scale_ * last_scale_, -1, 1)) {
+  }
 
   TESSERA_DEVICE Real cosine() const { return cosine_; }
 

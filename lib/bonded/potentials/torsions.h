@@ -14,7 +14,8 @@ struct PeriodicTorsion {
   Real shift_cosine;
   Real shift_sine;
 
-  TESSERA_DEVICE Bonded<Real, 4> operator()(const Vec3<Real> (&at)[4], const Group& /*group*/) const {
+  TESSERA_DEVICE Bonded<Real, 4> operator()(const Vec3<Real> (&at)[4],
+                                            const Group& /*group*/) const {
     const SignedTorsion<Real> torsion(at);
     Real cosine = shift_cosine;
     Real sine = -shift_sine;
@@ -36,7 +37,8 @@ struct CosineSeries {
   Real amplitude[terms];
 
   // cos(n phi) is the Chebyshev polynomial T_n of the cosine, and its slope is n U_(n-1).
-  TESSERA_DEVICE Bonded<Real, 4> operator()(const Vec3<Real> (&at)[4], const Group& /*group*/) const {
+  TESSERA_DEVICE Bonded<Real, 4> operator()(const Vec3<Real> (&at)[4],
+                                            const Group& /*group*/) const {
     const CosineTorsion<Real> torsion(at, Real{1e-6});
     const Real c = torsion.cosine();
     Real t = 1;
@@ -62,7 +64,8 @@ struct HarmonicImproper {
   Real stiffness;
   Real rest_angle;
 
-  TESSERA_DEVICE Bonded<Real, 4> operator()(const Vec3<Real> (&at)[4], const Group& /*group*/) const {
+  TESSERA_DEVICE Bonded<Real, 4> operator()(const Vec3<Real> (&at)[4],
+                                            const Group& /*group*/) const {
     constexpr Real least = 0.001;  // the CPU's floor, on both kinds of sine
     const CosineTorsion<Real> torsion(at, least);
     const Real twist = std::acos(torsion.cosine()) - rest_angle;

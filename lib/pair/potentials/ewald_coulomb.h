@@ -86,17 +86,18 @@ struct EwaldCoulomb<float> {
         t * (0.193545878F +
              t * (0.05310186F + t * (0.00388338161F + t * (0.000284567242F + t * 1.98678208e-6F))));
     const float below =
-        1 + t * (0.504858136F +
-                 t * (0.115350343F + t * (0.0152073251F + t * (0.0011855812F + t * 3.74202427e-5F))));
+        1 +
+        t * (0.504858136F +
+             t * (0.115350343F + t * (0.0152073251F + t * (0.0011855812F + t * 3.74202427e-5F))));
     return above * reciprocal(below);
   }
 
   // -(1 / z) d/dz of the above: a minimax fit, good to 2e-8.
   static TESSERA_DEVICE float smooth_force(float t) {
     const float above =
-        0.752252758F +
-        t * (-0.0129375923F +
-             t * (0.0192916207F + t * (0.000269457931F + t * (0.000100527781F + t * 7.87166414e-7F))));
+        0.752252758F + t * (-0.0129375923F +
+                            t * (0.0192916207F + t * (0.000269457931F +
+                                                      t * (0.000100527781F + t * 7.87166414e-7F))));
     const float below =
         1 + t * (0.582800984F +
                  t * (0.161043346F +
@@ -131,7 +132,7 @@ struct ScaledEwaldCoulomb : EwaldCoulomb<Real> {
 
   TESSERA_DEVICE Interaction<Real> operator()(Distance<Real> r, const Coefficients& c,
                                               Real charge_product, Real weight) const {
-    return EwaldCoulomb<Real>::operator()(r, {}, c.scale * charge_product, weight);
+    return EwaldCoulomb<Real>::operator()(r, {}, c.scale* charge_product, weight);
   }
 };
 

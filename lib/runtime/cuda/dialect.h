@@ -2,8 +2,8 @@
 #pragma once
 
 #include "runtime/cuda/backend.h"
-#include "runtime/kernel_traits.h"
 #include "runtime/intrinsics.h"
+#include "runtime/kernel_traits.h"
 
 namespace tessera {
 

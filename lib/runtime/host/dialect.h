@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "runtime/host/backend.h"
-#include "runtime/kernel_traits.h"
 #include "runtime/intrinsics.h"
+#include "runtime/kernel_traits.h"
 
 namespace tessera {
 

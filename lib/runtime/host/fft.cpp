@@ -19,8 +19,9 @@ struct RealFft<Real>::Backend {
         mesh(static_cast<std::size_t>(size.x) * size.y * size.z),
         spectrum(static_cast<std::size_t>(size.x / 2 + 1) * size.y * size.z * 2) {
     auto* complex = reinterpret_cast<fftw_complex*>(spectrum.data());
-    plan = forward ? fftw_plan_dft_r2c_3d(size.z, size.y, size.x, mesh.data(), complex, FFTW_ESTIMATE)
-                   : fftw_plan_dft_c2r_3d(size.z, size.y, size.x, complex, mesh.data(), FFTW_ESTIMATE);
+    plan = forward
+               ? fftw_plan_dft_r2c_3d(size.z, size.y, size.x, mesh.data(), complex, FFTW_ESTIMATE)
+               : fftw_plan_dft_c2r_3d(size.z, size.y, size.x, complex, mesh.data(), FFTW_ESTIMATE);
   }
   ~Backend() {
     device.backend().finish_all_streams();
