@@ -1,8 +1,6 @@
 // One thread builds one atom's list from the runs of sites in the columns around it.
 #include "neighbor/atom_list.h"
 
-#include <cstdlib>
-
 #include "atoms/raise_halt.h"
 #include "neighbor/column_search.h"
 #include "neighbor/special_pairs.h"
@@ -124,7 +122,6 @@ void AtomList::reserve(double cutoff, int lanes) {
       lanes *= 2;
     }
   }
-  if (const char* e = std::getenv("T_LANES")) lanes = std::atoi(e);
   lane_bits_ = bits_for(lanes);
   rows_ = divide_up(static_cast<int>(headroom * longest) + 4, lanes);
   entries_.reserve(divide_up<std::size_t>(std::size_t{1} * atoms * lanes, warp_size) * rows_ *

@@ -2,7 +2,6 @@
 // of work.
 #include "neighbor/tile_list.h"
 
-#include <cstdlib>
 #include <limits>
 
 #include "atoms/raise_halt.h"
@@ -130,7 +129,6 @@ void TileList::reserve(double cutoff) {
 
   tiles_per_work_ = clamp(needed.tiles / (work_per_multiprocessor * multiprocessors),
                           min_tiles_per_work, max_tiles_per_work);
-  if (const char* e = std::getenv("T_TPW")) tiles_per_work_ = std::atoi(e);
   const int most_work = needed.clusters + needed.tiles / tiles_per_work_;
   capacity_.tiles = with_headroom(needed.tiles);
   capacity_.masked_tiles = with_headroom(needed.masked_tiles);

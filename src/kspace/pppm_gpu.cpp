@@ -10,6 +10,12 @@ namespace tessera {
 
 void PppmGPU::init() {
   PPPM::init();
+  if (differentiation_flag == 1 && slabflag == 1 && me == 0) {
+    error->warning(
+        FLERR,
+        "With diff ad and slab, LAMMPS's PPPM overstates the mesh's z forces by the slab "
+        "factor, and Tessera follows it. Use kspace_modify diff ik");
+  }
   with_lammps_errors(lmp, [&] {
     attach();
     if (!term_) term_ = std::make_unique<PppmTerm>(context().system);

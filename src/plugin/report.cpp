@@ -4,6 +4,7 @@
 
 #include "atom.h"
 #include "plugin/errors.h"
+#include "timer.h"
 #include "update.h"
 
 namespace tessera {
@@ -37,7 +38,9 @@ void Report::summarize() {
   summary_due_ = false;
   // A run with `pre no` has had no earlier chance.
   announce_step();
-  print(with_lammps_errors(lmp_, [&] { return "\n" + time_table() + "\n" + memory_table(); }));
+  if (lmp_->timer->has_normal()) {
+    print(with_lammps_errors(lmp_, [&] { return "\n" + time_table() + "\n" + memory_table(); }));
+  }
   start_run();
 }
 

@@ -26,18 +26,22 @@ bool AtomLink::images_changed() {
   return true;
 }
 
-void AtomLink::send_atoms(const std::function<void()>& before_reload) {
+bool AtomLink::must_reload() {
   const PropertyChange change = read_properties(*lmp_, properties_);
+  values_changed_ |= change == PropertyChange::values;
   reload_ |= images_changed();
   reload_ |= change == PropertyChange::identities || host_builds_ != lmp_->neighbor->ncalls;
-  if (reload_) {
-    before_reload();
+  return reload_;
+}
+
+void AtomLink::send_atoms() {
+  if (must_reload()) {
     system_.atoms.load(system_.stream, properties_, read_special_lists(*lmp_));
     accept_host_builds();
-    reload_ = false;
-  } else if (change == PropertyChange::values) {
+  } else if (values_changed_) {
     system_.atoms.update_properties(system_.stream, properties_);
   }
+  reload_ = values_changed_ = false;
 
   const Box box = read_box(*lmp_);
   if (!(box == system_.atoms.host_box())) system_.atoms.box().upload(system_.stream, box);

@@ -20,9 +20,10 @@ class AtomLink {
   // Builds that left the atoms where they were.
   void accept_host_builds();
 
-  // Sends whatever has changed, then the box and the positions. Before it starts over, which makes
-  // styles read LAMMPS's topology lists, it calls `before_reload`. Does not wait for the positions.
-  void send_atoms(const std::function<void()>& before_reload = [] {});
+  // Whether send_atoms() will start over, which makes styles read LAMMPS's topology lists.
+  bool must_reload();
+  // Sends whatever has changed, then the box and the positions. Does not wait for the positions.
+  void send_atoms();
   // Waits for the stream first, since transfers share one staging area.
   void send(Field field);
 
@@ -41,6 +42,7 @@ class AtomLink {
   std::vector<LAMMPS_NS::imageint> images_;
   LAMMPS_NS::bigint host_builds_ = -1;
   bool reload_ = true;
+  bool values_changed_ = false;
 };
 
 }  // namespace tessera

@@ -1,7 +1,6 @@
 #include "step/resident_run.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "atom.h"
 #include "domain.h"
@@ -101,7 +100,6 @@ Ranges ResidentRun::choose_ranges() {
   if (std::exchange(skin_chosen_at_load_, system_.atoms.loads()) != system_.atoms.loads()) {
     const double closing = 2 * longest_move(*lmp_);
     skin_ = std::clamp(steps_per_list * closing, ranges.skin, max_skin_growth * ranges.skin);
-    if (const char* e = std::getenv("T_SKIN")) skin_ = std::atof(e);
     const double steps = closing > 0 ? skin_ / closing : max_first_interval;
     resident_.schedule().guess_interval(static_cast<int>(min<double>(max_first_interval, steps)));
   }
@@ -109,12 +107,20 @@ Ranges ResidentRun::choose_ranges() {
   return ranges;
 }
 
-void ResidentRun::send_everything(bool host_lists_current) {
+void ResidentRun::start(LAMMPS_NS::bigint step) {
   system_.device.activate();
+  builds_at_start_ = lmp_->neighbor->ncalls;
+  const int age = lmp_->neighbor->ago;
+  // Set-up has loaded the store, unless the run has none or a fix has rearranged the atoms since.
+  if (link_.must_reload()) reneighbor_on_host(lmp_);
+  send_everything();
+  resident_.start(step, age,
+                  {lammps_warnings(lmp_), [this](std::int64_t at) { rebuild_on_host(at); }});
+}
+
+void ResidentRun::send_everything() {
   styles_.update_terms();
-  link_.send_atoms([&] {
-    if (!host_lists_current) refresh_host_lists(lmp_);
-  });
+  link_.send_atoms();
   system_.atoms.keep_velocities(true);
   link_.send(AtomStore::Field::velocity);
   link_.send(AtomStore::Field::force);
@@ -143,13 +149,7 @@ void ResidentRun::step(int eflag, int vflag, bool last) {
   }
 
   guarded([&] {
-    if (!running_) {
-      send_everything(false);
-      builds_at_start_ = lmp_->neighbor->ncalls;
-      resident_.start(
-          now - 1, lmp_->neighbor->ago,
-          {lammps_warnings(lmp_), [this](std::int64_t step) { rebuild_on_host(step); }});
-    }
+    if (!running_) start(now - 1);
     running_ = atoms_on_device_ = host_lists_stale_ = true;
     eflag_ = eflag;
     vflag_ = vflag;
@@ -218,7 +218,7 @@ void ResidentRun::rebuild_on_host(std::int64_t step) {
   link_.fetch_atoms();
   reneighbor_on_host(lmp_);
   link_.atoms_rearranged();
-  send_everything(true);
+  send_everything();
   lmp_->update->ntimestep = queued_to;
 }
 

@@ -30,7 +30,8 @@ class ResidentRun {
  private:
   template <class Function>
   void guarded(Function function);
-  void send_everything(bool host_lists_current);
+  void start(LAMMPS_NS::bigint step);
+  void send_everything();
   Ranges choose_ranges();
   void fetch(Visit visit);
   void fetch_numbers();
