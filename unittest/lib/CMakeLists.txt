@@ -1,0 +1,15 @@
+add_executable(test_lib
+  all_pairs.cpp device_scene.cpp listed_pairs.cpp main.cpp scene.cpp test_fft.cpp test_lists.cpp
+  test_memory.cpp test_pair_forces.cpp test_placement.cpp test_random.cpp
+  test_rebuild_schedule.cpp test_resident.cpp test_sort.cpp test_splines.cpp)
+tessera_kernel_sources(test_lib
+  test_bonded_evaluators.cu test_kernel_dialect.cu test_pair_evaluators.cu test_streams.cu)
+if(TESSERA_BACKEND STREQUAL "host")
+  tessera_kernel_sources(test_lib test_strict_host.cu)
+endif()
+target_link_libraries(test_lib PRIVATE tessera_device test_support)
+# Unlike the other tests, these compute a lot.
+set_source_files_properties(all_pairs.cpp listed_pairs.cpp PROPERTIES COMPILE_OPTIONS -O2)
+
+add_test(NAME lib COMMAND test_lib)
+set_tests_properties(lib PROPERTIES SKIP_RETURN_CODE ${skipped_exit_code} TIMEOUT 1500)

@@ -1,0 +1,166 @@
+#include "unittest/lib/listed_pairs.h"
+
+#include <algorithm>
+#include <sstream>
+
+#include "unittest/lib/device_scene.h"
+
+namespace tessera::test {
+namespace {
+
+// A term with a list and no forces.
+template <class List>
+class ListTerm final : public ForceTerm {
+ public:
+  ListTerm(DeviceScene& device, const Scene& scene, Shell shell, std::function<void(List&)> reserve)
+      : ForceTerm(device.system),
+        list(device.system),
+        shell_(shell),
+        reserve_(std::move(reserve)),
+        exclusions_(device.system.device) {
+    exclusions_.set(system_.stream, scene.exclusions);
+  }
+
+  Shell shell() const override { return shell_; }
+  void reserve() override { reserve_(list); }
+  void rebuild(Stream& stream) override {
+    list.rebuild(stream, exclusions_);
+    ++builds;
+  }
+  void compute(Stream& /*stream*/, const Outputs& /*outputs*/) override {}
+
+  List list;
+  int builds = 0;
+
+ private:
+  Shell shell_;
+  std::function<void(List&)> reserve_;
+  Exclusions exclusions_;
+};
+
+// Undoes the device's sorting and wrapping.
+class SiteNames {
+ public:
+  explicit SiteNames(DeviceScene& device) {
+    const AtomStore::View atoms = device.system.atoms.view();
+    const Sites::View sites = device.system.sites.view();
+    const std::vector<int> host_index = device.read(atoms.host_index, atoms.count);
+    const std::vector<Vec3i> wraps = device.read(atoms.wraps, atoms.count);
+    for (const int host : host_index) images_.push_back({host, -wraps.at(host)});
+    for (const Ghost& ghost : device.read(sites.ghosts, device.read(sites.state, 1)[0].ghosts)) {
+      const Image source = images_.at(ghost.source);
+      images_.push_back({source.host, source.shift + ghost.shift});
+    }
+  }
+
+  Pair pair(int atom, int site) const {
+    const Image& own = images_.at(atom);
+    const Image& other = images_.at(site);
+    return {own.host, other.host, other.shift - own.shift};
+  }
+
+ private:
+  struct Image {
+    int host;
+    Vec3i shift;
+  };
+  std::vector<Image> images_;
+};
+
+std::string describe(const Scene& scene, const Pair& pair, const char* fault) {
+  std::ostringstream text;
+  text << "atom " << pair.i << " with atom " << pair.j << " shifted by (" << pair.shift.x << ", "
+       << pair.shift.y << ", " << pair.shift.z << "), "
+       << std::sqrt(norm_sq(separation(scene, pair))) / scene.reach() << " list ranges apart, "
+       << fault;
+  return text.str();
+}
+
+}  // namespace
+
+Listing list_in_tiles(const Scene& scene, Shell shell) {
+  DeviceScene device(scene, Precision::mixed);
+  ListTerm<TileList> term(device, scene, shell,
+                          [&](TileList& list) { list.reserve(scene.cutoff); });
+  device.use(term);
+  device.evaluate(term);
+
+  const TileList::View list = term.list.view();
+  const std::vector<TileWork> pieces = device.read(list.work, term.list.work_capacity());
+  int tiles = 0;
+  int masked_tiles = 0;
+  for (const TileWork& work : pieces) {
+    tiles = std::max(tiles, work.first_tile + work.tiles);
+    masked_tiles = std::max(masked_tiles, work.first_masked_tile + work.masked_tiles);
+  }
+  const std::vector<int> sites = device.read(list.sites, tiles * tile_size);
+  const std::vector<std::uint32_t> masks = device.read(list.masks, masked_tiles * tile_size);
+
+  const SiteNames names(device);
+  Listing listing{{}, term.builds};
+  for (const TileWork& work : pieces) {
+    for (int entry = 0; entry < work.tiles * tile_size; ++entry) {
+      const int site = sites[work.first_tile * tile_size + entry];
+      if (site == no_site) continue;
+      const bool masked = entry < work.masked_tiles * tile_size;
+      const std::uint32_t mask = masked ? masks[work.first_masked_tile * tile_size + entry] : 0;
+      for (int member = 0; member < work.atoms; ++member) {
+        const PairKind kind = pair_kind(mask, member);
+        if (kind == PairKind::excluded) continue;
+        const Pair pair = names.pair(work.first_atom + member, site);
+        listing.pairs.push_back({pair, kind});
+        listing.pairs.push_back({pair.mirrored(), kind});
+      }
+    }
+  }
+  return listing;
+}
+
+Listing list_by_atom(const Scene& scene, int lanes) {
+  DeviceScene device(scene, Precision::mixed);
+  ListTerm<AtomList> term(device, scene, Shell::full,
+                          [&](AtomList& list) { list.reserve(scene.cutoff, lanes); });
+  device.use(term);
+  device.evaluate(term);
+
+  AtomList::View list = term.list.view();
+  const std::vector<int> counts = device.read(list.counts, scene.count());
+  const int warps = divide_up(scene.count() * list.lanes(), warp_size);
+  std::vector<Neighbor> entries = device.read(list.entries, warps * list.rows * warp_size);
+  list.entries = entries.data();
+
+  const SiteNames names(device);
+  Listing listing{{}, term.builds};
+  for (int atom = 0; atom < scene.count(); ++atom) {
+    for (int index = 0; index < counts[atom]; ++index) {
+      const Neighbor neighbor = list.entry(atom, index);
+      listing.pairs.push_back({names.pair(atom, neighbor.site()), neighbor.kind()});
+    }
+  }
+  return listing;
+}
+
+std::string first_fault(const Scene& scene, Listing listing, double longest) {
+  std::vector<ListedPair>& listed = listing.pairs;
+  const auto by_pair = [](const ListedPair& a, const ListedPair& b) { return a.pair < b.pair; };
+  std::sort(listed.begin(), listed.end(), by_pair);
+  for (std::size_t k = 0; k < listed.size(); ++k) {
+    const Pair& pair = listed[k].pair;
+    const PairKind kind = kind_of(scene, pair);
+    if (k > 0 && !(listed[k - 1].pair < pair)) return describe(scene, pair, "is listed twice");
+    if (kind == PairKind::excluded) return describe(scene, pair, "is listed though excluded");
+    if (kind != listed[k].kind) return describe(scene, pair, "has the wrong kind");
+    if (norm_sq(separation(scene, pair)) > square(longest))
+      return describe(scene, pair, "is too far");
+  }
+  // Rounding decides a pair that is exactly at the list range.
+  for (const Pair& pair : all_pairs(scene, scene.reach() * (1 - 1e-9))) {
+    if (kind_of(scene, pair) == PairKind::excluded) continue;
+    if (!std::binary_search(listed.begin(), listed.end(), ListedPair{pair, {}}, by_pair)) {
+      return describe(scene, pair, "is missing");
+    }
+  }
+  return "";
+}
+
+}  // namespace tessera::test

@@ -1,0 +1,29 @@
+// Builds a neighbour list on the device, and reads it back as pairs of host atoms.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "unittest/lib/all_pairs.h"
+
+namespace tessera::test {
+
+struct ListedPair {
+  Pair pair;
+  PairKind kind;
+};
+
+struct Listing {
+  // From both sides, so a tile list's entry is here twice. Pairs masked as excluded are left out.
+  std::vector<ListedPair> pairs;
+  int builds = 0;  // more than one after an overflow
+};
+
+Listing list_in_tiles(const Scene& scene, Shell shell);
+Listing list_by_atom(const Scene& scene, int lanes);
+
+// Describes the first pair that is missing, listed twice, excluded, of the wrong kind, or further
+// apart than `longest`. Empty if there is none.
+std::string first_fault(const Scene& scene, Listing listing, double longest);
+
+}  // namespace tessera::test

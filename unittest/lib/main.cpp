@@ -1,0 +1,3 @@
+#include "unittest/support/suite.h"
+
+int main(int argc, char** argv) { return tessera::test::run_suite(argc, argv); }

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "runtime/device.h"
+#include "runtime/error.h"
+
+namespace tessera::test {
+
+// Skips its tests when the cuda back end finds no GPU.
+class NeedsDevice : public testing::Test {
+ protected:
+  void SetUp() override {
+    try {
+      if (Device::count() == 0) GTEST_SKIP() << "no GPU";
+    } catch (const Error& error) {
+      GTEST_SKIP() << error.what();
+    }
+  }
+};
+
+}  // namespace tessera::test

@@ -1,0 +1,107 @@
+#include <gtest/gtest.h>
+
+#include <vector>
+
+#include "step/rebuild_schedule.h"
+
+namespace tessera::test {
+namespace {
+
+using Ages = std::vector<int>;
+
+RebuildSchedule schedule_for(const NeighborRules& rules) {
+  RebuildSchedule schedule;
+  schedule.set_rules(rules);
+  return schedule;
+}
+
+Ages ages_when(const RebuildSchedule& schedule, bool (RebuildSchedule::*holds)(int) const) {
+  Ages ages;
+  for (int age = 1; age <= 12; ++age) {
+    if ((schedule.*holds)(age)) ages.push_back(age);
+  }
+  return ages;
+}
+
+struct Counts {
+  int rebuilds = 0;
+  int halts = 0;
+};
+
+// Plays the device, for atoms that use up the same share of the skin on each step.
+Counts play(RebuildSchedule& schedule, int steps, double use_per_step) {
+  Counts counts;
+  for (int step = 0, age = 1; step < steps; ++step, ++age) {
+    if (schedule.rebuild_due(age)) {
+      schedule.note_rebuild(age, (age - 1) * use_per_step);
+    } else if (age * use_per_step > 1) {
+      schedule.note_halt(age);
+      ++counts.halts;
+    } else {
+      continue;
+    }
+    ++counts.rebuilds;
+    age = 0;
+  }
+  return counts;
+}
+
+TEST(RebuildSchedule, CheckNoKeepsTheUsersSteps) {
+  RebuildSchedule schedule = schedule_for({3, 5, false});
+  schedule.note_halt(2);
+  EXPECT_EQ(ages_when(schedule, &RebuildSchedule::rebuild_due), (Ages{6, 9, 12}));
+  EXPECT_EQ(ages_when(schedule, &RebuildSchedule::checks_displacement), Ages{});
+  EXPECT_FALSE(schedule.restarts_after_halt());
+}
+
+TEST(RebuildSchedule, OnceNeitherRebuildsNorChecks) {
+  for (const bool check : {false, true}) {
+    const RebuildSchedule schedule = schedule_for({1, 0, check, true});
+    EXPECT_EQ(ages_when(schedule, &RebuildSchedule::rebuild_due), Ages{});
+    EXPECT_EQ(ages_when(schedule, &RebuildSchedule::checks_displacement), Ages{});
+  }
+}
+
+TEST(RebuildSchedule, OnTheHostItChecksOnTheCpusSteps) {
+  const RebuildSchedule schedule = schedule_for({4, 5, true, false, true});
+  EXPECT_EQ(ages_when(schedule, &RebuildSchedule::rebuild_due), Ages{});
+  EXPECT_EQ(ages_when(schedule, &RebuildSchedule::checks_displacement), (Ages{8, 12}));
+}
+
+TEST(RebuildSchedule, CheckYesChecksEveryStepWhateverTheDelay) {
+  RebuildSchedule schedule = schedule_for({4, 5, true});
+  schedule.guess_interval(11);
+  EXPECT_EQ(ages_when(schedule, &RebuildSchedule::rebuild_due), (Ages{11, 12}));
+  EXPECT_EQ(ages_when(schedule, &RebuildSchedule::checks_displacement).size(), 12U);
+}
+
+TEST(RebuildSchedule, SettlesNearTheLongestSafeInterval) {
+  constexpr int steps = 10'000;
+  for (const int guess : {1, 10, 250}) {
+    for (const double safe_steps : {4.5, 20.5, 100.5}) {
+      SCOPED_TRACE(testing::Message() << "guess " << guess << ", safe for " << safe_steps);
+      RebuildSchedule schedule = schedule_for({});
+      schedule.guess_interval(guess);
+      EXPECT_LE(play(schedule, steps, 1 / safe_steps).halts, 1);
+      const Counts settled = play(schedule, steps, 1 / safe_steps);
+      EXPECT_EQ(settled.halts, 0);
+      EXPECT_LT(settled.rebuilds, 1.15 * steps / safe_steps);
+    }
+  }
+}
+
+TEST(RebuildSchedule, RarelyHaltsWhenEveryStepNeedsARebuild) {
+  RebuildSchedule schedule = schedule_for({});
+  EXPECT_LT(play(schedule, 1000, 2).halts, 30);
+}
+
+TEST(RebuildSchedule, StillRebuildsASolidNowAndThen) {
+  RebuildSchedule schedule = schedule_for({});
+  play(schedule, 10'000, 0);
+  const int rebuilds = play(schedule, 10'000, 0).rebuilds;
+  EXPECT_GT(rebuilds, 10);
+  EXPECT_LT(rebuilds, 100);
+}
+
+}  // namespace
+}  // namespace tessera::test
