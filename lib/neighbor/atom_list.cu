@@ -15,6 +15,7 @@ constexpr int min_neighbors_per_lane = 6;
 
 struct BuildAtomLists {
   static constexpr int block_size = 64;
+  static constexpr int resident_blocks = 14;
   static constexpr int batch = 4;
   AtomStore::View atoms;
   Sites::View sites;
@@ -38,7 +39,15 @@ struct BuildAtomLists {
     const ColumnSearch columns(grid, position, {}, {}, static_cast<float>(reach));
     const SpecialPartners partners(atoms, atom);
     const double reach_sq = square(reach) * (1 + 1e-12);
+    // Entries leave in whole batches, since scattered four-byte stores would bound the build.
     int count = 0;
+    NeighborBatch pending{};
+    const auto append = [&](Neighbor neighbor) {
+      pending = {{pending.entry[1], pending.entry[2], pending.entry[3], neighbor}};
+      if (++count % NeighborBatch::size == 0 && count <= list.capacity()) {
+        list.batch(atom, count / NeighborBatch::size - 1) = pending;
+      }
+    };
 
     const auto add_run = [&](SiteRun run) {
       for (int first = run.begin; first < run.end; first += batch) {
@@ -52,9 +61,7 @@ struct BuildAtomLists {
         for (; near != 0; near &= near - 1) {
           const int site = first + count_bits(~near & (near - 1));
           const PairKind kind = site == atom ? PairKind::excluded : classify(atom, partners, site);
-          if (kind == PairKind::excluded) continue;
-          if (count < list.capacity()) list.entry(atom, count) = Neighbor::of(site, kind);
-          ++count;
+          if (kind != PairKind::excluded) append(Neighbor::of(site, kind));
         }
       }
     };
@@ -71,6 +78,7 @@ struct BuildAtomLists {
       }
     }
     list.counts[atom] = min(count, list.capacity());
+    while (count % NeighborBatch::size != 0) append(Neighbor::of(atom, PairKind::plain));
     return count;
   }
 
@@ -97,7 +105,7 @@ struct CheckCapacity {
 
 AtomList::AtomList(System& system)
     : system_(system),
-      entries_(system.device, "per-atom list"),
+      batches_(system.device, "per-atom list"),
       counts_(system.device, "per-atom list"),
       longest_(system.device, "per-atom list") {
   longest_.upload(system.stream, {0, 0});
@@ -123,8 +131,8 @@ void AtomList::reserve(double cutoff, int lanes) {
     }
   }
   lane_bits_ = bits_for(lanes);
-  rows_ = divide_up(static_cast<int>(headroom * longest) + 4, lanes);
-  entries_.reserve(divide_up<std::size_t>(std::size_t{1} * atoms * lanes, warp_size) * rows_ *
+  rows_ = divide_up(static_cast<int>(headroom * longest) + 2, lanes * NeighborBatch::size);
+  batches_.reserve(divide_up<std::size_t>(std::size_t{1} * atoms * lanes, warp_size) * rows_ *
                    warp_size);
   counts_.reserve(atoms);
 }

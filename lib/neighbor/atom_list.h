@@ -1,5 +1,5 @@
 // A full neighbour list for short cutoffs. Each atom has 1 to 32 lanes of a warp, and each warp a
-// block of rows with one entry a lane, so that a warp reads a row in one access.
+// block of rows with one batch of entries a lane, so that a warp reads a row in one access.
 #pragma once
 
 #include <cstdint>
@@ -22,24 +22,34 @@ struct Neighbor {
   TESSERA_HOST_DEVICE PairKind kind() const { return static_cast<PairKind>(bits >> site_bits); }
 };
 
+// Written and read in one access. An atom's last batch is filled up with the atom itself.
+struct alignas(16) NeighborBatch {
+  static constexpr int size = 4;
+  Neighbor entry[size];
+};
+
 class AtomList {
  public:
   struct View {
-    Neighbor* entries;
+    NeighborBatch* batches;
     int* counts;
     int rows;
     int lane_bits;  // log2 of the lanes an atom
 
     TESSERA_HOST_DEVICE int lanes() const { return 1 << lane_bits; }
-    TESSERA_HOST_DEVICE int capacity() const { return rows << lane_bits; }
+    TESSERA_HOST_DEVICE int capacity() const { return (rows << lane_bits) * NeighborBatch::size; }
 
-    // The entry in the first row for one thread of a kernel that gives each atom its lanes.
-    TESSERA_HOST_DEVICE Neighbor* column(std::int64_t thread) const {
-      return entries + thread / warp_size * rows * warp_size + thread % warp_size;
+    // The batch in the first row for one thread of a kernel that gives each atom its lanes.
+    TESSERA_HOST_DEVICE NeighborBatch* column(std::int64_t thread) const {
+      const auto at = static_cast<std::uint64_t>(thread);
+      return batches + at / warp_size * rows * warp_size + at % warp_size;
     }
-    TESSERA_HOST_DEVICE Neighbor& entry(int atom, int index) const {
+    TESSERA_HOST_DEVICE NeighborBatch& batch(int atom, int index) const {
       return column(std::int64_t{atom}
                     << lane_bits)[(index >> lane_bits) * warp_size + (index & (lanes() - 1))];
+    }
+    TESSERA_HOST_DEVICE Neighbor& entry(int atom, int index) const {
+      return batch(atom, index / NeighborBatch::size).entry[index % NeighborBatch::size];
     }
   };
 
@@ -49,14 +59,14 @@ class AtomList {
   void reserve(double cutoff, int lanes = 0);
   void rebuild(Stream& stream, const Exclusions& exclusions);
 
-  View view() const { return {entries_.data(), counts_.data(), rows_, lane_bits_}; }
+  View view() const { return {batches_.data(), counts_.data(), rows_, lane_bits_}; }
 
  private:
   System& system_;
   double cutoff_ = 0;
   int rows_ = 0;
   int lane_bits_ = 0;
-  Buffer<Neighbor> entries_;
+  Buffer<NeighborBatch> batches_;
   Buffer<int> counts_;
   Buffer<int> longest_;
 };

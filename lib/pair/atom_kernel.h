@@ -13,8 +13,7 @@ template <class Potential, Tally tally>
 struct AtomPairs {
   using Real = typename Potential::Real;
   static constexpr int block_size = 128;
-  // Neighbours whose loads are in flight together.
-  static constexpr int batch = 4;
+  static constexpr int batch = NeighborBatch::size;
 
   int atoms;
   bool has_weighted_pairs;
@@ -31,40 +30,36 @@ struct AtomPairs {
 
   // `general` is off for one atom type without special pairs, which spares a load and the weights.
   template <bool general>
-  TESSERA_DEVICE Totals sum_neighbors(int atom, const Neighbor* column, int count) const {
+  TESSERA_DEVICE Totals sum_neighbors(int atom, const NeighborBatch* column, int batches) const {
+    Totals total{};
+    if (batches == 0) return total;
+    NeighborBatch next = load(column);
     const PairAtom<Real> own = load(sites.atoms + atom);
     const Real charge = own.charge * potential.coulomb_constant;
     const int row = general ? load(sites.info + atom).type * potential.types : 0;
-    const auto entries = [&](int first, Neighbor(&found)[batch]) {
-#pragma unroll
-      for (int k = 0; k < batch; ++k) {
-        found[k] = first + k < count ? load(column + (first + k) * warp_size)
-                                     : Neighbor::of(atom, PairKind::plain);
-      }
-    };
 
-    Totals total{};
-    Neighbor next[batch];
-    entries(0, next);
-    for (int first = 0; first < count; first += batch) {
+#pragma unroll 1
+    for (int left = batches; left > 0; --left) {
+      const NeighborBatch neighbors = next;
       PairAtom<Real> other[batch];
       int type[batch];
-      PairKind kind[batch];
 #pragma unroll
       for (int k = 0; k < batch; ++k) {
-        const int site = general ? next[k].site() : static_cast<int>(next[k].bits);
+        const std::uint32_t site = general ? neighbors.entry[k].site() : neighbors.entry[k].bits;
         other[k] = load(sites.atoms + site);
         type[k] = general && potential.types > 1 ? load(&sites.info[site].type) : 0;
-        kind[k] = next[k].kind();
       }
-      entries(first + batch, next);
+      column += warp_size;
+      if (left > 1) next = load(column);
 #pragma unroll
       for (int k = 0; k < batch; ++k) {
+        const Neighbor neighbor = neighbors.entry[k];
         const Vec3<Real> d = own.relative_to(other[k], sites.resolution);
-        const Real r_squared = first + k < count ? norm_sq(d) : square(potential.far);
+        const bool filler = neighbor.bits == static_cast<std::uint32_t>(atom);
+        const Real r_squared = filler ? square(potential.far) : norm_sq(d);
         const Real product = charge * other[k].charge;
         const PairResult<Real> pair =
-            general ? potential.of_kind(kind[k], r_squared, row, type[k], product)
+            general ? potential.of_kind(neighbor.kind(), r_squared, row, type[k], product)
                     : potential.plain(r_squared, 0, 0, product);
         total.force += d * pair.force_over_r;
         if constexpr (tally >= Tally::virial) total.sums.virial += outer(d, d * pair.force_over_r);
@@ -83,7 +78,8 @@ struct AtomPairs {
     const int share = thread.lane() & (list.lanes() - 1);
     Totals total{};
     if (atom < atoms) {
-      const int count = (load(list.counts + atom) - share + list.lanes() - 1) >> list.lane_bits;
+      const int all_batches = divide_up(load(list.counts + atom), batch);
+      const int count = (all_batches - share + list.lanes() - 1) >> list.lane_bits;
       total = has_weighted_pairs || potential.types > 1
                   ? sum_neighbors<true>(atom, list.column(index), count)
                   : sum_neighbors<false>(atom, list.column(index), count);

@@ -47,8 +47,9 @@ struct PotentialView {
     Interaction<Real> dispersion{};
     Interaction<Real> electric{};
     if constexpr (has_vdw) {
-      dispersion = (vdw(r, coefficients(vdw_coefficients, row, column)) * vdw_weight)
-                       .only_if(vdw_weight != 0);
+      dispersion = vdw(r, coefficients(vdw_coefficients, row, column));
+      // Where the weight is a constant 1 this is compiled away, which a bare product would not be.
+      if (vdw_weight != 1) dispersion = (dispersion * vdw_weight).only_if(vdw_weight != 0);
     }
     if constexpr (has_coulomb) {
       electric = coulomb(r, coefficients(coulomb_coefficients, row, column), charge_product,

@@ -10,10 +10,6 @@
 #include "neighbor/tile_list.h"
 #include "pair/potential_view.h"
 
-#ifndef T_BLOCKS
-#define T_BLOCKS 16
-#endif
-
 namespace tessera {
 
 template <class Real>
@@ -30,8 +26,9 @@ template <class Potential, Tally tally>
 struct TilePairs {
   using Real = typename Potential::Real;
   static constexpr int block_size = warp_size;
+  // In float, 128 registers hold the 24 force sums and let the eight pairs overlap without spills.
   static constexpr int resident_blocks =
-      std::is_same_v<Real, float> && tally != Tally::per_atom ? T_BLOCKS : 8;
+      std::is_same_v<Real, float> && tally != Tally::per_atom ? 16 : 8;
 
   struct Shared {
     Vec4<Real> atom[cluster_size];  // position, and charge times the Coulomb constant

@@ -109,7 +109,7 @@ struct EwaldCoulomb<float> {
   TESSERA_DEVICE Interaction<float> operator()(Distance<float> r, const Coefficients& /*unused*/,
                                                float charge_product, float weight) const {
     const float z_sq = g_sq * r.squared;
-    const float bare = weight * r.inverse;
+    const float bare = weight == 1 ? r.inverse : weight * r.inverse;
     const bool screened = r.squared < screened_sq;
     const Interaction<float> unit{bare * r.inverse_squared - g_cubed * smooth_force(z_sq),
                                   bare - g * smooth_energy(z_sq)};
