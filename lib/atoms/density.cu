@@ -40,10 +40,15 @@ constexpr double inhomogeneous_ratio = 1.3;
 double measure_occupied_density(Stream& stream, const AtomStore& atoms, double range) {
   const Box& box = atoms.host_box();
   const double count = max(atoms.count(), 1);
-  const double mean = count / box.volume();
+  const double side = 2 * range;
+  // A shrink-wrapped sheet has next to no volume, but its atoms have no more neighbours for that.
+  double volume = 1;
+  for (int axis = 0; axis < box.dimension; ++axis) {
+    volume *= max(box.cell.diagonal()[axis], box.periodic[axis] != 0 ? 0 : side);
+  }
+  const double mean = count / volume;
   if (atoms.count() == 0) return mean;
 
-  const double side = 2 * range;
   const unsigned table_size = 6U * atoms.count();  // the ints that fit in the scratch vectors
   Buffer<double> pairs(stream.device(), "density", 1);
   pairs.zero(stream, 1);

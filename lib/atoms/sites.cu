@@ -22,11 +22,26 @@ struct Unsorted {
 struct BeginRebuild {
   const Box* box;
   GridShape shape;
+  Shell shell;
+  double reach;
   Sites::View sites;
   Unsorted unsorted;
+  Halt* halt;
+
+  // In a box that has collapsed, even counting the images would overflow or never end.
+  TESSERA_DEVICE bool surely_too_many_ghosts() const {
+    if (shell == Shell::none) return false;
+    const Vec3d growth = box->fractional_margin(2 * reach) * box->periodic.as<double>();
+    const double copies =
+        std::floor(1 + growth.x) * std::floor(1 + growth.y) * std::floor(1 + growth.z);
+    return !(sites.owned * (copies - 1) / 4 <= unsorted.ghost_capacity);
+  }
 
   TESSERA_DEVICE void operator()(int ghost) const {
-    if (ghost == 0) *sites.state = {*box, CellGrid::over(*box, shape), 0, 0, 1.0F};
+    if (ghost == 0) {
+      *sites.state = {*box, CellGrid::over(*box, shape), 0, 0, 1.0F};
+      if (surely_too_many_ghosts()) raise_halt(halt, HaltCause::overflow);
+    }
     unsorted.keys[sites.owned + ghost] = shape.unused_key();
     unsorted.entries[sites.owned + ghost] = sites.owned + ghost;
   }
@@ -133,7 +148,8 @@ struct GatherOwned {
   Halt* halt;
 
   TESSERA_DEVICE void operator()(int atom) const {
-    if (atom == 0 && sites.state->ghosts > ghost_capacity) raise_halt(halt, HaltCause::overflow);
+    const int ghosts = sites.state->ghosts;
+    if (atom == 0 && (ghosts < 0 || ghosts > ghost_capacity)) raise_halt(halt, HaltCause::overflow);
     const int old = permutation.sorted_entries[atom];
     permutation.new_index[old] = atom;
     permutation.new_host_index[atom] = atoms.host_index[old];
@@ -242,7 +258,8 @@ void Sites::rebuild(Stream& stream, const AtomStore& atoms, Halt* halt) {
                           ghost_capacity_};
   const Permutation permutation{sorter_.sorted_values(), new_index_.data(), new_host_index_.data(),
                                 atoms.scratch()};
-  for_each(stream, ghost_capacity_, BeginRebuild{store.box, shape_, view(), unsorted});
+  for_each(stream, ghost_capacity_,
+           BeginRebuild{store.box, shape_, shell_, ranges_.reach(), view(), unsorted, halt});
   launch_threads(stream, owned_,
                  WrapAndFindGhosts{store, state_.data(), ranges_, shell_, unsorted, halt});
   sorter_.sort(stream, shape_.key_bits());

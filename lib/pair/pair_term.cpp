@@ -7,7 +7,9 @@ namespace tessera {
 namespace {
 
 // From this many neighbours inside the cutoff, tiles are the faster layout (measured on an H100).
+// They compute each pair once, which counts for more when a pair has a Coulomb term.
 constexpr double tile_neighbors = 90;
+constexpr double charged_tile_neighbors = 45;
 
 }  // namespace
 
@@ -24,7 +26,8 @@ bool PairTerm::wants_tiles() const {
   // Lets the tests put a small system through both layouts.
   if (const char* forced = std::getenv("TESSERA_LIST_LAYOUT"))
     return std::string(forced) == "tiles";
-  return system_.density * system_.atoms.host_box().ball_volume(cutoff_) >= tile_neighbors;
+  return system_.density * system_.atoms.host_box().ball_volume(cutoff_) >=
+         (system_.atoms.largest_charge() > 0 ? charged_tile_neighbors : tile_neighbors);
 }
 
 void PairTerm::reserve() {
