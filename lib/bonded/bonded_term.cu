@@ -153,6 +153,7 @@ template class BondedTermOf<HarmonicAngle>;
 template class BondedTermOf<CharmmAngle>;
 template class BondedTermOf<PeriodicTorsion>;
 template class BondedTermOf<CosineSeries>;
+template class BondedTermOf<CosineImproper>;
 template class BondedTermOf<HarmonicImproper>;
 
 }  // namespace tessera

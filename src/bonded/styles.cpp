@@ -85,13 +85,13 @@ struct ImproperHarmonic final : BondedGPU<LAMMPS_NS::ImproperHarmonic, HarmonicI
   Coefficients coefficients(int type) const override { return {k[type], chi[type]}; }
 };
 
-struct ImproperCvff final : BondedGPU<LAMMPS_NS::ImproperCvff, CosineSeries> {
+struct ImproperCvff final : BondedGPU<LAMMPS_NS::ImproperCvff, CosineImproper> {
   using BondedGPU::BondedGPU;
   Coefficients coefficients(int type) const override {
     if (multiplicity[type] < 0 || multiplicity[type] >= Coefficients::terms) {
       throw Error("improper style cvff needs a multiplicity from 0 to 6");
     }
-    Coefficients series{{k[type]}};
+    Coefficients series{{{k[type]}}};
     series.amplitude[multiplicity[type]] += sign[type] == -1 ? -k[type] : k[type];
     return series;
   }

@@ -80,8 +80,8 @@ class CosineTorsion {
       : links_(at),
         first_along_(dot(links_.first, links_.middle)),
         last_along_(dot(links_.last, links_.middle)),
-        first_across_(links_.first - links_.middle * first_along_),
-        last_across_(links_.last - links_.middle * last_along_),
+        first_across_(across(links_.first)),
+        last_across_(across(links_.last)),
         first_scale_(inverse_sqrt(max(norm_sq(first_across_), least_sine_sq))),
         last_scale_(inverse_sqrt(max(norm_sq(last_across_), least_sine_sq))),
         cosine_(clamp<Real>(dot(first_across_, last_across_) * first_scale_ * last_scale_, -1, 1)) {
@@ -104,6 +104,11 @@ class CosineTorsion {
   }
 
  private:
+  // Subtracting the part along the middle link would leave round-off that the floor magnifies.
+  TESSERA_DEVICE Vec3<Real> across(Vec3<Real> link) const {
+    return cross(cross(links_.middle, link), links_.middle);
+  }
+
   Links<Real> links_;
   Real first_along_, last_along_;
   Vec3<Real> first_across_, last_across_;

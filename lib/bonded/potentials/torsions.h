@@ -28,7 +28,7 @@ struct PeriodicTorsion {
   }
 };
 
-// A sum of cos(n phi) for n up to 6: dihedral style opls and improper style cvff.
+// A sum of cos(n phi) for n up to 6: dihedral style opls.
 template <class Real>
 struct CosineSeries {
   static constexpr int members = 4;
@@ -54,6 +54,12 @@ struct CosineSeries {
     }
     return torsion.forces(energy, slope);
   }
+};
+
+// An improper stays near a flat minimum, where a float cosine leaves few digits in the slope.
+template <class Real>
+struct CosineImproper : CosineSeries<Real> {
+  static constexpr bool needs_double = true;
 };
 
 // The rest angle is mostly 0, where a float cosine says little about the angle.
