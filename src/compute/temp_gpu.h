@@ -14,6 +14,9 @@ class TempGPU final : public LAMMPS_NS::ComputeTemp {
 
   // LAMMPS makes the temperature of its thermo output before it loads plugins.
   static void replace_thermo_temp(LAMMPS_NS::LAMMPS* lmp);
+  static bool recounts_atoms(const Compute& compute) {
+    return compute.*&TempGPU::dynamic_user != 0;
+  }
 
   void post_constructor() override;
   void init() override;

@@ -28,6 +28,10 @@ class NoseHooverGPU final : public FixOnDevice<Cpu, NoseHoover> {
     if (max(this->mtchain, this->mpchain) > Chain::max_length) {
       return fmt::format("a chain longer than {}", Chain::max_length);
     }
+    // The device keeps one count of degrees of freedom through a step.
+    if (this->domain->nonperiodic != 0 && TempGPU::recounts_atoms(temperature)) {
+      return "dynamic/dof in a box that atoms can leave";
+    }
     if (this->pstat_flag == 0) return {};
     if (this->isochoric != 0) return "isochoric";
     if (this->domain->nonperiodic == 2) return "a shrink-wrapped box";
