@@ -42,6 +42,18 @@ void Resident::start(std::int64_t step, int age, Host host) {
   rebuilds_ = 0;
   for (Look& look : looks_) look.age = -1;
   launcher_.restart_sampling();
+  if (schedule_.rules().on_host && forces_.outdated()) rebuild_before_first_step();
+}
+
+// The host's schedule measures displacements from here, and not from after the first move.
+void Resident::rebuild_before_first_step() {
+  do {
+    reserve();
+    forces_.rebuild(system_.stream);
+    system_.publisher.publish(system_.stream, status_reports(system_));
+    system_.stream.synchronize();
+  } while (review_status(system_, std::nullopt, host_.warn) == HaltCause::overflow);
+  rebuild_owed_ = false;
 }
 
 void Resident::step(Request request, bool report, bool force_rebuild) {

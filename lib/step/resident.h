@@ -75,6 +75,7 @@ class Resident {
   bool look(int replaced_age);
   void resume(HaltCause cause);
   void reserve();
+  void rebuild_before_first_step();
 
   System& system_;
   ForceSet& forces_;

@@ -13,6 +13,7 @@
 #include "plugin/errors.h"
 #include "step/host_atoms.h"
 #include "step/host_lists.h"
+#include "thermo.h"
 #include "timer.h"
 #include "update.h"
 
@@ -39,9 +40,13 @@ Request request_of(int eflag, int vflag) {
 
 NeighborRules neighbor_rules(const LAMMPS_NS::LAMMPS& lmp) {
   const LAMMPS_NS::Neighbor& neighbor = *lmp.neighbor;
+  // A rebuild shrink-wraps the box and drops the atoms outside it, so its step shows in the
+  // results.
   const bool shrink_wrapped = lmp.domain->nonperiodic == 2;
+  const bool drops_atoms =
+      lmp.domain->nonperiodic != 0 && lmp.output->thermo->lostflag != LAMMPS_NS::Thermo::ERROR;
   return {neighbor.every, neighbor.delay, neighbor.dist_check != 0, neighbor.build_once != 0,
-          shrink_wrapped};
+          shrink_wrapped || drops_atoms};
 }
 
 double longest_move(const LAMMPS_NS::LAMMPS& lmp) {
