@@ -150,7 +150,8 @@ void ResidentRun::step(int eflag, int vflag, bool last) {
   if (visit < Visit::atoms) {
     eflag &= ~per_atom_energy;
     vflag &= ~per_atom_virial;
-    lmp_->update->eflag_atom = lmp_->update->vflag_atom = -1;
+    // Zero, since compute fep takes any other value to mean that per-atom arrays exist.
+    lmp_->update->eflag_atom = lmp_->update->vflag_atom = 0;
   }
 
   guarded([&] {
