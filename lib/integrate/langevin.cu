@@ -14,7 +14,7 @@ struct Bath {
   const double* rates;
   const Journal* journal;
   Account* noise_sum;
-  Vec3d* forces;  // null without tally
+  Vec3d* forces;  // in the host's order; null without tally
   Langevin::Work* work;
 };
 
@@ -44,7 +44,7 @@ struct AddBathForces {
               std::sqrt(settings.noise_sq * coupling * temperature);
       const Vec3d force = noise - atoms.velocity[atom] * (settings.drag * coupling);
       atoms.set_force(atom, atoms.force_on(atom) + force);
-      if (bath.forces != nullptr) bath.forces[atom] = force;
+      if (bath.forces != nullptr) bath.forces[atoms.host_index[atom]] = force;
     }
     if (settings.zero_sum) {
       add_sums(thread, bath.noise_sum, Sums<double>{0, 0, {noise.x, noise.y, noise.z, 0, 0, 0}});
@@ -65,7 +65,7 @@ struct RemoveMeanNoise {
     const int atom = thread.global_index();
     if (!atoms.in_group(atom, bath.settings.group)) return;
     atoms.set_force(atom, atoms.force_on(atom) - mean);
-    if (bath.forces != nullptr) bath.forces[atom] -= mean;
+    if (bath.forces != nullptr) bath.forces[atoms.host_index[atom]] -= mean;
   }
 };
 
@@ -79,7 +79,7 @@ struct TallyWork {
     const int atom = thread.global_index();
     Sums<double> sums{};
     if (atoms.in_group(atom, bath.settings.group)) {
-      sums.energy = dot(bath.forces[atom], atoms.velocity[atom]);
+      sums.energy = dot(bath.forces[atoms.host_index[atom]], atoms.velocity[atom]);
     }
     add_sums(thread, &bath.work->last_step, sums);
     add_sums(thread, &bath.work->all_steps, sums);
@@ -102,7 +102,7 @@ void Langevin::configure(const LangevinSettings& settings,
   for (std::size_t type = 0; type < rates.size(); ++type) rates[type] = 1 / damping_scales[type];
   rates_.upload(system_.stream, rates);
   work_.upload(system_.stream, {});
-  if (settings.tally) forces_.reserve(system_.atoms.count());
+  if (settings.tally) forces_.upload(system_.stream, std::vector<Vec3d>(system_.atoms.count()));
 }
 
 void Langevin::compute(Stream& stream, const Outputs& /*outputs*/) {
@@ -122,6 +122,10 @@ void Langevin::end_of_step(Stream& stream) {
   for_each_atom<TallyWork>(
       stream, system_,
       Bath{settings_, nullptr, nullptr, nullptr, nullptr, forces_.data(), work_.data()});
+}
+
+std::vector<Vec3d> Langevin::download_forces() {
+  return forces_.download(system_.stream, system_.atoms.count());
 }
 
 std::vector<Copy> Langevin::reports() const {

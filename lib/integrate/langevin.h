@@ -35,6 +35,8 @@ class Langevin final : public StepAction {
   void compute(Stream& stream, const Outputs& outputs) override;
   void end_of_step(Stream& stream) override;
   std::vector<Copy> reports() const override;
+  // What the bath put on each atom in the last step, in the host's order. Needs `tally`; blocks.
+  std::vector<Vec3d> download_forces();
 
  private:
   LangevinSettings settings_{};

@@ -18,6 +18,8 @@ class DeviceFix : public TallyOwner {
   virtual StepAction& send_state() = 0;
   // From the last report.
   virtual void fetch_state() {}
+  // Its per-atom values, whenever the host takes the atoms at the end of a step.
+  virtual void fetch_atom_state() {}
 
   // On the host, for every step. Returns whether end_step() will need the atoms and their ghosts.
   virtual bool begin_step(LAMMPS_NS::bigint /*step*/) { return false; }

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <algorithm>
+
 #include "atom.h"
 #include "compute.h"
 #include "fix/fix_on_device.h"
 #include "fix_langevin.h"
 #include "group.h"
 #include "integrate/langevin.h"
+#include "step/host_atoms.h"
 
 namespace tessera {
 
@@ -38,6 +41,12 @@ class LangevinGPU final : public FixOnDevice<LAMMPS_NS::FixLangevin, Langevin> {
     if (tallyflag == 0) return;
     energy = energy_before_ + action().reported_work().all_steps.total().energy * update->dt;
     energy_onestep = action().reported_work().last_step.total().energy;
+  }
+
+  void fetch_atom_state() override {
+    if (tallyflag == 0 || atom->nlocal == 0) return;
+    const std::vector<Vec3d> forces = action().download_forces();
+    std::copy(forces.begin(), forces.end(), as_vectors(flangevin));
   }
 
  private:

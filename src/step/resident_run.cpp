@@ -188,6 +188,13 @@ void ResidentRun::end() {
 void ResidentRun::fetch(Visit visit) {
   resident_.wait();
   fetch_numbers();
+  if (visit >= Visit::atoms) {
+    link_.fetch_atoms();
+    for (DeviceFix* fix : fixes_) fix->fetch_atom_state();
+    atoms_on_device_ = false;
+  }
+  // Per-atom tallies are sized and cleared for the ghosts too, so those must be settled first.
+  if (visit >= Visit::ghosts || request_of(eflag_, vflag_).per_atom()) restore_host_lists();
 
   // The pair style starts first, since a dihedral style tallies into it.
   std::vector<TallyOwner*> owners(styles_.all().begin(), styles_.all().end());
@@ -199,11 +206,6 @@ void ResidentRun::fetch(Visit visit) {
     const Request request = owner->start_tallies(eflag_, vflag_);
     if (forces_.has(owner->term())) deliver_tallies(forces_, *owner, request);
   }
-
-  if (visit < Visit::atoms) return;
-  link_.fetch_atoms();
-  atoms_on_device_ = false;
-  if (visit >= Visit::ghosts) restore_host_lists();
 }
 
 void ResidentRun::fetch_numbers() {
