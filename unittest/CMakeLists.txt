@@ -23,17 +23,25 @@ target_link_libraries(test_support PUBLIC GTest::gmock GTest::gtest)
 
 add_library(lammps_test_support STATIC
   support/main.cpp support/simulation.cpp support/snapshot.cpp support/styles.cpp
-  support/systems.cpp)
+  support/systems.cpp support/transcript.cpp support/variant.cpp)
 target_link_libraries(lammps_test_support PUBLIC test_support LAMMPS::lammps)
 
-add_executable(test_styles styles/force_file.cpp styles/test_force_files.cpp)
+add_executable(test_styles
+  styles/fix_file.cpp styles/force_file.cpp styles/yaml_file.cpp styles/test_coverage.cpp
+  styles/test_fix_files.cpp styles/test_force_files.cpp)
 target_include_directories(test_styles SYSTEM PRIVATE ${YAML_CPP_INCLUDE_DIR})
 target_link_libraries(test_styles PRIVATE lammps_test_support ${YAML_CPP_ARCHIVE})
 
 add_executable(test_runs
-  runs/whole_run.cpp runs/test_boxes.cpp runs/test_exclusions.cpp runs/test_pair.cpp
-  runs/test_pppm.cpp runs/test_workflows.cpp)
+  runs/whole_run.cpp runs/test_boxes.cpp runs/test_exclusions.cpp runs/test_geometry.cpp
+  runs/test_pair.cpp runs/test_pppm.cpp runs/test_workflows.cpp)
 target_link_libraries(test_runs PRIVATE lammps_test_support)
+
+add_executable(test_steps
+  steps/trajectory.cpp steps/test_edits.cpp steps/test_failures.cpp steps/test_integrators.cpp
+  steps/test_langevin.cpp steps/test_molecules.cpp steps/test_output.cpp steps/test_residence.cpp
+  steps/test_schedule.cpp)
+target_link_libraries(test_steps PRIVATE lammps_test_support)
 
 add_executable(test_package
   package/test_package.cpp package/test_bad_input.cpp package/memory_shortage_${TESSERA_BACKEND}.cpp)
@@ -57,7 +65,9 @@ foreach(precision Mixed Double)
   string(TOLOWER ${precision} label)
   tessera_add_suite(styles.${label} test_styles --gtest_filter=*_${precision})
   tessera_add_suite(runs.${label} test_runs --gtest_filter=*_${precision})
+  tessera_add_suite(steps.${label} test_steps --gtest_filter=*_${precision})
 endforeach()
+tessera_add_suite(steps.messages test_steps --gtest_filter=-*_Mixed:*_Double)
 tessera_add_suite(styles.coverage test_styles --gtest_filter=-*_Mixed:*_Double)
 tessera_add_suite(package test_package)
 tessera_add_suite(launch test_launch)

@@ -24,14 +24,6 @@ const Style kLjCut = {"pair", "lj/cut"};
 const Style kLjCutCoulLong = {"pair", "lj/cut/coul/long"};
 const Style kPppm = {"kspace", "pppm"};
 
-std::vector<std::string> log_lines(const Simulation& simulation, const std::string& containing) {
-  std::vector<std::string> found;
-  for (const std::string& line : script_lines(simulation.log())) {
-    if (line.find(containing) != std::string::npos) found.push_back(line);
-  }
-  return found;
-}
-
 Snapshot result_of(Simulation& simulation, const std::string& script) {
   simulation.execute(script);
   observe(simulation);
@@ -50,7 +42,7 @@ TEST_F(Package, SuffixAloneGivesMixedPrecision) {
   Simulation gpu({"-sf", "gpu"});
   expect_cpu_result(gpu, salt(2, 2, 2), Precision::kMixed);
   EXPECT_THAT(styles_on_device(gpu), ElementsAre(kPppm, kLjCutCoulLong));
-  EXPECT_THAT(log_lines(gpu, "Tessera device:"),
+  EXPECT_THAT(gpu.log_lines("Tessera device:"),
               testing::Contains(AllOf(StartsWith("Tessera device:"), HasSubstr("mixed"))));
 }
 
@@ -58,7 +50,7 @@ TEST_F(Package, CommandInScriptOverridesCommandLine) {
   Simulation gpu(gpu_arguments(Precision::kMixed));
   gpu.execute("package gpu 1 precision double");
   expect_cpu_result(gpu, melt(3, 3, 3), Precision::kDouble);
-  const std::vector<std::string> lines = log_lines(gpu, "Tessera device:");
+  const std::vector<std::string> lines = gpu.log_lines("Tessera device:");
   ASSERT_THAT(lines, Not(IsEmpty()));
   EXPECT_THAT(lines.back(), HasSubstr("double"));
 }
@@ -116,7 +108,7 @@ TEST_F(Package, HonouredKeywordsAreNotNoted) {
   Simulation gpu;
   gpu.execute("package gpu 1 gpuID 0 newton on pair/only off precision mixed\nsuffix gpu");
   expect_cpu_result(gpu, melt(3, 3, 3), Precision::kMixed);
-  EXPECT_THAT(log_lines(gpu, "has no effect"), IsEmpty());
+  EXPECT_THAT(gpu.log_lines("has no effect"), IsEmpty());
 }
 
 TEST_F(Package, OtherStockKeywordsAreNotedOnce) {
@@ -128,7 +120,7 @@ TEST_F(Package, OtherStockKeywordsAreNotedOnce) {
     gpu.execute("package gpu 1 " + setting);
     expect_cpu_result(gpu, melt(2, 2, 2), Precision::kMixed);
     gpu.execute("run 1");
-    EXPECT_THAT(log_lines(gpu, "has no effect"),
+    EXPECT_THAT(gpu.log_lines("has no effect"),
                 ElementsAre(HasSubstr(setting.substr(0, setting.find(' ')))));
   }
 }
@@ -137,9 +129,9 @@ TEST_F(Package, EachRunReportsStepModeTimeAndMemory) {
   Simulation gpu({"-sf", "gpu"});
   gpu.execute(salt(2, 2, 2) + "run 2\nrun 2");
   const auto step_line = ContainsRegex("^Tessera step: (resident|offload \\(.+\\))");
-  EXPECT_THAT(log_lines(gpu, "Tessera step:"), ElementsAre(step_line, step_line));
-  EXPECT_THAT(log_lines(gpu, "Tessera device time"), SizeIs(2));
-  EXPECT_THAT(log_lines(gpu, "Tessera device memory"), SizeIs(2));
+  EXPECT_THAT(gpu.log_lines("Tessera step:"), ElementsAre(step_line, step_line));
+  EXPECT_THAT(gpu.log_lines("Tessera device time"), SizeIs(2));
+  EXPECT_THAT(gpu.log_lines("Tessera device memory"), SizeIs(2));
 }
 
 TEST_F(Package, TwoInstancesKeepTheirOwnState) {

@@ -22,16 +22,6 @@ const char* const kLennardJones = R"(
     neigh_modify every 1 delay 0 check yes
     fix md all nve)";
 
-std::string disks(const std::string& region) {
-  return "dimension 2\nlattice hex 0.8\nregion cells " + region + R"(
-      create_box 1 cells
-      create_atoms 1 box
-      displace_atoms all random 0.08 0.05 0 11)" +
-         kLennardJones + R"(
-      velocity all create 2.0 12 loop geom
-      fix flat all enforce2d)";
-}
-
 // Atoms lie exactly on faces and cell borders. A mix of two sizes gives each a force to compare.
 std::string perfect_lattice(const std::string& region) {
   return "lattice fcc 1.1\nregion cells " + region + R"(
@@ -73,7 +63,8 @@ std::vector<RunCase> cases() {
       {"PerfectLattice", {perfect_lattice("block 0 4 0 4 0 4"), "run 10"}},
       {"PerfectLatticeTilted", {perfect_lattice("prism 0 4 0 4 0 4 2 -1 1"), "run 10"}},
       {"FixedBoundary",
-       {"boundary p p f", melt(), "fix walls all wall/reflect zlo EDGE zhi EDGE", "run 30"}},
+       {"boundary p p f", melt(), "fix walls all wall/reflect zlo EDGE zhi EDGE", "run 30"},
+       "wall/reflect"},
       {"AllFixedBoundaries",
        {"boundary f f f", melt(), "change_box all x delta -2 2 y delta -2 2 z delta -2 2",
         "run 30"}},
@@ -83,7 +74,8 @@ std::vector<RunCase> cases() {
         "run 40 pre no"}},
       {"ShrinkWrapped", {"boundary s s s", melt(), "run 30"}},
       {"MixedBoundaries",
-       {"boundary p fs m", melt(), "fix wall all wall/reflect ylo EDGE", "run 30"}},
+       {"boundary p fs m", melt(), "fix wall all wall/reflect ylo EDGE", "run 30"},
+       "wall/reflect"},
       {"TriclinicShrinkWrapped",
        {"boundary p p s", melt(), "change_box all triclinic xy final 2 remap units box", "run 30"}},
       {"TwoDimensions", {disks("block 0 14 0 8 -0.25 0.25"), "run 30"}},
@@ -123,10 +115,12 @@ std::vector<RunCase> cases() {
        {melt(), kTilt, "unfix md", "fix md all npt temp 2 2 0.5 tri 8 8 1", "run 30"}},
       {"ShearWithFlip",
        {melt(), "change_box all triclinic xy final $(0.4*lx) units box",
-        "fix shear all deform 1 xy erate 1.0 remap v", "variable probe_tilt equal xy", "run 40"}},
+        "fix shear all deform 1 xy erate 1.0 remap v", "variable probe_tilt equal xy", "run 40"},
+       "deform"},
       {"CompressionOutgrowsLists",
        {melt(), "pair_coeff * * 1.0 0.4",
-        "fix press all deform 1 x scale 0.55 y scale 0.55 z scale 0.55", "run 20"}},
+        "fix press all deform 1 x scale 0.55 y scale 0.55 z scale 0.55", "run 20"},
+       "deform"},
   };
 }
 

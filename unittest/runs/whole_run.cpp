@@ -5,6 +5,7 @@
 #include "pair.h"
 #include "unittest/support/snapshot.h"
 #include "unittest/support/styles.h"
+#include "unittest/support/variant.h"
 
 namespace tessera::test {
 namespace {
@@ -42,42 +43,63 @@ Tolerance trajectory_tolerance(Precision precision, bool tables) {
   return tables ? Tolerance{1e-6, 1e-6} : Tolerance{1e-8, 1e-8};
 }
 
-}  // namespace
-
-std::string run_name(const testing::TestParamInfo<RunParameters>& info) {
-  return std::get<RunCase>(info.param).name + "_" +
-         testing::PrintToString(std::get<Precision>(info.param));
+// Calls `after_forces` with each command that has computed forces.
+template <typename Function>
+void run_commands(Simulation& simulation, const RunCase& run_case, const std::string& before_setup,
+                  Function after_forces) {
+  for (const std::string& line : commands_of(run_case)) {
+    SCOPED_TRACE("at `" + line + "`");
+    if (computes_forces(line) && line.find("pre no") == std::string::npos) {
+      simulation.execute(before_setup);
+      observe(simulation);
+    }
+    ASSERT_EQ(simulation.error_from(line), "no error");
+    if (computes_forces(line)) after_forces(line);
+    if (testing::Test::HasFailure()) return;
+  }
 }
+
+struct Reference {
+  Snapshot snapshot;
+  Tolerance tolerance;
+};
+
+std::vector<Reference> cpu_references(const RunCase& run_case, Precision precision) {
+  // Mixed precision follows the true erfc. So does a fine table on the CPU, whereas its polynomial
+  // is off by 1e-5 in the virial of a salt.
+  const char* const tables = precision == Precision::kMixed ? "pair_modify table 16" : "";
+  Simulation cpu;
+  std::vector<Reference> references;
+  bool moved = false;
+  run_commands(cpu, run_case, tables, [&](const std::string& line) {
+    moved = moved || moves_atoms(line);
+    references.push_back(
+        {take_snapshot(cpu), moved ? trajectory_tolerance(precision, uses_coulomb_tables(cpu))
+                                   : single_point_tolerance(precision)});
+  });
+  return references;
+}
+
+}  // namespace
 
 TEST_P(WholeRun, MatchesCpu) {
   const auto& [run_case, precision] = GetParam();
-  Simulation cpu;
-  Simulation gpu(gpu_arguments(precision));
-  bool moved = false;
-  int comparisons = 0;
+  const std::vector<Reference> references = cpu_references(run_case, precision);
+  ASSERT_FALSE(references.empty());
 
-  for (const std::string& line : commands_of(run_case)) {
-    SCOPED_TRACE("at `" + line + "`, after " + std::to_string(comparisons) + " comparisons");
-    if (computes_forces(line) && line.find("pre no") == std::string::npos) {
-      // Mixed precision follows the true erfc. So does a fine table on the CPU, whereas its
-      // polynomial is off by 1e-5 in the virial of a salt.
-      if (precision == Precision::kMixed) cpu.execute("pair_modify table 16");
-      observe(cpu);
-      observe(gpu);
-    }
-    ASSERT_NO_THROW(cpu.execute(line));
-    ASSERT_NO_THROW(gpu.execute(line));
-    if (!computes_forces(line)) continue;
-
-    moved = moved || moves_atoms(line);
-    ASSERT_FALSE(styles_on_device(gpu).empty());
-    expect_close(take_snapshot(gpu), take_snapshot(cpu),
-                 moved ? trajectory_tolerance(precision, uses_coulomb_tables(cpu))
-                       : single_point_tolerance(precision));
+  for (const Variant& variant : variants_of(run_case.name, precision)) {
     if (HasFailure()) return;
-    ++comparisons;
+    SCOPED_TRACE(variant);
+    GpuSimulation gpu(variant);
+    size_t compared = 0;
+    run_commands(gpu, run_case, "", [&](const std::string& /*line*/) {
+      SCOPED_TRACE("after " + std::to_string(compared) + " comparisons");
+      ASSERT_FALSE(styles_on_device(gpu).empty());
+      const Reference& reference = references.at(compared++);
+      expect_close(take_snapshot(gpu), reference.snapshot, reference.tolerance);
+    });
+    if (!HasFailure()) gpu.expect_step_mode(run_case.obstacle);
   }
-  EXPECT_GT(comparisons, 0);
 }
 
 }  // namespace tessera::test

@@ -1,31 +1,12 @@
 #include "unittest/styles/force_file.h"
 
-#include <yaml-cpp/yaml.h>
-
 #include <algorithm>
-#include <filesystem>
-#include <iterator>
 #include <optional>
-#include <sstream>
 
-#include "library.h"
-#include "unittest/support/paths.h"
+#include "unittest/styles/yaml_file.h"
 
 namespace tessera::test {
 namespace {
-
-namespace fs = std::filesystem;
-
-fs::path folder() { return lammps_source() / "unittest/force-styles/tests"; }
-
-std::vector<std::string> words(const std::string& text) {
-  std::istringstream stream(text);
-  return {std::istream_iterator<std::string>(stream), {}};
-}
-
-std::string text(const YAML::Node& file, const std::string& key) {
-  return file[key] && file[key].IsScalar() ? file[key].Scalar() + "\n" : "\n";
-}
 
 std::string replace_all(std::string text, const std::string& old, const std::string& replacement) {
   for (size_t at = text.find(old); at != std::string::npos; at = text.find(old, at)) {
@@ -61,26 +42,12 @@ std::set<Style> registered_styles_in(const std::string& commands) {
   return styles;
 }
 
-bool has_prerequisites(const Simulation& simulation, const YAML::Node& file) {
-  const std::vector<std::string> lines = script_lines(text(file, "prerequisites"));
-  return std::all_of(lines.begin(), lines.end(), [&](const std::string& line) {
-    const std::vector<std::string> style = words(line);
-    return lammps_has_style(simulation.lammps(), style.at(0).c_str(), style.at(1).c_str()) != 0;
-  });
-}
-
 std::map<std::string, std::vector<double>> results_in(const YAML::Node& file) {
   std::map<std::string, std::vector<double>> results;
   for (const std::string stage : {"init_", "run_"}) {
     for (const std::string quantity : {"vdwl", "coul", "energy", "stress", "forces"}) {
       // Each line of forces starts with the atom's ID.
-      const size_t first = quantity == "forces" ? 1 : 0;
-      for (const std::string& line : script_lines(text(file, stage + quantity))) {
-        const std::vector<std::string> numbers = words(line);
-        for (size_t i = first; i < numbers.size(); ++i) {
-          results[stage + quantity].push_back(std::stod(numbers[i]));
-        }
-      }
+      results[stage + quantity] = numbers_of(file, stage + quantity, quantity == "forces" ? 1 : 0);
     }
   }
   return results;
@@ -92,15 +59,15 @@ ForceFile parse(const YAML::Node& yaml, const std::string& name, const std::stri
   file.category = category;
   file.epsilon = yaml["epsilon"].as<double>();
   // Some files turn newton off for the stock GPU package, which needs that; we do not.
-  file.pre_commands = replace_all(text(yaml, "pre_commands"), "is_active(package,gpu)", "0");
-  file.input_file = yaml["input_file"].Scalar();
-  file.style_command = category + "_style " + text(yaml, category + "_style");
-  for (const std::string& line : script_lines(text(yaml, category + "_coeff"))) {
+  file.pre_commands = replace_all(text_of(yaml, "pre_commands"), "is_active(package,gpu)", "0");
+  file.include_command = include_command(yaml, "input_file");
+  file.style_command = category + "_style " + text_of(yaml, category + "_style");
+  for (const std::string& line : script_lines(text_of(yaml, category + "_coeff"))) {
     file.coeff_commands.append(category).append("_coeff ").append(line).append("\n");
   }
   // The stored results are without Coulomb tables, unless the file asks for them.
   if (category == "pair") file.post_commands = "pair_modify table 0 table/disp 0\n";
-  file.post_commands += text(yaml, "post_commands");
+  file.post_commands += text_of(yaml, "post_commands");
   file.device_styles = registered_styles_in(file.style_command + file.post_commands);
   file.results = results_in(yaml);
   return file;
@@ -109,9 +76,9 @@ ForceFile parse(const YAML::Node& yaml, const std::string& name, const std::stri
 std::vector<ForceFile> find_force_files() {
   const Simulation simulation;
   std::vector<ForceFile> files;
-  for (const fs::path& path : std::set<fs::path>(fs::directory_iterator(folder()), {})) {
+  for (const std::filesystem::path& path : yaml_paths()) {
     const std::optional<std::string> category = category_of(path.stem());
-    if (path.extension() != ".yaml" || !category || !has_registered_style(*category)) continue;
+    if (!category || !has_registered_style(*category)) continue;
     const YAML::Node yaml = YAML::LoadFile(path);
     ForceFile file = parse(yaml, path.stem(), *category);
     if (!file.device_styles.empty() && has_prerequisites(simulation, yaml)) {
@@ -126,9 +93,8 @@ std::vector<ForceFile> find_force_files() {
 std::string ForceFile::setup_script(bool newton) const {
   const std::string variable = category == "pair" ? "newton_pair" : "newton_bond";
   return "variable " + variable + " index " + (newton ? "on" : "off") +
-         "\nvariable input_dir index \"" + folder().string() + "\"\n" + pre_commands +
-         "include \"" + (folder() / input_file).string() + "\"\n" + style_command + coeff_commands +
-         post_commands;
+         "\nvariable input_dir index \"" + yaml_folder().string() + "\"\n" + pre_commands +
+         include_command + style_command + coeff_commands + post_commands;
 }
 
 const std::vector<ForceFile>& force_files() {

@@ -21,7 +21,7 @@ struct ForceFile {
   double epsilon = 0;
 
   std::string pre_commands;
-  std::string input_file;
+  std::string include_command;
   std::string style_command;
   std::string coeff_commands;
   std::string post_commands;

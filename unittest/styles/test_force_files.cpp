@@ -4,7 +4,6 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 
 #include "angle.h"
@@ -18,7 +17,9 @@
 #include "modify.h"
 #include "pair.h"
 #include "unittest/styles/force_file.h"
+#include "unittest/styles/yaml_file.h"
 #include "unittest/support/snapshot.h"
+#include "unittest/support/variant.h"
 
 namespace tessera::test {
 namespace {
@@ -54,11 +55,11 @@ double lammps_tolerance(const ForceFile& file, const std::string& key, Precision
   return key.find("stress") != std::string::npos ? 10 * tolerance : tolerance;
 }
 
-double largest_relative_error(const std::vector<double>& actual,
-                              const std::vector<double>& stored) {
+double largest_relative_error(const std::vector<double>& actual, const std::vector<double>& stored,
+                              double least_size) {
   double largest = 0;
   for (size_t i = 0; i < stored.size(); ++i) {
-    const double size = std::min(std::abs(actual.at(i)), std::abs(stored[i]));
+    const double size = std::max(std::min(std::abs(actual.at(i)), std::abs(stored[i])), least_size);
     largest = std::max(largest, std::abs(actual.at(i) - stored[i]) / (size > 0 ? size : 1));
   }
   return largest;
@@ -95,6 +96,7 @@ Snapshot run_with_fewer_tallies(Simulation& simulation) {
 
 void start(Simulation& simulation, const std::string& script) {
   simulation.execute(script);
+  replace_zero_styles(simulation);
   observe(simulation);
   simulation.execute("run 0 post no");
 }
@@ -110,7 +112,11 @@ class ForceFileTest : public DeviceTest, public testing::WithParamInterface<Para
     for (auto& [name, quantity] : stored) {
       const std::string key = std::string(stage).append("_").append(name);
       quantity.values = file_.results.at(key);
-      EXPECT_LE(largest_relative_error(actual.at(name).values, quantity.values),
+      // A force component near zero is a sum of large terms and carries their float round-off, so
+      // its error is measured against at least the RMS force.
+      const double least_size =
+          precision_ == Precision::kMixed && name == "forces" ? quantity.scale : 0;
+      EXPECT_LE(largest_relative_error(actual.at(name).values, quantity.values, least_size),
                 lammps_tolerance(file_, key, precision_))
           << key;
     }
@@ -120,19 +126,27 @@ class ForceFileTest : public DeviceTest, public testing::WithParamInterface<Para
 
   void check_run(bool newton) const {
     Simulation cpu;
-    Simulation gpu(gpu_arguments(precision_));
     start(cpu, file_.setup_script(newton));
-    start(gpu, file_.setup_script(newton));
-    EXPECT_THAT(styles_on_device(gpu), testing::IsSupersetOf(file_.device_styles));
-    expect_stored_results(gpu, "init");
-    expect_close(take_snapshot(gpu), take_snapshot(cpu), tolerance_);
-
-    SCOPED_TRACE("after four steps");
+    const Snapshot at_start = take_snapshot(cpu);
     cpu.execute(kFourSteps);
-    gpu.execute(kFourSteps);
-    expect_stored_results(gpu, "run");
-    expect_close(take_snapshot(gpu), take_snapshot(cpu), tolerance_);
-    expect_close(run_with_fewer_tallies(gpu), run_with_fewer_tallies(cpu), tolerance_);
+    const Snapshot after_steps = take_snapshot(cpu);
+    const Snapshot with_fewer_tallies = run_with_fewer_tallies(cpu);
+
+    for (const Variant& variant : variants_of(file_.name, precision_)) {
+      SCOPED_TRACE(variant);
+      GpuSimulation gpu(variant);
+      start(gpu, file_.setup_script(newton));
+      EXPECT_THAT(styles_on_device(gpu), testing::IsSupersetOf(file_.device_styles));
+      expect_stored_results(gpu, "init");
+      expect_close(take_snapshot(gpu), at_start, tolerance_);
+
+      SCOPED_TRACE("after four steps");
+      gpu.execute(kFourSteps);
+      expect_stored_results(gpu, "run");
+      expect_close(take_snapshot(gpu), after_steps, tolerance_);
+      expect_close(run_with_fewer_tallies(gpu), with_fewer_tallies, tolerance_);
+      gpu.expect_step_mode(has_host_force_style(gpu) ? "_style " : "");
+    }
   }
 
   // Some styles keep their coefficients out of restart files, and kspace always does.
@@ -174,39 +188,12 @@ TEST_P(ForceFileTest, RestartsOnCpu) {
 }
 
 std::string test_name(const testing::TestParamInfo<Parameters>& info) {
-  std::string name = std::get<ForceFile>(info.param).name;
-  std::replace_if(
-      name.begin(), name.end(), [](unsigned char c) { return !std::isalnum(c); }, '_');
-  return name + "_" + testing::PrintToString(std::get<Precision>(info.param));
+  return yaml_test_name(std::get<ForceFile>(info.param).name, std::get<Precision>(info.param));
 }
 
 INSTANTIATE_TEST_SUITE_P(Lammps, ForceFileTest,
                          testing::Combine(testing::ValuesIn(force_files()), both_precisions()),
                          test_name);
-
-TEST(Coverage, EveryRegisteredStyleIsChecked) {
-  // A style with no force file is listed here, with the tests that check it.
-  std::set<Style> checked = {
-      {"integrate", "verlet"},  // every case in unittest/runs
-  };
-  for (const ForceFile& file : force_files()) {
-    checked.insert(file.device_styles.begin(), file.device_styles.end());
-  }
-  EXPECT_THAT(registered_styles(), testing::Each(testing::AnyOfArray(checked)));
-}
-
-TEST(Coverage, NoStyleHasGoneMissing) {
-  const std::set<Style> expected = {{"pair", "lj/cut"},
-                                    {"pair", "lj/cut/coul/cut"},
-                                    {"pair", "lj/cut/coul/long"},
-                                    {"pair", "lj/charmm/coul/charmm"},
-                                    {"pair", "lj/charmm/coul/long"},
-                                    {"pair", "coul/cut"},
-                                    {"pair", "coul/long"},
-                                    {"kspace", "pppm"},
-                                    {"integrate", "verlet"}};
-  EXPECT_THAT(registered_styles(), testing::IsSupersetOf(expected));
-}
 
 }  // namespace
 }  // namespace tessera::test

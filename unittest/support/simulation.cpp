@@ -1,5 +1,6 @@
 #include "unittest/support/simulation.h"
 
+#include <iterator>
 #include <sstream>
 
 #include "exceptions.h"
@@ -15,11 +16,22 @@ std::vector<std::string> gpu_arguments(Precision precision) {
   return {"-sf", "gpu", "-pk", "gpu", "1", "precision", name};
 }
 
+std::vector<std::string> resident_arguments(Precision precision) {
+  std::vector<std::string> arguments = gpu_arguments(precision);
+  arguments.insert(arguments.end(), {"step", "resident"});
+  return arguments;
+}
+
 std::vector<std::string> script_lines(const std::string& script) {
   std::vector<std::string> lines;
   std::istringstream text(script);
   for (std::string line; std::getline(text >> std::ws, line);) lines.push_back(line);
   return lines;
+}
+
+std::vector<std::string> words(const std::string& text) {
+  std::istringstream stream(text);
+  return {std::istream_iterator<std::string>(stream), {}};
 }
 
 Simulation::Simulation(const std::vector<std::string>& arguments) {
@@ -49,6 +61,14 @@ std::string Simulation::error_from(const std::string& script) {
 std::string Simulation::log() const {
   lammps_flush_buffers(lammps());
   return read_file(log_path_);
+}
+
+std::vector<std::string> Simulation::log_lines(const std::string& containing) const {
+  std::vector<std::string> found;
+  for (const std::string& line : script_lines(log())) {
+    if (line.find(containing) != std::string::npos) found.push_back(line);
+  }
+  return found;
 }
 
 void DeviceTest::SetUp() {

@@ -24,9 +24,13 @@ inline auto both_precisions() { return testing::Values(Precision::kMixed, Precis
 
 // The command-line arguments that put every style on the device.
 std::vector<std::string> gpu_arguments(Precision precision);
+// The same, and a run that cannot be resident is an ERROR.
+std::vector<std::string> resident_arguments(Precision precision);
 
 // The lines of a script, without indentation and blank lines.
 std::vector<std::string> script_lines(const std::string& script);
+
+std::vector<std::string> words(const std::string& text);
 
 class Simulation {
  public:
@@ -39,6 +43,7 @@ class Simulation {
   // The message of the ERROR that the script raises, or "no error".
   std::string error_from(const std::string& script);
   std::string log() const;
+  std::vector<std::string> log_lines(const std::string& containing) const;
 
   LAMMPS_NS::LAMMPS* lammps() const { return lammps_.get(); }
 

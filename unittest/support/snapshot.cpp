@@ -139,6 +139,7 @@ Snapshot take_snapshot(const Simulation& simulation) {
 
 void expect_close(const Snapshot& actual, const Snapshot& expected, Tolerance tolerance) {
   for (const auto& [name, reference] : expected) {
+    ASSERT_EQ(actual.count(name), 1U) << name;
     std::vector<double> errors = actual.at(name).values;
     ASSERT_EQ(errors.size(), reference.values.size()) << name;
     for (size_t i = 0; i < errors.size(); ++i) errors[i] -= reference.values[i];

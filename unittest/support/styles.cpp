@@ -70,4 +70,13 @@ std::set<Style> styles_on_device(const Simulation& simulation) {
   return styles;
 }
 
+bool has_host_force_style(const Simulation& simulation) {
+  const LAMMPS_NS::Force& force = *simulation.lammps()->force;
+  const auto any_on_host = [](const auto*... style) {
+    return ((style && !is_from_plugin(style)) || ...);
+  };
+  return any_on_host(force.pair, force.kspace, force.bond, force.angle, force.dihedral,
+                     force.improper);
+}
+
 }  // namespace tessera::test

@@ -33,6 +33,24 @@ std::string water_molecule_file() {
   return "water.mol";
 }
 
+std::string ethanol_molecule_file() {
+  std::ofstream("ethanol.mol")
+      << "ethanol and water\n\n12 atoms\n10 bonds\n14 angles\n4 dihedrals\n2 impropers\n\n"
+         "Coords\n\n1 0 0 0\n2 1.52 0 0\n3 2.0 1.35 0\n4 -0.36 1.03 0\n5 -0.36 -0.51 0.89\n"
+         "6 -0.36 -0.51 -0.89\n7 1.88 -0.52 0.89\n8 1.88 -0.52 -0.89\n9 3.05 1.4 0.25\n"
+         "10 0.8 0.6 3.4\n11 1.62 1.18 3.4\n12 -0.02 1.18 3.4\n\n"
+         "Types\n\n1 1\n2 1\n3 2\n4 3\n5 3\n6 3\n7 3\n8 3\n9 3\n10 2\n11 3\n12 3\n\n"
+         "Charges\n\n1 -0.3\n2 0\n3 -0.6\n4 0.1\n5 0.1\n6 0.1\n7 0.1\n8 0.1\n9 0.4\n"
+         "10 -0.8\n11 0.4\n12 0.4\n\n"
+         "Bonds\n\n1 1 1 2\n2 1 2 3\n3 2 1 4\n4 2 1 5\n5 2 6 1\n6 2 2 7\n7 2 2 8\n8 2 9 3\n"
+         "9 3 10 11\n10 3 10 12\n\n"
+         "Angles\n\n1 1 1 2 3\n2 1 2 3 9\n3 1 4 1 2\n4 1 5 1 2\n5 1 6 1 2\n6 1 4 1 5\n7 1 4 1 6\n"
+         "8 1 5 1 6\n9 1 1 2 7\n10 1 1 2 8\n11 1 3 2 7\n12 1 3 2 8\n13 1 7 2 8\n14 2 11 10 12\n\n"
+         "Dihedrals\n\n1 1 4 1 2 3\n2 1 5 1 2 7\n3 2 1 2 3 9\n4 2 8 2 3 9\n\n"
+         "Impropers\n\n1 1 1 4 5 6\n2 1 2 1 3 7\n";
+  return "ethanol.mol";
+}
+
 }  // namespace
 
 std::string chain_molecule_file() {
@@ -134,6 +152,57 @@ std::string salt(int nx, int ny, int nz) {
       pair_coeff 2 2 0.10 4.40
       timestep 4.0)" +
          kElectrostatics + kDynamics;
+}
+
+std::string ethanol(int nx, int ny, int nz) {
+  return R"(
+      units real
+      atom_style full
+      special_bonds charmm
+      lattice sc 7 origin 0.02 0.02 0.02)" +
+         cell_region(nx, ny, nz) +
+         "create_box 3 cells bond/types 3 angle/types 2 dihedral/types 2 improper/types 1 "
+         "extra/bond/per/atom 4 extra/angle/per/atom 14 extra/dihedral/per/atom 4 "
+         "extra/improper/per/atom 2 extra/special/per/atom 8\n"
+         "molecule ethanol " +
+         ethanol_molecule_file() + R"(
+      create_atoms 0 box mol ethanol 5001 rotate 20 1 1 1
+      mass 1 12.011
+      mass 2 15.999
+      mass 3 1.008
+      displace_atoms all random 0.03 0.03 0.03 5002 units box
+      velocity all create 400 5003 loop geom
+      pair_style lj/charmm/coul/charmm 5.0 6.0
+      pair_coeff 1 1 0.08 3.5 0.01 3.3
+      pair_coeff 2 2 0.15 3.1
+      pair_coeff 3 3 0.03 1.5
+      bond_style harmonic
+      bond_coeff 1 250 1.48
+      bond_coeff 2 320 1.09
+      bond_coeff 3 450 1.0
+      angle_style charmm
+      angle_coeff 1 40 109.5 5 2.1
+      angle_coeff 2 55 109.47 0 0
+      dihedral_style charmm
+      dihedral_coeff 1 0.16 3 0 1.0
+      dihedral_coeff 2 0.6 2 180 0.5
+      improper_style harmonic
+      improper_coeff 1 5 35
+      neighbor 1.0 bin
+      timestep 1.0)" +
+         kDynamics;
+}
+
+std::string disks(const std::string& region) {
+  return "dimension 2\nlattice hex 0.8\nregion cells " + region + R"(
+      create_box 1 cells
+      create_atoms 1 box
+      displace_atoms all random 0.08 0.05 0 11
+      mass 1 1.0
+      velocity all create 2.0 12 loop geom
+      pair_style lj/cut 2.5
+      pair_coeff 1 1 1.0 1.0)" +
+         kDynamics + "fix flat all enforce2d\n";
 }
 
 std::string peptide() {

@@ -19,6 +19,16 @@ std::string chains(int nx = 3, int ny = 4, int nz = 4);
 // Molten salt of two types under lj/cut/coul/long and pppm, 8 ions a cell, 6 A a cell.
 std::string salt(int nx = 3, int ny = 3, int nz = 3);
 
+// One ethanol and one water molecule a cell, 7 A a cell, under lj/charmm/coul/charmm with every
+// kind of bonded term. Molecules lie across the boundaries.
+std::string ethanol(int nx = 2, int ny = 2, int nz = 2);
+
+// Constrains the hydrogens of ethanol(), which makes clusters of all four kinds.
+inline const char* const kShakeEthanol = "fix rigid all shake 1e-12 200 0 b 2 3 a 2\n";
+
+// A two-dimensional fluid, with fix enforce2d, in a region of hexagonal cells.
+std::string disks(const std::string& region = "block 0 10 0 6 -0.25 0.25");
+
 // LAMMPS's solvated peptide: 2004 atoms, CHARMM, pppm, SHAKE.
 std::string peptide();
 

@@ -1,0 +1,45 @@
+#include "unittest/steps/trajectory.h"
+
+#include "unittest/support/variant.h"
+
+namespace tessera::test {
+namespace {
+
+Snapshot transcript_of(Simulation& simulation, const RunCase& run_case) {
+  start_transcript();
+  for (const std::string& piece : run_case.script) {
+    EXPECT_EQ(simulation.error_from(piece), "no error");
+    if (testing::Test::HasFailure()) return {};
+  }
+  return read_transcript(simulation);
+}
+
+Tolerance tolerance_of(const RunCase& run_case, Precision precision) {
+  // A pair that round-off puts on the other side of the cutoff changes a shear stress of so small
+  // a system by 1e-3.
+  if (precision == Precision::kMixed) return {5e-3, 5e-3};
+  const bool tables = run_case.name.find("WithTables") != std::string::npos;
+  return tables ? Tolerance{1e-6, 1e-6} : kDoubleTolerance;
+}
+
+}  // namespace
+
+TEST_P(Trajectory, FollowsCpu) {
+  const auto& [run_case, precision] = GetParam();
+  Simulation cpu;
+  const Snapshot expected = transcript_of(cpu, run_case);
+  ASSERT_EQ(expected.count("thermo Step"), 1U);
+
+  for (const Variant& variant : variants_of(run_case.name, precision)) {
+    // Offloaded fixes are the CPU's, whatever the precision.
+    if (variant.step == Step::kOffload && precision == Precision::kMixed) continue;
+    SCOPED_TRACE(variant);
+    GpuSimulation gpu(variant);
+    const Snapshot actual = transcript_of(gpu, run_case);
+    if (HasFailure()) return;
+    gpu.expect_step_mode(run_case.obstacle);
+    expect_close(actual, expected, tolerance_of(run_case, precision));
+  }
+}
+
+}  // namespace tessera::test

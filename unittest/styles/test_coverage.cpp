@@ -1,0 +1,47 @@
+// No /gpu style may go without a check, or vanish unnoticed.
+
+#include <gmock/gmock.h>
+
+#include "unittest/styles/fix_file.h"
+#include "unittest/styles/force_file.h"
+
+namespace tessera::test {
+namespace {
+
+TEST(Coverage, EveryRegisteredStyleIsChecked) {
+  // A style with no YAML file is listed here, with the tests that check it.
+  std::set<Style> checked = {
+      {"integrate", "verlet"},  // every case in unittest/runs
+      {"compute", "temp"},      // unittest/steps/test_output.cpp
+      {"fix", "enforce2d"},     // unittest/steps/test_integrators.cpp
+      {"fix", "langevin"},      // unittest/steps/test_langevin.cpp
+  };
+  for (const ForceFile& file : force_files()) {
+    checked.insert(file.device_styles.begin(), file.device_styles.end());
+  }
+  for (const FixFile& file : fix_files()) checked.insert(file.style);
+  EXPECT_THAT(registered_styles(), testing::Each(testing::AnyOfArray(checked)));
+}
+
+TEST(Coverage, NoStyleHasGoneMissing) {
+  const std::map<std::string, std::string> expected = {
+      {"pair",
+       "lj/cut lj/cut/coul/cut lj/cut/coul/long lj/charmm/coul/charmm lj/charmm/coul/long "
+       "coul/cut coul/long"},
+      {"kspace", "pppm"},
+      {"bond", "fene harmonic"},
+      {"angle", "charmm harmonic"},
+      {"dihedral", "charmm harmonic opls"},
+      {"improper", "cvff harmonic"},
+      {"fix", "addforce enforce2d langevin nph npt nve nvt setforce shake"},
+      {"compute", "temp"},
+      {"integrate", "verlet"}};
+  for (const auto& [category, names] : expected) {
+    for (const std::string& name : words(names)) {
+      EXPECT_THAT(registered_styles(), testing::Contains(Style{category, name}));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace tessera::test

@@ -1,0 +1,42 @@
+// The ways in which the device can run one script.
+#pragma once
+
+#include <array>
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "unittest/support/simulation.h"
+
+namespace tessera::test {
+
+enum class Step { kAuto, kOffload };
+enum class Layout { kTiles, kAtoms };
+
+struct Variant {
+  Precision precision;
+  Step step;
+  Layout layout;
+};
+
+std::ostream& operator<<(std::ostream& out, const Variant& variant);
+
+// Two variants, kAuto first, that hold both step modes and both layouts. Which goes with which
+// changes with the precision and from case to case, so two runs do the work of four.
+std::array<Variant, 2> variants_of(const std::string& case_name, Precision precision);
+
+// The layout holds for the whole process, so only one of these may live at a time.
+class GpuSimulation : public Simulation {
+ public:
+  explicit GpuSimulation(const Variant& variant);
+  ~GpuSimulation();
+
+  // Checks the log's word on every run so far. Under kAuto all must have been resident, unless an
+  // obstacle is named; then at least one was offloaded, and none for another cause.
+  void expect_step_mode(const std::string& obstacle = "") const;
+
+ private:
+  Step step_;
+};
+
+}  // namespace tessera::test
