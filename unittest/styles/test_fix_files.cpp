@@ -26,7 +26,15 @@ std::string obstacle_in(const FixFile& file) {
   return uses("isochoric") ? "isochoric" : "";
 }
 
-Snapshot results_of(const Simulation& simulation) {
+// The vector of setforce and addforce is a sum of the forces that they found, which nearly cancel.
+double least_vector_scale(const FixFile& file) {
+  if (file.style.second.find("force") == std::string::npos) return 0;
+  Simulation cpu;
+  cpu.execute(file.system_script + "run 0");
+  return per_atom_quantity(cpu, cpu.lammps()->atom->f, 3).scale;
+}
+
+Snapshot results_of(const Simulation& simulation, const FixFile& file) {
   const LAMMPS_NS::Atom& atom = *simulation.lammps()->atom;
   LAMMPS_NS::Fix& fix = *simulation.lammps()->modify->get_fix_by_id("test");
   Snapshot results;
@@ -36,10 +44,7 @@ Snapshot results_of(const Simulation& simulation) {
   if (fix.scalar_flag != 0) results["scalar"] = global_quantity({fix.compute_scalar()});
   std::vector<double> vector(fix.vector_flag != 0 ? fix.size_vector : 0);
   for (size_t i = 0; i < vector.size(); ++i) vector[i] = fix.compute_vector(static_cast<int>(i));
-  // The vector of setforce and addforce is a sum of forces that nearly cancel.
-  const bool sums_forces = std::string(fix.style).find("force") != std::string::npos;
-  results["vector"] =
-      global_quantity(vector, sums_forces ? per_atom_quantity(simulation, atom.f, 3).scale : 0);
+  results["vector"] = global_quantity(vector, least_vector_scale(file));
   return results;
 }
 
@@ -59,7 +64,7 @@ class FixFileTest : public DeviceTest,
 
   void finish(Simulation& simulation) const {
     simulation.execute(kFourSteps);
-    const Snapshot actual = results_of(simulation);
+    const Snapshot actual = results_of(simulation, file_);
     Snapshot stored;
     for (const auto& [name, values] : file_.results) {
       stored[name] = actual.at(name);
