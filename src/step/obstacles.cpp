@@ -1,19 +1,12 @@
 #include "step/obstacles.h"
 
-#include "angle.h"
-#include "atom.h"
-#include "bond.h"
 #include "compute.h"
-#include "dihedral.h"
 #include "error.h"
 #include "fix.h"
 #include "fix/device_fix.h"
-#include "force.h"
-#include "improper.h"
-#include "kspace.h"
 #include "modify.h"
-#include "pair.h"
 #include "plugin/fix_gpu.h"
+#include "step/force_slots.h"
 
 namespace tessera {
 namespace {
@@ -25,18 +18,10 @@ constexpr int inside_step = INITIAL_INTEGRATE | POST_INTEGRATE | PRE_EXCHANGE | 
                             POST_NEIGHBOR | PRE_FORCE | PRE_REVERSE | POST_FORCE | FINAL_INTEGRATE;
 
 void add_force_styles(const LAMMPS_NS::LAMMPS& lmp, std::vector<std::string>& obstacles) {
-  const LAMMPS_NS::Force& force = *lmp.force;
-  const auto check = [&](auto* style, const char* kind, const char* name) {
-    if (style == nullptr || dynamic_cast<ForceStyle*>(style) != nullptr) return;
+  for_each_force_style(lmp, [&](auto& style, const char* kind, const std::string& name) {
+    if (dynamic_cast<ForceStyle*>(&style) != nullptr || is_placeholder(name)) return;
     obstacles.push_back(fmt::format("{}_style {}", kind, name));
-  };
-  check(force.pair, "pair", force.pair_style);
-  check(force.kspace, "kspace", force.kspace_style);
-  if (lmp.atom->molecular == LAMMPS_NS::Atom::ATOMIC) return;
-  check(force.bond, "bond", force.bond_style);
-  check(force.angle, "angle", force.angle_style);
-  check(force.dihedral, "dihedral", force.dihedral_style);
-  check(force.improper, "improper", force.improper_style);
+  });
 }
 
 void add_fixes(const LAMMPS_NS::LAMMPS& lmp, std::vector<std::string>& obstacles) {

@@ -11,6 +11,7 @@
 #include "output.h"
 #include "pair.h"
 #include "plugin/errors.h"
+#include "step/force_slots.h"
 #include "step/host_atoms.h"
 #include "step/host_lists.h"
 #include "thermo.h"
@@ -196,6 +197,10 @@ void ResidentRun::fetch(Visit visit) {
   // Per-atom tallies are sized and cleared for the ghosts too, so those must be settled first.
   if (visit >= Visit::ghosts || request_of(eflag_, vflag_).per_atom()) restore_host_lists();
 
+  // Its compute() only clears its tallies, unless it is asked to sum f . r.
+  for_each_force_style(*lmp_, [&](auto& style, const char* /*kind*/, const std::string& name) {
+    if (is_placeholder(name)) style.compute(eflag_, vflag_ & ~LAMMPS_NS::VIRIAL_FDOTR);
+  });
   // The pair style starts first, since a dihedral style tallies into it.
   std::vector<TallyOwner*> owners(styles_.all().begin(), styles_.all().end());
   std::stable_partition(owners.begin(), owners.end(), [&](TallyOwner* owner) {

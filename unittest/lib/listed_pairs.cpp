@@ -126,8 +126,8 @@ Listing list_by_atom(const Scene& scene, int lanes) {
   AtomList::View list = term.list.view();
   const std::vector<int> counts = device.read(list.counts, scene.count());
   const int warps = divide_up(scene.count() * list.lanes(), warp_size);
-  std::vector<Neighbor> entries = device.read(list.entries, warps * list.rows * warp_size);
-  list.entries = entries.data();
+  std::vector<NeighborBatch> batches = device.read(list.batches, warps * list.rows * warp_size);
+  list.batches = batches.data();
 
   const SiteNames names(device);
   Listing listing{{}, term.builds};

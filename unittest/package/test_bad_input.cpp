@@ -51,6 +51,11 @@ TEST_F(BadInput, TooLittleDeviceMemory) {
               ContainsRegex("out of device memory: buffer '[^']+' needs [0-9]+ bytes"));
 }
 
+TEST_F(BadInput, BoxThatCollapses) {
+  const std::string crush = "unfix md\nfix md all npt temp 1 1 0.5 iso 1e5 1e5 0.5\nrun 5";
+  EXPECT_THAT(Simulation({"-sf", "gpu"}).error_from(melt(4, 4, 4) + crush), HasSubstr("collapsed"));
+}
+
 struct Upset {
   const char* name;
   double velocity;

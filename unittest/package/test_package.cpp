@@ -157,6 +157,24 @@ TEST_F(Package, RepeatedRunsTakeNoMoreMemory) {
   EXPECT_EQ(memory_table(), early);
 }
 
+TEST_F(Package, ShrinkWrappedSheetTakesNoMoreMemoryThanOneInVacuum) {
+  const auto megabytes = [](const std::string& boundary) {
+    Simulation gpu({"-sf", "gpu"});
+    gpu.execute("boundary p p " + boundary + R"(
+        lattice sc 0.8
+        region box block 0 50 0 50 -5 5
+        create_box 1 box
+        region layer block INF INF INF INF -0.1 0.1
+        create_atoms 1 region layer
+        mass 1 1.0
+        pair_style lj/cut 2.5
+        pair_coeff 1 1 1.0 1.0
+        run 0)");
+    return std::stod(words(gpu.log_lines("total   ").back())[1]);
+  };
+  EXPECT_LT(megabytes("s"), 1.5 * megabytes("f"));
+}
+
 TEST(PluginAlone, LeavesCpuRunsAlone) {
   Simulation cpu;
   cpu.execute(salt(2, 2, 2) + "run 2");

@@ -53,7 +53,6 @@ class FixFileTest : public DeviceTest,
  protected:
   void start(Simulation& simulation) const {
     simulation.execute(file_.system_script);
-    replace_zero_styles(simulation);
     simulation.execute(file_.fix_commands + "timestep 0.25\nrun 0 post no\n" + kFourSteps);
   }
 

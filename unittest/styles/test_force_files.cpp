@@ -96,7 +96,6 @@ Snapshot run_with_fewer_tallies(Simulation& simulation) {
 
 void start(Simulation& simulation, const std::string& script) {
   simulation.execute(script);
-  replace_zero_styles(simulation);
   observe(simulation);
   simulation.execute("run 0 post no");
 }

@@ -47,20 +47,6 @@ bool has_prerequisites(const Simulation& simulation, const YAML::Node& file) {
   });
 }
 
-void replace_zero_styles(Simulation& simulation) {
-  LAMMPS_NS::Force& force = *simulation.lammps()->force;
-  // TIP4P takes its geometry from the bond and angle styles.
-  if (force.pair_match("tip4p", 0) || force.kspace_match("tip4p", 0)) return;
-  const auto replace = [&](const std::string& style, const std::string& commands) {
-    if (style == "zero") simulation.execute(commands);
-  };
-  replace(force.pair_style, "pair_style lj/cut 8.0\npair_coeff * * 0 1");
-  replace(force.bond_style, "bond_style none");
-  replace(force.angle_style, "angle_style none");
-  replace(force.dihedral_style, "dihedral_style none");
-  replace(force.improper_style, "improper_style none");
-}
-
 std::string yaml_test_name(std::string file_name, Precision precision) {
   std::replace_if(
       file_name.begin(), file_name.end(), [](unsigned char c) { return !std::isalnum(c); }, '_');

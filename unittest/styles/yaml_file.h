@@ -24,10 +24,6 @@ std::string include_command(const YAML::Node& file, const std::string& key);
 
 bool has_prerequisites(const Simulation& simulation, const YAML::Node& file);
 
-// The input scripts fill every kind of force with the CPU style `zero`, which would offload the
-// run. This puts styles in their place that add no force either.
-void replace_zero_styles(Simulation& simulation);
-
 // A file's name with the precision, as GoogleTest allows it.
 std::string yaml_test_name(std::string file_name, Precision precision);
 

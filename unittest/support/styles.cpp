@@ -72,11 +72,13 @@ std::set<Style> styles_on_device(const Simulation& simulation) {
 
 bool has_host_force_style(const Simulation& simulation) {
   const LAMMPS_NS::Force& force = *simulation.lammps()->force;
-  const auto any_on_host = [](const auto*... style) {
-    return ((style && !is_from_plugin(style)) || ...);
+  const auto on_host = [](const auto* style, const std::string& name) {
+    return style && !is_from_plugin(style) && name != "zero";
   };
-  return any_on_host(force.pair, force.kspace, force.bond, force.angle, force.dihedral,
-                     force.improper);
+  return on_host(force.pair, force.pair_style) || on_host(force.kspace, force.kspace_style) ||
+         on_host(force.bond, force.bond_style) || on_host(force.angle, force.angle_style) ||
+         on_host(force.dihedral, force.dihedral_style) ||
+         on_host(force.improper, force.improper_style);
 }
 
 }  // namespace tessera::test
