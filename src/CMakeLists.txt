@@ -1,3 +1,5 @@
+find_package(Threads REQUIRED)
+
 add_library(tessera MODULE
   bonded/charmm_end_pairs.cpp
   bonded/styles.cpp
@@ -26,7 +28,7 @@ add_library(tessera MODULE
   step/style_set.cpp
   step/verlet_gpu.cpp)
 target_include_directories(tessera PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(tessera PRIVATE tessera_device LAMMPS::headers)
+target_link_libraries(tessera PRIVATE tessera_device LAMMPS::headers Threads::Threads)
 
 add_library(tesseraplugin MODULE plugin/shim.cpp)
 set_target_properties(tesseraplugin PROPERTIES PREFIX "")

@@ -154,8 +154,9 @@ void AtomStore::download(Stream& stream, Field field) {
   host_staging_.copy_from(stream, device_staging_.data(), count_);
 }
 
-std::vector<Vec3i> AtomStore::take_unreported_wraps(Stream& stream) {
-  std::vector<Vec3i> wraps = unreported_wraps_.download(stream, count_);
+const Vec3i* AtomStore::take_unreported_wraps(Stream& stream) {
+  auto* wraps = reinterpret_cast<Vec3i*>(staging());
+  stream.copy_and_wait(wraps, unreported_wraps_.data(), count_ * sizeof(Vec3i));
   unreported_wraps_.zero(stream, count_);
   return wraps;
 }

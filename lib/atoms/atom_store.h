@@ -79,8 +79,8 @@ class AtomStore {
   void upload(Stream& stream, Field field);
   void download(Stream& stream, Field field);
   Vec3d* staging() const { return host_staging_.data(); }
-  // Goes with a download of the positions. Blocks.
-  std::vector<Vec3i> take_unreported_wraps(Stream& stream);
+  // Goes with a download of the positions. The result is in the staging area. Blocks.
+  const Vec3i* take_unreported_wraps(Stream& stream);
 
   Mirrored<Box>& box() { return box_; }
   // Changes when host indices come to mean other atoms.

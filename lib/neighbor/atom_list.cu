@@ -10,12 +10,12 @@ namespace {
 
 constexpr double headroom = 1.15;
 // Atoms get more lanes until each multiprocessor has this many threads (measured on an H100).
-constexpr int threads_per_multiprocessor = 768;
+constexpr int threads_per_multiprocessor = 384;
 constexpr int min_neighbors_per_lane = 6;
 
 struct BuildAtomLists {
   static constexpr int block_size = 64;
-  static constexpr int resident_blocks = 14;
+  static constexpr int resident_blocks = 12;
   static constexpr int batch = 4;
   AtomStore::View atoms;
   Sites::View sites;

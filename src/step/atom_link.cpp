@@ -6,8 +6,16 @@
 #include "domain.h"
 #include "neighbor.h"
 #include "step/host_atoms.h"
+#include "step/in_parallel.h"
 
 namespace tessera {
+namespace {
+
+void copy_vectors(const Vec3d* from, int count, Vec3d* to) {
+  in_parallel(count, [&](int begin, int end) { std::copy(from + begin, from + end, to + begin); });
+}
+
+}  // namespace
 
 double** AtomLink::host_array(Field field) const {
   const LAMMPS_NS::Atom& atom = *lmp_->atom;
@@ -26,7 +34,7 @@ bool AtomLink::images_changed() {
   return true;
 }
 
-bool AtomLink::must_reload() {
+bool AtomLink::find_changes() {
   const PropertyChange change = read_properties(*lmp_, properties_);
   values_changed_ |= change == PropertyChange::values;
   reload_ |= images_changed();
@@ -35,7 +43,7 @@ bool AtomLink::must_reload() {
 }
 
 void AtomLink::send_atoms() {
-  if (must_reload()) {
+  if (reload_) {
     system_.atoms.load(system_.stream, properties_, read_special_lists(*lmp_));
     accept_host_builds();
   } else if (values_changed_) {
@@ -50,7 +58,7 @@ void AtomLink::send_atoms() {
 
 void AtomLink::send(Field field) {
   system_.stream.synchronize();
-  std::copy_n(as_vectors(host_array(field)), system_.atoms.count(), system_.atoms.staging());
+  copy_vectors(as_vectors(host_array(field)), system_.atoms.count(), system_.atoms.staging());
   system_.timer.time(system_.stream, "upload",
                      [&] { system_.atoms.upload(system_.stream, field); });
 }
@@ -78,14 +86,16 @@ void AtomLink::fetch_atoms() {
   for (const Field field : {Field::position, Field::velocity, Field::force}) {
     system_.timer.time(stream, "download", [&] { system_.atoms.download(stream, field); });
     stream.synchronize();
-    std::copy_n(system_.atoms.staging(), system_.atoms.count(), as_vectors(host_array(field)));
+    copy_vectors(system_.atoms.staging(), system_.atoms.count(), as_vectors(host_array(field)));
   }
-  const std::vector<Vec3i> wraps = system_.atoms.take_unreported_wraps(stream);
+  const Vec3i* wraps = system_.atoms.take_unreported_wraps(stream);
   LAMMPS_NS::imageint* image = lmp_->atom->image;
-  for (std::size_t atom = 0; atom < wraps.size(); ++atom) {
-    if (wraps[atom] != Vec3i{}) image[atom] = pack_image(unpack_image(image[atom]) + wraps[atom]);
-  }
-  images_changed();
+  in_parallel(system_.atoms.count(), [&](int begin, int end) {
+    for (int atom = begin; atom < end; ++atom) {
+      if (wraps[atom] == Vec3i{}) continue;
+      images_[atom] = image[atom] = pack_image(unpack_image(image[atom]) + wraps[atom]);
+    }
+  });
 }
 
 }  // namespace tessera

@@ -20,9 +20,10 @@ class AtomLink {
   // Builds that left the atoms where they were.
   void accept_host_builds();
 
-  // Whether send_atoms() will start over, which makes styles read LAMMPS's topology lists.
-  bool must_reload();
-  // Sends whatever has changed, then the box and the positions. Does not wait for the positions.
+  // Looks for changes in the atoms. Returns whether send_atoms() will start over, which makes
+  // styles read LAMMPS's topology lists.
+  bool find_changes();
+  // Sends the changes found, then the box and the positions. Does not wait for the positions.
   void send_atoms();
   // Waits for the stream first, since transfers share one staging area.
   void send(Field field);

@@ -1,12 +1,14 @@
 #include "step/host_atoms.h"
 
 #include <array>
+#include <atomic>
 
 #include "atom.h"
 #include "atom_vec.h"
 #include "domain.h"
 #include "molecule.h"
 #include "neighbor.h"
+#include "step/in_parallel.h"
 
 namespace tessera {
 
@@ -36,22 +38,31 @@ LAMMPS_NS::imageint pack_image(Vec3i image) {
 PropertyChange read_properties(const LAMMPS_NS::LAMMPS& lmp,
                                std::vector<AtomProperties>& properties) {
   const Atom& atom = *lmp.atom;
-  bool identities = static_cast<int>(properties.size()) != atom.nlocal;
-  bool values = false;
+  std::atomic<bool> identities = static_cast<int>(properties.size()) != atom.nlocal;
+  std::atomic<bool> values = false;
   properties.resize(atom.nlocal);
-  for (int i = 0; i < atom.nlocal; ++i) {
-    const AtomProperties now{atom.tag[i],
-                             atom.type[i] - 1,
-                             atom.mask[i],
-                             atom.molecule != nullptr ? atom.molecule[i] : 0,
-                             atom.q != nullptr ? atom.q[i] : 0,
-                             atom.rmass != nullptr ? atom.rmass[i] : atom.mass[atom.type[i]]};
-    AtomProperties& last = properties[i];
-    identities |= now.id != last.id || now.type != last.type;
-    values |= now.groups != last.groups || now.molecule != last.molecule ||
-              now.charge != last.charge || now.mass != last.mass;
-    last = now;
-  }
+  in_parallel(atom.nlocal, [&](int begin, int end) {
+    bool any_other_atom = false;
+    bool any_other_values = false;
+    for (int i = begin; i < end; ++i) {
+      const AtomProperties now{atom.tag[i],
+                               atom.type[i] - 1,
+                               atom.mask[i],
+                               atom.molecule != nullptr ? atom.molecule[i] : 0,
+                               atom.q != nullptr ? atom.q[i] : 0,
+                               atom.rmass != nullptr ? atom.rmass[i] : atom.mass[atom.type[i]]};
+      AtomProperties& last = properties[i];
+      const bool other_atom = now.id != last.id || now.type != last.type;
+      const bool other_values = now.groups != last.groups || now.molecule != last.molecule ||
+                                now.charge != last.charge || now.mass != last.mass;
+      if (!other_atom && !other_values) continue;
+      any_other_atom |= other_atom;
+      any_other_values |= other_values;
+      last = now;
+    }
+    if (any_other_atom) identities = true;
+    if (any_other_values) values = true;
+  });
   if (identities) return PropertyChange::identities;
   return values ? PropertyChange::values : PropertyChange::none;
 }

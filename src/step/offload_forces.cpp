@@ -4,6 +4,7 @@
 #include "neighbor.h"
 #include "plugin/errors.h"
 #include "step/host_atoms.h"
+#include "step/in_parallel.h"
 #include "update.h"
 
 namespace tessera {
@@ -36,6 +37,7 @@ void OffloadForces::upload() {
   system_.device.activate();
   system_.atoms.keep_velocities(false);
   styles_.update_terms();
+  link_.find_changes();
   link_.send_atoms();
   std::vector<ForceTerm*> terms;
   for (ForceStyle* style : styles_.all()) terms.push_back(&style->term());
@@ -49,7 +51,9 @@ void OffloadForces::collect() {
     offload_.finish(lmp_->update->ntimestep, lammps_warnings(lmp_));
     const Vec3d* added = system_.atoms.staging();
     Vec3d* force = as_vectors(lmp_->atom->f);
-    for (int atom = 0; atom < system_.atoms.count(); ++atom) force[atom] += added[atom];
+    in_parallel(system_.atoms.count(), [&](int begin, int end) {
+      for (int atom = begin; atom < end; ++atom) force[atom] += added[atom];
+    });
     for (const auto& [style, request] : jobs_) deliver_tallies(forces_, *style, request);
   });
   jobs_.clear();

@@ -118,7 +118,7 @@ void ResidentRun::start(LAMMPS_NS::bigint step) {
   builds_at_start_ = lmp_->neighbor->ncalls;
   const int age = lmp_->neighbor->ago;
   // Set-up has loaded the store, unless the run has none or a fix has rearranged the atoms since.
-  if (link_.must_reload()) reneighbor_on_host(lmp_);
+  if (link_.find_changes()) rearrange_on_host();
   send_everything();
   resident_.start(step, age,
                   {lammps_warnings(lmp_), [this](std::int64_t at) { rebuild_on_host(at); }});
@@ -225,12 +225,17 @@ void ResidentRun::restore_host_lists() {
   if (std::exchange(host_lists_stale_, false)) refresh_host_lists(lmp_);
 }
 
+void ResidentRun::rearrange_on_host() {
+  reneighbor_on_host(lmp_);
+  link_.atoms_rearranged();
+  link_.find_changes();
+}
+
 void ResidentRun::rebuild_on_host(std::int64_t step) {
   const LAMMPS_NS::bigint queued_to = std::exchange(lmp_->update->ntimestep, step);
   fetch_numbers();
   link_.fetch_atoms();
-  reneighbor_on_host(lmp_);
-  link_.atoms_rearranged();
+  rearrange_on_host();
   send_everything();
   lmp_->update->ntimestep = queued_to;
 }

@@ -35,6 +35,7 @@ class ResidentRun {
   Ranges choose_ranges();
   void fetch(Visit visit);
   void fetch_numbers();
+  void rearrange_on_host();
   void rebuild_on_host(std::int64_t step);
 
   LAMMPS_NS::LAMMPS* lmp_;
