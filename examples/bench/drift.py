@@ -13,6 +13,8 @@ import sys
 import harness
 
 NEGLIGIBLE_DRIFT = 1e-4
+# In smaller systems the slope of one run is mostly noise.
+DEFAULT_COPIES = {"lj": 4, "water": 2}
 
 
 def measure_drift(command: str, system: str, variables: dict[str, object]) -> float:
@@ -28,15 +30,18 @@ def main() -> int:
     parser.add_argument("--steps", type=int, default=100_000, help="default: %(default)s")
     parser.add_argument("--warm", type=int, default=2000, help="steps before the measured run")
     parser.add_argument(
-        "--n", type=int, default=1, help="copies along each axis, of 4,000 or 4,500 (water) atoms"
+        "--n",
+        type=int,
+        help=f"copies along each axis, of 4,000 or 4,500 (water) atoms; default: {DEFAULT_COPIES}",
     )
     args = parser.parse_args()
-    variables = {"src": args.src, "copies": args.n, "steps": args.steps, "warm": args.warm}
+    variables = {"src": args.src, "steps": args.steps, "warm": args.warm}
 
     print(f"Drift over {args.steps} steps, in kT an atom")
     print(f"{'system':8}{'double':>11}{'mixed':>11}")
     passed = True
     for system in args.systems.split(","):
+        variables["copies"] = args.n or DEFAULT_COPIES.get(system, 1)
         double, mixed = (
             measure_drift(harness.on_gpu(args.command, precision, "resident"), system, variables)
             for precision in ("double", "mixed")
