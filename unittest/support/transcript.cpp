@@ -42,9 +42,10 @@ void add_file(const fs::path& path, Columns& columns) {
       heading = line;
       continue;
     }
+    const std::string table = path.string() + ", `" + heading + "`, column ";
     for (size_t i = 0; i < row.size(); ++i) {
       const std::string place = std::to_string(i + 1) + " of " + std::to_string(row.size());
-      columns[path.string() + ", `" + heading + "`, column " + place].push_back(std::stod(row[i]));
+      columns[table + place].push_back(std::stod(row[i]));
     }
   }
 }
