@@ -2,36 +2,51 @@ add_library(tessera_device STATIC
   atoms/cell_grid.cpp
   kspace/modes.cpp
   kspace/pppm_term.cpp
+  kspace/slab_transform.cpp
+  ranks/ranks.cpp
+  ranks/transfer.cpp
   runtime/ledger.cpp
   runtime/stage_timer.cpp
   step/force_set.cpp
+  step/lockstep.cpp
   step/offload.cpp
   step/rebuild_schedule.cpp
   step/resident.cpp
-  step/status.cpp)
+  step/status.cpp
+  step/step_launcher.cpp
+  step/stepper.cpp
+  step/team_forces.cpp)
 tessera_kernel_sources(tessera_device
   atoms/atom_store.cu
   atoms/density.cu
+  atoms/directory.cu
+  atoms/halo.cu
+  atoms/migration.cu
   atoms/pair_atoms.cu
+  atoms/route.cu
   atoms/sites.cu
   bonded/bonded_term.cu
   bonded/topology.cu
+  force/collect_tallies.cu
+  force/rank_sums.cu
   integrate/applied_force.cu
   integrate/langevin.cu
   integrate/nose_hoover.cu
   integrate/shake.cu
   integrate/velocity_verlet.cu
-  kspace/brick_exchange.cu
   kspace/corrections.cu
   kspace/gather.cu
+  kspace/mesh_exchange.cu
   kspace/mesh_order.cu
   kspace/solve.cu
   kspace/spread.cu
+  kspace/whole_transform.cu
   neighbor/atom_list.cu
   neighbor/tile_list.cu
   observe/kinetic_sum.cu
   runtime/publisher.cu
-  step/step_launcher.cu)
+  step/step_stages.cu)
+target_link_libraries(tessera_device PRIVATE MPI::MPI_CXX ${CMAKE_DL_LIBS})
 target_include_directories(tessera_device PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 
 add_subdirectory(pair)

@@ -12,8 +12,10 @@ add_library(tessera MODULE
   pair/pair_bridge.cpp
   pair/styles.cpp
   plugin/context.cpp
+  plugin/device_choice.cpp
   plugin/fix_gpu.cpp
   plugin/options.cpp
+  plugin/placement_report.cpp
   plugin/registry.cpp
   plugin/report.cpp
   step/atom_link.cpp
@@ -21,6 +23,7 @@ add_library(tessera MODULE
   step/global_values.cpp
   step/host_atoms.cpp
   step/host_lists.cpp
+  step/host_migration.cpp
   step/host_visits.cpp
   step/obstacles.cpp
   step/offload_forces.cpp

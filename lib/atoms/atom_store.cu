@@ -12,9 +12,8 @@ struct StartInHostOrder {
   AtomStore::View atoms;
 
   TESSERA_DEVICE void operator()(int atom) const {
-    atoms.host_index[atom] = atom;
-    atoms.store_index[atom] = atom;
-    atoms.wraps[atom] = {};
+    atoms.place(atom, atom, atoms.properties[atom]);
+    atoms.images[atom] = {};
     atoms.unreported_wraps[atom] = {};
   }
 };
@@ -23,10 +22,15 @@ struct GatherProperties {
   AtomStore::View atoms;
 
   TESSERA_DEVICE void operator()(int atom) const {
-    const AtomProperties properties = atoms.properties[atoms.host_index[atom]];
-    atoms.charge[atom] = properties.charge;
-    atoms.mass[atom] = properties.mass;
-    atoms.groups[atom] = properties.groups;
+    atoms.place(atom, atoms.host_index[atom], atoms.properties_of(atom));
+  }
+};
+
+struct AddUnreportedWraps {
+  AtomStore::View atoms;
+
+  TESSERA_DEVICE void operator()(int host) const {
+    atoms.images[host] += atoms.unreported_wraps[host];
   }
 };
 
@@ -71,56 +75,66 @@ struct ToHostOrder : Transfer<Real> {
 
 }  // namespace
 
-AtomStore::AtomStore(Device& device, Precision precision)
-    : precision_(precision),
+AtomStore::AtomStore(Device& device, Ranks& ranks, Precision precision)
+    : ranks_(ranks),
+      precision_(precision),
       box_(device, "step status"),
       position_(device, "positions"),
       velocity_(device, "velocities"),
       force_(device, "forces", precision),
       charge_(device, "atom properties"),
       mass_(device, "atom properties"),
+      type_(device, "atom properties"),
       groups_(device, "atom properties"),
       host_index_(device, "atom order"),
       store_index_(device, "atom order"),
-      wraps_(device, "image flags"),
+      images_(device, "image flags"),
       unreported_wraps_(device, "image flags"),
       properties_(device, "atom properties"),
-      first_special_(device, "special partners"),
+      specials_(device, "special partners"),
       special_partners_(device, "special partners"),
       device_staging_(device, "transfer staging"),
       host_staging_(device) {}
 
 void AtomStore::load(Stream& stream, const std::vector<AtomProperties>& properties,
                      const SpecialLists& specials) {
-  count_ = static_cast<int>(properties.size());
   ++loads_;
-  position_.reserve(count_);
-  keep_velocities(has_velocities_);
-  force_.reserve(count_);
-  charge_.reserve(count_);
-  mass_.reserve(count_);
-  groups_.reserve(count_);
-  host_index_.reserve(count_);
-  store_index_.reserve(count_);
-  wraps_.reserve(count_);
-  unreported_wraps_.reserve(count_);
-  device_staging_.reserve(count_);
-  host_staging_.reserve(count_);
-
+  special_count_ = static_cast<int>(specials.partners.size());
+  has_specials_ = ranks_.any(special_count_ > 0);
+  has_weighted_pairs_ = ranks_.any(std::any_of(
+      specials.partners.begin(), specials.partners.end(),
+      [](const SpecialPartner& partner) { return partner.kind != PairKind::excluded; }));
+  global_count_ = ranks_.sum(static_cast<double>(properties.size()));
+  resize(stream, static_cast<int>(properties.size()), 0);
   upload_properties(stream, properties);
-  has_specials_ = !specials.partners.empty();
-  has_weighted_pairs_ =
-      std::any_of(specials.partners.begin(), specials.partners.end(),
-                  [](const SpecialPartner& partner) { return partner.kind != PairKind::excluded; });
   if (has_specials_) {
-    first_special_.upload(stream, specials.first);
+    specials_.upload(stream, specials.ranges);
     special_partners_.upload(stream, specials.partners);
   }
   for_each(stream, count_, StartInHostOrder{view()});
-  for_each(stream, count_, GatherProperties{view()});
+}
+
+void AtomStore::resize(Stream& stream, int count, int guests) {
+  count_ = count;
+  guests_ = guests;
+  ++roster_;
+  const auto grow = [&](int size, auto&... buffers) { (buffers.grow(stream, size), ...); };
+  grow(with_guests(), position_, force_, charge_, mass_, type_, groups_, host_index_, store_index_,
+       properties_);
+  grow(has_velocities_ ? with_guests() : 0, velocity_);
+  grow(count, images_, unreported_wraps_);
+  grow(has_specials_ ? count : 0, specials_);
+  device_staging_.reserve(count);
+  host_staging_.reserve(count);
+}
+
+void AtomStore::swap_special_partners(Buffer<SpecialPartner>& partners, int count) {
+  special_partners_.swap(partners);
+  special_count_ = count;
 }
 
 void AtomStore::update_properties(Stream& stream, const std::vector<AtomProperties>& properties) {
+  ++edits_;
   upload_properties(stream, properties);
   for_each(stream, count_, GatherProperties{view()});
 }
@@ -131,11 +145,12 @@ void AtomStore::upload_properties(Stream& stream, const std::vector<AtomProperti
   for (const AtomProperties& atom : properties) {
     largest_charge_ = max(largest_charge_, std::fabs(atom.charge));
   }
+  largest_charge_ = ranks_.largest(largest_charge_);
 }
 
 void AtomStore::keep_velocities(bool keep) {
   has_velocities_ = keep;
-  if (keep) velocity_.reserve(count_);
+  if (keep) velocity_.reserve(with_guests());
 }
 
 void AtomStore::upload(Stream& stream, Field field) {
@@ -154,6 +169,11 @@ void AtomStore::download(Stream& stream, Field field) {
   host_staging_.copy_from(stream, device_staging_.data(), count_);
 }
 
+void AtomStore::upload_images(Stream& stream) {
+  stream.copy(images_.data(), staging(), count_ * sizeof(Vec3i));
+  for_each(stream, count_, AddUnreportedWraps{view()});
+}
+
 const Vec3i* AtomStore::take_unreported_wraps(Stream& stream) {
   auto* wraps = reinterpret_cast<Vec3i*>(staging());
   stream.copy_and_wait(wraps, unreported_wraps_.data(), count_ * sizeof(Vec3i));
@@ -163,18 +183,20 @@ const Vec3i* AtomStore::take_unreported_wraps(Stream& stream) {
 
 AtomStore::View AtomStore::view() const {
   return {count_,
+          guests_,
           box_.data(),
           position_.data(),
           has_velocities_ ? velocity_.data() : nullptr,
           charge_.data(),
           mass_.data(),
+          type_.data(),
           groups_.data(),
           host_index_.data(),
           store_index_.data(),
-          wraps_.data(),
+          images_.data(),
           unreported_wraps_.data(),
           properties_.data(),
-          has_specials_ ? first_special_.data() : nullptr,
+          has_specials_ ? specials_.data() : nullptr,
           special_partners_.data()};
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "atoms/box.h"
+#include "ranks/ranks.h"
 #include "runtime/mirrored.h"
 #include "runtime/precision.h"
 
@@ -26,49 +27,71 @@ struct alignas(8) SpecialPartner {
   PairKind kind;
 };
 
-// The partners of host atom i are partners[first[i]] up to partners[first[i + 1]].
+struct alignas(8) SpecialRange {
+  int first;
+  int count;
+};
+
+// Each atom's range of the partners, in host order.
 struct SpecialLists {
-  std::vector<int> first;
+  std::vector<SpecialRange> ranges;
   std::vector<SpecialPartner> partners;
 };
 
 // The owned atoms. What a step reads is in spatial order, which changes at every rebuild; what only
-// a rebuild reads stays in the host's order.
+// a rebuild reads stays in the host's order. Guests, the copies of other ranks' atoms, follow the
+// owned atoms and have the same index in both orders.
 class AtomStore {
  public:
   struct View {
     int count;
+    int guests;
     Box* box;
     // In spatial order.
     Vec3d* position;
     Vec3d* velocity;  // null unless the run is resident
     double* charge;
     double* mass;
+    int* type;
     int* groups;
     int* host_index;
     // In host order.
     int* store_index;
-    // Box lengths by which the device has wrapped each atom: since load(), and since the host last
-    // took the positions.
-    Vec3i* wraps;
+    Vec3i* images;  // counted from load(), until upload_images()
+    // Box lengths by which the device has wrapped each atom since the host last took the positions.
     Vec3i* unreported_wraps;
-    const AtomProperties* properties;
-    const int* first_special;  // null if no atom has special partners
+    AtomProperties* properties;
+    SpecialRange* specials;  // null if no atom has special partners
     const SpecialPartner* special_partners;
 
     TESSERA_HOST_DEVICE const AtomProperties& properties_of(int atom) const {
       return properties[host_index[atom]];
     }
     TESSERA_HOST_DEVICE int id_of(int atom) const { return properties_of(atom).id; }
+
+    // Gives a host atom its index in the spatial order.
+    TESSERA_HOST_DEVICE void place(int atom, int host, const AtomProperties& of_atom) const {
+      charge[atom] = of_atom.charge;
+      mass[atom] = of_atom.mass;
+      type[atom] = of_atom.type;
+      groups[atom] = of_atom.groups;
+      host_index[atom] = host;
+      store_index[host] = atom;
+    }
   };
 
-  AtomStore(Device& device, Precision precision);
+  AtomStore(Device& device, Ranks& ranks, Precision precision);
 
-  // Starts over with these atoms in host order. Positions follow, and then a rebuild.
+  // Starts over with these atoms in host order. Positions follow, and then a rebuild. All ranks
+  // call this or the next together.
   void load(Stream& stream, const std::vector<AtomProperties>& properties,
             const SpecialLists& specials);
   // The same atoms with other charges, masses or groups.
   void update_properties(Stream& stream, const std::vector<AtomProperties>& properties);
+
+  // Keeps the contents, for the caller to add to.
+  void resize(Stream& stream, int count, int guests);
+  void swap_special_partners(Buffer<SpecialPartner>& partners, int count);
 
   // Only a resident run keeps velocities on the device.
   void keep_velocities(bool keep);
@@ -79,15 +102,25 @@ class AtomStore {
   void upload(Stream& stream, Field field);
   void download(Stream& stream, Field field);
   Vec3d* staging() const { return host_staging_.data(); }
+  // The host's image flags, which are in the staging area.
+  void upload_images(Stream& stream);
+
   // Goes with a download of the positions. The result is in the staging area. Blocks.
   const Vec3i* take_unreported_wraps(Stream& stream);
 
   Mirrored<Box>& box() { return box_; }
-  // Changes when host indices come to mean other atoms.
+  // Each changes with: load(); update_properties(); any change of which atoms and guests are here.
   int loads() const { return loads_; }
+  int edits() const { return edits_; }
+  int roster() const { return roster_; }
 
+  Precision precision() const { return precision_; }
   int count() const { return count_; }
-  // Whether some special pair is neither plain nor excluded.
+  int with_guests() const { return count_ + guests_; }
+  int special_count() const { return special_count_; }
+
+  // These three are of all ranks. A weighted pair is a special one, neither plain nor excluded.
+  double global_count() const { return global_count_; }
   bool has_weighted_pairs() const { return has_weighted_pairs_; }
   double largest_charge() const { return largest_charge_; }
   // The box as the host last saw it.
@@ -103,9 +136,15 @@ class AtomStore {
  private:
   void upload_properties(Stream& stream, const std::vector<AtomProperties>& properties);
 
+  Ranks& ranks_;
   Precision precision_;
   int count_ = 0;
+  int guests_ = 0;
+  int special_count_ = 0;
   int loads_ = 0;
+  int edits_ = 0;
+  int roster_ = 0;
+  double global_count_ = 0;
   bool has_velocities_ = false;
   bool has_specials_ = false;
   bool has_weighted_pairs_ = false;
@@ -114,10 +153,10 @@ class AtomStore {
   Buffer<Vec3d> position_, velocity_;
   RealBuffer<Vec4> force_;
   Buffer<double> charge_, mass_;
-  Buffer<int> groups_, host_index_, store_index_;
-  Buffer<Vec3i> wraps_, unreported_wraps_;
+  Buffer<int> type_, groups_, host_index_, store_index_;
+  Buffer<Vec3i> images_, unreported_wraps_;
   Buffer<AtomProperties> properties_;
-  Buffer<int> first_special_;
+  Buffer<SpecialRange> specials_;
   Buffer<SpecialPartner> special_partners_;
   Buffer<Vec3d> device_staging_;
   PinnedBuffer<Vec3d> host_staging_;

@@ -37,9 +37,10 @@ constexpr double inhomogeneous_ratio = 1.3;
 
 }  // namespace
 
-double measure_occupied_density(Stream& stream, const AtomStore& atoms, double range) {
+double measure_occupied_density(Stream& stream, Ranks& ranks, const AtomStore& atoms,
+                                double range) {
   const Box& box = atoms.host_box();
-  const double count = max(atoms.count(), 1);
+  const double count = max(atoms.global_count(), 1.0);
   const double side = 2 * range;
   // A shrink-wrapped sheet has next to no volume, but its atoms have no more neighbours for that.
   double volume = 1;
@@ -47,17 +48,16 @@ double measure_occupied_density(Stream& stream, const AtomStore& atoms, double r
     volume *= max(box.cell.diagonal()[axis], box.periodic[axis] != 0 ? 0 : side);
   }
   const double mean = count / volume;
-  if (atoms.count() == 0) return mean;
-
-  const unsigned table_size = 6U * atoms.count();  // the ints that fit in the scratch vectors
+  constexpr unsigned slots_per_atom = sizeof(Vec3d) / sizeof(int);  // in the scratch vectors
+  const unsigned table_size = slots_per_atom * atoms.count();
   Buffer<double> pairs(stream.device(), "density", 1);
   pairs.zero(stream, 1);
   stream.zero(atoms.scratch(), table_size * sizeof(int));
   launch_threads(stream, atoms.count(),
                  CountCubeMates{atoms.view(), 1 / side, reinterpret_cast<int*>(atoms.scratch()),
                                 table_size, pairs.data()});
-  const double chance_mates = count / table_size;
-  const double mates = 2 * pairs.download(stream, 1)[0] / count - chance_mates;
+  const double chance_mates = 1.0 / slots_per_atom;
+  const double mates = 2 * ranks.sum(pairs.download(stream, 1)[0]) / count - chance_mates;
   const double measured = mates / std::pow(side, box.dimension);
   return mates > 1 && measured > inhomogeneous_ratio * mean ? measured : mean;
 }

@@ -5,7 +5,7 @@
 namespace tessera {
 
 // The number density that a typical atom finds within about `range` of itself. For a droplet or a
-// slab it is far above the box's mean. Blocks.
-double measure_occupied_density(Stream& stream, const AtomStore& atoms, double range);
+// slab it is far above the box's mean. Blocks, on all ranks together.
+double measure_occupied_density(Stream& stream, Ranks& ranks, const AtomStore& atoms, double range);
 
 }  // namespace tessera

@@ -15,6 +15,7 @@ enum class HaltCause : int {
   singular_constraint,
   box_tilted_too_far,
   non_finite_pressure,
+  missing_partner,
 };
 
 // Raised by a kernel to turn every kernel queued behind it into a no-op, until the host looks.

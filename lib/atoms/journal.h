@@ -6,7 +6,7 @@ namespace tessera {
 
 // Something that the CPU would print a warning about.
 struct Notice {
-  enum class Kind : int { long_fene_bond, unsolvable_constraint };
+  enum class Kind : int { long_fene_bond, unsolvable_constraint, missing_partner };
   Kind kind;
   int atom_id;
   int other_id;

@@ -17,6 +17,7 @@ struct RefreshPairAtoms {
   AtomStore::View atoms;
   Sites::View sites;
   Ranges ranges;
+  int first_site, end_site;
   bool check;
   double steps_per_length;
   PairAtom<Real>* pair_atoms;
@@ -37,32 +38,37 @@ struct RefreshPairAtoms {
   }
 
   TESSERA_DEVICE void operator()(Thread thread) const {
-    const int site = thread.global_index();
+    const int site = first_site + thread.global_index();
     SiteState& state = *sites.state;
     const Box& box = *atoms.box;
     const Triangular strain = (box.cell - state.box.cell) * state.box.inverse_cell;
 
+    // What the box's own motion explains is left out: it is bounded by the strain, for all images.
+    const auto own_motion = [&](Vec3d position, Vec3d reference) {
+      const Vec3d carried = (box.lo - state.box.lo) + strain * (reference - state.box.lo);
+      return std::sqrt(norm_sq((position - reference - carried).as<float>()));
+    };
+
     float moved = 0;
     if (site < sites.owned) {
       const Vec3d position = atoms.position[site];
-      const Vec3d reference = sites.reference[site];
+      moved = own_motion(position, sites.reference[site]);
       store(site, site, position);
       force[site] = {};
-      // What the box's own motion explains is left out: it is bounded by the strain, for all
-      // images.
-      const Vec3d carried = (box.lo - state.box.lo) + strain * (reference - state.box.lo);
-      const auto own = (position - reference - carried).as<float>();
-      moved = std::sqrt(norm_sq(own));
       displacement[site] = moved;
-    } else if (site < sites.owned + state.ghosts) {
+    } else if (site < min(end_site, sites.owned + state.ghosts)) {
       const Ghost ghost = load(sites.ghosts + (site - sites.owned));
-      store(site, ghost.source, atoms.position[ghost.source] + box.translation(ghost.shift));
+      const Vec3d position = atoms.position[ghost.source] + box.translation(ghost.shift);
+      store(site, ghost.source, position);
+      if (ghost.source >= sites.owned) moved = own_motion(position, sites.reference[site]);
     }
 
     // As integers, non-negative floats keep their order and a NaN is the largest.
     const int largest = warp_max(thread, bit_cast<int>(moved) & 0x7fffffff);
     if (thread.lane() != 0) return;
     if (largest > state.largest_displacement) atomic_max(&state.largest_displacement, largest);
+    // Whether a guest has gone too far is for its owner to say.
+    if (site >= sites.owned && first_site > 0) return;
 
     const double shear = std::fabs(strain.xy) + std::fabs(strain.xz) + std::fabs(strain.yz);
     const double shrink = shear - min(min(strain.xx, strain.yy), min(strain.zz, 0.0));
@@ -90,13 +96,15 @@ void PairAtoms::reserve(const AtomStore& atoms, const Sites& sites) {
   resolution_ = static_cast<float>(period * 0x1p-32);
 }
 
-void PairAtoms::refresh(Stream& stream, const AtomStore& atoms, const Sites& sites, bool check,
-                        Halt* halt) {
+void PairAtoms::refresh(Stream& stream, const AtomStore& atoms, const Sites& sites, Part part,
+                        bool check, Halt* halt) {
+  const int first = part == Part::rest ? atoms.count() : 0;
+  const int end = part == Part::interior ? atoms.count() : sites.capacity();
   with_real(precision_, [&](auto zero) {
     using Real = decltype(zero);
-    launch_threads(stream, sites.capacity(),
-                   RefreshPairAtoms<Real>{atoms.view(), sites.view(), sites.ranges(), check,
-                                          1.0 / resolution_, atoms_.data<Real>(),
+    launch_threads(stream, end - first,
+                   RefreshPairAtoms<Real>{atoms.view(), sites.view(), sites.ranges(), first, end,
+                                          check, 1.0 / resolution_, atoms_.data<Real>(),
                                           displacement_.data(), atoms.force<Real>(), halt});
   });
 }

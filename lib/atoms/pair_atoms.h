@@ -51,7 +51,8 @@ class PairAtoms {
   void reserve(const AtomStore& atoms, const Sites& sites);
   // Also clears the forces. With `check` it halts once the lists may miss a pair; without, only
   // when they become unusable.
-  void refresh(Stream& stream, const AtomStore& atoms, const Sites& sites, bool check, Halt* halt);
+  void refresh(Stream& stream, const AtomStore& atoms, const Sites& sites, Part part, bool check,
+               Halt* halt);
 
   template <class Real>
   View<Real> view(const Sites& sites) const {

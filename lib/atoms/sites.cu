@@ -2,15 +2,13 @@
 // site or cell. The ghost count stays on the device, so the sort runs over the whole capacity.
 #include "atoms/sites.h"
 
-#include "atoms/raise_halt.h"
+#include "atoms/wrap.h"
 #include "runtime/error.h"
 
 namespace tessera {
 namespace {
 
 constexpr double ghost_headroom = 1.15;
-// Past this many list ranges from the box, a position has lost the digits that a force needs.
-constexpr double max_ranges_outside = 1e9;
 
 struct Unsorted {
   std::uint32_t* keys;
@@ -21,6 +19,7 @@ struct Unsorted {
 
 struct BeginRebuild {
   const Box* box;
+  Region gridded;
   GridShape shape;
   Shell shell;
   double reach;
@@ -39,7 +38,7 @@ struct BeginRebuild {
 
   TESSERA_DEVICE void operator()(int ghost) const {
     if (ghost == 0) {
-      *sites.state = {*box, CellGrid::over(*box, shape), 0, 0, 1.0F};
+      *sites.state = {*box, CellGrid::over(gridded.within(*box), shape), 0, 0, 1.0F};
       if (surely_too_many_ghosts()) raise_halt(halt, HaltCause::overflow);
     }
     unsorted.keys[sites.owned + ghost] = shape.unused_key();
@@ -50,59 +49,35 @@ struct BeginRebuild {
 struct WrapAndFindGhosts {
   static constexpr int block_size = 128;
   AtomStore::View atoms;
-  SiteState* state;
+  Sites::View sites;
+  bool wraps;
+  Region occupied;
   Ranges ranges;
   Shell shell;
   Unsorted unsorted;
   Halt* halt;
 
-  TESSERA_DEVICE bool wrap(int atom, Vec3d& position) const {
-    const Box& box = state->box;
-    const Vec3d at = box.fractional(position);
-    const Vec3d margin = box.fractional_margin(ranges.reach());
-    Vec3i crossed{};
-    for (int axis = 0; axis < 3; ++axis) {
-      const bool periodic = box.periodic[axis] != 0;
-      const double outside = max(-at[axis], at[axis] - 1);
-      const double allowed = periodic ? (ranges.forbid_runaways ? max(1.0, margin[axis]) : 1e9)
-                                      : max_ranges_outside * margin[axis];
-      if (!(outside <= allowed)) {
-        const bool finite = std::isfinite(position.x + position.y + position.z);
-        raise_halt(halt, finite ? HaltCause::runaway_atom : HaltCause::non_finite_coordinate,
-                   atoms.id_of(atom));
-        return false;
-      }
-      if (periodic) crossed.set(axis, static_cast<int>(std::floor(at[axis])));
-    }
-    if (crossed != Vec3i{}) {
-      position -= box.translation(crossed);
-      atoms.position[atom] = position;
-      atoms.wraps[atoms.host_index[atom]] += crossed;
-      atoms.unreported_wraps[atoms.host_index[atom]] += crossed;
-    }
+  TESSERA_DEVICE bool wrap_into_box(int atom, Vec3d& position) const {
+    const Vec3d at = atoms.box->fractional(position);
+    if (!check_in_reach(atoms, ranges, atom, at, halt)) return false;
+    const Vec3d boxes{std::floor(at.x), std::floor(at.y), std::floor(at.z)};
+    wrap(atoms, atom, boxes.as<int>() * atoms.box->periodic, position);
     return true;
   }
 
   template <class Visit>
-  TESSERA_DEVICE void for_each_image(Vec3d position, Visit visit) const {
+  TESSERA_DEVICE void for_each_image(int atom, Vec3d position, Visit visit) const {
     if (shell == Shell::none) return;
-    const Box& box = state->box;
-    const Vec3d at = box.fractional(position);
-    const Vec3d margin = box.fractional_margin(ranges.reach() * (1 + 1e-9));
-    Vec3i first{};
-    Vec3i last{};
-    for (int axis = 0; axis < 3; ++axis) {
-      if (box.periodic[axis] == 0) continue;
-      first.set(axis, static_cast<int>(std::ceil(-margin[axis] - at[axis])));
-      last.set(axis, static_cast<int>(std::floor(1 + margin[axis] - at[axis])));
-    }
+    const Box& box = sites.state->box;
+    const auto [first, last] =
+        ImageRange(box.periodic, occupied, box.fractional_margin(ranges.reach() * (1 + 1e-9)),
+                   box.fractional(position));
     for (int z = first.z; z <= last.z; ++z) {
       for (int y = first.y; y <= last.y; ++y) {
         for (int x = first.x; x <= last.x; ++x) {
-          const Vec3i shift{x, y, z};
-          if (shell == Shell::full ? shift != Vec3i{} : in_half_shell(state->grid.shape, shift)) {
-            visit(shift);
-          }
+          const Ghost ghost{atom, {x, y, z}};
+          const bool itself = atom < atoms.count && ghost.shift == Vec3i{};
+          if (shell == Shell::full ? !itself : sites.in_half_shell(ghost)) visit(ghost.shift);
         }
       }
     }
@@ -110,20 +85,23 @@ struct WrapAndFindGhosts {
 
   TESSERA_DEVICE void operator()(Thread thread) const {
     const int atom = thread.global_index();
+    SiteState* state = sites.state;
     const CellGrid& grid = state->grid;
     Vec3d position{};
     int images = 0;
-    if (atom < atoms.count) {
+    if (atom < atoms.count + atoms.guests) {
       position = atoms.position[atom];
-      const bool valid = wrap(atom, position);
-      unsorted.keys[atom] = valid ? grid.key(position) : 0;
-      unsorted.entries[atom] = atom;
-      if (valid) for_each_image(position, [&](Vec3i) { ++images; });
+      const bool valid = !wraps || wrap_into_box(atom, position);
+      if (atom < atoms.count) {
+        unsorted.keys[atom] = valid ? grid.key(position) : 0;
+        unsorted.entries[atom] = atom;
+      }
+      if (valid) for_each_image(atom, position, [&](Vec3i) { ++images; });
     }
 
     int ghost = claim(thread, &state->ghosts, images);
     if (images == 0 || ghost < 0 || ghost > unsorted.ghost_capacity - images) return;
-    for_each_image(position, [&](Vec3i shift) {
+    for_each_image(atom, position, [&](Vec3i shift) {
       unsorted.ghosts[ghost] = {atom, shift};
       unsorted.keys[atoms.count + ghost] =
           grid.shape.first_ghost_key() + grid.key(position + state->box.translation(shift));
@@ -169,11 +147,14 @@ struct FillSites {
     int source = site;
     if (site >= sites.owned) {
       const Ghost ghost = unsorted_ghosts[permutation.sorted_entries[site] - sites.owned];
-      source = permutation.new_index[ghost.source];
+      const bool of_guest = ghost.source >= sites.owned;
+      source = of_guest ? ghost.source : permutation.new_index[ghost.source];
       sites.ghosts[site - sites.owned] = {source, ghost.shift};
-      sites.reference[site] = sites.reference[source] + sites.state->box.translation(ghost.shift);
+      sites.reference[site] = (of_guest ? atoms.position : sites.reference)[source] +
+                              sites.state->box.translation(ghost.shift);
+      if (of_guest) atomic_or(sites.guests.uses + (source - sites.owned), guest_use::pairs);
     }
-    const int host = permutation.new_host_index[source];
+    const int host = source < sites.owned ? permutation.new_host_index[source] : source;
     const AtomProperties properties = load(atoms.properties + host);
     sites.info[site] = {properties.type, source};
     sites.id[site] = properties.id;
@@ -181,11 +162,7 @@ struct FillSites {
 
     atoms.position[site] = sites.reference[site];
     if (atoms.velocity != nullptr) atoms.velocity[site] = permutation.new_velocity[site];
-    atoms.charge[site] = properties.charge;
-    atoms.mass[site] = properties.mass;
-    atoms.groups[site] = properties.groups;
-    atoms.host_index[site] = host;
-    atoms.store_index[host] = site;
+    atoms.place(site, host, properties);
   }
 };
 
@@ -207,10 +184,19 @@ double expected_ghosts(const Box& box, int atoms, double reach, Shell shell) {
   return atoms * images * (shell == Shell::half ? 0.5 : 1.0);
 }
 
+// Along an axis that the rank spans, the grid has layers of its own for the periodic images.
+Region with_room_for_guests(const Region& subdomain, Vec3d margin) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (subdomain.spans(axis)) margin.set(axis, 0);
+  }
+  return {subdomain.lo - margin, subdomain.hi + margin};
+}
+
 }  // namespace
 
-Sites::Sites(Device& device)
-    : state_(device, "cells"),
+Sites::Sites(Device& device, const Halo& halo)
+    : halo_(halo),
+      state_(device, "cells"),
       reference_(device, "positions at rebuild"),
       info_(device, "sites"),
       id_(device, "sites"),
@@ -226,10 +212,9 @@ void Sites::reserve(Stream& stream, const AtomStore& atoms, const Ranges& ranges
   const Box& box = atoms.host_box();
   if (state_.capacity() == 0) state_.upload(stream, {SiteState{}});
   const int last_ghosts = state_.download(stream, 1)[0].ghosts;
-  const double ghosts =
-      ghost_headroom * max(expected_ghosts(box, atoms.count(), ranges.reach(), shell),
-                           static_cast<double>(last_ghosts)) +
-      warp_size;
+  const double expected =
+      atoms.view().guests + expected_ghosts(box, atoms.count(), ranges.reach(), shell);
+  const double ghosts = ghost_headroom * max<double>(expected, last_ghosts) + warp_size;
   if (!(atoms.count() + ghosts < 0x1p30)) {
     throw Error(
         "the atoms and their periodic images are over the limit of 2^30 for a rank. Use a shorter "
@@ -239,7 +224,9 @@ void Sites::reserve(Stream& stream, const AtomStore& atoms, const Ranges& ranges
   shell_ = shell;
   owned_ = atoms.count();
   ghost_capacity_ = static_cast<int>(ghosts);
-  shape_ = GridShape::choose(box, owned_, density, shell == Shell::none ? 0 : ranges.reach());
+  gridded_ = with_room_for_guests(halo_.home().subdomain, box.fractional_margin(ranges.reach()));
+  shape_ = GridShape::choose(gridded_.within(box), owned_, density,
+                             shell == Shell::none ? 0 : ranges.reach());
 
   reference_.reserve(capacity());
   info_.reserve(capacity());
@@ -258,10 +245,12 @@ void Sites::rebuild(Stream& stream, const AtomStore& atoms, Halt* halt) {
                           ghost_capacity_};
   const Permutation permutation{sorter_.sorted_values(), new_index_.data(), new_host_index_.data(),
                                 atoms.scratch()};
-  for_each(stream, ghost_capacity_,
-           BeginRebuild{store.box, shape_, shell_, ranges_.reach(), view(), unsorted, halt});
-  launch_threads(stream, owned_,
-                 WrapAndFindGhosts{store, state_.data(), ranges_, shell_, unsorted, halt});
+  for_each(
+      stream, ghost_capacity_,
+      BeginRebuild{store.box, gridded_, shape_, shell_, ranges_.reach(), view(), unsorted, halt});
+  launch_threads(stream, atoms.with_guests(),
+                 WrapAndFindGhosts{store, view(), !halo_.in_use(), halo_.occupied(), ranges_,
+                                   shell_, unsorted, halt});
   sorter_.sort(stream, shape_.key_bits());
   for_each(stream, owned_, GatherOwned{store, view(), permutation, ghost_capacity_, halt});
   for_each(stream, capacity(), FillSites{store, view(), permutation, unsorted_ghosts_.data()});
@@ -270,8 +259,8 @@ void Sites::rebuild(Stream& stream, const AtomStore& atoms, Halt* halt) {
 }
 
 Sites::View Sites::view() const {
-  return {owned_,     state_.data(),  reference_.data(),  info_.data(),
-          id_.data(), ghosts_.data(), cell_start_.data(), sorter_.sorted_keys()};
+  return {owned_,         state_.data(),      reference_.data(),     info_.data(), id_.data(),
+          ghosts_.data(), cell_start_.data(), sorter_.sorted_keys(), halo_.view()};
 }
 
 }  // namespace tessera

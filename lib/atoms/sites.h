@@ -1,19 +1,18 @@
-// A site is an owned atom or a ghost. Sites [0, owned) are the atom store's; the ghosts follow.
-// Each of the two ranges is sorted by cell.
+// A site is an owned atom or a ghost: an image of an owned atom or of a guest. Sites [0, owned) are
+// the atom store's; the ghosts follow. Each of the two ranges is sorted by cell.
 #pragma once
 
 #include <cstdint>
 
 #include "atoms/atom_store.h"
 #include "atoms/cell_grid.h"
+#include "atoms/halo.h"
 #include "atoms/halt.h"
+#include "atoms/ranges.h"
+#include "runtime/intrinsics.h"
 #include "runtime/sort.h"
 
 namespace tessera {
-
-// Which periodic images exist as ghosts. A half shell holds one of each two opposite images, which
-// is all that a list with each pair once needs.
-enum class Shell { none, half, full };
 
 struct alignas(16) Ghost {
   int source;
@@ -23,18 +22,6 @@ struct alignas(16) Ghost {
 struct alignas(8) SiteInfo {
   int type;
   int source;  // the atom that receives this site's force
-};
-
-struct Ranges {
-  double cutoff = 0;
-  double skin = 0;
-  // Whether an atom more than a box length outside a periodic box is an error.
-  bool forbid_runaways = true;
-
-  TESSERA_HOST_DEVICE double reach() const { return cutoff + skin; }
-  bool operator==(const Ranges& b) const {
-    return cutoff == b.cutoff && skin == b.skin && forbid_runaways == b.forbid_runaways;
-  }
 };
 
 // Written on the device by a rebuild.
@@ -47,12 +34,14 @@ struct SiteState {
   // At the last refresh: 1 over the least factor by which the change of the box has scaled any
   // distance.
   float box_shrinkage;
+
+  TESSERA_HOST_DEVICE double skin_used(double reach) const {
+    return 2 * bit_cast<float>(largest_displacement) + (1 - 1 / box_shrinkage) * reach;
+  }
 };
 
-TESSERA_HOST_DEVICE bool in_half_shell(const GridShape& shape, Vec3i shift) {
-  const Vec3i along = shape.to_grid_axes(shift);
-  return (along.z != 0 ? along.z : (along.y != 0 ? along.y : along.x)) > 0;
-}
+// The owned sites need nothing from other ranks; the ghosts do.
+enum class Part { whole, interior, rest };
 
 class Sites {
  public:
@@ -66,14 +55,21 @@ class Sites {
     // The first owned site of each cell, then the first ghost site of each cell, then the end.
     int* cell_start;
     const std::uint32_t* keys;
+    Halo::View guests;
+
+    TESSERA_HOST_DEVICE bool in_half_shell(const Ghost& ghost) const {
+      return ghost.source < owned
+                 ? points_up(state->grid.shape.to_grid_axes(ghost.shift))
+                 : guest_in_half_shell(guests.side[ghost.source - owned], ghost.shift);
+    }
   };
 
-  explicit Sites(Device& device);
+  Sites(Device& device, const Halo& halo);
 
   // Sizes the grid and the buffers, also after an overflow. Blocks.
   void reserve(Stream& stream, const AtomStore& atoms, const Ranges& ranges, Shell shell,
                double density);
-  // Wraps the atoms into the box, finds their ghosts, and sorts both.
+  // Wraps the atoms into the box if there is one rank, finds their ghosts, and sorts both.
   void rebuild(Stream& stream, const AtomStore& atoms, Halt* halt);
 
   const Ranges& ranges() const { return ranges_; }
@@ -82,6 +78,8 @@ class Sites {
   View view() const;
 
  private:
+  const Halo& halo_;
+  Region gridded_;
   Ranges ranges_;
   Shell shell_ = Shell::none;
   GridShape shape_{};

@@ -1,8 +1,11 @@
 #pragma once
 
 #include "atoms/atom_store.h"
+#include "atoms/directory.h"
+#include "atoms/halo.h"
 #include "atoms/halt.h"
 #include "atoms/journal.h"
+#include "atoms/migration.h"
 #include "atoms/pair_atoms.h"
 #include "atoms/sites.h"
 #include "runtime/stage_timer.h"
@@ -11,16 +14,20 @@ namespace tessera {
 
 // One simulation's device state, which every force term and integrator shares.
 struct System {
-  System(int device_index, Precision precision)
+  System(int device_index, Precision precision, const Ranks::Settings& rank_settings = {})
       : precision(precision),
         device(device_index),
+        ranks(device, rank_settings),
         halt(device, "step status"),
         journal(device, "step status"),
         stream(device, reinterpret_cast<const int*>(halt.data())),
         publisher(stream),
         timer(device),
-        atoms(device, precision),
-        sites(device),
+        atoms(device, ranks, precision),
+        halo(device, ranks, atoms),
+        migration(device, atoms),
+        directory(device),
+        sites(device, halo),
         pair_atoms(device, precision) {
     halt.upload(stream, {});
     journal.upload(stream, {});
@@ -28,15 +35,19 @@ struct System {
 
   const Precision precision;
   Device device;
+  Ranks ranks;
   Mirrored<Halt> halt;
   Mirrored<Journal> journal;
   Stream stream;
   Publisher publisher;
   StageTimer timer;
   AtomStore atoms;
+  Halo halo;
+  Migration migration;
+  Directory directory;
   Sites sites;
   PairAtoms pair_atoms;
-  double density = 0;  // of the occupied parts of the box
+  double density = 0;  // of the occupied parts of the box; the same on all ranks
 };
 
 }  // namespace tessera

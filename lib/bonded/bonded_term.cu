@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "atoms/raise_halt.h"
+#include "atoms/route_kernels.h"
 #include "bonded/member_positions.h"
 #include "bonded/potentials/angles.h"
 #include "bonded/potentials/bonds.h"
@@ -19,7 +20,6 @@ using MathOf = std::conditional_t<Evaluator<double>::needs_double, double, Force
 
 struct BondedViews {
   AtomStore::View atoms;
-  const SiteInfo* info;
   Topology::View topology;
   const EndPair<double>* end_pairs;
   int atom_types;
@@ -57,13 +57,14 @@ struct BondedForces : BondedViews {
   TESSERA_DEVICE Sums<Real> compute(int index) const {
     const Members members = load(topology.members + index);
     const Placement placement = load(topology.placements + index);
+    if (placement.is_skipped()) return {};
     Vec3d exact[size];
     locate_members(atoms, members, placement, exact);
     Vec3<Real> at[size];
 #pragma unroll
     for (int k = 0; k < size; ++k) at[k] = exact[k].template as<Real>();
     const Result result = load(coefficients + placement.type())(
-        at, Group{members, atoms.charge, info, end_pairs, atom_types});
+        at, Group{members, atoms.charge, atoms.type, end_pairs, atom_types});
 
     if (result.warn) {
       post_notice(journal, Notice::Kind::long_fene_bond, atoms.id_of(members.atom[0]),
@@ -119,16 +120,18 @@ void BondedTermOf<Evaluator>::set_coefficients(const std::vector<Evaluator<doubl
 
 template <template <class> class Evaluator>
 void BondedTermOf<Evaluator>::compute(Stream& stream, const Outputs& outputs) {
-  if (outputs.request.centroid_virial) centroid_virials_.zero(stream, system_.atoms.count());
-  const BondedViews views{system_.atoms.view(),
-                          system_.sites.view().info,
-                          topology_.view(),
-                          end_pairs_.data(),
-                          atom_types_,
-                          outputs,
-                          centroid_virials_.data(),
-                          system_.halt.data(),
-                          system_.journal.data()};
+  if (!outputs.request.centroid_virial) return launch_groups(stream, outputs);
+  centroid_virials_.zero(stream, system_.atoms.with_guests());
+  launch_groups(stream, outputs);
+  travel(stream, system_.halo.force_route(), Route::Direction::to_owners,
+         TallyField<CentroidVirial>{centroid_virials_.data(), nullptr});
+}
+
+template <template <class> class Evaluator>
+void BondedTermOf<Evaluator>::launch_groups(Stream& stream, const Outputs& outputs) {
+  const BondedViews views{
+      system_.atoms.view(),     topology_.view(),    end_pairs_.data(),     atom_types_, outputs,
+      centroid_virials_.data(), system_.halt.data(), system_.journal.data()};
   if (views.topology.count == 0) return;
   system_.timer.time(stream, name_, [&] {
     with_real(system_.precision, [&](auto zero) {

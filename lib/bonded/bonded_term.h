@@ -20,7 +20,7 @@ class BondedTerm : public ForceTerm {
   BondedTerm(System& system, const char* name)
       : ForceTerm(system),
         name_(name),
-        topology_(system, name),
+        topology_(system, name, TopologyKind::forces),
         end_pairs_(system.device, name),
         centroid_virials_(system.device, "per-atom tallies") {}
 
@@ -31,13 +31,13 @@ class BondedTerm : public ForceTerm {
   }
 
   // Both block. The result is in host order.
-  void reserve_centroid_virials() { centroid_virials_.reserve(system_.atoms.count()); }
+  void reserve_centroid_virials() { centroid_virials_.reserve(system_.atoms.with_guests()); }
   std::vector<CentroidVirial> download_centroid_virials() const {
     return centroid_virials_.download(system_.stream, system_.atoms.count());
   }
 
   Track track() const override { return Track::bonded; }
-  void reserve() override {}
+  void reserve() override { topology_.reserve(); }
   void rebuild(Stream& stream) override { topology_.rebuild(stream); }
 
  protected:
@@ -60,6 +60,8 @@ class BondedTermOf final : public BondedTerm {
   void compute(Stream& stream, const Outputs& outputs) override;
 
  private:
+  void launch_groups(Stream& stream, const Outputs& outputs);
+
   std::vector<Evaluator<double>> uploaded_;
   RealBuffer<Evaluator> coefficients_;
 };

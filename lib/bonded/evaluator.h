@@ -38,7 +38,7 @@ struct alignas(2 * sizeof(Real)) EndPair {
 struct Group {
   const Members& members;
   const double* charge;
-  const SiteInfo* info;
+  const int* type;
   const EndPair<double>* end_pairs;  // atom types x atom types
   int atom_types;
 };

@@ -1,58 +1,189 @@
-// One thread translates one group to the store's order.
+// One thread takes one group.
+
 #include "bonded/topology.h"
 
-#include "runtime/kernel.h"
+#include "atoms/raise_halt.h"
 
 namespace tessera {
+
 namespace {
 
-struct FollowAtoms {
+// The shift that brings the far end of `separation` closest.
+TESSERA_DEVICE Vec3i closest_image(const Box& box, Vec3d separation) {
+  const Vec3d cells = box.inverse_cell * separation;
+  const Vec3i rounded =
+      -Vec3d{std::rint(cells.x), std::rint(cells.y), std::rint(cells.z)}.as<int>() * box.periodic;
+  double closest_sq = norm_sq(separation + box.translation(rounded));
+  // Rounding can miss only in a tilted box, and at half its thickness or more.
+  const Triangular& h = box.cell;
+  if (h.xy == 0 && h.xz == 0 && h.yz == 0) return rounded;
+  const Vec3d span = box.fractional_margin(2 * std::sqrt(closest_sq)) * box.periodic.as<double>();
+  if (max(max(span.x, span.y), span.z) < 1) return rounded;
+  Vec3i closest = rounded;
+  for (int step = 0; step < 27; ++step) {
+    const Vec3i shift =
+        rounded + Vec3i{step % 3 - 1, step / 3 % 3 - 1, step / 9 - 1} * box.periodic;
+    const double distance_sq = norm_sq(separation + box.translation(shift));
+    if (distance_sq < closest_sq) closest = shift;
+    closest_sq = min(closest_sq, distance_sq);
+  }
+  return closest;
+}
+
+struct FindMembers {
   AtomStore::View atoms;
-  const Members* host_members;
-  const Placement* host_placements;
+  Directory::View directory;
+  const MemberIds* ids;
+  const Holding* holdings;
   Topology::View topology;
+  TopologyKind kind;
+  MissingPartners missing;
+  unsigned* guest_uses;
+  Halt* halt;
+  Journal* journal;
+
+  TESSERA_DEVICE void report_missing(int holder_id, int id) const {
+    if (missing == MissingPartners::stop) raise_halt(halt, HaltCause::missing_partner, id);
+    if (missing == MissingPartners::warn) {
+      post_notice(journal, Notice::Kind::missing_partner, holder_id, id, 0);
+    }
+  }
+
+  TESSERA_DEVICE Placement place(const MemberIds& group, Holding holding, Members& members) const {
+    const int holder = load(atoms.store_index + holding.holder);
+    const Vec3d anchor = load(atoms.position + holder);
+    Placement placement = Placement::of_type(holding.type);
+    Vec3i first_shift{};
+    bool holder_seen = false;
+#pragma unroll
+    for (int k = 0; k < max_members; ++k) {
+      if (k > 0 && group.id[k] == 0) {
+        members.atom[k] = members.atom[0];
+        continue;
+      }
+      const int host = directory.find(group.id[k]);
+      if (host == Directory::absent) {
+        report_missing(atoms.id_of(holder), group.id[k]);
+        return Placement::skipped();
+      }
+      // Every owned member holds the cluster, and the first of them acts.
+      holder_seen |= host == holding.holder;
+      if (kind == TopologyKind::constraints && !holder_seen && host < atoms.count) {
+        return Placement::skipped();
+      }
+      members.atom[k] = load(atoms.store_index + host);
+      const Vec3i shift =
+          closest_image(*atoms.box, load(atoms.position + members.atom[k]) - anchor);
+      if (k == 0) first_shift = shift;
+      if (k > 0) placement.set_shift(k, shift - first_shift);
+    }
+    return placement;
+  }
 
   TESSERA_DEVICE void operator()(int index) const {
-    const Members host = load(host_members + index);
-    const Placement original = load(host_placements + index);
-    const Vec3i first_wraps = load(atoms.wraps + host.atom[0]);
-    Members members{{load(atoms.store_index + host.atom[0])}};
-    Placement placement = Placement::of_type(original.type());
-#pragma unroll
-    for (int k = 1; k < max_members; ++k) {
-      members.atom[k] = load(atoms.store_index + host.atom[k]);
-      placement.set_shift(k, original.shift(k) + load(atoms.wraps + host.atom[k]) - first_wraps);
-    }
+    Members members{};
+    const Placement placement = place(load(ids + index), load(holdings + index), members);
     topology.members[index] = members;
     topology.placements[index] = placement;
+    if (atoms.guests == 0 || placement.is_skipped()) return;
+    const unsigned use = kind == TopologyKind::forces ? guest_use::bonded : guest_use::constraints;
+    for (const int atom : members.atom) {
+      if (atom >= atoms.count) atomic_or(guest_uses + (atom - atoms.count), use);
+    }
+  }
+};
+
+struct KeepGroupsOfStayers {
+  static constexpr int block_size = 128;
+
+  const int* renumbering;
+  int count;
+  const MemberIds* ids;
+  const Holding* holdings;
+  int* kept;
+  MemberIds* kept_ids;
+  Holding* kept_holdings;
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    const int index = thread.global_index();
+    const int holder = index < count ? renumbering[holdings[index].holder] : Migration::gone;
+    const int entry = claim(thread, kept, holder != Migration::gone ? 1 : 0);
+    if (holder == Migration::gone) return;
+    kept_ids[entry] = ids[index];
+    kept_holdings[entry] = {holder, holdings[index].type};
   }
 };
 
 }  // namespace
 
-Topology::Topology(System& system, const char* name)
+Topology::Topology(System& system, const char* name, TopologyKind kind)
     : system_(system),
-      host_members_(system.device, name),
+      kind_(kind),
+      ids_(system.device, name),
+      spare_ids_(system.device, name),
+      holdings_(system.device, name),
+      spare_holdings_(system.device, name),
+      kept_(system.device, name),
       members_(system.device, name),
-      host_placements_(system.device, name),
       placements_(system.device, name) {}
 
-void Topology::load(const HostTopology& topology) {
-  count_ = static_cast<int>(topology.members.size());
-  host_members_.upload(system_.stream, topology.members);
-  host_placements_.upload(system_.stream, topology.placements);
+bool Topology::current() const {
+  return store_loads_ == system_.atoms.loads() && migrations_ == system_.migration.count();
+}
+
+void Topology::drop_leavers() {
+  if (count_ == 0) return;
+  Stream& stream = system_.stream;
+  spare_ids_.reserve(ids_.capacity());
+  spare_holdings_.reserve(holdings_.capacity());
+  kept_.reserve(1);
+  kept_.zero(stream, 1);
+  launch_threads(
+      stream, count_,
+      KeepGroupsOfStayers{system_.migration.renumbering(), count_, ids_.data(), holdings_.data(),
+                          kept_.data(), spare_ids_.data(), spare_holdings_.data()});
+  count_ = kept_.download(stream, 1)[0];
+  ids_.swap(spare_ids_);
+  holdings_.swap(spare_holdings_);
+}
+
+void Topology::update(MissingPartners missing, const Reader& read) {
+  missing_ = missing;
+  if (current()) return;
+  const Migration& migration = system_.migration;
+  const bool follows =
+      store_loads_ == system_.atoms.loads() && migrations_ + 1 == migration.count();
+  if (follows) {
+    drop_leavers();
+  } else {
+    count_ = 0;
+  }
+
+  Stream& stream = system_.stream;
+  const HostTopology added = read(follows ? migration.stayers() : 0);
+  const std::size_t count = added.ids.size();
+  ids_.grow(stream, count_ + count);
+  holdings_.grow(stream, count_ + count);
+  stream.copy(ids_.data() + count_, added.ids.data(), count * sizeof(MemberIds));
+  stream.copy_and_wait(holdings_.data() + count_, added.holdings.data(), count * sizeof(Holding));
+  count_ += static_cast<int>(count);
   members_.reserve(count_);
   placements_.reserve(count_);
   store_loads_ = system_.atoms.loads();
-  rebuild(system_.stream);
+  migrations_ = migration.count();
+}
+
+void Topology::reserve() {
+  if (view().count > 0) system_.directory.update(system_.stream, system_.atoms);
 }
 
 void Topology::rebuild(Stream& stream) {
   if (view().count == 0) return;
   system_.timer.time(stream, "topology", [&] {
-    for_each(
-        stream, count_,
-        FollowAtoms{system_.atoms.view(), host_members_.data(), host_placements_.data(), view()});
+    for_each(stream, count_,
+             FindMembers{system_.atoms.view(), system_.directory.view(), ids_.data(),
+                         holdings_.data(), view(), kind_, missing_, system_.halo.view().uses,
+                         system_.halt.data(), system_.journal.data()});
   });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "atoms/system.h"
@@ -34,6 +35,10 @@ struct alignas(8) Placement {
   static TESSERA_HOST_DEVICE Placement of_type(int type) {
     return {static_cast<std::uint64_t>(type) << type_shift};
   }
+  // For a group that this rank does not compute.
+  static TESSERA_HOST_DEVICE Placement skipped() { return {~std::uint64_t{0}}; }
+  TESSERA_HOST_DEVICE bool is_skipped() const { return bits == skipped().bits; }
+
   // Once for each member.
   TESSERA_HOST_DEVICE void set_shift(int member, Vec3i shift) {
     for (int axis = 0; axis < 3; ++axis) {
@@ -47,13 +52,30 @@ struct alignas(8) Placement {
   }
 };
 
-// In terms of the host's indices and positions when the atom store was loaded.
-struct HostTopology {
-  std::vector<Members> members;
-  std::vector<Placement> placements;
+// Unused places hold 0.
+struct alignas(16) MemberIds {
+  int id[max_members];
 };
 
-// Groups of atoms that stay together, followed through the store's rebuilds.
+// A group goes where its holder goes, and takes the image of each member that is closest to it.
+struct alignas(8) Holding {
+  int holder;  // a host index
+  int type;
+};
+
+struct HostTopology {
+  std::vector<MemberIds> ids;
+  std::vector<Holding> holdings;
+};
+
+// A force's group has one holder. A constraint's has one for each member, since each rank with a
+// member must solve it.
+enum class TopologyKind { forces, constraints };
+
+// What to do about a group with a member that is nowhere near: stop, or go on without the group.
+enum class MissingPartners { stop, warn, ignore };
+
+// Groups of atoms that stay together, followed through rebuilds and from rank to rank.
 class Topology {
  public:
   struct View {
@@ -62,22 +84,36 @@ class Topology {
     Placement* placements;
   };
 
-  Topology(System& system, const char* name);
+  // Gives the groups held by the host's atoms from this one on.
+  using Reader = std::function<HostTopology(int first_atom)>;
 
-  // Whether it describes the atoms now in the store. If not, it is empty until the next load().
-  bool current() const { return store_loads_ == system_.atoms.loads(); }
-  // Blocks.
-  void load(const HostTopology& topology);
+  Topology(System& system, const char* name, TopologyKind kind);
+
+  // Whether it describes the atoms now in the store. If not, it is empty until the next update().
+  bool current() const;
+  // Reads all atoms after a load of the store, and only the arrivals after a migration. Blocks if
+  // there is anything to read; a rebuild must then follow.
+  void update(MissingPartners missing, const Reader& read);
+
+  void reserve();
   void rebuild(Stream& stream);
 
   View view() const { return {current() ? count_ : 0, members_.data(), placements_.data()}; }
 
  private:
+  void drop_leavers();
+
   System& system_;
+  TopologyKind kind_;
+  MissingPartners missing_ = MissingPartners::stop;
   int store_loads_ = -1;
+  int migrations_ = 0;
   int count_ = 0;
-  Buffer<Members> host_members_, members_;
-  Buffer<Placement> host_placements_, placements_;
+  Buffer<MemberIds> ids_, spare_ids_;
+  Buffer<Holding> holdings_, spare_holdings_;
+  Buffer<int> kept_;
+  Buffer<Members> members_;
+  Buffer<Placement> placements_;
 };
 
 }  // namespace tessera

@@ -21,14 +21,17 @@ inline void clear_account(Stream& stream, Account* account) {
   for_each(stream, Account::copies, Reset<Sums<double>>{account->copy});
 }
 
+TESSERA_DEVICE Sums<double> warp_total(Thread thread, const Sums<double>& sums) {
+  return warp_reduce(thread, sums, [](Sums<double> a, const Sums<double>& b) {
+    a += b;
+    return a;
+  });
+}
+
 // Every lane gets the sum of the copies.
 TESSERA_DEVICE Sums<double> warp_total(Thread thread, const Account& account) {
   static_assert(Account::copies == warp_size);
-  return warp_reduce(thread, account.copy[thread.lane()],
-                     [](Sums<double> a, const Sums<double>& b) {
-                       a += b;
-                       return a;
-                     });
+  return warp_total(thread, account.copy[thread.lane()]);
 }
 
 template <class Real>

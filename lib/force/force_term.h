@@ -10,6 +10,11 @@ struct Outputs {
   Request request;
   Account* account;
   AtomSums* atom_sums;  // in store order; null unless per-atom tallies are requested
+  Part part = Part::whole;
+
+  TESSERA_HOST_DEVICE bool covers(bool near_ghosts) const {
+    return part == Part::whole || (part == Part::rest) == near_ghosts;
+  }
 };
 
 // In a resident step the tracks run side by side, so every term adds its forces atomically.
@@ -25,11 +30,18 @@ class ForceTerm {
 
   virtual Shell shell() const { return Shell::none; }
   virtual Track track() const { return Track::main; }
+  // Whether it can be computed in two parts, of which the first needs nothing from other ranks.
+  virtual bool has_interior() const { return false; }
+  // Whether, on several ranks, it needs every atom within half the skin of its place at the
+  // rebuild.
+  virtual bool limits_drift() const { return false; }
+
   // The part of a request that this term has anything to add to.
   virtual Request answerable(Request request) const { return request; }
 
   // Sizes buffers for the present atoms, and grows those that overflowed. Only this may allocate or
-  // block: the other two are captured in graphs.
+  // block: the other two are captured in graphs. On several ranks there are none, and all ranks
+  // call compute() together.
   virtual void reserve() = 0;
   // Rebuilds whatever depends on the order of the atoms.
   virtual void rebuild(Stream& stream) = 0;

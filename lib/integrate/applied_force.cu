@@ -35,15 +35,6 @@ struct SetForces {
   }
 };
 
-struct RebaseImages {
-  AtomStore::View atoms;
-  Vec3i* images;
-
-  TESSERA_DEVICE void operator()(int host) const {
-    images[host] += atoms.unreported_wraps[host] - atoms.wraps[host];
-  }
-};
-
 struct ClearIfDue {
   const Journal* journal;
   int every;
@@ -59,7 +50,6 @@ struct AddForces {
   static constexpr int block_size = atom_block_size;
   MovingAtoms<Real> atoms;
   AddForce::Settings settings;
-  const Vec3i* images_at_load;
   const Journal* journal;
   Account* summary;
   Outputs outputs;
@@ -72,8 +62,7 @@ struct AddForces {
     Tensor<double> virial{};
     if (member) {
       const int host = atoms.host_index[atom];
-      const Vec3d unwrapped =
-          atoms.position[atom] + atoms.box->translation(images_at_load[host] + atoms.wraps[host]);
+      const Vec3d unwrapped = atoms.position[atom] + atoms.box->translation(atoms.images[host]);
       before = atoms.force_on(atom);
       atoms.set_force(atom, before + settings.value);
       virial = outer(settings.value, unwrapped);
@@ -105,20 +94,10 @@ void SetForce::compute(Stream& stream, const Outputs& /*outputs*/) {
   for_each_atom<SetForces>(stream, system_, settings_, summary_.data());
 }
 
-void AddForce::configure(const Settings& settings, const ForceSummary& last,
-                         const std::vector<Vec3i>& images) {
-  settings_ = settings;
-  upload_summary(last);
-  images_at_load_.upload(system_.stream, images);
-  for_each(system_.stream, system_.atoms.count(),
-           RebaseImages{system_.atoms.view(), images_at_load_.data()});
-}
-
 void AddForce::compute(Stream& stream, const Outputs& outputs) {
   const Journal* journal = system_.journal.data();
   for_each(stream, Account::copies, ClearIfDue{journal, settings_.every, summary_.data()});
-  for_each_atom<AddForces>(stream, system_, settings_, images_at_load_.data(), journal,
-                           summary_.data(), outputs);
+  for_each_atom<AddForces>(stream, system_, settings_, journal, summary_.data(), outputs);
 }
 
 void EnforcePlane::compute(Stream& stream, const Outputs& /*outputs*/) {

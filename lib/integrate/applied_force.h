@@ -61,12 +61,12 @@ class AddForce final : public SummarizingAction {
     Vec3d value;
   };
 
-  explicit AddForce(System& system)
-      : SummarizingAction(system), images_at_load_(system.device, "image flags") {}
+  using SummarizingAction::SummarizingAction;
 
-  // `images` are the host's flags, in its order. Blocks.
-  void configure(const Settings& settings, const ForceSummary& last,
-                 const std::vector<Vec3i>& images);
+  void configure(const Settings& settings, const ForceSummary& last) {
+    settings_ = settings;
+    upload_summary(last);
+  }
   Request answerable(Request request) const override {
     if (!settings_.tallies_virial) return {};
     return {request.virial, false, request.atom_virial};
@@ -75,7 +75,6 @@ class AddForce final : public SummarizingAction {
 
  private:
   Settings settings_{};
-  Buffer<Vec3i> images_at_load_;
 };
 
 class EnforcePlane final : public StepAction {

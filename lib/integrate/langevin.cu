@@ -24,6 +24,7 @@ struct AddBathForces {
   MovingAtoms<Real> atoms;
   Bath bath;
   const int* ids;
+  int rank;
 
   TESSERA_DEVICE void operator()(Thread thread) const {
     const LangevinSettings& settings = bath.settings;
@@ -35,7 +36,8 @@ struct AddBathForces {
       // Atoms without IDs go by their place on the host.
       const RandomWords words =
           philox({static_cast<std::uint32_t>(id != 0 ? id : load(atoms.host_index + atom)),
-                  static_cast<std::uint32_t>(step), static_cast<std::uint32_t>(step >> 32), 0},
+                  static_cast<std::uint32_t>(step), static_cast<std::uint32_t>(step >> 32),
+                  static_cast<std::uint32_t>(id != 0 ? 0 : rank)},
                  settings.seed, settings.stream);
       const double coupling =
           load(atoms.mass + atom) * load(bath.rates + load(bath.info + atom).type);
@@ -45,6 +47,8 @@ struct AddBathForces {
       const Vec3d force = noise - atoms.velocity[atom] * (settings.drag * coupling);
       atoms.set_force(atom, atoms.force_on(atom) + force);
       if (bath.forces != nullptr) bath.forces[atoms.host_index[atom]] = force;
+    } else if (bath.forces != nullptr && atom < atoms.count) {
+      bath.forces[atoms.host_index[atom]] = {};
     }
     if (settings.zero_sum) {
       add_sums(thread, bath.noise_sum, Sums<double>{0, 0, {noise.x, noise.y, noise.z, 0, 0, 0}});
@@ -93,7 +97,8 @@ Langevin::Langevin(System& system)
       rates_(system.device, "fix state"),
       noise_sum_(system.device, "fix state", 1),
       forces_(system.device, "Langevin forces"),
-      work_(system.device, "fix state") {}
+      work_(system.device, "fix state"),
+      rank_sums_(system) {}
 
 void Langevin::configure(const LangevinSettings& settings,
                          const std::vector<double>& damping_scales) {
@@ -105,6 +110,10 @@ void Langevin::configure(const LangevinSettings& settings,
   if (settings.tally) forces_.upload(system_.stream, std::vector<Vec3d>(system_.atoms.count()));
 }
 
+void Langevin::reserve() {
+  if (settings_.tally) forces_.grow(system_.stream, system_.atoms.count());
+}
+
 void Langevin::compute(Stream& stream, const Outputs& /*outputs*/) {
   const Sites::View sites = system_.sites.view();
   const Bath bath{settings_,         sites.info,
@@ -112,8 +121,10 @@ void Langevin::compute(Stream& stream, const Outputs& /*outputs*/) {
                   noise_sum_.data(), settings_.tally ? forces_.data() : nullptr,
                   work_.data()};
   if (settings_.zero_sum) clear_account(stream, noise_sum_.data());
-  for_each_atom<AddBathForces>(stream, system_, bath, sites.id);
-  if (settings_.zero_sum) for_each_atom<RemoveMeanNoise>(stream, system_, bath);
+  for_each_atom<AddBathForces>(stream, system_, bath, sites.id, system_.ranks.me());
+  if (!settings_.zero_sum) return;
+  rank_sums_.total(stream, noise_sum_.data());
+  for_each_atom<RemoveMeanNoise>(stream, system_, bath);
 }
 
 void Langevin::end_of_step(Stream& stream) {

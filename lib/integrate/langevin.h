@@ -32,6 +32,7 @@ class Langevin final : public StepAction {
   void configure(const LangevinSettings& settings, const std::vector<double>& damping_scales);
   const Work& reported_work() const { return work_.host(); }
 
+  void reserve() override;
   void compute(Stream& stream, const Outputs& outputs) override;
   void end_of_step(Stream& stream) override;
   std::vector<Copy> reports() const override;
@@ -44,6 +45,7 @@ class Langevin final : public StepAction {
   Buffer<Account> noise_sum_;
   Buffer<Vec3d> forces_;
   Mirrored<Work> work_;
+  RankSums rank_sums_;
 };
 
 }  // namespace tessera

@@ -189,7 +189,8 @@ NoseHoover::NoseHoover(System& system)
     : StepAction(system),
       state_(system.device, "fix state"),
       motion_(system.device, "fix state", 1),
-      kinetic_(system.device, "fix state", 2) {
+      kinetic_(system.device, "fix state", 3),
+      rank_sums_(system) {
   motion_.zero(system.stream, 1);
 }
 
@@ -199,9 +200,19 @@ void NoseHoover::upload(const NoseHooverState& state) {
   state_.upload(system_.stream, state);
 }
 
+Accounts NoseHoover::total_over_ranks(Stream& stream, Accounts virial) {
+  if (!system_.ranks.several()) return virial;
+  Account* kinetic = kinetic_.data();
+  rank_sums_.total(stream, {{kinetic, 1}, {kinetic + 1, 1}, virial}, kinetic);
+  return {kinetic + 2, min(virial.count, 1)};
+}
+
 void NoseHoover::initial_integrate(Stream& stream) {
   const Plan plan = plan_for(settings_, motion_.data(), kinetic_.data());
-  if (plan.barostat) for_each_atom<SumKineticByGroup>(stream, system_, plan);
+  if (plan.barostat) {
+    for_each_atom<SumKineticByGroup>(stream, system_, plan);
+    total_over_ranks(stream, {});
+  }
   launch(stream, 1,
          AdvanceScalars{true, state_.data(), motion_.data(), kinetic_.data(), Accounts{},
                         system_.atoms.view().box, system_.journal.data(), system_.halt.data()});
@@ -216,10 +227,10 @@ void NoseHoover::before_rebuild(Stream& stream) {
 void NoseHoover::final_integrate(Stream& stream, Accounts accounts) {
   const Plan plan = plan_for(settings_, motion_.data(), kinetic_.data());
   for_each_atom<SecondHalfOfAtoms>(stream, system_, plan);
+  const Accounts virial = total_over_ranks(stream, plan.barostat ? accounts : Accounts{});
   launch(stream, 1,
-         AdvanceScalars{false, state_.data(), motion_.data(), kinetic_.data(),
-                        plan.barostat ? accounts : Accounts{}, system_.atoms.view().box,
-                        system_.journal.data(), system_.halt.data()});
+         AdvanceScalars{false, state_.data(), motion_.data(), kinetic_.data(), virial,
+                        system_.atoms.view().box, system_.journal.data(), system_.halt.data()});
   if (settings_.thermostat.enabled) for_each_atom<ScaleVelocities>(stream, system_, plan);
 }
 

@@ -19,10 +19,15 @@ class NoseHoover final : public StepAction {
   std::vector<Copy> reports() const override { return {state_.to_host()}; }
 
  private:
+  // Returns where the virial then is.
+  Accounts total_over_ranks(Stream& stream, Accounts virial);
+
   NoseHooverState settings_{};  // as uploaded: a report may overwrite the mirror at any time
   Mirrored<NoseHooverState> state_;
   Buffer<NoseHooverMotion> motion_;
-  Buffer<Account> kinetic_;  // inside the fix's group, and outside
+  // Inside the fix's group, and outside. On several ranks the total virial follows.
+  Buffer<Account> kinetic_;
+  RankSums rank_sums_;
 };
 
 }  // namespace tessera

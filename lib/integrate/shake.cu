@@ -1,4 +1,5 @@
-// One thread solves one cluster. No atom is in two clusters, so it owns their forces.
+// One thread solves one cluster. No atom is in two clusters, so it owns their forces. A cluster
+// that spans ranks is solved on each of them, from the same numbers.
 //
 // With r the constrained separations now, and s those after an unconstrained step, it finds the
 // multipliers for which |s_c + sum_k coupling(c, k) lambda_k r_k| = length_c. The iteration and its
@@ -6,6 +7,7 @@
 #include "integrate/shake.h"
 
 #include "atoms/raise_halt.h"
+#include "atoms/route_kernels.h"
 #include "bonded/member_positions.h"
 #include "force/add_sums.h"
 #include "integrate/moving_atoms.h"
@@ -16,7 +18,7 @@ namespace {
 template <ClusterShape shape>
 struct Layout {
   static constexpr bool triangle = shape == ClusterShape::triangle;
-  static constexpr int members = triangle ? 3 : static_cast<int>(shape);
+  static constexpr int members = members_of(shape);
   static constexpr int constraints = triangle ? 3 : members - 1;
 
   static TESSERA_DEVICE constexpr int head(int c) { return triangle && c == 2 ? 1 : 0; }
@@ -140,22 +142,26 @@ struct ConstrainClusters {
       force[L::tail(c)] -= pull;
       virial += outer(r[c], pull);
     }
+    int owned = 0;
 #pragma unroll
     for (int m = 0; m < L::members; ++m) {
+      if (members.atom[m] >= atoms.count) continue;
+      ++owned;
       atoms.set_force(members.atom[m], force[m]);
       if (outputs.request.atom_virial) {
         outputs.atom_sums[members.atom[m]].virial = virial * (1.0 / L::members);
       }
     }
-    return virial;
+    return virial * (static_cast<double>(owned) / L::members);
   }
 
   TESSERA_DEVICE void operator()(Thread thread) const {
     const int index = thread.global_index();
     Sums<double> sums{};
-    if (index < clusters.count) {
+    const Placement placement =
+        index < clusters.count ? load(clusters.placements + index) : Placement::skipped();
+    if (!placement.is_skipped()) {
       const Members members = load(clusters.members + index);
-      const Placement placement = load(clusters.placements + index);
       switch (types[placement.type()].shape) {
         case ClusterShape::triangle:
           sums.virial = constrain<ClusterShape::triangle>(members, placement);
@@ -175,19 +181,46 @@ struct ConstrainClusters {
   }
 };
 
+template <class Real>
+struct MotionField {
+  struct Value {
+    Vec3d velocity;
+    Vec3d force;
+  };
+
+  MovingAtoms<Real> atoms;
+
+  TESSERA_DEVICE Value read(int host) const {
+    const int atom = atoms.store_index[host];
+    return {atoms.velocity[atom], atoms.force_on(atom)};
+  }
+  TESSERA_DEVICE void write(int guest, const Value& value) const {
+    atoms.velocity[guest] = value.velocity;
+    atoms.set_force(guest, value.force);
+  }
+};
+
 }  // namespace
+
+void Shake::update_clusters(const Topology::Reader& read, const std::vector<ClusterType>& types) {
+  if (clusters_.current()) return;
+  clusters_.update(MissingPartners::stop, read);
+  types_.upload(system_.stream, types);
+  // On one rank the lists need no rebuild for it, which would upset the user's schedule.
+  if (system_.ranks.several()) return;
+  reserve();
+  rebuild(system_.stream);
+}
 
 void Shake::compute(Stream& stream, const Outputs& outputs) {
   with_real(system_.precision, [&](auto zero) {
     using Real = decltype(zero);
+    const MovingAtoms<Real> atoms{system_.atoms.view(), system_.atoms.force<Real>()};
+    travel(stream, system_.halo.constraint_route(), Route::Direction::to_guests,
+           MotionField<Real>{atoms});
     launch_threads(stream, clusters_.view().count,
-                   ConstrainClusters<Real>{{system_.atoms.view(), system_.atoms.force<Real>()},
-                                           clusters_.view(),
-                                           types_.data(),
-                                           settings_,
-                                           outputs,
-                                           system_.halt.data(),
-                                           system_.journal.data()});
+                   ConstrainClusters<Real>{atoms, clusters_.view(), types_.data(), settings_,
+                                           outputs, system_.halt.data(), system_.journal.data()});
   });
 }
 

@@ -8,6 +8,10 @@ namespace tessera {
 // The first member is bonded to the others. The values are LAMMPS's.
 enum class ClusterShape : int { triangle = 1, one_bond = 2, two_bonds = 3, three_bonds = 4 };
 
+constexpr int members_of(ClusterShape shape) {
+  return shape == ClusterShape::triangle ? 3 : static_cast<int>(shape);
+}
+
 struct ClusterType {
   ClusterShape shape;
   double length[3];  // from the first member to the others; a triangle's third joins those two
@@ -24,20 +28,21 @@ class Shake final : public StepAction {
   };
 
   explicit Shake(System& system)
-      : StepAction(system), clusters_(system, "SHAKE"), types_(system.device, "SHAKE") {}
+      : StepAction(system),
+        clusters_(system, "SHAKE", TopologyKind::constraints),
+        types_(system.device, "SHAKE") {}
 
   void configure(const Settings& settings) { settings_ = settings; }
-  bool has_current_clusters() const { return clusters_.current(); }
-  // Blocks.
-  void load(const HostTopology& clusters, const std::vector<ClusterType>& types) {
-    types_.upload(system_.stream, types);
-    clusters_.load(clusters);
-  }
+  // Whether a cluster must be listed for each of its members, or for the first alone.
+  bool clusters_may_split() const { return system_.ranks.several(); }
+  // `read` may add to `types`. Blocks if there is anything to read.
+  void update_clusters(const Topology::Reader& read, const std::vector<ClusterType>& types);
 
   Request answerable(Request request) const override {
     if (!settings_.tallies_virial) return {};
     return {request.virial, false, request.atom_virial};
   }
+  void reserve() override { clusters_.reserve(); }
   void rebuild(Stream& stream) override { clusters_.rebuild(stream); }
   void compute(Stream& stream, const Outputs& outputs) override;
 

@@ -4,14 +4,9 @@
 #include <vector>
 
 #include "force/force_term.h"
+#include "force/rank_sums.h"
 
 namespace tessera {
-
-// The tallies of this step's forces, constraints included.
-struct Accounts {
-  const Account* first;
-  int count;
-};
 
 // A fix's part in a resident step. compute() is its turn after the forces.
 class StepAction : public ForceTerm {
@@ -21,6 +16,7 @@ class StepAction : public ForceTerm {
   virtual void initial_integrate(Stream& /*stream*/) {}
   // May halt for a rebuild on the host.
   virtual void before_rebuild(Stream& /*stream*/) {}
+  // The accounts hold this rank's tallies of the step's forces, constraints included.
   virtual void final_integrate(Stream& /*stream*/, Accounts /*accounts*/) {}
   virtual void end_of_step(Stream& /*stream*/) {}
 

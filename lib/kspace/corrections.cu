@@ -1,4 +1,4 @@
-// One thread takes one atom.
+// One thread takes one atom. The first thread of the first rank adds what belongs to no atom.
 #include "kspace/corrections.h"
 
 #include "force/add_sums.h"
@@ -8,7 +8,8 @@ namespace {
 
 struct SubtractSelfEnergy {
   Mesh mesh;
-  const double* charge;
+  AtomStore::View atoms;
+  bool first_rank;
   Outputs outputs;
 
   TESSERA_DEVICE double energy(double charge_sq, double charge_sum) const {
@@ -19,11 +20,11 @@ struct SubtractSelfEnergy {
   }
 
   TESSERA_DEVICE void operator()(int atom) const {
-    if (atom == 0) {
+    if (atom == 0 && first_rank) {
       outputs.account->copy[0].energy += energy(mesh.charge_sq_sum, mesh.charge_sum);
     }
-    if (outputs.request.atom_energy) {
-      outputs.atom_sums[atom].energy += energy(square(charge[atom]), charge[atom]);
+    if (outputs.request.atom_energy && atom < atoms.count) {
+      outputs.atom_sums[atom].energy += energy(square(atoms.charge[atom]), atoms.charge[atom]);
     }
   }
 };
@@ -75,6 +76,7 @@ struct CorrectSlab {
   static constexpr int block_size = 128;
   Mesh mesh;
   AtomStore::View atoms;
+  bool first_rank;
   const Account* moments;
   Vec4<Real>* force;
   Outputs outputs;
@@ -84,19 +86,20 @@ struct CorrectSlab {
     const double dipole = sums.xx;
     const double second_moment = sums.yy;
     const int atom = thread.global_index();
-    if (atom >= atoms.count) return;
-
     const double net = mesh.charge_sum;
     const double strength = 2 * pi * mesh.coulomb_constant / mesh.volume();
     const double background = net * square(mesh.box->cell.zz * mesh.slab_factor) / 12;
-    const double charge = atoms.charge[atom];
-    const double z = atoms.position[atom].z;
-    atomic_add(&force[atom].xyz.z, static_cast<Real>(-2 * strength * charge * (dipole - net * z)));
-    if (outputs.request.atom_energy) {
-      outputs.atom_sums[atom].energy +=
-          strength * charge * (z * dipole - (second_moment + net * z * z) / 2 - background);
+    if (atom < atoms.count) {
+      const double charge = atoms.charge[atom];
+      const double z = atoms.position[atom].z;
+      atomic_add(&force[atom].xyz.z,
+                 static_cast<Real>(-2 * strength * charge * (dipole - net * z)));
+      if (outputs.request.atom_energy) {
+        outputs.atom_sums[atom].energy +=
+            strength * charge * (z * dipole - (second_moment + net * z * z) / 2 - background);
+      }
     }
-    if (atom == 0 && outputs.request.energy) {
+    if (atom == 0 && first_rank && outputs.request.energy) {
       // As on the CPU, a net charge this small counts as round-off in this one term.
       const bool charged = std::fabs(net) > 1e-5 || outputs.request.atom_energy;
       outputs.account->copy[0].energy +=
@@ -109,8 +112,8 @@ struct CorrectSlab {
 
 void subtract_self_energy(Stream& stream, const System& system, const Mesh& mesh,
                           const Outputs& outputs) {
-  for_each(stream, outputs.request.atom_energy ? system.atoms.count() : 1,
-           SubtractSelfEnergy{mesh, system.atoms.view().charge, outputs});
+  for_each(stream, outputs.request.atom_energy ? max(system.atoms.count(), 1) : 1,
+           SubtractSelfEnergy{mesh, system.atoms.view(), system.ranks.me() == 0, outputs});
 }
 
 void subtract_self_force(Stream& stream, const System& system, const Mesh& mesh,
@@ -123,14 +126,18 @@ void subtract_self_force(Stream& stream, const System& system, const Mesh& mesh,
   });
 }
 
+void sum_slab_moments(Stream& stream, const System& system, Account* moments) {
+  launch_threads(stream, system.atoms.count(), SumMoments{system.atoms.view(), moments});
+}
+
 void correct_slab(Stream& stream, const System& system, const Mesh& mesh, const Outputs& outputs,
-                  Account* moments) {
+                  const Account* moments) {
   const AtomStore::View atoms = system.atoms.view();
-  launch_threads(stream, atoms.count, SumMoments{atoms, moments});
   with_real(system.precision, [&](auto zero) {
     using Real = decltype(zero);
-    launch_threads(stream, atoms.count,
-                   CorrectSlab<Real>{mesh, atoms, moments, system.atoms.force<Real>(), outputs});
+    launch_threads(stream, max(atoms.count, 1),
+                   CorrectSlab<Real>{mesh, atoms, system.ranks.me() == 0, moments,
+                                     system.atoms.force<Real>(), outputs});
   });
 }
 

@@ -14,8 +14,11 @@ void subtract_self_energy(Stream& stream, const System& system, const Mesh& mesh
 void subtract_self_force(Stream& stream, const System& system, const Mesh& mesh,
                          const Account* amplitudes);
 
-// Removes the dipole interaction between a slab and its images. `moments` is scratch, zeroed.
+// Adds this rank's charges to the first and second moments along z.
+void sum_slab_moments(Stream& stream, const System& system, Account* moments);
+
+// Removes the dipole interaction between a slab and its images.
 void correct_slab(Stream& stream, const System& system, const Mesh& mesh, const Outputs& outputs,
-                  Account* moments);
+                  const Account* moments);
 
 }  // namespace tessera

@@ -22,9 +22,15 @@ struct MeshSettings {
   double coulomb_constant;
   double charge_sum;
   double charge_sq_sum;
+
+  // An atom's cell is its fractional position times the first, plus the second, rounded down.
+  TESSERA_HOST_DEVICE Vec3d cells_per_box() const {
+    return {1.0 * size.x, 1.0 * size.y, size.z / slab_factor};
+  }
+  TESSERA_HOST_DEVICE double centring() const { return order % 2 == 1 ? 0.5 : 0.0; }
 };
 
-// A block of mesh points, with ghost layers so that no stencil wraps around.
+// A block of mesh points or cells. It may reach past the mesh, into its periodic images.
 struct Brick {
   Vec3i first;
   Vec3i size;
@@ -46,18 +52,19 @@ struct Mesh : MeshSettings {
 
   const Box* box;  // on the device
   double charge_unit;
+  Brick home;  // the cells that this rank's atoms were in at the rebuild
 
   TESSERA_HOST_DEVICE int points() const { return size.x * size.y * size.z; }
   TESSERA_HOST_DEVICE Vec3i spectrum_size() const { return {size.x / 2 + 1, size.y, size.z}; }
-  TESSERA_HOST_DEVICE int spectrum_points() const { return (size.x / 2 + 1) * size.y * size.z; }
-
   // A stencil starts this many points below its atom's cell.
   TESSERA_HOST_DEVICE int stencil_below() const { return (order - 1) / 2; }
 
+  // The home cells with ghost layers, so that no stencil wraps around.
   TESSERA_HOST_DEVICE Brick brick() const {
+    if (home.points() == 0) return {};
     const int below = stencil_below() + drift_cells;
     const int extra = order - 1 + 2 * drift_cells;
-    return {{-below, -below, -below}, size + Vec3i{extra, extra, extra}};
+    return {home.first - Vec3i{below, below, below}, home.size + Vec3i{extra, extra, extra}};
   }
 
   TESSERA_HOST_DEVICE double volume() const { return box->volume() * slab_factor; }

@@ -19,9 +19,7 @@ struct KeyByMeshCell {
 
   TESSERA_DEVICE void operator()(int atom) const {
     const Vec3i cell = MeshLocation::of(mesh, position[atom]).cell;
-    const int x = modulo(cell.x, mesh.size.x);
-    const int y = modulo(cell.y, mesh.size.y);
-    const int z = modulo(cell.z, mesh.size.z);
+    const auto [x, y, z] = modulo(cell - mesh.home.first, mesh.size);
     const std::uint32_t patch = (z / side * patches.y + y / side) * patches.x + x / side;
     keys[atom] = patch * cells_per_patch + (z % side * side + y % side) * side + x % side;
     values[atom] = atom;
@@ -41,9 +39,8 @@ struct FindPatchStarts {
 
 }  // namespace
 
-void MeshOrder::reserve(Vec3i mesh_size, int atoms) {
-  patches_ = {divide_up(mesh_size.x, side), divide_up(mesh_size.y, side),
-              divide_up(mesh_size.z, side)};
+void MeshOrder::reserve(Vec3i cells, int atoms) {
+  patches_ = {divide_up(cells.x, side), divide_up(cells.y, side), divide_up(cells.z, side)};
   patch_start_.reserve(view().patch_count() + 1);
   sorter_.reserve(atoms);
 }

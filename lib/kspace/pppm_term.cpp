@@ -1,8 +1,9 @@
 #include "kspace/pppm_term.h"
 
-#include "kspace/brick_exchange.h"
+#include "force/rank_sums.h"
 #include "kspace/corrections.h"
 #include "kspace/gather.h"
+#include "kspace/mesh_transform.h"
 #include "kspace/spread.h"
 #include "runtime/error.h"
 #include "runtime/narrow.h"
@@ -17,8 +18,10 @@ class PppmTerm::Solver {
   Solver(const Solver&) = delete;
   Solver& operator=(const Solver&) = delete;
 
-  virtual void compute(Stream& stream, const Mesh& mesh, const MeshOrder::View& order,
-                       const Outputs& outputs) = 0;
+  virtual void reserve(const std::vector<Brick>& bricks) = 0;
+  virtual void spread(Stream& stream, const Mesh& mesh, const MeshOrder::View& order) = 0;
+  virtual void finish(Stream& stream, const Mesh& mesh, const MeshOrder::View& order,
+                      const Outputs& outputs) = 0;
 };
 
 namespace {
@@ -30,47 +33,46 @@ class RealSolver final : public PppmTerm::Solver {
  public:
   RealSolver(System& system, const Mesh& mesh)
       : system_(system),
+        transform_(system.ranks.several() ? make_slab_transform<Real>(system, mesh)
+                                          : make_whole_transform<Real>(system, mesh)),
+        block_(transform_->spectrum()),
         modes_(system.device, "PPPM spectra"),
-        charge_brick_(system.device, "PPPM bricks", mesh.brick().points()),
-        field_brick_(system.device, "PPPM bricks", mesh.brick().points()),
-        meshes_(system.device, "PPPM meshes", std::size_t{3} * mesh.points()),
-        charge_spectrum_(system.device, "PPPM spectra", mesh.spectrum_points()),
-        field_spectra_(system.device, "PPPM spectra", std::size_t{3} * mesh.spectrum_points()),
+        charge_brick_(system.device, "PPPM bricks"),
+        field_brick_(system.device, "PPPM bricks"),
+        charge_spectrum_(system.device, "PPPM spectra", block_.points()),
+        field_spectra_(system.device, "PPPM spectra", std::size_t{3} * block_.points()),
         scratch_sums_(system.device, "tallies", 1),
-        forward_(system.device, mesh.size, FftDirection::real_to_complex, 1),
-        inverse_three_(system.device, mesh.size, FftDirection::complex_to_real, 3) {
+        rank_sums_(system) {
     modes_.upload(system.stream, narrow_each<Mode<Real>>(tabulate_modes(mesh.size, mesh.order)));
-    if (mesh.analytic_gradient) {
-      inverse_one_ = std::make_unique<RealFft<Real>>(system.device, mesh.size,
-                                                     FftDirection::complex_to_real, 1);
-    }
   }
 
-  void compute(Stream& stream, const Mesh& mesh, const MeshOrder::View& order,
-               const Outputs& outputs) override {
-    const Request request = outputs.request;
+  void reserve(const std::vector<Brick>& bricks) override {
+    charge_brick_.reserve(bricks[system_.ranks.me()].points());
+    field_brick_.reserve(bricks[system_.ranks.me()].points());
+    transform_->plan(system_.stream, bricks);
+  }
+
+  void spread(Stream& stream, const Mesh& mesh, const MeshOrder::View& order) override {
     system_.timer.time(stream, "PPPM spread", [&] {
       charge_brick_.zero(stream, mesh.brick().points());
       spread_charges(stream, system_, mesh, order, charge_brick_.data());
+      transform_->post(stream, mesh, charge_brick_.data());
     });
+  }
 
+  void finish(Stream& stream, const Mesh& mesh, const MeshOrder::View& order,
+              const Outputs& outputs) override {
+    const Request request = outputs.request;
     const Field force_field = mesh.analytic_gradient ? Field::potential : Field::gradient;
     system_.timer.time(stream, "PPPM transforms", [&] {
-      fold_brick(stream, mesh, charge_brick_.data(), meshes_.data());
-      forward_.execute(stream, meshes_.data(), charge_spectrum_.data());
+      transform_->forward(stream, mesh, charge_brick_.data(), charge_spectrum_.data());
       solve(stream, mesh, force_field, request.any() ? outputs.account : nullptr,
             mesh.analytic_gradient ? cleared_scratch(stream) : nullptr);
     });
-
     system_.timer.time(stream, "PPPM gather", [&] {
       gather(stream, mesh, force_field, order, system_.atoms.force<Real>(), nullptr);
-      if (mesh.analytic_gradient) subtract_self_force(stream, system_, mesh, scratch_sums_.data());
-      if (mesh.slab_correction)
-        correct_slab(stream, system_, mesh, outputs, cleared_scratch(stream));
-      if (request.energy || request.atom_energy)
-        subtract_self_energy(stream, system_, mesh, outputs);
+      correct(stream, mesh, outputs);
     });
-
     for (const Field field : {Field::potential, Field::virial_diagonal, Field::virial_shear}) {
       if (!(field == Field::potential ? request.atom_energy : request.atom_virial)) continue;
       system_.timer.time(stream, "PPPM per-atom", [&] {
@@ -88,12 +90,10 @@ class RealSolver final : public PppmTerm::Solver {
 
   // From the charge spectrum to the field brick.
   void solve(Stream& stream, const Mesh& mesh, Field field, Account* sums, Account* self_force) {
-    solve_poisson(stream, Solve<Real>{mesh, field, modes_.data(), charge_spectrum_.data(),
+    solve_poisson(stream, Solve<Real>{mesh, block_, field, modes_.data(), charge_spectrum_.data(),
                                       field_spectra_.data(), sums, self_force});
-    const int count = meshes_of(mesh, field);
-    RealFft<Real>& inverse = count == 1 ? *inverse_one_ : inverse_three_;
-    inverse.execute(stream, meshes_.data(), field_spectra_.data());
-    unfold_meshes(stream, mesh, meshes_.data(), count, field_brick_.data());
+    transform_->inverse(stream, mesh, field_spectra_.data(), meshes_of(mesh, field),
+                        field_brick_.data());
   }
 
   void gather(Stream& stream, const Mesh& mesh, Field field, const MeshOrder::View& order,
@@ -102,16 +102,51 @@ class RealSolver final : public PppmTerm::Solver {
                                       field_brick_.data(), force, atom_sums});
   }
 
+  void correct(Stream& stream, const Mesh& mesh, const Outputs& outputs) {
+    if (mesh.analytic_gradient) {
+      rank_sums_.total(stream, scratch_sums_.data());
+      subtract_self_force(stream, system_, mesh, scratch_sums_.data());
+    }
+    if (mesh.slab_correction) {
+      sum_slab_moments(stream, system_, cleared_scratch(stream));
+      rank_sums_.total(stream, scratch_sums_.data());
+      correct_slab(stream, system_, mesh, outputs, scratch_sums_.data());
+    }
+    if (outputs.request.energy || outputs.request.atom_energy) {
+      subtract_self_energy(stream, system_, mesh, outputs);
+    }
+  }
+
   System& system_;
+  std::unique_ptr<MeshTransform<Real>> transform_;
+  Brick block_;
   Buffer<Mode<Real>> modes_;
   Buffer<Real> charge_brick_;
   Buffer<Vec4<Real>> field_brick_;
-  Buffer<Real> meshes_;
   Buffer<Complex<Real>> charge_spectrum_, field_spectra_;
   Buffer<Account> scratch_sums_;
-  RealFft<Real> forward_, inverse_three_;
-  std::unique_ptr<RealFft<Real>> inverse_one_;
+  RankSums rank_sums_;
 };
+
+// The cells that a rank's atoms are in, and enough around them for any drift before a rebuild.
+Brick home_cells(const MeshSettings& mesh, const Halo::Claim& claim, Vec3d drift) {
+  Brick home{{}, mesh.size};
+  if (claim.atoms == 0) return {};
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto cell = [&](double at) {
+      return std::floor(at * mesh.cells_per_box()[axis] + mesh.centring());
+    };
+    constexpr double rounding = 1e-9;
+    const double lo = claim.occupied.lo[axis] - rounding;
+    const double hi = claim.occupied.hi[axis] + rounding;
+    const double first = min(cell(lo), cell(lo - drift[axis]) + Mesh::drift_cells);
+    const double last = max(cell(hi), cell(hi + drift[axis]) - Mesh::drift_cells);
+    if (last - first + 1 >= mesh.size[axis]) continue;
+    home.first.set(axis, static_cast<int>(first));
+    home.size.set(axis, static_cast<int>(last - first + 1));
+  }
+  return home;
+}
 
 }  // namespace
 
@@ -129,30 +164,45 @@ bool PppmTerm::configure(const MeshSettings& settings) {
 }
 
 void PppmTerm::reserve() {
-  const Vec3d padded = mesh().brick().size.as<double>();
+  const Brick whole{{}, settings_.size};
+  const Vec3d padded = mesh(whole).brick().size.as<double>();
   if (padded.x * padded.y * padded.z > max_mesh_points) {
-    throw Error("the PPPM mesh is over the limit of 2^30 points. Use a longer Coulomb cutoff");
+    throw SharedError(
+        "the PPPM mesh is over the limit of 2^30 points. Use a longer Coulomb cutoff");
   }
-  order_.reserve(settings_.size, system_.atoms.count());
-  if (solver_) return;
-  solver_ = with_real(system_.precision, [&](auto zero) -> std::unique_ptr<Solver> {
-    return std::make_unique<RealSolver<decltype(zero)>>(system_, mesh());
-  });
+
+  // Half the skin, in a box that may have shrunk and sheared as far as a list allows.
+  const Vec3d drift = system_.atoms.host_box().fractional_margin(0.7 * system_.sites.ranges().skin);
+  std::vector<Brick> bricks;
+  for (const Halo::Claim& claim : system_.halo.claims()) {
+    const Brick home = system_.ranks.several() ? home_cells(settings_, claim, drift) : whole;
+    if (static_cast<int>(bricks.size()) == system_.ranks.me()) home_ = home;
+    bricks.push_back(mesh(home).brick());
+  }
+
+  order_.reserve(home_.size, system_.atoms.count());
+  if (!solver_) {
+    solver_ = with_real(system_.precision, [&](auto zero) -> std::unique_ptr<Solver> {
+      return std::make_unique<RealSolver<decltype(zero)>>(system_, mesh(home_));
+    });
+  }
+  solver_->reserve(bricks);
 }
 
 void PppmTerm::rebuild(Stream& stream) {
   system_.timer.time(stream, "PPPM atom order",
-                     [&] { order_.rebuild(stream, mesh(), system_.atoms.view()); });
+                     [&] { order_.rebuild(stream, mesh(home_), system_.atoms.view()); });
 }
 
 void PppmTerm::compute(Stream& stream, const Outputs& outputs) {
   if (settings_.charge_sq_sum == 0) return;
-  solver_->compute(stream, mesh(), order_.view(), outputs);
+  if (outputs.part != Part::rest) solver_->spread(stream, mesh(home_), order_.view());
+  if (outputs.part != Part::interior) solver_->finish(stream, mesh(home_), order_.view(), outputs);
 }
 
-Mesh PppmTerm::mesh() const {
+Mesh PppmTerm::mesh(const Brick& home) const {
   const double largest = system_.atoms.largest_charge();
-  return {settings_, system_.atoms.view().box, largest > 0 ? largest : 1};
+  return {settings_, system_.atoms.view().box, largest > 0 ? largest : 1, home};
 }
 
 }  // namespace tessera

@@ -17,6 +17,8 @@ class PppmTerm final : public ForceTerm {
   bool configure(const MeshSettings& settings);
 
   Track track() const override { return Track::mesh; }
+  bool has_interior() const override { return true; }
+  bool limits_drift() const override { return true; }
   void reserve() override;
   void rebuild(Stream& stream) override;
   void compute(Stream& stream, const Outputs& outputs) override;
@@ -24,9 +26,10 @@ class PppmTerm final : public ForceTerm {
   class Solver;
 
  private:
-  Mesh mesh() const;
+  Mesh mesh(const Brick& home) const;
 
   MeshSettings settings_{};
+  Brick home_{};
   MeshOrder order_;
   std::unique_ptr<Solver> solver_;
 };

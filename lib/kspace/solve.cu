@@ -124,7 +124,7 @@ struct SolvePoisson : Solve<Real> {
                                : field == Field::virial_diagonal ? Vec3<Real>{w.xx, w.yy, w.zz}
                                                                  : Vec3<Real>{w.xy, w.xz, w.yz};
     if (field == Field::gradient) charge = {-charge.im, charge.re};
-    const std::size_t stride = mesh.spectrum_points();
+    const std::size_t stride = this->block.points();
     for (int k = 0; k < meshes_of(mesh, field); ++k) {
       this->spectra[k * stride + point] = {charge.re * factors[k], charge.im * factors[k]};
     }
@@ -134,9 +134,9 @@ struct SolvePoisson : Solve<Real> {
     const int point = thread.global_index();
     Sums<double> sums{};
     Sums<double> self_force{};
-    if (point < mesh.spectrum_points()) {
+    if (point < this->block.points()) {
       const Vec3i size = mesh.size;
-      const Vec3i index = unflatten(point, mesh.spectrum_size());
+      const Vec3i index = this->block.first + unflatten(point, this->block.size);
       const Complex<Real> charge = load(this->charge + point);
       const Response response = symmetric_response(index);
       write_spectra(point, charge, response);
@@ -168,7 +168,7 @@ void solve_poisson(Stream& stream, const Solve<Real>& solve) {
   const Mesh& mesh = solve.mesh;
   const double range = mesh.g_ewald / pi * std::pow(-std::log(1e-7), 0.25);
   const Vec3d aliases_per_length{range / mesh.size.x, range / mesh.size.y, range / mesh.size.z};
-  launch_threads(stream, mesh.spectrum_points(), SolvePoisson<Real>{solve, aliases_per_length});
+  launch_threads(stream, solve.block.points(), SolvePoisson<Real>{solve, aliases_per_length});
 }
 
 template void solve_poisson(Stream&, const Solve<float>&);

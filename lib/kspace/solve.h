@@ -17,6 +17,7 @@ TESSERA_HOST_DEVICE int meshes_of(const Mesh& mesh, Field field) {
 template <class Real>
 struct Solve {
   Mesh mesh;
+  Brick block;  // of the half spectrum
   Field field;
   const Mode<Real>* modes;
   const Complex<Real>* charge;

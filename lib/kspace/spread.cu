@@ -86,8 +86,8 @@ struct SpreadCharges {
     const Vec3i corner = unflatten(thread.block(), sorted.patches) * MeshOrder::patch_side;
     constexpr Vec3i drift{Mesh::drift_cells, Mesh::drift_cells, Mesh::drift_cells};
     constexpr Vec3i patch{MeshOrder::patch_side, MeshOrder::patch_side, MeshOrder::patch_side};
-    const Vec3i first_cell = corner - drift;
-    const Vec3i cells = min(patch, mesh.size - corner) + drift * 2;
+    const Vec3i first_cell = mesh.home.first + corner - drift;
+    const Vec3i cells = min(patch, mesh.home.size - corner) + drift * 2;
 
     for (int k = begin + thread.index(); k < end; k += block_size) {
       const int atom = load(sorted.atoms + k);

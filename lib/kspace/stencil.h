@@ -51,20 +51,23 @@ struct MeshLocation {
   Vec3d fraction;
 
   static TESSERA_HOST_DEVICE MeshLocation of(const Mesh& mesh, Vec3d position) {
-    const Vec3d scale{1.0 * mesh.size.x, 1.0 * mesh.size.y, mesh.size.z / mesh.slab_factor};
-    const double centring = mesh.order % 2 == 1 ? 0.5 : 0.0;
-    const Vec3d at = mesh.box->fractional(position) * scale + Vec3d{centring, centring, centring};
+    const double centring = mesh.centring();
+    const Vec3d at =
+        mesh.box->fractional(position) * mesh.cells_per_box() + Vec3d{centring, centring, centring};
     const Vec3d cell{floor_as_cpu(at.x), floor_as_cpu(at.y), floor_as_cpu(at.z)};
     return {cell.as<int>(), at - cell};
   }
 
   // The first point of the stencil, moved by whole periods if it would leave the brick.
   TESSERA_HOST_DEVICE Vec3i first_point(const Mesh& mesh) const {
-    const auto along = [&](int index, int size) {
-      const bool inside = index >= -Mesh::drift_cells && index < size + Mesh::drift_cells;
-      return (inside ? index : modulo(index, size)) - mesh.stencil_below();
+    const Brick& home = mesh.home;
+    const auto along = [&](int axis) {
+      const int index = cell[axis] - home.first[axis];
+      const bool inside =
+          index >= -Mesh::drift_cells && index < home.size[axis] + Mesh::drift_cells;
+      return (inside ? index : modulo(index, mesh.size[axis])) - mesh.stencil_below();
     };
-    return {along(cell.x, mesh.size.x), along(cell.y, mesh.size.y), along(cell.z, mesh.size.z)};
+    return home.first + Vec3i{along(0), along(1), along(2)};
   }
 
  private:

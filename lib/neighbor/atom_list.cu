@@ -33,7 +33,7 @@ struct BuildAtomLists {
     return partners.kind_with(sites, atom, site, load(sites.id + site));
   }
 
-  TESSERA_DEVICE int build(int atom) const {
+  TESSERA_DEVICE int build(int atom, bool& near_ghosts) const {
     const CellGrid& grid = sites.state->grid;
     const Vec3d position = load(sites.reference + atom);
     const ColumnSearch columns(grid, position, {}, {}, static_cast<float>(reach));
@@ -73,6 +73,7 @@ struct BuildAtomLists {
         if (cells.begin == cells.end) continue;
         const SiteRun owned = cells.run(sites.cell_start);
         const SiteRun ghosts = cells.run(sites.cell_start + ghost_table);
+        near_ghosts |= ghosts.begin < ghosts.end;
 #pragma unroll 1
         for (int part = 0; part < 2; ++part) add_run(select(part == 0, owned, ghosts));
       }
@@ -84,8 +85,12 @@ struct BuildAtomLists {
 
   TESSERA_DEVICE void operator()(Thread thread) const {
     const int atom = thread.global_index();
-    const int count = warp_max(thread, atom < atoms.count ? build(atom) : 0);
-    if (thread.lane() == 0 && count > *longest) atomic_max(longest, count);
+    bool near_ghosts = false;
+    const int count = warp_max(thread, atom < atoms.count ? build(atom, near_ghosts) : 0);
+    near_ghosts = thread.ballot(near_ghosts) != 0;
+    if (thread.lane() != 0 || atom >= atoms.count) return;
+    list.near_ghosts[atom / warp_size] = near_ghosts ? 1 : 0;
+    if (count > *longest) atomic_max(longest, count);
   }
 };
 
@@ -107,6 +112,7 @@ AtomList::AtomList(System& system)
     : system_(system),
       batches_(system.device, "per-atom list"),
       counts_(system.device, "per-atom list"),
+      near_ghosts_(system.device, "per-atom list"),
       longest_(system.device, "per-atom list") {
   longest_.upload(system.stream, {0, 0});
 }
@@ -135,6 +141,7 @@ void AtomList::reserve(double cutoff, int lanes) {
   batches_.reserve(divide_up<std::size_t>(std::size_t{1} * atoms * lanes, warp_size) * rows_ *
                    warp_size);
   counts_.reserve(atoms);
+  near_ghosts_.reserve(divide_up(atoms, warp_size));
 }
 
 void AtomList::rebuild(Stream& stream, const Exclusions& exclusions) {

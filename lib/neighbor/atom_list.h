@@ -33,6 +33,7 @@ class AtomList {
   struct View {
     NeighborBatch* batches;
     int* counts;
+    int* near_ghosts;  // for each 32 atoms, whether any of their lists may hold a ghost
     int rows;
     int lane_bits;  // log2 of the lanes an atom
 
@@ -59,7 +60,9 @@ class AtomList {
   void reserve(double cutoff, int lanes = 0);
   void rebuild(Stream& stream, const Exclusions& exclusions);
 
-  View view() const { return {batches_.data(), counts_.data(), rows_, lane_bits_}; }
+  View view() const {
+    return {batches_.data(), counts_.data(), near_ghosts_.data(), rows_, lane_bits_};
+  }
 
  private:
   System& system_;
@@ -67,7 +70,7 @@ class AtomList {
   int rows_ = 0;
   int lane_bits_ = 0;
   Buffer<NeighborBatch> batches_;
-  Buffer<int> counts_;
+  Buffer<int> counts_, near_ghosts_;
   Buffer<int> longest_;
 };
 

@@ -9,11 +9,10 @@ namespace tessera {
 class SpecialPartners {
  public:
   TESSERA_DEVICE SpecialPartners(const AtomStore::View& atoms, int atom) {
-    if (atoms.first_special == nullptr) return;
-    const int* range = atoms.first_special + load(atoms.host_index + atom);
-    const int first = load(range);
-    partners_ = atoms.special_partners + first;
-    count_ = load(range + 1) - first;
+    if (atoms.specials == nullptr) return;
+    const SpecialRange range = load(atoms.specials + load(atoms.host_index + atom));
+    partners_ = atoms.special_partners + range.first;
+    count_ = range.count;
   }
 
   TESSERA_DEVICE int count() const { return count_; }

@@ -59,6 +59,7 @@ struct BuildTiles {
     int plain = 0;
     int inside_cutoff = 0;
     int masked = 0;
+    bool near_ghosts = false;
   };
 
   static TESSERA_DEVICE unsigned filter_bit(int id) {
@@ -88,7 +89,7 @@ struct BuildTiles {
     if (thread.lane() < cluster_size)
       search.shared.atom[member] = {offset * -2.0F, norm_sq(offset)};
     if (thread.lane() < shells) search.shared.shell_count[thread.lane()] = 0;
-    if (atoms.first_special != nullptr) {
+    if (atoms.specials != nullptr) {
       for (int word = thread.lane(); word < filter_words; word += warp_size) {
         search.shared.partner_filter[word] = 0;
       }
@@ -137,7 +138,7 @@ struct BuildTiles {
     const float distance_sq = site == no_site ? INFINITY : nearest_sq(search, site);
     bool listed = distance_sq < square(reach());
     if (listed && full_shell && site >= sites.owned) {
-      listed = in_half_shell(sites.state->grid.shape, sites.ghosts[site - sites.owned].shift);
+      listed = sites.in_half_shell(sites.ghosts[site - sites.owned]);
     }
     std::uint32_t mask = 0;
     bool masked = false;
@@ -146,7 +147,7 @@ struct BuildTiles {
       listed = (mask | excluded_from(search.cluster.atoms)) != excluded_from(0);
       masked = listed && mask != 0;
     }
-    if (listed && atoms.first_special != nullptr) {
+    if (listed && atoms.specials != nullptr) {
       const unsigned bit = filter_bit(load(sites.id + site));
       masked |= (search.shared.partner_filter[bit / 32] >> bit % 32 & 1U) != 0;
     }
@@ -215,13 +216,14 @@ struct BuildTiles {
                   .run(owned ? sites.cell_start : ghost_cell_start);
         run.begin = max(run.begin, search.cluster.first_atom);
       }
+      search.near_ghosts |= search.thread.ballot(run.end > max(run.begin, sites.owned)) != 0;
       consider_runs(search, run);
     }
   }
 
   TESSERA_DEVICE std::uint32_t with_special_kinds(const Cluster& cluster, Found entry) const {
     std::uint32_t mask = entry.detail;
-    if (atoms.first_special == nullptr) return mask;
+    if (atoms.specials == nullptr) return mask;
     const int id = load(sites.id + entry.site);
     for (int member = 0; member < cluster.atoms; ++member) {
       const int atom = cluster.first_atom + member;
@@ -297,6 +299,7 @@ struct BuildTiles {
                                        first_tile + begin,
                                        first_masked_tile + min(begin, masked_tiles),
                                        static_cast<std::uint8_t>(search.cluster.atoms),
+                                       search.near_ghosts,
                                        share(tiles),
                                        share(masked_tiles),
                                        share(typical_tiles)};

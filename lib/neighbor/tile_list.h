@@ -32,7 +32,8 @@ struct alignas(16) TileWork {
   int first_atom;
   int first_tile;
   int first_masked_tile;  // counts masked tiles alone
-  std::uint8_t atoms;
+  std::uint8_t atoms : 7;
+  bool near_ghosts : 1;
   std::uint8_t tiles;  // 0 in unused entries
   std::uint8_t masked_tiles;
   std::uint8_t typical_tiles;  // those left after pruning, half way to a rebuild

@@ -76,6 +76,11 @@ struct AtomPairs {
     const std::int64_t index = std::int64_t{thread.block()} * block_size + thread.index();
     const auto atom = static_cast<int>(index >> list.lane_bits);
     const int share = thread.lane() & (list.lanes() - 1);
+    if (outputs.part != Part::whole) {
+      const int first_of_warp = static_cast<int>((index - thread.lane()) >> list.lane_bits);
+      if (first_of_warp >= atoms) return;
+      if (!outputs.covers(load(list.near_ghosts + first_of_warp / warp_size) != 0)) return;
+    }
     Totals total{};
     if (atom < atoms) {
       const int all_batches = divide_up(load(list.counts + atom), batch);

@@ -18,6 +18,7 @@ class PairTerm final : public ForceTerm {
   bool set_list_rules(double cutoff, const ExclusionRules& rules);
 
   Shell shell() const override { return wants_tiles() ? Shell::half : Shell::full; }
+  bool has_interior() const override { return true; }
   void reserve() override;
   void rebuild(Stream& stream) override;
   void compute(Stream& stream, const Outputs& outputs) override;

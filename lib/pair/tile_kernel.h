@@ -109,7 +109,7 @@ struct TilePairs {
 
   TESSERA_DEVICE void operator()(Thread thread, Shared& cluster) const {
     const TileWork work = load(list.work + thread.block());
-    if (work.tiles == 0) return;
+    if (work.tiles == 0 || !outputs.covers(work.near_ghosts)) return;
     const int lane = thread.lane();
     const int member = lane % cluster_size;
     const int* entries = list.sites + static_cast<std::size_t>(work.first_tile) * tile_size + lane;

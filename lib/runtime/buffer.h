@@ -31,6 +31,20 @@ class Buffer {
     capacity_ = count;
   }
 
+  // Keeps the contents. Blocks if it has to move them.
+  void grow(Stream& stream, std::size_t count) {
+    if (count <= capacity_) return;
+    Buffer larger(device_, name_, capacity_ > 0 ? count + count / 16 : count);
+    stream.copy_and_wait(larger.data_, data_, capacity_ * sizeof(T));
+    swap(larger);
+  }
+
+  // With a buffer of the same name.
+  void swap(Buffer& other) noexcept {
+    std::swap(data_, other.data_);
+    std::swap(capacity_, other.capacity_);
+  }
+
   void release() noexcept {
     if (data_ != nullptr) device_.release(name_, data_, capacity_ * sizeof(T));
     data_ = nullptr;

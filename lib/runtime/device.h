@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <map>
 #include <memory>
 #include <string>
+#include <vector>
 
 namespace tessera {
 
@@ -13,11 +15,20 @@ struct DeviceProperties {
   int multiprocessors = 0;
 };
 
+// The same in every process that sees the GPU, whatever its index there.
+using DeviceIdentity = std::array<char, 16>;
+
 // One GPU, and the ledger of what we hold on it.
 class Device {
  public:
-  // Throws if there is no usable device.
-  static int count();
+#ifdef TESSERA_CUDA
+  static constexpr bool is_gpu = true;
+#else
+  static constexpr bool is_gpu = false;
+#endif
+
+  // By index. Throws if there is no usable device.
+  static std::vector<DeviceIdentity> visible();
 
   explicit Device(int index);
   ~Device();

@@ -10,4 +10,10 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// Thrown by all ranks at once.
+class SharedError : public Error {
+ public:
+  using Error::Error;
+};
+
 }  // namespace tessera

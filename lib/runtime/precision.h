@@ -25,6 +25,7 @@ class RealBuffer {
                                                      : sizeof(Element<double>)) {}
 
   void reserve(std::size_t count) { bytes_.reserve(count * element_bytes_); }
+  void grow(Stream& stream, std::size_t count) { bytes_.grow(stream, count * element_bytes_); }
 
   template <class Real>
   Element<Real>* data() const {

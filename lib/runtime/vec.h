@@ -110,6 +110,10 @@ TESSERA_HOST_DEVICE Vec3<T> max(Vec3<T> a, Vec3<T> b) {
   return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)};
 }
 
+TESSERA_HOST_DEVICE Vec3i modulo(Vec3i value, Vec3i period) {
+  return {modulo(value.x, period.x), modulo(value.y, period.y), modulo(value.z, period.z)};
+}
+
 // A vector and a scalar, aligned to move in 16-byte accesses.
 template <class T>
 struct alignas(16) Vec4 {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "atoms/density.h"
+#include "force/collect_tallies.h"
 
 namespace tessera {
 namespace {
@@ -18,6 +19,9 @@ ForceSet::ForceSet(System& system)
 void ForceSet::configure(const std::vector<ForceTerm*>& forces,
                          const std::vector<ForceTerm*>& fixes, const Ranges& ranges) {
   outdated_ |= forces != forces_ || !(ranges == ranges_);
+  // A constraint needs guests of its own.
+  const auto is_new = [&](const ForceTerm* fix) { return !has(*fix); };
+  outdated_ |= system_.ranks.several() && std::any_of(fixes.begin(), fixes.end(), is_new);
   ranges_ = ranges;
   forces_ = forces;
   terms_ = forces;
@@ -29,16 +33,36 @@ void ForceSet::configure(const std::vector<ForceTerm*>& forces,
   }
 }
 
-void ForceSet::reserve() {
-  const AtomStore& atoms = system_.atoms;
-  if (atoms.count() != atoms_at_density_ || ++reserves_since_density_ >= reserves_per_density) {
-    system_.density = measure_occupied_density(system_.stream, atoms, ranges_.reach());
-    atoms_at_density_ = atoms.count();
-    reserves_since_density_ = 0;
-  }
+Shell ForceSet::shell() const {
   Shell shell = Shell::none;
   for (const ForceTerm* term : terms_) shell = std::max(shell, term->shell());
-  system_.sites.reserve(system_.stream, atoms, ranges_, shell, system_.density);
+  return shell;
+}
+
+bool ForceSet::pushes_ghosts() const {
+  return std::any_of(terms_.begin(), terms_.end(),
+                     [](const ForceTerm* term) { return term->shell() == Shell::half; });
+}
+
+bool ForceSet::limits_drift() const {
+  return std::any_of(terms_.begin(), terms_.end(),
+                     [](const ForceTerm* term) { return term->limits_drift(); });
+}
+
+void ForceSet::measure_density() {
+  const AtomStore& atoms = system_.atoms;
+  if (atoms.global_count() != atoms_at_density_ ||
+      ++reserves_since_density_ >= reserves_per_density) {
+    system_.density =
+        measure_occupied_density(system_.stream, system_.ranks, atoms, ranges_.reach());
+    atoms_at_density_ = atoms.global_count();
+    reserves_since_density_ = 0;
+  }
+}
+
+void ForceSet::size_buffers() {
+  const AtomStore& atoms = system_.atoms;
+  system_.sites.reserve(system_.stream, atoms, ranges_, shell(), system_.density);
   system_.pair_atoms.reserve(atoms, system_.sites);
   for (ForceTerm* term : terms_) term->reserve();
   outdated_ = false;
@@ -47,7 +71,7 @@ void ForceSet::reserve() {
 
 void ForceSet::reserve_atom_sums(const ForceTerm& term, Request request) {
   if (term.answerable(request).per_atom())
-    atom_sums_[index_of(term)]->reserve(system_.atoms.count());
+    atom_sums_[index_of(term)]->reserve(system_.atoms.with_guests());
 }
 
 void ForceSet::rebuild(Stream& stream) {
@@ -56,21 +80,23 @@ void ForceSet::rebuild(Stream& stream) {
   for (ForceTerm* term : terms_) term->rebuild(stream);
 }
 
-void ForceSet::refresh(Stream& stream, bool check_displacement) {
+void ForceSet::refresh(Stream& stream, bool check_displacement, Part part) {
   system_.timer.time(stream, "pair coordinates", [&] {
-    system_.pair_atoms.refresh(stream, system_.atoms, system_.sites, check_displacement,
+    system_.pair_atoms.refresh(stream, system_.atoms, system_.sites, part, check_displacement,
                                system_.halt.data());
   });
 }
 
-void ForceSet::compute(Stream& stream, ForceTerm& term, Request request) {
+void ForceSet::compute(Stream& stream, ForceTerm& term, Request request, Part part) {
+  if (part == Part::interior && !term.has_interior()) return;
   const std::size_t index = index_of(term);
-  Outputs outputs{term.answerable(request), accounts_.data() + index, nullptr};
+  Outputs outputs{term.answerable(request), accounts_.data() + index, nullptr, part};
   if (outputs.request.per_atom()) {
-    atom_sums_[index]->zero(stream, system_.atoms.count());
+    atom_sums_[index]->zero(stream, system_.atoms.with_guests());
     outputs.atom_sums = atom_sums_[index]->data();
   }
-  if (system_.atoms.count() > 0) term.compute(stream, outputs);
+  if (system_.atoms.global_count() > 0) term.compute(stream, outputs);
+  if (outputs.request.per_atom()) collect_atom_sums(stream, system_, outputs.atom_sums);
 }
 
 std::vector<Copy> ForceSet::reports() const {

@@ -12,8 +12,8 @@ class ForceSet {
  public:
   explicit ForceSet(System& system);
 
-  // `fixes` are terms that keep themselves current with the atoms' order, so that adding them calls
-  // for no rebuild.
+  // `fixes` are terms that keep themselves current with the atoms' order, so that on one rank
+  // adding them calls for no rebuild.
   void configure(const std::vector<ForceTerm*>& forces, const std::vector<ForceTerm*>& fixes,
                  const Ranges& ranges);
   const Ranges& ranges() const { return ranges_; }
@@ -23,15 +23,27 @@ class ForceSet {
   bool outdated() const { return outdated_ || store_loads_ != system_.atoms.loads(); }
   void mark_outdated() { outdated_ = true; }
 
+  Shell shell() const;
+  // Whether some term puts forces on the sources of ghosts.
+  bool pushes_ghosts() const;
+  bool limits_drift() const;
+
   // Sizes everything for the atoms in the store, and grows what overflowed. A rebuild must follow.
   // Blocks.
-  void reserve();
+  void reserve() {
+    measure_density();
+    size_buffers();
+  }
+  // Its first half needs all ranks.
+  void measure_density();
+  void size_buffers();
   void reserve_atom_sums(const ForceTerm& term, Request request);
   // Sorts the atoms and rebuilds the lists.
   void rebuild(Stream& stream);
   // Starts an evaluation at the present positions, with zero forces.
-  void refresh(Stream& stream, bool check_displacement);
-  void compute(Stream& stream, ForceTerm& term, Request request);
+  void refresh(Stream& stream, bool check_displacement, Part part = Part::whole);
+  // Per-atom tallies need the whole.
+  void compute(Stream& stream, ForceTerm& term, Request request, Part part = Part::whole);
 
   // One for each term. The caller clears them.
   Account* accounts() const { return accounts_.data(); }
@@ -52,7 +64,7 @@ class ForceSet {
   bool outdated_ = true;
   int store_loads_ = -1;
   int reserves_since_density_ = 0;
-  int atoms_at_density_ = -1;
+  double atoms_at_density_ = -1;
   Buffer<Account> accounts_;
   PinnedBuffer<Account> host_accounts_;
   std::vector<std::unique_ptr<Buffer<AtomSums>>> atom_sums_;

@@ -2,20 +2,42 @@
 
 namespace tessera {
 
-void Offload::begin(bool check_displacement) {
+void Offload::begin(bool check_displacement, std::int64_t step, Warn warn) {
   jobs_.clear();
   check_displacement_ = check_displacement;
+  step_ = step;
+  warn_ = std::move(warn);
   start();
 }
 
 void Offload::start() {
   Stream& stream = system_.stream;
+  stream.zero(forces_.accounts(), forces_.account_count() * sizeof(Account));
+  if (system_.ranks.several()) return start_together();
   if (forces_.outdated()) {
     forces_.reserve();
     forces_.rebuild(stream);
   }
-  stream.zero(forces_.accounts(), forces_.account_count() * sizeof(Account));
   forces_.refresh(stream, check_displacement_);
+}
+
+// A rank that has halted sends nothing of use, so the ranks agree on the lists before any term
+// runs.
+void Offload::start_together() {
+  bool rebuilds = team_.outdated();
+  if (!rebuilds) {
+    team_.begin(check_displacement_);
+    rebuilds = team_.agree().halted;
+    if (rebuilds) {
+      fetch_status(system_);
+      review_status(system_, step_, warn_);
+    }
+  }
+  if (rebuilds) {
+    team_.rebuild(step_, warn_);
+    team_.begin(false);
+  }
+  team_.receive_ghosts(system_.stream);
 }
 
 void Offload::add(ForceTerm& term, Request request) {
@@ -24,8 +46,14 @@ void Offload::add(ForceTerm& term, Request request) {
   forces_.compute(system_.stream, term, request);
 }
 
-void Offload::finish(std::int64_t step, const Warn& warn) {
+void Offload::finish() {
   Stream& stream = system_.stream;
+  if (system_.ranks.several()) {
+    system_.timer.time(stream, "halo forces", [&] {
+      system_.halo.post_forces(stream);
+      system_.halo.receive_forces(stream);
+    });
+  }
   std::vector<Copy> reports = forces_.reports();
   for (const Copy& copy : status_reports(system_)) reports.push_back(copy);
   while (true) {
@@ -34,7 +62,7 @@ void Offload::finish(std::int64_t step, const Warn& warn) {
       system_.publisher.publish(stream, reports);
     });
     stream.synchronize();
-    if (review_status(system_, step, warn) == HaltCause::none) return;
+    if (review_status(system_, step_, warn_) == HaltCause::none) return;
     forces_.mark_outdated();
     start();
     for (const Job& job : jobs_) forces_.compute(stream, *job.term, job.request);

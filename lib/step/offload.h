@@ -2,8 +2,7 @@
 
 #include <vector>
 
-#include "step/force_set.h"
-#include "step/status.h"
+#include "step/team_forces.h"
 
 namespace tessera {
 
@@ -11,14 +10,15 @@ namespace tessera {
 // The host is free until it calls finish().
 class Offload {
  public:
-  Offload(System& system, ForceSet& forces) : system_(system), forces_(forces) {}
+  Offload(System& system, ForceSet& forces)
+      : system_(system), forces_(forces), team_(system, forces) {}
 
   // The store has the positions.
-  void begin(bool check_displacement);
+  void begin(bool check_displacement, std::int64_t step, Warn warn);
   void add(ForceTerm& term, Request request);
   // Waits, with any rebuilds that turn out to be needed. The forces are then in the store's staging
   // area, and the sums in the force set.
-  void finish(std::int64_t step, const Warn& warn);
+  void finish();
 
  private:
   struct Job {
@@ -27,10 +27,14 @@ class Offload {
   };
 
   void start();
+  void start_together();
 
   System& system_;
   ForceSet& forces_;
+  TeamForces team_;
   bool check_displacement_ = true;
+  std::int64_t step_ = 0;
+  Warn warn_;
   std::vector<Job> jobs_;
 };
 

@@ -29,6 +29,8 @@ class RebuildSchedule {
   // A list of this age was replaced in time, having used this share of the skin on its last step.
   void note_rebuild(int age, double skin_used);
   void note_halt(int age);
+  // Instead of those two, for a host that sees every step.
+  void note_step(int age, double skin_used);
 
  private:
   bool predicts() const { return restarts_after_halt() && !rules_.on_host; }

@@ -1,9 +1,5 @@
 #include "step/resident.h"
 
-#include <algorithm>
-
-#include "runtime/intrinsics.h"
-
 namespace tessera {
 namespace {
 
@@ -18,30 +14,20 @@ constexpr int max_steps_per_look = 1000;
 }  // namespace
 
 Resident::Resident(System& system, ForceSet& forces)
-    : system_(system),
-      forces_(forces),
-      launcher_(system, forces),
+    : Stepper(system, forces),
+      launcher_(system, forces, stages_),
       looks_{Look(system.device), Look(system.device)} {}
 
 void Resident::configure(const Setup& setup) {
-  forces_.configure(setup.forces, {setup.actions.begin(), setup.actions.end()}, setup.ranges);
-  launcher_.configure(setup.forces, setup.actions, setup.rules.on_host);
-  schedule_.set_rules(setup.rules);
-  needs_virial_ = std::any_of(setup.actions.begin(), setup.actions.end(),
-                              [](const StepAction* action) { return action->needs_virial(); });
+  Stepper::configure(setup);
+  launcher_.forget_graphs();
 }
 
 void Resident::start(std::int64_t step, int age, Host host) {
-  host_ = std::move(host);
-  system_.journal.upload(system_.stream, {step, 0, {}});
+  Stepper::start(step, age, std::move(host));
   steps_.clear();
   launched_ = 0;
-  reported_ = false;
-  last_step_ = step;
-  age_ = age;
-  rebuilds_ = 0;
   for (Look& look : looks_) look.age = -1;
-  launcher_.restart_sampling();
   if (schedule_.rules().on_host && forces_.outdated()) rebuild_before_first_step();
 }
 
@@ -50,15 +36,14 @@ void Resident::rebuild_before_first_step() {
   do {
     reserve();
     forces_.rebuild(system_.stream);
-    system_.publisher.publish(system_.stream, status_reports(system_));
-    system_.stream.synchronize();
+    fetch_status(system_);
   } while (review_status(system_, std::nullopt, host_.warn) == HaltCause::overflow);
   rebuild_owed_ = false;
 }
 
-void Resident::step(Request request, bool report, bool force_rebuild) {
-  request.virial |= needs_virial_;
-  steps_.push_back({++last_step_, request, report, force_rebuild});
+void Resident::step(Request request, bool report, Rebuild wanted) {
+  request.virial |= stages_.needs_virial();
+  steps_.push_back({++last_step_, request, report, wanted});
   drain(false);
 }
 
@@ -70,7 +55,7 @@ void Resident::drain(bool to_end) {
     while (running && launched_ < steps_.size()) running = launch_next();
     if (running && !to_end) return;
 
-    if (!reported_) launcher_.publish();
+    if (!reported_) stages_.publish();
     reported_ = true;
     system_.stream.synchronize();
     const HaltCause cause = review_status(system_, std::nullopt, host_.warn);
@@ -96,7 +81,7 @@ void Resident::reserve() {
 // Returns false, with nothing queued, if the host must wait for the device first.
 bool Resident::launch_next() {
   const int age = age_ + 1;
-  const bool due = steps_[launched_].force_rebuild || schedule_.rebuild_due(age);
+  const bool due = steps_[launched_].wanted >= Rebuild::counted || schedule_.rebuild_due(age);
   if (forces_.outdated() || (due && rebuilds_since_reserve_ >= rebuilds_per_reserve)) return false;
   const int look_interval = schedule_.rules().on_host ? steps_per_look_on_host : max_steps_per_look;
   const bool looks = (due && !rebuild_owed_) || ++steps_since_look_ >= look_interval;
@@ -106,10 +91,11 @@ bool Resident::launch_next() {
   step.age_before = age_;
   step.rebuilds_before = rebuilds_;
   step.due = due;
-  const bool rebuild = due || rebuild_owed_;
+  const bool rebuild = due || rebuild_owed_ || step.wanted == Rebuild::to_settle;
   rebuild_owed_ = false;
-  launcher_.launch(
-      {step.request, step.report, false, rebuild, due, schedule_.checks_displacement(age)});
+  const bool to_host = due && (schedule_.rules().on_host || step.wanted == Rebuild::on_host);
+  launcher_.launch({step.request, step.report, false, rebuild, due, to_host,
+                    schedule_.checks_displacement(age)});
   reported_ = step.report;
   age_ = due ? 0 : age;
   rebuilds_ += due ? 1 : 0;
@@ -139,8 +125,7 @@ bool Resident::look(int replaced_age) {
   for (; launched_ > 0 && steps_.front().number <= state.step; --launched_) steps_.pop_front();
 
   const Ranges& ranges = forces_.ranges();
-  const double used = 2 * bit_cast<float>(state.sites.largest_displacement) +
-                      (1 - 1 / state.sites.box_shrinkage) * ranges.reach();
+  const double used = state.sites.skin_used(ranges.reach());
   if (age > 0 && ranges.skin > 0) schedule_.note_rebuild(age, used / ranges.skin);
   return true;
 }
@@ -166,20 +151,9 @@ void Resident::resume(HaltCause cause) {
   }
   if (cause == HaltCause::overflow || forces_.outdated()) reserve();
   rebuild_owed_ = false;
-  launcher_.launch({step.request, step.report, true, true, ask_host, false});
+  launcher_.launch({step.request, step.report, true, true, ask_host, false, false});
   reported_ = step.report;
   launched_ = 1;
-}
-
-Tensor<double> Resident::kinetic_sum(int group) {
-  const bool reported = launcher_.has_kinetic_sum(group);
-  KineticSum& sum = launcher_.kinetic_sum(group);
-  if (!reported) {
-    sum.measure(system_.stream);
-    system_.publisher.publish(system_.stream, {sum.report()});
-    system_.stream.synchronize();
-  }
-  return sum.reported();
 }
 
 }  // namespace tessera

@@ -3,54 +3,28 @@
 #include <array>
 #include <deque>
 
-#include "step/rebuild_schedule.h"
-#include "step/status.h"
 #include "step/step_launcher.h"
+#include "step/stepper.h"
 
 namespace tessera {
 
-// Runs steps with the atoms on the device. The host queues ahead and learns of a halt late; it then
-// mends the cause and queues again from the step that halted.
-class Resident {
+// Resident steps on one rank. The host queues ahead and learns of a halt late; it then mends the
+// cause and queues again from the step that halted.
+class Resident final : public Stepper {
  public:
-  struct Setup {
-    std::vector<ForceTerm*> forces;
-    std::vector<StepAction*> actions;
-    Ranges ranges;
-    NeighborRules rules;
-  };
-
-  struct Host {
-    Warn warn;
-    // Called between a step's move and its forces, with all reports current. It takes the atoms,
-    // rearranges them, reloads the store, and calls configure().
-    std::function<void(std::int64_t step)> rebuild;
-  };
-
   Resident(System& system, ForceSet& forces);
 
-  void configure(const Setup& setup);
-  // `age` counts the steps since the last rebuild. Blocks.
-  void start(std::int64_t step, int age, Host host);
-  RebuildSchedule& schedule() { return schedule_; }
-
-  // Queues the next step. With `report`, wait() must follow.
-  void step(Request request, bool report, bool force_rebuild);
-  // Returns once every queued step is done and the reports are current.
-  void wait();
-
-  // Of the last step waited for. The first call for a group blocks; later reports include it.
-  Tensor<double> kinetic_sum(int group);
-  int age() const { return age_; }
-  // Since start().
-  int rebuilds() const { return rebuilds_; }
+  void configure(const Setup& setup) override;
+  void start(std::int64_t step, int age, Host host) override;
+  void step(Request request, bool report, Rebuild wanted) override;
+  void wait() override;
 
  private:
   struct Step {
     std::int64_t number;
     Request request;
     bool report;
-    bool force_rebuild;
+    Rebuild wanted;
     // Set each time it is queued, so that a halt can wind the counts back.
     bool due = false;  // a rebuild that the schedule counts
     int age_before = 0;
@@ -77,20 +51,10 @@ class Resident {
   void reserve();
   void rebuild_before_first_step();
 
-  System& system_;
-  ForceSet& forces_;
   StepLauncher launcher_;
-  RebuildSchedule schedule_;
-  Host host_;
-  bool needs_virial_ = false;
-
   std::deque<Step> steps_;  // not yet known to be done
   std::size_t launched_ = 0;
-  bool reported_ = false;      // whether the last thing queued was a report
   bool rebuild_owed_ = false;  // by reserve(), whatever the schedule says
-  std::int64_t last_step_ = 0;
-  int age_ = 0;
-  int rebuilds_ = 0;
   int rebuilds_since_reserve_ = 0;
   int steps_since_look_ = 0;
   std::array<Look, 2> looks_;

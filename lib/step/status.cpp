@@ -13,6 +13,9 @@ std::string describe(const Notice& notice, std::int64_t step) {
   if (notice.kind == Notice::Kind::long_fene_bond) {
     return "FENE bond too long: " + to_string(step) + " " + atoms + " " + to_string(notice.value);
   }
+  if (notice.kind == Notice::Kind::missing_partner) {
+    return "Bond atoms " + atoms + " missing at step " + to_string(step);
+  }
   return "Shake determinant < 0.0 for atoms " + atoms + " at step " + to_string(step);
 }
 
@@ -37,9 +40,28 @@ std::string describe(const Halt& halt, std::int64_t step) {
     case HaltCause::box_tilted_too_far:
       return "The barostat has tilted box too far in one step" + when +
              "Start closer to equilibrium, or use a longer damping time";
+    case HaltCause::missing_partner:
+      return "Bond atoms missing: " + atom + " is out of reach of an atom that it is bonded to" +
+             when + "Check for lost atoms or too long a time step, or raise comm_modify cutoff";
     default:
       return "Non-numeric pressure - simulation unstable" + advice;
   }
+}
+
+struct Stop {
+  Halt halt;
+  std::int64_t step;
+};
+
+bool is_fatal(int cause) { return cause > static_cast<int>(HaltCause::host_rebuild); }
+
+// A rank that has stopped goes on sending, which may stop others for a cause later in the step.
+Stop first_fatal(Ranks& ranks, const Stop& mine) {
+  const std::vector<Stop> stops = ranks.gather(mine);
+  return *std::min_element(stops.begin(), stops.end(), [](const Stop& a, const Stop& b) {
+    return std::pair(!is_fatal(a.halt.cause), a.halt.cause) <
+           std::pair(!is_fatal(b.halt.cause), b.halt.cause);
+  });
 }
 
 }  // namespace
@@ -58,11 +80,12 @@ HaltCause review_status(System& system, std::optional<std::int64_t> host_step, c
     }
   }
 
-  const auto cause = static_cast<HaltCause>(system.halt.host().cause);
-  if (cause == HaltCause::none) return cause;
-  system.stream.zero(system.halt.data(), sizeof(Halt));
-  if (cause <= HaltCause::host_rebuild) return cause;
-  throw Halted(describe(system.halt.host(), host_step.value_or(journal.step)));
+  const Halt& halt = system.halt.host();
+  if (halt.cause != 0) system.stream.zero(system.halt.data(), sizeof(Halt));
+  const auto worst = static_cast<int>(system.ranks.largest(halt.cause));
+  if (!is_fatal(worst)) return static_cast<HaltCause>(worst);
+  const Stop stop = first_fatal(system.ranks, {halt, host_step.value_or(journal.step)});
+  throw Halted(describe(stop.halt, stop.step), stop.step);
 }
 
 }  // namespace tessera

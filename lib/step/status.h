@@ -11,9 +11,11 @@
 namespace tessera {
 
 // A kernel stopped the run; the device itself is in order.
-class Halted : public Error {
+class Halted : public SharedError {
  public:
-  using Error::Error;
+  Halted(const std::string& message, std::int64_t step) : SharedError(message), step(step) {}
+
+  std::int64_t step;
 };
 
 using Warn = std::function<void(const std::string&)>;
@@ -22,9 +24,15 @@ inline std::vector<Copy> status_reports(const System& system) {
   return {system.halt.to_host(), system.journal.to_host()};
 }
 
-// Call once status_reports() have arrived and the stream is idle. Passes the notices on, and clears
-// the halt. Returns its cause if a rebuild cures it, and throws otherwise. `host_step` replaces the
-// device's clock, which stands still unless the run is resident.
+// Blocks.
+inline void fetch_status(System& system) {
+  system.publisher.publish(system.stream, status_reports(system));
+  system.stream.synchronize();
+}
+
+// Call on all ranks, once status_reports() have arrived and the stream is idle. Passes the notices
+// on, and clears the halt. Returns its cause if a rebuild cures it, and throws otherwise.
+// `host_step` replaces the device's clock, which stands still unless the run is resident.
 HaltCause review_status(System& system, std::optional<std::int64_t> host_step, const Warn& warn);
 
 }  // namespace tessera

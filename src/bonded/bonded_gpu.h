@@ -3,39 +3,29 @@
 #include <memory>
 #include <type_traits>
 
-#include "angle.h"
 #include "atom.h"
-#include "bond.h"
 #include "bonded/bonded_term.h"
 #include "bonded/topology_reader.h"
-#include "dihedral.h"
-#include "improper.h"
-#include "neighbor.h"
 #include "plugin/context.h"
 #include "plugin/errors.h"
 
 namespace tessera {
 
-// Where LAMMPS keeps one kind of bonded term.
-struct HostList {
+struct BondedKind {
   const char* name;
   int types;
-  int** entries;
-  int count;
 };
 
 template <class Cpu>
-HostList host_list(const LAMMPS_NS::LAMMPS& lmp) {
-  const LAMMPS_NS::Atom& atom = *lmp.atom;
-  const LAMMPS_NS::Neighbor& lists = *lmp.neighbor;
+BondedKind kind_of(const LAMMPS_NS::Atom& atom) {
   if constexpr (std::is_base_of_v<LAMMPS_NS::Bond, Cpu>) {
-    return {"bonds", atom.nbondtypes, lists.bondlist, lists.nbondlist};
+    return {"bonds", atom.nbondtypes};
   } else if constexpr (std::is_base_of_v<LAMMPS_NS::Angle, Cpu>) {
-    return {"angles", atom.nangletypes, lists.anglelist, lists.nanglelist};
+    return {"angles", atom.nangletypes};
   } else if constexpr (std::is_base_of_v<LAMMPS_NS::Dihedral, Cpu>) {
-    return {"dihedrals", atom.ndihedraltypes, lists.dihedrallist, lists.ndihedrallist};
+    return {"dihedrals", atom.ndihedraltypes};
   } else {
-    return {"impropers", atom.nimpropertypes, lists.improperlist, lists.nimproperlist};
+    return {"impropers", atom.nimpropertypes};
   }
 }
 
@@ -54,7 +44,7 @@ class BondedGPU : public Cpu, public ForceStyle {
     Cpu::init_style();
     with_lammps_errors(lammps_, [&] {
       attach();
-      if (!term_) term_ = std::make_unique<Term>(context().system, host_list<Cpu>(*lammps_).name);
+      if (!term_) term_ = std::make_unique<Term>(context().system, kind_of<Cpu>(*this->atom).name);
     });
   }
   void compute(int eflag, int vflag) override { evaluate(eflag, vflag); }
@@ -64,7 +54,7 @@ class BondedGPU : public Cpu, public ForceStyle {
 
   // Fix adapt writes coefficients with no signal, and there are few, so they are always compared.
   bool update_term() override {
-    std::vector<Coefficients> table(host_list<Cpu>(*lammps_).types);
+    std::vector<Coefficients> table(kind_of<Cpu>(*this->atom).types);
     for (int type = 1; this->allocated != 0 && type <= static_cast<int>(table.size()); ++type) {
       if (this->setflag[type] != 0) table[type - 1] = coefficients(type);
     }
@@ -74,13 +64,12 @@ class BondedGPU : public Cpu, public ForceStyle {
 
   void before_evaluation() override {
     if (wants_centroid_virial()) term_->reserve_centroid_virials();
-    if (term_->topology().current()) return;
-    const HostList list = host_list<Cpu>(*lammps_);
-    TopologyReader reader(*lammps_);
-    reader.for_each_entry(list.entries, list.count, members, [&](const int* entry) {
-      reader.add(entry, members, entry[members] - 1);
+  }
+
+  void update_topology() override {
+    term_->topology().update(missing_partner_rule(*lammps_), [&](int first_atom) {
+      return read_topology(*lammps_, *this, first_atom);
     });
-    term_->topology().load(reader.topology());
   }
 
   Request start_tallies(int eflag, int vflag) override {

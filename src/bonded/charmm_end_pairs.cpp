@@ -3,7 +3,6 @@
 #include "atom.h"
 #include "bonded/topology_reader.h"
 #include "force.h"
-#include "neighbor.h"
 #include "pair.h"
 #include "pair/pair_bridge.h"
 #include "plugin/context.h"
@@ -38,15 +37,17 @@ bool CharmmEndPairs::update_term() {
   return false;
 }
 
-void CharmmEndPairs::before_evaluation() {
-  if (term_->topology().current()) return;
-  const LAMMPS_NS::Neighbor& lists = *lammps_->neighbor;
-  TopologyReader reader(*lammps_);
-  reader.for_each_entry(lists.dihedrallist, lists.ndihedrallist, 4, [&](const int* entry) {
-    const int ends[] = {entry[0], entry[3]};
-    if (source_.weight[entry[4]] > 0) reader.add(ends, 2, entry[4] - 1);
+void CharmmEndPairs::update_topology() {
+  term_->topology().update(missing_partner_rule(*lammps_), [&](int first_atom) {
+    const HostTopology torsions = read_topology(*lammps_, source_.style, first_atom);
+    HostTopology ends;
+    for (std::size_t k = 0; k < torsions.ids.size(); ++k) {
+      if (source_.weight[torsions.holdings[k].type + 1] <= 0) continue;
+      ends.ids.push_back({{torsions.ids[k].id[0], torsions.ids[k].id[3]}});
+      ends.holdings.push_back(torsions.holdings[k]);
+    }
+    return ends;
   });
-  term_->topology().load(reader.topology());
 }
 
 // The pair style has cleared its fields already. If it sums f . r, that was before these forces.

@@ -4,6 +4,7 @@
 
 #include "bonded/bonded_term.h"
 #include "bonded/potentials/bonds.h"
+#include "dihedral.h"
 #include "step/force_style.h"
 
 namespace tessera {
@@ -12,6 +13,7 @@ namespace tessera {
 class CharmmEndPairs final : public ForceStyle {
  public:
   struct Source {
+    const LAMMPS_NS::Dihedral& style;
     const double* weight;  // of each dihedral type
     const int* type_is_set;
     double** twelve;  // 4 epsilon sigma^12, for each pair of atom types
@@ -25,7 +27,7 @@ class CharmmEndPairs final : public ForceStyle {
 
   ForceTerm& term() override { return *term_; }
   bool update_term() override;
-  void before_evaluation() override;
+  void update_topology() override;
   Request start_tallies(int eflag, int vflag) override;
   void add_sums(Request request, const Sums<double>& sums) override;
   void add_atom_sums(Request request, const std::vector<AtomSums>& sums) override;

@@ -61,7 +61,7 @@ class DihedralCharmm final : public BondedGPU<LAMMPS_NS::DihedralCharmm, Periodi
     end_pairs_.reset();
     if (weightflag == 0) return;
     end_pairs_ = std::make_unique<CharmmEndPairs>(
-        lmp, CharmmEndPairs::Source{weight, setflag, lj14_3, lj14_4, implicit != 0});
+        lmp, CharmmEndPairs::Source{*this, weight, setflag, lj14_3, lj14_4, implicit != 0});
   }
 
   void compute(int eflag, int vflag) override {

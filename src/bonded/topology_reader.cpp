@@ -1,57 +1,126 @@
 #include "bonded/topology_reader.h"
 
+#include "angle_hybrid.h"
 #include "atom.h"
+#include "atom_vec.h"
+#include "bond_hybrid.h"
+#include "dihedral_hybrid.h"
 #include "force.h"
-#include "runtime/error.h"
-#include "step/host_atoms.h"
+#include "improper_hybrid.h"
+#include "molecule.h"
+#include "output.h"
+#include "thermo.h"
 
 namespace tessera {
 
-TopologyReader::TopologyReader(const LAMMPS_NS::LAMMPS& lmp) : lmp_(lmp), box_(read_box(lmp)) {}
+using LAMMPS_NS::LAMMPS;
 
-void TopologyReader::add(const int* atoms, int members, int type) {
-  // Leaves room for the members to be wrapped apart later.
-  constexpr int max_shift = 3;
-  LAMMPS_NS::Atom& atom = *lmp_.atom;
-  const Vec3d* position = as_vectors(atom.x);
-  Members group{};
-  Placement placement = Placement::of_type(type);
-  Vec3i first_shift{};
-  for (int k = 0; k < members; ++k) {
-    Vec3i shift{};
-    group.atom[k] = atoms[k];
-    if (atoms[k] >= atom.nlocal) {
-      group.atom[k] = atom.map(atom.tag[atoms[k]]);
-      const Vec3d cells = box_.inverse_cell * (position[atoms[k]] - position[group.atom[k]]);
-      shift = Vec3d{std::round(cells.x), std::round(cells.y), std::round(cells.z)}.as<int>();
+namespace {
+
+// The same arrays in LAMMPS's atoms and in a molecule template.
+struct GroupArrays {
+  const int* counts;
+  int** types;
+  LAMMPS_NS::tagint** ids[max_members];  // a bond's first atom is its holder, and is not stored
+};
+
+// Names a protected member; it is never instantiated.
+template <class Hybrid>
+struct TypeMap : Hybrid {
+  using Hybrid::map;
+};
+
+template <class Hybrid, class Style>
+std::vector<bool> types_of(const Style& style, const Style* in_use, int types) {
+  std::vector<bool> own(types + 1, true);
+  if (const auto* hybrid = dynamic_cast<const Hybrid*>(in_use)) {
+    const int* map = hybrid->*&TypeMap<Hybrid>::map;
+    for (int type = 1; type <= types; ++type) {
+      own[type] = map[type] >= 0 && hybrid->styles[map[type]] == &style;
     }
-    if (k == 0) first_shift = shift;
-    shift -= first_shift;
-    if (shift == Vec3i{}) continue;
-    if (norm_sq(shift) > 3 * square(max_shift)) {
-      throw Error("a bonded term of atom " + std::to_string(atom.tag[atoms[0]]) +
-                  " spans more than 3 box lengths. Use a larger box");
-    }
-    placement.set_shift(k, shift);
   }
-  for (int k = members; k < max_members; ++k) group.atom[k] = group.atom[0];
-  topology_.members.push_back(group);
-  topology_.placements.push_back(placement);
+  return own;
 }
 
-// Without newton for bonds, LAMMPS lists a group across the boundary once for each of its images.
-void TopologyReader::for_each_entry(int** list, int count, int members,
-                                    const std::function<void(const int*)>& visit) const {
-  const LAMMPS_NS::Atom& atom = *lmp_.atom;
-  const bool repeats = lmp_.force->newton_bond == 0;
-  for (int index = 0; index < count; ++index) {
-    const int* entry = list[index];
-    // Each end of a bond lists it with itself first.
-    const bool kept = members == 2
-                          ? entry[1] < atom.nlocal || atom.tag[entry[0]] < atom.tag[entry[1]]
-                          : entry[0] < atom.nlocal;
-    if (kept || !repeats) visit(entry);
+template <class ArraysOf>
+HostTopology read_groups(const LAMMPS& lmp, const std::vector<bool>& own_types, int first,
+                         ArraysOf arrays_of) {
+  const LAMMPS_NS::Atom& atom = *lmp.atom;
+  // Without newton for bonds, every member has a copy of the group.
+  const bool copies = lmp.force->newton_bond == 0;
+  HostTopology topology;
+  const auto add = [&](int holder, const GroupArrays& arrays, int row, int id_offset) {
+    const int own_id = atom.tag[holder];
+    for (int k = 0; arrays.counts != nullptr && k < arrays.counts[row]; ++k) {
+      const int type = arrays.types[row][k];
+      if (type <= 0 || !own_types[type]) continue;
+      MemberIds group{{own_id}};
+      for (int member = 0; member < max_members; ++member) {
+        if (arrays.ids[member] != nullptr)
+          group.id[member] = arrays.ids[member][row][k] + id_offset;
+      }
+      const bool is_bond = arrays.ids[0] == nullptr;
+      if (copies && (is_bond ? own_id > group.id[1] : own_id != group.id[1])) continue;
+      topology.ids.push_back(group);
+      topology.holdings.push_back({holder, type - 1});
+    }
+  };
+  const GroupArrays per_atom = arrays_of(atom);
+  for (int i = first; i < atom.nlocal; ++i) {
+    if (atom.molecular == LAMMPS_NS::Atom::MOLECULAR) {
+      add(i, per_atom, i, 0);
+    } else if (atom.molecular == LAMMPS_NS::Atom::TEMPLATE && atom.molindex[i] >= 0) {
+      const int row = atom.molatom[i];
+      add(i, arrays_of(*atom.avec->onemols[atom.molindex[i]]), row, atom.tag[i] - row - 1);
+    }
   }
+  return topology;
+}
+
+}  // namespace
+
+HostTopology read_topology(const LAMMPS& lmp, const LAMMPS_NS::Bond& style, int first) {
+  const auto types = types_of<LAMMPS_NS::BondHybrid>(style, lmp.force->bond, lmp.atom->nbondtypes);
+  return read_groups(lmp, types, first, [](const auto& of) {
+    return GroupArrays{of.num_bond, of.bond_type, {nullptr, of.bond_atom}};
+  });
+}
+
+HostTopology read_topology(const LAMMPS& lmp, const LAMMPS_NS::Angle& style, int first) {
+  const auto types =
+      types_of<LAMMPS_NS::AngleHybrid>(style, lmp.force->angle, lmp.atom->nangletypes);
+  return read_groups(lmp, types, first, [](const auto& of) {
+    return GroupArrays{
+        of.num_angle, of.angle_type, {of.angle_atom1, of.angle_atom2, of.angle_atom3}};
+  });
+}
+
+HostTopology read_topology(const LAMMPS& lmp, const LAMMPS_NS::Dihedral& style, int first) {
+  const auto types =
+      types_of<LAMMPS_NS::DihedralHybrid>(style, lmp.force->dihedral, lmp.atom->ndihedraltypes);
+  return read_groups(lmp, types, first, [](const auto& of) {
+    return GroupArrays{
+        of.num_dihedral,
+        of.dihedral_type,
+        {of.dihedral_atom1, of.dihedral_atom2, of.dihedral_atom3, of.dihedral_atom4}};
+  });
+}
+
+HostTopology read_topology(const LAMMPS& lmp, const LAMMPS_NS::Improper& style, int first) {
+  const auto types =
+      types_of<LAMMPS_NS::ImproperHybrid>(style, lmp.force->improper, lmp.atom->nimpropertypes);
+  return read_groups(lmp, types, first, [](const auto& of) {
+    return GroupArrays{
+        of.num_improper,
+        of.improper_type,
+        {of.improper_atom1, of.improper_atom2, of.improper_atom3, of.improper_atom4}};
+  });
+}
+
+MissingPartners missing_partner_rule(const LAMMPS& lmp) {
+  const int rule = lmp.output->thermo->lostbond;
+  if (rule == LAMMPS_NS::Thermo::ERROR) return MissingPartners::stop;
+  return rule == LAMMPS_NS::Thermo::WARN ? MissingPartners::warn : MissingPartners::ignore;
 }
 
 }  // namespace tessera

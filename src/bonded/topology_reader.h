@@ -1,29 +1,25 @@
+// Reads bonded groups from the atoms that hold them. LAMMPS's own lists would need its ghosts.
+
 #pragma once
 
-#include <functional>
-
+#include "angle.h"
+#include "bond.h"
 #include "bonded/topology.h"
+#include "dihedral.h"
+#include "improper.h"
 #include "lammps.h"
 
 namespace tessera {
 
-// Turns groups of LAMMPS's owned and ghost atoms into groups of owned atoms with periodic shifts.
-class TopologyReader {
- public:
-  explicit TopologyReader(const LAMMPS_NS::LAMMPS& lmp);
+// The groups that a style computes, each once, among those of the owned atoms from `first` on.
+HostTopology read_topology(const LAMMPS_NS::LAMMPS& lmp, const LAMMPS_NS::Bond& style, int first);
+HostTopology read_topology(const LAMMPS_NS::LAMMPS& lmp, const LAMMPS_NS::Angle& style, int first);
+HostTopology read_topology(const LAMMPS_NS::LAMMPS& lmp, const LAMMPS_NS::Dihedral& style,
+                           int first);
+HostTopology read_topology(const LAMMPS_NS::LAMMPS& lmp, const LAMMPS_NS::Improper& style,
+                           int first);
 
-  void add(const int* atoms, int members, int type);
-  // Visits each bond, angle, dihedral or improper of one of LAMMPS's lists once. An entry holds the
-  // atoms, then the type.
-  void for_each_entry(int** list, int count, int members,
-                      const std::function<void(const int*)>& visit) const;
-
-  const HostTopology& topology() const { return topology_; }
-
- private:
-  const LAMMPS_NS::LAMMPS& lmp_;
-  Box box_;
-  HostTopology topology_;
-};
+// From `thermo_modify lost/bond`.
+MissingPartners missing_partner_rule(const LAMMPS_NS::LAMMPS& lmp);
 
 }  // namespace tessera

@@ -31,10 +31,11 @@ bool is_whole_pressure(const LAMMPS_NS::Compute& pressure) {
   return parts.*&Parts::pairhybridflag == 0;
 }
 
-Tensor<double> held_virial(const LAMMPS_NS::ComputePressure& pressure) {
+Tensor<double> held_virial(const LAMMPS_NS::ComputePressure& pressure, MPI_Comm world) {
   Tensor<double> total{};
   const auto add = [&](const double* w) { total += {w[0], w[1], w[2], w[3], w[4], w[5]}; };
   for (int part = 0; part < pressure.*&Parts::nvirial; ++part) add((pressure.*&Parts::vptr)[part]);
+  MPI_Allreduce(MPI_IN_PLACE, &total.xx, 6, MPI_DOUBLE, MPI_SUM, world);
   if (const double* mesh = pressure.*&Parts::kspace_virial) add(mesh);
   return total;
 }

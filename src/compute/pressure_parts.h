@@ -12,7 +12,7 @@ const LAMMPS_NS::Compute* temperature_of(const LAMMPS_NS::ComputePressure& press
 // Whether it is a plain pressure compute with every force and fix in it, each once.
 bool is_whole_pressure(const LAMMPS_NS::Compute& pressure);
 
-// The virial that the styles and fixes hold now, without the tail correction.
-Tensor<double> held_virial(const LAMMPS_NS::ComputePressure& pressure);
+// The virial that the styles and fixes hold now on all ranks, without the tail correction.
+Tensor<double> held_virial(const LAMMPS_NS::ComputePressure& pressure, MPI_Comm world);
 
 }  // namespace tessera

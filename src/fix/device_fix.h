@@ -16,6 +16,8 @@ class DeviceFix : public TallyOwner {
   virtual std::string obstacle() const { return {}; }
 
   virtual StepAction& send_state() = 0;
+  // Reads whatever it keeps of the atoms that are new in the store.
+  virtual void update_topology() {}
   // From the last report.
   virtual void fetch_state() {}
   // Its per-atom values, whenever the host takes the atoms at the end of a step.

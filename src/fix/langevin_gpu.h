@@ -8,6 +8,7 @@
 #include "fix_langevin.h"
 #include "group.h"
 #include "integrate/langevin.h"
+#include "memory.h"
 #include "step/host_atoms.h"
 
 namespace tessera {
@@ -45,6 +46,10 @@ class LangevinGPU final : public FixOnDevice<LAMMPS_NS::FixLangevin, Langevin> {
 
   void fetch_atom_state() override {
     if (tallyflag == 0 || atom->nlocal == 0) return;
+    if (atom->nmax > maxatom1) {
+      maxatom1 = atom->nmax;
+      memory->grow(flangevin, maxatom1, 3, "langevin:flangevin");
+    }
     const std::vector<Vec3d> forces = action().download_forces();
     std::copy(forces.begin(), forces.end(), as_vectors(flangevin));
   }

@@ -57,7 +57,7 @@ class NoseHooverGPU final : public FixOnDevice<Cpu, NoseHoover> {
     if (this->pstat_flag != 0) {
       describe(state.barostat);
       state.dilate_group = this->allremap != 0 ? 0 : this->dilate_group_bit;
-      state.virial = held_virial(pressure_compute());
+      state.virial = held_virial(pressure_compute(), this->world);
       if (force.pair != nullptr && force.pair->tail_flag != 0)
         state.tail_pressure = force.pair->ptail;
     }

@@ -1,17 +1,19 @@
 #include "fix/shake_gpu.h"
 
-#include <array>
-#include <map>
+#include <algorithm>
 
 #include "atom.h"
-#include "bonded/topology_reader.h"
 
 namespace tessera {
 
 StepAction& ShakeGPU::send_state() {
   action().configure({time_step(), tolerance, max_iter, thermo_virial != 0});
-  if (!action().has_current_clusters()) load_clusters();
+  update_topology();
   return action();
+}
+
+void ShakeGPU::update_topology() {
+  action().update_clusters([&](int first_atom) { return read_clusters(first_atom); }, types_);
 }
 
 Request ShakeGPU::start_tallies(int eflag, int vflag) {
@@ -23,29 +25,41 @@ void ShakeGPU::end_step(LAMMPS_NS::bigint step) {
   if (step == next_output) stats();
 }
 
-// Shape by shape, so that the lanes of a warp take the same path.
-void ShakeGPU::load_clusters() {
-  TopologyReader reader(*lmp);
-  std::vector<ClusterType> types;
-  for (const ClusterShape shape : {ClusterShape::triangle, ClusterShape::three_bonds,
-                                   ClusterShape::two_bonds, ClusterShape::one_bond}) {
-    const bool triangle = shape == ClusterShape::triangle;
-    const int members = triangle ? 3 : static_cast<int>(shape);
-    std::map<std::array<double, 3>, int> type_of;
-    for (int entry = 0; entry < nlist; ++entry) {
-      // A cluster across the boundary is listed once for each of its images.
-      const int owner = list[entry];
-      if (shake_flag[owner] != static_cast<int>(shape) || closest_list[entry][0] >= atom->nlocal)
-        continue;
-      std::array<double, 3> lengths{};
-      for (int k = 0; k < members - 1; ++k) lengths[k] = bond_distance[shake_type[owner][k]];
-      if (triangle) lengths[2] = angle_distance[shake_type[owner][2]];
-      const auto [type, is_new] = type_of.try_emplace(lengths, static_cast<int>(types.size()));
-      if (is_new) types.push_back({shape, {lengths[0], lengths[1], lengths[2]}});
-      reader.add(closest_list[entry], members, type->second);
+int ShakeGPU::type_of(int atom_index) {
+  const auto shape = static_cast<ClusterShape>(shake_flag[atom_index]);
+  const int* constraint = shake_type[atom_index];
+  std::array<double, 3> lengths{};
+  for (int k = 0; k < members_of(shape) - 1; ++k) lengths[k] = bond_distance[constraint[k]];
+  if (shape == ClusterShape::triangle) lengths[2] = angle_distance[constraint[2]];
+  const auto [known, is_new] =
+      type_numbers_.try_emplace({shape, lengths}, static_cast<int>(types_.size()));
+  if (is_new) types_.push_back({shape, {lengths[0], lengths[1], lengths[2]}});
+  return known->second;
+}
+
+// So that the lanes of a warp take the same path, clusters are in order of shape, and the copies
+// that seldom act come last.
+HostTopology ShakeGPU::read_clusters(int first_atom) {
+  constexpr int shapes = 4;
+  std::array<std::vector<int>, shapes + 1> holders;
+  const bool copies = action().clusters_may_split();
+  for (int i = first_atom; i < atom->nlocal; ++i) {
+    if (shake_flag[i] == 0) continue;
+    if (shake_atom[i][0] == atom->tag[i]) {
+      holders[shake_flag[i] - 1].push_back(i);
+    } else if (copies) {
+      holders[shapes].push_back(i);
     }
   }
-  action().load(reader.topology(), types);
+  HostTopology clusters;
+  for (const std::vector<int>& batch : holders) {
+    for (const int i : batch) {
+      std::copy_n(shake_atom[i], members_of(static_cast<ClusterShape>(shake_flag[i])),
+                  clusters.ids.emplace_back().id);
+      clusters.holdings.push_back({i, type_of(i)});
+    }
+  }
+  return clusters;
 }
 
 }  // namespace tessera

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <map>
+
 #include "fix/fix_on_device.h"
 #include "fix_shake.h"
 #include "integrate/shake.h"
@@ -13,12 +16,17 @@ class ShakeGPU final : public FixOnDevice<LAMMPS_NS::FixShake, Shake> {
 
   std::string obstacle() const override { return store_flag != 0 ? "store yes" : ""; }
   StepAction& send_state() override;
+  void update_topology() override;
   Request start_tallies(int eflag, int vflag) override;
   bool begin_step(LAMMPS_NS::bigint step) override { return step == next_output; }
   void end_step(LAMMPS_NS::bigint step) override;
 
  private:
-  void load_clusters();
+  int type_of(int atom_index);
+  HostTopology read_clusters(int first_atom);
+
+  std::vector<ClusterType> types_;
+  std::map<std::pair<ClusterShape, std::array<double, 3>>, int> type_numbers_;
 };
 
 }  // namespace tessera

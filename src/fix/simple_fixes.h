@@ -1,8 +1,5 @@
 #pragma once
 
-#include <algorithm>
-
-#include "atom.h"
 #include "fix/fix_on_device.h"
 #include "fix_addforce.h"
 #include "fix_enforce2d.h"
@@ -10,7 +7,6 @@
 #include "fix_setforce.h"
 #include "integrate/applied_force.h"
 #include "integrate/velocity_verlet.h"
-#include "step/host_atoms.h"
 
 namespace tessera {
 
@@ -61,10 +57,8 @@ struct AddForceGPU final : FixOnDevice<LAMMPS_NS::FixAddForce, AddForce> {
     return region != nullptr ? "a region" : "";
   }
   StepAction& send_state() override {
-    std::vector<Vec3i> images(atom->nlocal);
-    std::transform(atom->image, atom->image + atom->nlocal, images.begin(), unpack_image);
     action().configure({groupbit, nevery, thermo_virial != 0, {xvalue, yvalue, zvalue}},
-                       {foriginal[0], {foriginal[1], foriginal[2], foriginal[3]}}, images);
+                       {foriginal[0], {foriginal[1], foriginal[2], foriginal[3]}});
     return action();
   }
   void fetch_state() override {

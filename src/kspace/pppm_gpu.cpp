@@ -44,7 +44,10 @@ bool PppmGPU::update_term() {
                            qsqsum});
 }
 
-void PppmGPU::add_sums(Request request, const Sums<double>& sums) {
+// Unlike other styles, a kspace style holds the totals of all ranks.
+void PppmGPU::add_sums(Request request, const Sums<double>& own) {
+  Sums<double> sums = own;
+  context().system.ranks.sum(&sums.energy, sizeof(sums) / sizeof(double));
   if (request.energy) energy += sums.energy;
   if (request.virial) add_virial(sums.virial, virial);
 }

@@ -1,28 +1,14 @@
 #include "plugin/context.h"
 
 #include "modify.h"
+#include "plugin/device_choice.h"
 #include "plugin/fix_gpu.h"
-#include "runtime/error.h"
 
 namespace tessera {
-namespace {
-
-int choose_device(const Options& options) {
-  const int found = Device::count();
-  if (options.first_gpu + max(options.gpus, 1) > found) {
-    throw Error(fmt::format(
-        "package gpu asks for {} GPU(s) from ID {} on, but {} were found. Ask for fewer, or check "
-        "CUDA_VISIBLE_DEVICES",
-        max(options.gpus, 1), options.first_gpu, found));
-  }
-  return options.first_gpu;
-}
-
-}  // namespace
-
 Context::Context(LAMMPS_NS::LAMMPS* lmp, const Options& options)
     : options(options),
-      system(choose_device(options), options.precision),
+      system(choose_device(lmp, options), options.precision,
+             {MPI_Comm_c2f(lmp->world), options.gpu_aware}),
       forces(system),
       link(lmp, system),
       styles(lmp, forces),

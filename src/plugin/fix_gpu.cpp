@@ -12,10 +12,6 @@ namespace tessera {
 
 FixGPU::FixGPU(LAMMPS_NS::LAMMPS* lmp, int count, char** arguments) : Fix(lmp, count, arguments) {
   const Options options = Options::parse(lmp, {arguments + 3, arguments + count});
-  if (comm->nprocs > 1) {
-    error->all(FLERR, LAMMPS_NS::Error::NOLASTLINE,
-               "Tessera runs on one MPI rank only. Start LAMMPS with one rank, or without -sf gpu");
-  }
   context_ = with_lammps_errors(lmp, [&] { return std::make_shared<Context>(lmp, options); });
   context_->report.describe(options);
 

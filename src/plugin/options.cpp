@@ -25,6 +25,7 @@ Options Options::parse(LAMMPS_NS::LAMMPS* lmp, const std::vector<std::string>& w
 
   using Handlers = std::map<std::string, std::function<void(Value)>>;
   const Handlers honoured{
+      {"gpu/aware", [&](Value value) { options.gpu_aware = logical(value); }},
       {"gpuID", [&](Value value) { options.first_gpu = std::max(integer(value), 0); }},
       {"newton", [&](Value value) { options.newton = logical(value); }},
       {"pair/only", [&](Value value) { options.pair_only = logical(value); }},

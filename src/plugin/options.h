@@ -17,6 +17,7 @@ struct Options {
   int first_gpu = 0;
   Precision precision = Precision::mixed;
   Step step = Step::automatic;
+  std::optional<bool> gpu_aware;
   std::optional<bool> newton;
   std::optional<bool> pair_only;
   std::vector<std::string> without_effect;

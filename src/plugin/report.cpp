@@ -4,6 +4,7 @@
 
 #include "atom.h"
 #include "plugin/errors.h"
+#include "plugin/placement_report.h"
 #include "timer.h"
 #include "update.h"
 
@@ -14,9 +15,7 @@ void Report::print(const std::string& text) const {
 }
 
 void Report::describe(const Options& options) const {
-  print(fmt::format("Tessera device: {} (ID {}), {} precision\n", system_.device.properties().name,
-                    system_.device.index(),
-                    options.precision == Precision::mixed ? "mixed" : "double"));
+  print(describe_placement(system_));
   for (const std::string& keyword : options.without_effect) {
     print("Tessera: package gpu keyword " + keyword + " has no effect\n");
   }
@@ -26,6 +25,7 @@ void Report::start_run() {
   announced_ = false;
   system_.timer.reset();
   blocking_calls_at_start_ = system_.device.blocking_calls();
+  traffic_at_start_ = system_.ranks.traffic();
 }
 
 void Report::announce_step() {
@@ -39,7 +39,10 @@ void Report::summarize() {
   // A run with `pre no` has had no earlier chance.
   announce_step();
   if (lmp_->timer->has_normal()) {
-    print(with_lammps_errors(lmp_, [&] { return "\n" + time_table() + "\n" + memory_table(); }));
+    print(with_lammps_errors(lmp_, [&] {
+      const std::string traffic = system_.ranks.several() ? traffic_table() + "\n" : "";
+      return "\n" + time_table() + "\n" + traffic + memory_table();
+    }));
   }
   start_run();
 }
@@ -61,6 +64,25 @@ std::string Report::time_table() const {
   }
   return table + fmt::format("  {:<44}{:>12.4f}\n", "total", total / steps) +
          fmt::format("  {:<22}{:>10}\n", "waits by the host", waits);
+}
+
+std::string Report::traffic_table() const {
+  Ranks& ranks = system_.ranks;
+  const Ranks::Traffic now = ranks.traffic();
+  const Ranks::Traffic& start = traffic_at_start_;
+  const std::pair<const char*, std::uint64_t> rows[] = {
+      {"bytes sent", now.bytes - start.bytes},
+      {"messages sent", now.messages - start.messages},
+      {"collectives", now.collectives - start.collectives},
+      {"waits for the device", system_.device.blocking_calls() - blocking_calls_at_start_}};
+  std::string table =
+      fmt::format("{:<34}{:>12}{:>12}\n", "Tessera traffic a step", "mean rank", "most");
+  for (const auto& [name, count] : rows) {
+    const double per_step = static_cast<double>(count) / std::max(lmp_->update->nsteps, 1);
+    const double mean = ranks.sum(per_step) / ranks.count();
+    table += fmt::format("  {:<32}{:>12.1f}{:>12.1f}\n", name, mean, ranks.largest(per_step));
+  }
+  return table;
 }
 
 std::string Report::memory_table() const {

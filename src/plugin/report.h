@@ -27,12 +27,14 @@ class Report {
  private:
   void print(const std::string& text) const;
   std::string time_table() const;
+  std::string traffic_table() const;
   std::string memory_table() const;
 
   LAMMPS_NS::LAMMPS* lmp_;
   System& system_;
   std::string step_mode_;
   std::uint64_t blocking_calls_at_start_ = 0;
+  Ranks::Traffic traffic_at_start_;
   bool announced_ = false;
   bool summary_due_ = false;
 };

@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "atom.h"
+#include "atom_vec.h"
 #include "domain.h"
 #include "neighbor.h"
 #include "step/host_atoms.h"
+#include "step/host_migration.h"
 #include "step/in_parallel.h"
 
 namespace tessera {
@@ -24,8 +26,7 @@ double** AtomLink::host_array(Field field) const {
 
 void AtomLink::accept_host_builds() { host_builds_ = lmp_->neighbor->ncalls; }
 
-// The store follows molecules across the boundary from the positions as they were loaded, so an
-// atom that the host has wrapped since is a new start.
+// An atom that the host has wrapped is far from where the lists have it.
 bool AtomLink::images_changed() {
   const LAMMPS_NS::imageint* now = lmp_->atom->image;
   const LAMMPS_NS::imageint* end = now + lmp_->atom->nlocal;
@@ -34,22 +35,21 @@ bool AtomLink::images_changed() {
   return true;
 }
 
-bool AtomLink::find_changes() {
-  const PropertyChange change = read_properties(*lmp_, properties_);
-  values_changed_ |= change == PropertyChange::values;
-  reload_ |= images_changed();
-  reload_ |= change == PropertyChange::identities || host_builds_ != lmp_->neighbor->ncalls;
-  return reload_;
-}
-
 void AtomLink::send_atoms() {
-  if (reload_) {
+  PropertyChange change = read_properties(*lmp_, properties_);
+  if (images_changed() || reload_ || host_builds_ != lmp_->neighbor->ncalls) {
+    change = PropertyChange::identities;
+  }
+  change = static_cast<PropertyChange>(system_.ranks.largest(static_cast<double>(change)));
+  if (change == PropertyChange::identities) {
     system_.atoms.load(system_.stream, properties_, read_special_lists(*lmp_));
+    if (system_.ranks.several())
+      system_.halo.set_home({read_subdomain(*lmp_), read_bonded_reach(*lmp_)});
     accept_host_builds();
-  } else if (values_changed_) {
+  } else if (change == PropertyChange::values) {
     system_.atoms.update_properties(system_.stream, properties_);
   }
-  reload_ = values_changed_ = false;
+  reload_ = false;
 
   const Box box = read_box(*lmp_);
   if (!(box == system_.atoms.host_box())) system_.atoms.box().upload(system_.stream, box);
@@ -61,6 +61,46 @@ void AtomLink::send(Field field) {
   copy_vectors(as_vectors(host_array(field)), system_.atoms.count(), system_.atoms.staging());
   system_.timer.time(system_.stream, "upload",
                      [&] { system_.atoms.upload(system_.stream, field); });
+}
+
+void AtomLink::send_images() {
+  system_.stream.synchronize();
+  auto* images = reinterpret_cast<Vec3i*>(system_.atoms.staging());
+  in_parallel(system_.atoms.count(), [&](int begin, int end) {
+    std::transform(images_.begin() + begin, images_.begin() + end, images + begin, unpack_image);
+  });
+  system_.atoms.upload_images(system_.stream);
+}
+
+// Arrivals take the ghosts' places in LAMMPS's arrays.
+void AtomLink::drop_host_ghosts() {
+  LAMMPS_NS::Atom& atom = *lmp_->atom;
+  if (atom.map_style != LAMMPS_NS::Atom::MAP_NONE && !std::exchange(map_cleared_, true)) {
+    atom.map_clear();
+  }
+  atom.nghost = 0;
+  atom.avec->clear_bonus();
+}
+
+void AtomLink::migrate(const std::vector<Leaver>& leavers) {
+  drop_host_ghosts();
+  const int first = carry_to_owners(*lmp_, system_.ranks, leavers);
+  for (const Leaver& leaver : leavers) {
+    properties_[leaver.host] = properties_.back();
+    properties_.pop_back();
+    images_[leaver.host] = images_.back();
+    images_.pop_back();
+  }
+  const LAMMPS_NS::Atom& atom = *lmp_->atom;
+  std::vector<Arrival> arrivals;
+  for (int i = first; i < atom.nlocal; ++i) {
+    properties_.push_back(properties_of(atom, i));
+    images_.push_back(atom.image[i]);
+    arrivals.push_back({properties_.back(),
+                        {as_vectors(atom.x)[i], as_vectors(atom.v)[i], as_vectors(atom.f)[i],
+                         unpack_image(atom.image[i])}});
+  }
+  system_.migration.apply(system_.stream, leavers, arrivals, read_special_lists(*lmp_, first));
 }
 
 void AtomLink::fetch_box() {
@@ -88,6 +128,7 @@ void AtomLink::fetch_atoms() {
     stream.synchronize();
     copy_vectors(system_.atoms.staging(), system_.atoms.count(), as_vectors(host_array(field)));
   }
+  if (std::exchange(map_cleared_, false)) lmp_->atom->map_set();
   const Vec3i* wraps = system_.atoms.take_unreported_wraps(stream);
   LAMMPS_NS::imageint* image = lmp_->atom->image;
   in_parallel(system_.atoms.count(), [&](int begin, int end) {

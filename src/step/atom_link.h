@@ -20,13 +20,17 @@ class AtomLink {
   // Builds that left the atoms where they were.
   void accept_host_builds();
 
-  // Looks for changes in the atoms. Returns whether send_atoms() will start over, which makes
-  // styles read LAMMPS's topology lists.
-  bool find_changes();
-  // Sends the changes found, then the box and the positions. Does not wait for the positions.
+  // Sends what has changed in the atoms of any rank, then the box and the positions. Does not wait
+  // for the positions.
   void send_atoms();
   // Waits for the stream first, since transfers share one staging area.
   void send(Field field);
+
+  void send_images();
+
+  // Hands these atoms to their new owners, and takes in the other ranks', on the host and on the
+  // device. The other atoms stay where they are.
+  void migrate(const std::vector<Leaver>& leavers);
 
   // From the last report.
   void fetch_box();
@@ -36,6 +40,7 @@ class AtomLink {
  private:
   double** host_array(Field field) const;
   bool images_changed();
+  void drop_host_ghosts();
 
   LAMMPS_NS::LAMMPS* lmp_;
   System& system_;
@@ -43,7 +48,7 @@ class AtomLink {
   std::vector<LAMMPS_NS::imageint> images_;
   LAMMPS_NS::bigint host_builds_ = -1;
   bool reload_ = true;
-  bool values_changed_ = false;
+  bool map_cleared_ = false;
 };
 
 }  // namespace tessera

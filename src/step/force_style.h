@@ -40,6 +40,8 @@ class ForceStyle : public TallyOwner {
   virtual bool computes() const { return true; }
   // Hands changed settings to the term. Returns whether they call for a rebuild.
   virtual bool update_term() = 0;
+  // Reads the groups of any atoms that are new in the store. A rebuild follows if there are some.
+  virtual void update_topology() {}
   // For what is valid only during the style's own turn, since a hybrid swaps it around each.
   virtual void before_evaluation() {}
 

@@ -89,7 +89,8 @@ constexpr const char* variables_of_fixed_text =
 
 // They hand out what they stored when they last ran.
 constexpr const char* fixes_with_stored_values =
-    "ave/time ave/correlate ave/chunk ave/histo vector temp/rescale temp/berendsen temp/csvr";
+    "ave/time ave/correlate ave/chunk ave/histo vector temp/rescale temp/berendsen temp/csvr "
+    "balance";
 
 bool in_word(char letter) {
   return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';

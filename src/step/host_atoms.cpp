@@ -5,6 +5,7 @@
 
 #include "atom.h"
 #include "atom_vec.h"
+#include "comm.h"
 #include "domain.h"
 #include "molecule.h"
 #include "neighbor.h"
@@ -23,6 +24,33 @@ Box read_box(const LAMMPS_NS::LAMMPS& lmp) {
        tilted ? domain.yz : 0},
       {domain.xperiodic, domain.yperiodic, domain.dimension == 3 ? domain.zperiodic : 0},
       domain.dimension);
+}
+
+Region read_subdomain(const LAMMPS_NS::LAMMPS& lmp) {
+  const LAMMPS_NS::Comm& comm = *lmp.comm;
+  const double* splits[] = {comm.xsplit, comm.ysplit, comm.zsplit};
+  Region region;
+  for (int axis = 0; axis < 3; ++axis) {
+    const bool tiled = comm.layout == LAMMPS_NS::Comm::LAYOUT_TILED;
+    const double* ends = tiled ? comm.mysplit[axis] : splits[axis] + comm.myloc[axis];
+    region.lo.set(axis, ends[0]);
+    region.hi.set(axis, ends[1]);
+  }
+  return region;
+}
+
+double read_bonded_reach(const LAMMPS_NS::LAMMPS& lmp) {
+  if (lmp.atom->molecular == Atom::ATOMIC) return 0;
+  return lmp.comm->cutghost[2] * (lmp.domain->triclinic != 0 ? lmp.domain->zprd : 1);
+}
+
+AtomProperties properties_of(const Atom& atom, int index) {
+  return {atom.tag[index],
+          atom.type[index] - 1,
+          atom.mask[index],
+          atom.molecule != nullptr ? atom.molecule[index] : 0,
+          atom.q != nullptr ? atom.q[index] : 0,
+          atom.rmass != nullptr ? atom.rmass[index] : atom.mass[atom.type[index]]};
 }
 
 Vec3i unpack_image(LAMMPS_NS::imageint image) {
@@ -45,12 +73,7 @@ PropertyChange read_properties(const LAMMPS_NS::LAMMPS& lmp,
     bool any_other_atom = false;
     bool any_other_values = false;
     for (int i = begin; i < end; ++i) {
-      const AtomProperties now{atom.tag[i],
-                               atom.type[i] - 1,
-                               atom.mask[i],
-                               atom.molecule != nullptr ? atom.molecule[i] : 0,
-                               atom.q != nullptr ? atom.q[i] : 0,
-                               atom.rmass != nullptr ? atom.rmass[i] : atom.mass[atom.type[i]]};
+      const AtomProperties now = properties_of(atom, i);
       AtomProperties& last = properties[i];
       const bool other_atom = now.id != last.id || now.type != last.type;
       const bool other_values = now.groups != last.groups || now.molecule != last.molecule ||
@@ -67,7 +90,7 @@ PropertyChange read_properties(const LAMMPS_NS::LAMMPS& lmp,
   return values ? PropertyChange::values : PropertyChange::none;
 }
 
-SpecialLists read_special_lists(const LAMMPS_NS::LAMMPS& lmp) {
+SpecialLists read_special_lists(const LAMMPS_NS::LAMMPS& lmp, int first) {
   const Atom& atom = *lmp.atom;
   SpecialLists lists;
   if (atom.molecular == Atom::ATOMIC) return lists;
@@ -89,9 +112,9 @@ SpecialLists read_special_lists(const LAMMPS_NS::LAMMPS& lmp) {
     }
   };
 
-  lists.first.reserve(atom.nlocal + 1);
-  lists.first.push_back(0);
-  for (int i = 0; i < atom.nlocal; ++i) {
+  lists.ranges.reserve(atom.nlocal - first);
+  for (int i = first; i < atom.nlocal; ++i) {
+    const auto start = static_cast<int>(lists.partners.size());
     if (atom.molecular == Atom::MOLECULAR) {
       add(atom.nspecial[i], atom.special[i], 0);
     } else if (atom.molindex[i] >= 0) {
@@ -101,7 +124,7 @@ SpecialLists read_special_lists(const LAMMPS_NS::LAMMPS& lmp) {
         add(molecule.nspecial[member], molecule.special[member], atom.tag[i] - member - 1);
       }
     }
-    lists.first.push_back(static_cast<int>(lists.partners.size()));
+    lists.ranges.push_back({start, static_cast<int>(lists.partners.size()) - start});
   }
   return lists;
 }

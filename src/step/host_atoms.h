@@ -4,12 +4,19 @@
 #include <vector>
 
 #include "atoms/atom_store.h"
+#include "atoms/region.h"
 #include "lammps.h"
 #include "lmptype.h"
 
 namespace tessera {
 
 Box read_box(const LAMMPS_NS::LAMMPS& lmp);
+
+Region read_subdomain(const LAMMPS_NS::LAMMPS& lmp);
+// How far LAMMPS's ghosts reach, if the atoms have any topology, and 0 otherwise.
+double read_bonded_reach(const LAMMPS_NS::LAMMPS& lmp);
+
+AtomProperties properties_of(const LAMMPS_NS::Atom& atom, int index);
 
 enum class PropertyChange { none, values, identities };
 
@@ -18,7 +25,8 @@ enum class PropertyChange { none, values, identities };
 PropertyChange read_properties(const LAMMPS_NS::LAMMPS& lmp,
                                std::vector<AtomProperties>& properties);
 
-SpecialLists read_special_lists(const LAMMPS_NS::LAMMPS& lmp);
+// Of the owned atoms from `first` on.
+SpecialLists read_special_lists(const LAMMPS_NS::LAMMPS& lmp, int first = 0);
 
 Vec3i unpack_image(LAMMPS_NS::imageint image);
 LAMMPS_NS::imageint pack_image(Vec3i image);

@@ -31,7 +31,7 @@ void add_fixes(const LAMMPS_NS::LAMMPS& lmp, std::vector<std::string>& obstacles
     if (const auto* device_fix = dynamic_cast<const DeviceFix*>(fix)) {
       const std::string reason = device_fix->obstacle();
       if (!reason.empty()) obstacles.push_back(fmt::format("{} with {}", name, reason));
-    } else if (dynamic_cast<const FixGPU*>(fix) == nullptr &&
+    } else if (dynamic_cast<const FixGPU*>(fix) == nullptr && !acts_in_announced_rebuilds(*fix) &&
                ((lmp.modify->fmask[index] & inside_step) != 0 || fix->box_change != 0 ||
                 fix->force_reneighbor != 0)) {
       obstacles.push_back(name);
@@ -40,6 +40,10 @@ void add_fixes(const LAMMPS_NS::LAMMPS& lmp, std::vector<std::string>& obstacles
 }
 
 }  // namespace
+
+bool acts_in_announced_rebuilds(const LAMMPS_NS::Fix& fix) {
+  return std::string(fix.style) == "balance" && fix.force_reneighbor != 0;
+}
 
 std::vector<std::string> obstacles_to_residence(LAMMPS_NS::LAMMPS* lmp, const Options& options) {
   if (options.step == Options::Step::offload) return {"package gpu step offload"};

@@ -3,10 +3,14 @@
 #include <string>
 #include <vector>
 
+#include "fix.h"
 #include "lammps.h"
 #include "plugin/options.h"
 
 namespace tessera {
+
+// Whether the fix acts only in rebuilds that it announces, which a resident run leaves to the host.
+bool acts_in_announced_rebuilds(const LAMMPS_NS::Fix& fix);
 
 // Everything in the script that keeps a run from being resident. Call after LAMMPS's init.
 std::vector<std::string> obstacles_to_residence(LAMMPS_NS::LAMMPS* lmp, const Options& options);

@@ -37,18 +37,19 @@ void OffloadForces::upload() {
   system_.device.activate();
   system_.atoms.keep_velocities(false);
   styles_.update_terms();
-  link_.find_changes();
   link_.send_atoms();
+  styles_.update_topologies();
   std::vector<ForceTerm*> terms;
   for (ForceStyle* style : styles_.all()) terms.push_back(&style->term());
   forces_.configure(terms, {}, styles_.ranges());
-  offload_.begin(lmp_->neighbor->dist_check != 0 && lmp_->neighbor->build_once == 0);
+  offload_.begin(lmp_->neighbor->dist_check != 0 && lmp_->neighbor->build_once == 0,
+                 lmp_->update->ntimestep, lammps_warnings(lmp_));
 }
 
 void OffloadForces::collect() {
   if (jobs_.empty()) return;
   guarded([&] {
-    offload_.finish(lmp_->update->ntimestep, lammps_warnings(lmp_));
+    offload_.finish();
     const Vec3d* added = system_.atoms.staging();
     Vec3d* force = as_vectors(lmp_->atom->f);
     in_parallel(system_.atoms.count(), [&](int begin, int end) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "atom.h"
+#include "comm.h"
 #include "domain.h"
 #include "fix.h"
 #include "force.h"
@@ -14,6 +15,9 @@
 #include "step/force_slots.h"
 #include "step/host_atoms.h"
 #include "step/host_lists.h"
+#include "step/lockstep.h"
+#include "step/obstacles.h"
+#include "step/resident.h"
 #include "thermo.h"
 #include "timer.h"
 #include "update.h"
@@ -46,8 +50,15 @@ NeighborRules neighbor_rules(const LAMMPS_NS::LAMMPS& lmp) {
   const bool shrink_wrapped = lmp.domain->nonperiodic == 2;
   const bool drops_atoms =
       lmp.domain->nonperiodic != 0 && lmp.output->thermo->lostflag != LAMMPS_NS::Thermo::ERROR;
+  // Only LAMMPS's own exchange keeps the atoms of `atom_modify first` in front.
+  const bool ordered = lmp.comm->nprocs > 1 && lmp.atom->firstgroupname != nullptr;
   return {neighbor.every, neighbor.delay, neighbor.dist_check != 0, neighbor.build_once != 0,
-          shrink_wrapped || drops_atoms};
+          shrink_wrapped || drops_atoms || ordered};
+}
+
+std::unique_ptr<Stepper> make_stepper(System& system, ForceSet& forces) {
+  if (system.ranks.several()) return std::make_unique<Lockstep>(system, forces);
+  return std::make_unique<Resident>(system, forces);
 }
 
 double longest_move(const LAMMPS_NS::LAMMPS& lmp) {
@@ -68,7 +79,7 @@ ResidentRun::ResidentRun(LAMMPS_NS::LAMMPS* lmp, System& system, ForceSet& force
       link_(link),
       styles_(styles),
       offload_(offload),
-      resident_(system, forces) {}
+      stepper_(make_stepper(system, forces)) {}
 
 // A program that catches the ERROR gets the atoms of the step that failed.
 template <class Function>
@@ -77,8 +88,8 @@ void ResidentRun::guarded(Function function) {
     with_lammps_errors(lmp_, [&] {
       try {
         function();
-      } catch (const Halted&) {
-        lmp_->update->ntimestep = system_.journal.host().step;
+      } catch (const Halted& halted) {
+        lmp_->update->ntimestep = halted.step;
         link_.fetch_box();
         link_.fetch_atoms();
         throw;
@@ -94,8 +105,10 @@ void ResidentRun::guarded(Function function) {
 void ResidentRun::begin() {
   visits_.survey(lmp_);
   fixes_.clear();
+  rebuilding_fixes_.clear();
   for (LAMMPS_NS::Fix* fix : lmp_->modify->get_fix_list()) {
     if (auto* device_fix = dynamic_cast<DeviceFix*>(fix)) fixes_.push_back(device_fix);
+    if (acts_in_announced_rebuilds(*fix)) rebuilding_fixes_.push_back(fix);
   }
 }
 
@@ -104,10 +117,10 @@ Ranges ResidentRun::choose_ranges() {
   const NeighborRules rules = neighbor_rules(*lmp_);
   if (!rules.check || rules.once || rules.on_host) return ranges;
   if (std::exchange(skin_chosen_at_load_, system_.atoms.loads()) != system_.atoms.loads()) {
-    const double closing = 2 * longest_move(*lmp_);
+    const double closing = 2 * system_.ranks.largest(longest_move(*lmp_));
     skin_ = std::clamp(steps_per_list * closing, ranges.skin, max_skin_growth * ranges.skin);
     const double steps = closing > 0 ? skin_ / closing : max_first_interval;
-    resident_.schedule().guess_interval(static_cast<int>(min<double>(max_first_interval, steps)));
+    stepper_->schedule().guess_interval(static_cast<int>(min<double>(max_first_interval, steps)));
   }
   ranges.skin = skin_;
   return ranges;
@@ -116,12 +129,11 @@ Ranges ResidentRun::choose_ranges() {
 void ResidentRun::start(LAMMPS_NS::bigint step) {
   system_.device.activate();
   builds_at_start_ = lmp_->neighbor->ncalls;
-  const int age = lmp_->neighbor->ago;
-  // Set-up has loaded the store, unless the run has none or a fix has rearranged the atoms since.
-  if (link_.find_changes()) rearrange_on_host();
   send_everything();
-  resident_.start(step, age,
-                  {lammps_warnings(lmp_), [this](std::int64_t at) { rebuild_on_host(at); }});
+  stepper_->start(step, lmp_->neighbor->ago,
+                  {lammps_warnings(lmp_), [this](std::int64_t at) { rebuild_on_host(at); },
+                   [this](const std::vector<Leaver>& leavers) { migrate(leavers); }});
+  link_.send(AtomStore::Field::force);
 }
 
 void ResidentRun::send_everything() {
@@ -129,16 +141,29 @@ void ResidentRun::send_everything() {
   link_.send_atoms();
   system_.atoms.keep_velocities(true);
   link_.send(AtomStore::Field::velocity);
-  link_.send(AtomStore::Field::force);
+  link_.send_images();
+  styles_.update_topologies();
 
-  Resident::Setup setup{{}, {}, choose_ranges(), neighbor_rules(*lmp_)};
+  Stepper::Setup setup{{}, {}, choose_ranges(), neighbor_rules(*lmp_)};
   for (ForceStyle* style : styles_.all()) {
     if (!style->computes()) continue;
     style->before_evaluation();
     setup.forces.push_back(&style->term());
   }
   for (DeviceFix* fix : fixes_) setup.actions.push_back(&fix->send_state());
-  resident_.configure(setup);
+  stepper_->configure(setup);
+}
+
+Rebuild ResidentRun::rebuild_wanted(bool needs_ghosts, bool last) const {
+  const LAMMPS_NS::bigint now = lmp_->update->ntimestep;
+  for (const LAMMPS_NS::Fix* fix : rebuilding_fixes_) {
+    if (fix->next_reneighbor == now) return Rebuild::on_host;
+  }
+  if (now == lmp_->output->next_restart && lmp_->output->restart_flag != 0) return Rebuild::counted;
+  // LAMMPS finds the ghosts of atoms outside their subdomain only on one rank, and not with tiles.
+  const bool tiled = lmp_->comm->style == LAMMPS_NS::Comm::TILED;
+  const bool settles = system_.ranks.several() ? needs_ghosts : tiled && (needs_ghosts || last);
+  return settles && !neighbor_rules(*lmp_).on_host ? Rebuild::to_settle : Rebuild::as_scheduled;
 }
 
 void ResidentRun::step(int eflag, int vflag, bool last) {
@@ -155,13 +180,17 @@ void ResidentRun::step(int eflag, int vflag, bool last) {
     lmp_->update->eflag_atom = lmp_->update->vflag_atom = 0;
   }
 
+  const Request request = request_of(eflag, vflag);
+  const Rebuild wanted = rebuild_wanted(visit >= Visit::ghosts || request.per_atom(), last);
+  // Only then does the fix say when it acts next.
+  if (wanted == Rebuild::on_host) visit = std::max(visit, Visit::numbers);
+
   guarded([&] {
     if (!running_) start(now - 1);
     running_ = atoms_on_device_ = host_lists_stale_ = true;
     eflag_ = eflag;
     vflag_ = vflag;
-    resident_.step(request_of(eflag, vflag), visit != Visit::none,
-                   now == lmp_->output->next_restart && lmp_->output->restart_flag != 0);
+    stepper_->step(request, visit != Visit::none, wanted);
     if (visit == Visit::none) return;
     fetch(visit);
 
@@ -183,11 +212,19 @@ void ResidentRun::end() {
   if (atoms_on_device_) {
     guarded([&] { fetch(Visit::atoms); });
   }
+  // LAMMPS's ghosts are restored next, and commands between runs expect atoms with their owners.
+  if (running_) {
+    guarded([&] {
+      if (!stepper_->settle()) return;
+      link_.fetch_atoms();
+      host_lists_stale_ = true;
+    });
+  }
   running_ = false;
 }
 
 void ResidentRun::fetch(Visit visit) {
-  resident_.wait();
+  stepper_->wait();
   fetch_numbers();
   if (visit >= Visit::atoms) {
     link_.fetch_atoms();
@@ -216,30 +253,38 @@ void ResidentRun::fetch(Visit visit) {
 void ResidentRun::fetch_numbers() {
   link_.fetch_box();
   for (DeviceFix* fix : fixes_) fix->fetch_state();
-  lmp_->neighbor->ago = resident_.age();
-  lmp_->neighbor->ncalls = builds_at_start_ + resident_.rebuilds();
+  lmp_->neighbor->ago = stepper_->age();
+  lmp_->neighbor->ncalls = builds_at_start_ + stepper_->rebuilds();
   link_.accept_host_builds();
 }
 
 void ResidentRun::restore_host_lists() {
-  if (std::exchange(host_lists_stale_, false)) refresh_host_lists(lmp_);
+  if (!std::exchange(host_lists_stale_, false)) return;
+  if (system_.ranks.several() && neighbor_rules(*lmp_).on_host) {
+    // They date from the last rebuild, as they would on the CPU.
+    lmp_->comm->forward_comm();
+  } else {
+    refresh_host_lists(lmp_);
+  }
 }
 
-void ResidentRun::rearrange_on_host() {
-  reneighbor_on_host(lmp_);
-  link_.atoms_rearranged();
-  link_.find_changes();
+void ResidentRun::migrate(const std::vector<Leaver>& leavers) {
+  link_.fetch_box();
+  link_.migrate(leavers);
+  styles_.update_topologies();
+  for (DeviceFix* fix : fixes_) fix->update_topology();
 }
 
 void ResidentRun::rebuild_on_host(std::int64_t step) {
   const LAMMPS_NS::bigint queued_to = std::exchange(lmp_->update->ntimestep, step);
   fetch_numbers();
   link_.fetch_atoms();
-  rearrange_on_host();
+  reneighbor_on_host(lmp_);
+  link_.atoms_rearranged();
   send_everything();
   lmp_->update->ntimestep = queued_to;
 }
 
-Tensor<double> ResidentRun::kinetic_sum(int group) { return resident_.kinetic_sum(group); }
+Tensor<double> ResidentRun::kinetic_sum(int group) { return stepper_->kinetic_sum(group); }
 
 }  // namespace tessera

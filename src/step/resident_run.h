@@ -1,11 +1,12 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "fix/device_fix.h"
 #include "step/host_visits.h"
 #include "step/offload_forces.h"
-#include "step/resident.h"
+#include "step/stepper.h"
 
 namespace tessera {
 
@@ -33,9 +34,10 @@ class ResidentRun {
   void start(LAMMPS_NS::bigint step);
   void send_everything();
   Ranges choose_ranges();
+  Rebuild rebuild_wanted(bool needs_ghosts, bool last) const;
   void fetch(Visit visit);
   void fetch_numbers();
-  void rearrange_on_host();
+  void migrate(const std::vector<Leaver>& leavers);
   void rebuild_on_host(std::int64_t step);
 
   LAMMPS_NS::LAMMPS* lmp_;
@@ -44,9 +46,10 @@ class ResidentRun {
   AtomLink& link_;
   StyleSet& styles_;
   const OffloadForces& offload_;
-  Resident resident_;
+  std::unique_ptr<Stepper> stepper_;
   HostVisits visits_;
   std::vector<DeviceFix*> fixes_;
+  std::vector<const LAMMPS_NS::Fix*> rebuilding_fixes_;
 
   bool running_ = false;  // the device has the latest of everything
   bool atoms_on_device_ = false;

@@ -25,6 +25,10 @@ void StyleSet::update_terms() {
   }
 }
 
+void StyleSet::update_topologies() {
+  for (ForceStyle* style : styles_) style->update_topology();
+}
+
 Ranges StyleSet::ranges() const {
   Ranges ranges{0, lmp_->neighbor->skin,
                 lmp_->output->thermo->lostflag == LAMMPS_NS::Thermo::ERROR};

@@ -18,6 +18,7 @@ class StyleSet {
 
   // Hands each term its style's settings.
   void update_terms();
+  void update_topologies();
   // With the user's skin.
   Ranges ranges() const;
 

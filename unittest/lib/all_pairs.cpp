@@ -36,7 +36,8 @@ PairKind kind_of(const Scene& scene, const Pair& pair) {
     const bool far_image = 2 * std::fabs(apart[axis]) > scene.box.cell.diagonal()[axis];
     if (scene.box.periodic[axis] != 0 && far_image) return PairKind::plain;
   }
-  for (int k = scene.specials.first[pair.i]; k < scene.specials.first[pair.i + 1]; ++k) {
+  const SpecialRange range = scene.specials.ranges[pair.i];
+  for (int k = range.first; k < range.first + range.count; ++k) {
     if (scene.specials.partners[k].id == b.id) return scene.specials.partners[k].kind;
   }
   return PairKind::plain;

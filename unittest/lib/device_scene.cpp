@@ -33,9 +33,9 @@ std::vector<Vec3d> DeviceScene::download(AtomStore::Field field) {
 
 void DeviceScene::evaluate(ForceTerm& term, Request request) {
   Offload offload(system, forces);
-  offload.begin(true);
+  offload.begin(true, 0, fail_on_warning);
   offload.add(term, request);
-  offload.finish(0, fail_on_warning);
+  offload.finish();
 }
 
 HaltCause DeviceScene::check_lists() {

@@ -45,7 +45,7 @@ class SiteNames {
     const AtomStore::View atoms = device.system.atoms.view();
     const Sites::View sites = device.system.sites.view();
     const std::vector<int> host_index = device.read(atoms.host_index, atoms.count);
-    const std::vector<Vec3i> wraps = device.read(atoms.wraps, atoms.count);
+    const std::vector<Vec3i> wraps = device.read(atoms.images, atoms.count);
     for (const int host : host_index) images_.push_back({host, -wraps.at(host)});
     for (const Ghost& ghost : device.read(sites.ghosts, device.read(sites.state, 1)[0].ghosts)) {
       const Image source = images_.at(ghost.source);

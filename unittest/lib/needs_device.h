@@ -12,7 +12,7 @@ class NeedsDevice : public testing::Test {
  protected:
   void SetUp() override {
     try {
-      if (Device::count() == 0) GTEST_SKIP() << "no GPU";
+      if (Device::visible().empty()) GTEST_SKIP() << "no GPU";
     } catch (const Error& error) {
       GTEST_SKIP() << error.what();
     }

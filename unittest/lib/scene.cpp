@@ -161,11 +161,11 @@ void assign_special_partners(Scene& scene, Dice& dice) {
           only_excluded ? PairKind::excluded : static_cast<PairKind>(1 + dice.below(4));
     }
   }
-  scene.specials.first.push_back(0);
   for (const auto& of_atom : partners) {
+    scene.specials.ranges.push_back(
+        {static_cast<int>(scene.specials.partners.size()), static_cast<int>(of_atom.size())});
     for (const auto& [j, kind] : of_atom)
       scene.specials.partners.push_back({scene.atoms[j].id, kind});
-    scene.specials.first.push_back(static_cast<int>(scene.specials.partners.size()));
   }
 }
 

@@ -29,11 +29,11 @@ struct Evaluate {
   TESSERA_DEVICE ChainForces operator()(const Chain& chain) const {
     const Members members{{0, 1, 0, 0}};
     const double charges[] = {0.5 * units.charge, -0.8 * units.charge};
-    const SiteInfo info[] = {{0, 0}, {0, 1}};
+    const int types[] = {0, 0};
     const EndPair<double> end_pair{units.energy, square(0.9 * units.length)};
     Vec3<Real> at[size];
     for (int k = 0; k < size; ++k) at[k] = (chain.at[k] - chain.at[0]).template as<Real>();
-    const auto result = evaluator(at, Group{members, charges, info, &end_pair, 1});
+    const auto result = evaluator(at, Group{members, charges, types, &end_pair, 1});
     ChainForces forces{{}, static_cast<double>(result.energy) + result.coulomb_energy};
     for (int k = 0; k < size; ++k) forces.force[k] = result.force[k].template as<double>();
     return forces;

@@ -74,7 +74,7 @@ TEST_F(ListCoverage, OnlyTheNearImageOfAnExcludedPartnerIsLeftOut) {
   scene.box = Box::make({}, {3.5, 20, 20, 0, 0, 0}, {1, 1, 1}, 3);
   scene.add_atom({1, 5, 5});
   scene.add_atom({2, 5, 5});
-  scene.specials = {{0, 1, 2}, {{2, PairKind::excluded}, {1, PairKind::excluded}}};
+  scene.specials = {{{0, 1}, {1, 1}}, {{2, PairKind::excluded}, {1, PairKind::excluded}}};
   for (const Listing& listing : {list_in_tiles(scene, Shell::half), list_by_atom(scene, 1)}) {
     std::multiset<double> distances;
     for (const ListedPair& listed : listing.pairs) {

@@ -86,19 +86,19 @@ struct ResidentRun : DeviceScene {
     verlet.configure(group_all, {dt, 1});
     resident.configure({{&pair}, {&verlet, &reserves}, ranges, rules});
     evaluate(pair);
-    resident.start(0, 0, {fail_on_warning, nullptr});
+    resident.start(0, 0, {fail_on_warning, nullptr, nullptr});
     reserves.calls = 0;
   }
 
   // The host waits only after the last step.
   State advance(int steps) {
-    for (int step = 1; step < steps; ++step) resident.step({}, false, false);
-    resident.step(energy, true, false);
+    for (int step = 1; step < steps; ++step) resident.step({}, false, Rebuild::as_scheduled);
+    resident.step(energy, true, Rebuild::as_scheduled);
     resident.wait();
 
     State state{scene, download(AtomStore::Field::velocity), forces.reported(pair).energy};
     state.scene.positions = download(AtomStore::Field::position);
-    const std::vector<Vec3i> wraps = read(system.atoms.view().wraps, scene.count());
+    const std::vector<Vec3i> wraps = read(system.atoms.view().images, scene.count());
     for (int atom = 0; atom < scene.count(); ++atom) {
       state.scene.positions[atom] += scene.box.translation(wraps[atom]);
     }
@@ -135,7 +135,7 @@ TEST_P(ResidentSteps, PlainStepsNeverBlock) {
     run.resident.schedule().guess_interval(100);
     const std::uint64_t before = run.system.device.blocking_calls();
     for (int step = 0; step < 30; ++step)
-      run.resident.step(step % 3 == 0 ? energy : Request{}, false, false);
+      run.resident.step(step % 3 == 0 ? energy : Request{}, false, Rebuild::as_scheduled);
     EXPECT_EQ(run.system.device.blocking_calls(), before);
 
     run.resident.wait();

@@ -69,7 +69,7 @@ struct CharmmEndPair {
     const int first = group.members.atom[0];
     const int second = group.members.atom[1];
     const EndPair<double> pair =
-        group.end_pairs[group.info[first].type * group.atom_types + group.info[second].type];
+        group.end_pairs[group.type[first] * group.atom_types + group.type[second]];
     const Real inverse = inverse_sqrt(norm_sq(at[1]));
     const Real ratio_2 = static_cast<Real>(pair.sigma_sq) * square(inverse);
     const Real ratio_6 = square(ratio_2) * ratio_2;

@@ -1,19 +1,26 @@
 #include "runtime/device.h"
 
 #include "runtime/cuda/backend.h"
+#include "runtime/intrinsics.h"
 
 namespace tessera {
 
 struct Device::Backend {};
 
-int Device::count() {
+std::vector<DeviceIdentity> Device::visible() {
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
   if (status != cudaSuccess) {
     throw Error(std::string("no usable CUDA device (") + cudaGetErrorString(status) +
                 "). Check nvidia-smi and CUDA_VISIBLE_DEVICES, or run without the gpu suffix");
   }
-  return count;
+  std::vector<DeviceIdentity> identities;
+  for (int index = 0; index < count; ++index) {
+    cudaDeviceProp properties{};
+    check(cudaGetDeviceProperties(&properties, index), "query the GPU");
+    identities.push_back(bit_cast<DeviceIdentity>(properties.uuid));
+  }
+  return identities;
 }
 
 Device::Device(int index) : index_(index) {

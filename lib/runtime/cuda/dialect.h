@@ -24,22 +24,25 @@ class Thread {
 
   template <class T>
   TESSERA_DEVICE T shuffle(const T& value, int from_lane) const {
-    auto words = bit_cast<Words<unsigned, sizeof(T) / 4>>(value);
-#pragma unroll
-    for (unsigned& word : words.word) word = __shfl_sync(all_lanes, word, from_lane);
-    return bit_cast<T>(words);
+    return each_word(value, [=](unsigned word) { return __shfl_sync(all_lanes, word, from_lane); });
   }
 
   template <class T>
   TESSERA_DEVICE T shuffle_xor(const T& value, int lane_mask) const {
-    auto words = bit_cast<Words<unsigned, sizeof(T) / 4>>(value);
-#pragma unroll
-    for (unsigned& word : words.word) word = __shfl_xor_sync(all_lanes, word, lane_mask);
-    return bit_cast<T>(words);
+    return each_word(value,
+                     [=](unsigned word) { return __shfl_xor_sync(all_lanes, word, lane_mask); });
   }
 
  private:
   static constexpr unsigned all_lanes = 0xffffffffU;
+
+  template <class T, class Map>
+  static TESSERA_DEVICE T each_word(const T& value, Map map) {
+    auto words = bit_cast<Words<unsigned, sizeof(T) / 4>>(value);
+#pragma unroll
+    for (unsigned& word : words.word) word = map(word);
+    return bit_cast<T>(words);
+  }
 };
 
 // Reads data that no thread of this kernel writes, in the widest accesses that its type allows.
@@ -59,6 +62,9 @@ TESSERA_DEVICE T atomic_add(T* target, T value) {
   return atomicAdd(target, value);
 }
 TESSERA_DEVICE int atomic_max(int* target, int value) { return atomicMax(target, value); }
+TESSERA_DEVICE int atomic_compare_exchange(int* target, int expected, int value) {
+  return atomicCAS(target, expected, value);
+}
 TESSERA_DEVICE unsigned atomic_or(unsigned* target, unsigned bits) {
   return atomicOr(target, bits);
 }

@@ -21,7 +21,15 @@ void Device::Backend::forbid_while_capturing(const char* action) const {
   if (capture != nullptr) throw Error(std::string("a graph capture tried to ") + action);
 }
 
-int Device::count() { return 1; }
+// Lets the tests show a rank several devices: each letter names one.
+std::vector<DeviceIdentity> Device::visible() {
+  const char* letters = std::getenv("TESSERA_HOST_DEVICES");
+  std::vector<DeviceIdentity> identities;
+  for (const char letter : std::string(letters != nullptr ? letters : "a")) {
+    identities.push_back({letter});
+  }
+  return identities;
+}
 
 Device::Device(int index)
     : index_(index),

@@ -67,6 +67,9 @@ T atomic_add(T* target, T value) {
 inline int atomic_max(int* target, int value) {
   return std::exchange(*target, max(*target, value));
 }
+inline int atomic_compare_exchange(int* target, int expected, int value) {
+  return std::exchange(*target, *target == expected ? value : *target);
+}
 inline unsigned atomic_or(unsigned* target, unsigned bits) {
   return std::exchange(*target, *target | bits);
 }

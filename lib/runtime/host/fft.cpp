@@ -64,6 +64,33 @@ void RealFft<Real>::execute(Stream& stream, Real* meshes, Complex<Real>* spectra
   });
 }
 
+template <class Real>
+struct ColumnFft<Real>::Backend {
+  int rows, columns;
+};
+
+template <class Real>
+ColumnFft<Real>::ColumnFft(Device& /*device*/, int rows, int columns)
+    : backend_(std::make_unique<Backend>(Backend{rows, columns})) {}
+
+template <class Real>
+ColumnFft<Real>::~ColumnFft() = default;
+
+template <class Real>
+void ColumnFft<Real>::execute(Stream& stream, Complex<Real>* matrix, Sign sign) {
+  enqueue(stream, [size = *backend_, values = reinterpret_cast<Real*>(matrix), sign] {
+    std::vector<double> wide(values, values + std::size_t{2} * size.rows * size.columns);
+    auto* complex = reinterpret_cast<fftw_complex*>(wide.data());
+    fftw_plan plan = fftw_plan_many_dft(1, &size.rows, size.columns, complex, nullptr, size.columns,
+                                        1, complex, nullptr, size.columns, 1, sign, FFTW_ESTIMATE);
+    fftw_execute(plan);
+    fftw_destroy_plan(plan);
+    std::copy(wide.begin(), wide.end(), values);
+  });
+}
+
+template class ColumnFft<float>;
+template class ColumnFft<double>;
 template class RealFft<float>;
 template class RealFft<double>;
 

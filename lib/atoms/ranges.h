@@ -1,0 +1,24 @@
+#pragma once
+
+#include "runtime/vec.h"
+
+namespace tessera {
+
+// Which images exist as ghosts. A half shell holds one of each two opposite images, which is all
+// that a list with each pair once needs.
+enum class Shell { none, half, full };
+
+struct Ranges {
+  double cutoff = 0;
+  double skin = 0;
+  // Whether an atom more than a box length outside a periodic box is an error.
+  bool forbid_runaways = true;
+
+  TESSERA_HOST_DEVICE double reach() const { return cutoff + skin; }
+
+  bool operator==(const Ranges& b) const {
+    return cutoff == b.cutoff && skin == b.skin && forbid_runaways == b.forbid_runaways;
+  }
+};
+
+}  // namespace tessera

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "atoms/box.h"
+
+namespace tessera {
+
+// A block of the box in fractional coordinates. It may reach outside.
+struct Region {
+  Vec3d lo{0, 0, 0};
+  Vec3d hi{1, 1, 1};
+
+  TESSERA_HOST_DEVICE Vec3d centre() const { return (lo + hi) * 0.5; }
+  TESSERA_HOST_DEVICE bool spans(int axis) const { return lo[axis] <= 0 && hi[axis] >= 1; }
+
+  // As a box of its own, which is periodic only along the axes that it spans.
+  TESSERA_HOST_DEVICE Box within(const Box& box) const {
+    const Vec3d size = hi - lo;
+    const Vec3i spanned{int{spans(0)}, int{spans(1)}, int{spans(2)}};
+    return Box::make(box.lo + box.cell * lo, box.cell * Triangular{size.x, size.y, size.z, 0, 0, 0},
+                     box.periodic * spanned, box.dimension);
+  }
+};
+
+// The shifts, in box lengths, that bring a point within `margin` of a region along the periodic
+// axes.
+struct ImageRange {
+  Vec3i first{};
+  Vec3i last{};
+
+  TESSERA_HOST_DEVICE ImageRange(Vec3i periodic, const Region& region, Vec3d margin, Vec3d at) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (periodic[axis] == 0) continue;
+      first.set(axis, static_cast<int>(std::ceil(region.lo[axis] - margin[axis] - at[axis])));
+      last.set(axis, static_cast<int>(std::floor(region.hi[axis] + margin[axis] - at[axis])));
+    }
+  }
+
+  TESSERA_HOST_DEVICE bool empty() const {
+    return first.x > last.x || first.y > last.y || first.z > last.z;
+  }
+};
+
+// True for exactly one of two opposite directions.
+TESSERA_HOST_DEVICE bool points_up(Vec3i direction) {
+  return (direction.z != 0 ? direction.z : (direction.y != 0 ? direction.y : direction.x)) > 0;
+}
+
+// Whether the pairs with an image of another rank's atom are this rank's to compute. `side` is -1,
+// 0 or 1 for each axis: where that rank lies. Its own view has both arguments negated.
+TESSERA_HOST_DEVICE bool guest_in_half_shell(Vec3i side, Vec3i shift) {
+  return points_up(shift * 2 + side);
+}
+
+}  // namespace tessera

@@ -1,0 +1,107 @@
+// Both ends of a route keep the same entries in the same order, by a stable sort on one bit. One
+// thread takes one entry or one peer.
+
+#include "atoms/route.h"
+
+#include "runtime/kernel.h"
+
+namespace tessera {
+
+namespace {
+
+// The owned entries, and then the guests'.
+struct KeyByMark {
+  Route::Marks marks;
+  int owned_count;
+  unsigned bits;
+  std::uint32_t* keys;
+  int* entries;
+
+  TESSERA_DEVICE void operator()(int entry) const {
+    const unsigned mark =
+        entry < owned_count ? marks.of_owned[entry] : marks.of_guests[entry - owned_count];
+    keys[entry] = (mark & bits) != 0 ? 0 : 1;
+    entries[entry] = entry;
+  }
+};
+
+struct CountKeptBefore {
+  const std::uint32_t* keys;
+  const int* entries;
+  int count;
+  int* bounds;
+
+  TESSERA_DEVICE void operator()(int bound) const {
+    bounds[bound] = lower_bound(reinterpret_cast<const std::uint32_t*>(entries),
+                                lower_bound(keys, count, 1), bounds[bound]);
+  }
+};
+
+struct GatherKept {
+  const int* entries;
+  int first_entry;
+  const int* from;
+  int* to;
+
+  TESSERA_DEVICE void operator()(int index) const {
+    to[index] = from[entries[index] - first_entry];
+  }
+};
+
+}  // namespace
+
+Route::Route(Device& device, Ranks& ranks)
+    : owned_(device, "halo lists"),
+      guests_(device, "halo lists"),
+      bounds_(device),
+      transfer_(device, ranks, "halo messages") {}
+
+void Route::plan(const Shares& shares) {
+  shares_ = shares;
+  owned_count_ = guest_count_ = 0;
+  for (const Share& share : shares) {
+    owned_count_ += share.sent;
+    guest_count_ += share.received;
+  }
+  owned_.reserve(owned_count_);
+  guests_.reserve(guest_count_);
+}
+
+void Route::select(Stream& stream, const Route& whole, Marks marks, unsigned bits,
+                   PairSorter& sorter) {
+  const int entries = whole.owned_count_ + whole.guest_count_;
+  if (bits == 0 || entries == 0) return plan({});
+
+  Shares kept = whole.shares_;
+  bounds_.reserve(2 * kept.size() + 1);
+  int bounds = 1;
+  bounds_[0] = 0;
+  for (const auto count : {&Share::sent, &Share::received}) {
+    for (const Share& share : kept) {
+      bounds_[bounds] = bounds_[bounds - 1] + share.*count;
+      ++bounds;
+    }
+  }
+  sorter.reserve(entries);
+  for_each(stream, entries,
+           KeyByMark{marks, whole.owned_count_, bits, sorter.keys(), sorter.values()});
+  sorter.sort(stream, 1);
+  for_each(stream, bounds,
+           CountKeptBefore{sorter.sorted_keys(), sorter.sorted_values(), entries, bounds_.data()});
+  stream.synchronize();
+
+  const int* bound = bounds_.data();
+  for (const auto count : {&Share::sent, &Share::received}) {
+    for (Share& share : kept) {
+      share.*count = bound[1] - bound[0];
+      ++bound;
+    }
+  }
+  plan(kept);
+  const int* sorted = sorter.sorted_values();
+  for_each(stream, owned_count_, GatherKept{sorted, 0, whole.owned(), owned()});
+  for_each(stream, guest_count_,
+           GatherKept{sorted + owned_count_, whole.owned_count_, whole.guests(), guests()});
+}
+
+}  // namespace tessera

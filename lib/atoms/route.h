@@ -1,0 +1,51 @@
+#pragma once
+
+#include <vector>
+
+#include "ranks/transfer.h"
+#include "runtime/sort.h"
+
+namespace tessera {
+
+// Which owned atoms go to which rank, and which guests come from it. Any per-atom value can travel
+// on it either way: see route_kernels.h.
+class Route {
+ public:
+  enum class Direction { to_guests, to_owners };
+
+  Route(Device& device, Ranks& ranks);
+
+  // Every guest, in the order of its arrival. The caller then fills the two lists.
+  void plan(const Shares& shares);
+  int* owned() const { return owned_.data(); }
+  int* guests() const { return guests_.data(); }
+  int owned_count() const { return owned_count_; }
+  int guest_count() const { return guest_count_; }
+  const Shares& shares() const { return shares_; }
+
+  // A bit set for each entry of a route's two lists.
+  struct Marks {
+    const unsigned* of_owned;
+    const unsigned* of_guests;
+  };
+
+  // Keeps the entries of `whole` that have one of these bits. Blocks.
+  void select(Stream& stream, const Route& whole, Marks marks, unsigned bits, PairSorter& sorter);
+
+  Transfer& transfer() { return transfer_; }
+
+  template <class Field>
+  void post(Stream& stream, Direction direction, const Field& field);
+  template <class Field>
+  void receive(Stream& stream, Direction direction, const Field& field);
+
+ private:
+  Shares shares_;
+  int owned_count_ = 0;
+  int guest_count_ = 0;
+  Buffer<int> owned_, guests_;  // host indices, which outlast a sort
+  PinnedBuffer<int> bounds_;
+  Transfer transfer_;
+};
+
+}  // namespace tessera

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "atoms/system.h"
+#include "kspace/mesh.h"
+#include "runtime/fft.h"
+
+namespace tessera {
+
+// Between the ranks' bricks and the spectrum, of which each rank holds a block. On several ranks
+// all make each call together, and forward() and inverse() block.
+template <class Real>
+class MeshTransform {
+ public:
+  MeshTransform() = default;
+  virtual ~MeshTransform() = default;
+  MeshTransform(const MeshTransform&) = delete;
+  MeshTransform& operator=(const MeshTransform&) = delete;
+
+  // This rank's block of the half spectrum. It may be empty.
+  virtual Brick spectrum() const = 0;
+  // After a rebuild, with each rank's brick.
+  virtual void plan(Stream& /*stream*/, const std::vector<Brick>& /*bricks*/) {}
+
+  // Starts the charges on their way.
+  virtual void post(Stream& /*stream*/, const Mesh& /*mesh*/, Real* /*brick*/) {}
+  virtual void forward(Stream& stream, const Mesh& mesh, const Real* brick,
+                       Complex<Real>* spectrum) = 0;
+  // Overwrites the one or three spectra, and interleaves their meshes in the brick.
+  virtual void inverse(Stream& stream, const Mesh& mesh, Complex<Real>* spectra, int count,
+                       Vec4<Real>* brick) = 0;
+};
+
+// For one rank.
+template <class Real>
+std::unique_ptr<MeshTransform<Real>> make_whole_transform(System& system, const Mesh& mesh);
+
+// For several.
+template <class Real>
+std::unique_ptr<MeshTransform<Real>> make_slab_transform(System& system, const Mesh& mesh);
+
+// The real transforms that a mesh needs, of the whole of it or of each of some planes.
+template <class Real>
+class RealTransforms {
+ public:
+  RealTransforms(Device& device, const Mesh& mesh, Vec3i size, int batch)
+      : forward_(device, size, FftDirection::real_to_complex, batch),
+        inverse_three_(device, size, FftDirection::complex_to_real, 3 * batch) {
+    if (!mesh.analytic_gradient) return;
+    inverse_one_ =
+        std::make_unique<RealFft<Real>>(device, size, FftDirection::complex_to_real, batch);
+  }
+
+  RealFft<Real>& forward() { return forward_; }
+  RealFft<Real>& inverse(int count) { return count == 1 ? *inverse_one_ : inverse_three_; }
+
+ private:
+  RealFft<Real> forward_, inverse_three_;
+  std::unique_ptr<RealFft<Real>> inverse_one_;
+};
+
+}  // namespace tessera

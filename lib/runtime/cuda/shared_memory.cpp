@@ -1,0 +1,42 @@
+#include "runtime/shared_memory.h"
+
+#include <utility>
+
+#include "runtime/cuda/backend.h"
+#include "runtime/intrinsics.h"
+
+namespace tessera {
+
+namespace {
+
+// CUDA packs smaller allocations together, and would share their neighbours too.
+constexpr std::size_t block_bytes = 2 << 20;
+
+constexpr const char* sharing =
+    "share memory between the ranks on one GPU (package gpu with gpu/aware off does without)";
+
+}  // namespace
+
+ExportedMemory::ExportedMemory(Device& device, std::string name, std::size_t bytes)
+    : device_(device), name_(std::move(name)), bytes_(divide_up(bytes, block_bytes) * block_bytes) {
+  data_ = static_cast<std::byte*>(device.allocate(name_, bytes_));
+  cudaIpcMemHandle_t handle;
+  check(cudaIpcGetMemHandle(&handle, data_), sharing);
+  handle_ = bit_cast<SharedHandle>(handle);
+}
+
+ExportedMemory::~ExportedMemory() { device_.release(name_, data_, bytes_); }
+
+ImportedMemory::ImportedMemory(Device& device, const SharedHandle& handle)
+    : device_(device), handle_(handle) {
+  device_.count_blocking_call();
+  void* memory = nullptr;
+  check(cudaIpcOpenMemHandle(&memory, bit_cast<cudaIpcMemHandle_t>(handle),
+                             cudaIpcMemLazyEnablePeerAccess),
+        sharing);
+  data_ = static_cast<std::byte*>(memory);
+}
+
+ImportedMemory::~ImportedMemory() { cudaIpcCloseMemHandle(data_); }
+
+}  // namespace tessera

@@ -1,0 +1,96 @@
+#include "step/step_launcher.h"
+
+#include <algorithm>
+
+namespace tessera {
+namespace {
+
+// Capturing costs about as much as this many direct launches.
+constexpr int uses_before_capture = 3;
+unsigned key_of(const StepPlan& plan) {
+  const Request& request = plan.request;
+  unsigned key = 0;
+  for (const bool flag :
+       {request.virial, request.energy, request.atom_virial, request.atom_energy, plan.report,
+        plan.resumes, plan.rebuild, plan.ask_host, plan.to_host, plan.check_displacement}) {
+    key = 2 * key + (flag ? 1 : 0);
+  }
+  return key;
+}
+
+}  // namespace
+
+StepLauncher::StepLauncher(System& system, ForceSet& forces, StepStages& stages)
+    : system_(system),
+      forces_(forces),
+      stages_(stages),
+      mesh_stream_(system.device, system.stream.halt_flag(), Stream::Priority::high),
+      bonded_stream_(system.device, system.stream.halt_flag(), Stream::Priority::high),
+      fork_(system.device),
+      join_(system.device) {}
+
+void StepLauncher::launch(const StepPlan& plan) {
+  stages_.reserve_atom_sums(plan.request);
+  if (generation_ != system_.device.generation()) forget_graphs();
+  generation_ = system_.device.generation();
+
+  StageTimer& timer = system_.timer;
+  Kind& kind = kinds_[key_of(plan)];
+  const bool timed = stages_.samples_time(plan.rebuild);
+  if (timed || ++kind.uses <= uses_before_capture) {
+    timer.set_measuring(timed);
+    enqueue(plan);
+    timer.set_measuring(true);
+    return;
+  }
+  if (!kind.graph) {
+    kind.stages = timer.record(
+        [&] { kind.graph = std::make_unique<Graph>(system_.stream, [&] { enqueue(plan); }); });
+  }
+  kind.graph->launch(system_.stream);
+  timer.count(kind.stages);
+}
+
+void StepLauncher::enqueue(const StepPlan& plan) {
+  if (!plan.resumes) stages_.move_atoms(plan.request);
+  if (plan.ask_host) stages_.ask_for_host(plan.to_host);
+  if (plan.rebuild) forces_.rebuild(system_.stream);
+  forces_.refresh(system_.stream, plan.check_displacement);
+  enqueue_forces(plan.request);
+  stages_.finish(plan.request, plan.report);
+}
+
+// The short chains go first, at high priority, and the pair kernel fills the gaps.
+void StepLauncher::enqueue_forces(Request request) {
+  Stream& main = system_.stream;
+  const std::vector<ForceTerm*>& terms = stages_.force_terms();
+  if (system_.timer.measuring()) {
+    for (ForceTerm* term : terms) forces_.compute(main, *term, request);
+    return;
+  }
+  const auto has_terms = [&](Track track) {
+    return std::any_of(terms.begin(), terms.end(),
+                       [&](const ForceTerm* term) { return term->track() == track; });
+  };
+  const auto compute = [&](Track track, Stream& stream) {
+    for (ForceTerm* term : terms) {
+      if (term->track() == track) forces_.compute(stream, *term, request);
+    }
+  };
+  const std::pair<Track, Stream*> sides[] = {{Track::mesh, &mesh_stream_},
+                                             {Track::bonded, &bonded_stream_}};
+  main.record(fork_);
+  for (const auto& [track, stream] : sides) {
+    if (!has_terms(track)) continue;
+    stream->wait(fork_);
+    compute(track, *stream);
+  }
+  compute(Track::main, main);
+  for (const auto& [track, stream] : sides) {
+    if (!has_terms(track)) continue;
+    stream->record(join_);
+    main.wait(join_);
+  }
+}
+
+}  // namespace tessera

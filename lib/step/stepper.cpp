@@ -1,0 +1,34 @@
+#include "step/stepper.h"
+
+namespace tessera {
+
+void Stepper::configure(const Setup& setup) {
+  forces_.configure(setup.forces, {setup.actions.begin(), setup.actions.end()}, setup.ranges);
+  stages_.configure(setup.forces, setup.actions);
+  schedule_.set_rules(setup.rules);
+}
+
+void Stepper::start(std::int64_t step, int age, Host host) {
+  host_ = std::move(host);
+  system_.journal.upload(system_.stream, {step, 0, {}});
+  last_step_ = step;
+  age_ = age;
+  rebuilds_ = 0;
+  reported_ = false;
+  stages_.restart_sampling();
+}
+
+Tensor<double> Stepper::kinetic_sum(int group) {
+  const bool reported = stages_.has_kinetic_sum(group);
+  KineticSum& sum = stages_.kinetic_sum(group);
+  if (!reported) {
+    sum.measure(system_.stream);
+    system_.publisher.publish(system_.stream, {sum.report()});
+    system_.stream.synchronize();
+  }
+  Tensor<double> total = sum.reported();
+  system_.ranks.sum(&total.xx, sizeof(total) / sizeof(double));
+  return total;
+}
+
+}  // namespace tessera

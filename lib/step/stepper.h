@@ -1,0 +1,81 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "step/rebuild_schedule.h"
+#include "step/status.h"
+#include "step/step_stages.h"
+
+namespace tessera {
+
+// What the host wants of a step's lists, whatever their schedule says.
+enum class Rebuild {
+  as_scheduled,
+  // Every atom must end the step in its owner's subdomain.
+  to_settle,
+  counted,
+  on_host,
+};
+
+// Runs steps with the atoms on the device.
+class Stepper {
+ public:
+  struct Setup {
+    std::vector<ForceTerm*> forces;
+    std::vector<StepAction*> actions;
+    Ranges ranges;
+    NeighborRules rules;
+  };
+
+  struct Host {
+    Warn warn;
+    // Called between a step's move and its forces, with all reports current. It takes the atoms,
+    // rearranges them, reloads the store, and calls configure().
+    std::function<void(std::int64_t step)> rebuild;
+    // Called on all of several ranks, with the box reported. It carries these atoms to their new
+    // owners, and brings the store and the topologies up to date.
+    std::function<void(const std::vector<Leaver>&)> migrate;
+  };
+
+  Stepper(System& system, ForceSet& forces)
+      : system_(system), forces_(forces), stages_(system, forces) {}
+  virtual ~Stepper() = default;
+  Stepper(const Stepper&) = delete;
+  Stepper& operator=(const Stepper&) = delete;
+
+  virtual void configure(const Setup& setup);
+  // `age` counts the steps since the last rebuild. It may sort the atoms, so their forces must be
+  // uploaded afterwards. Blocks.
+  virtual void start(std::int64_t step, int age, Host host);
+  RebuildSchedule& schedule() { return schedule_; }
+
+  // Queues the next step. With `report`, wait() must follow.
+  virtual void step(Request request, bool report, Rebuild wanted) = 0;
+  // Returns once every queued step is done and the reports are current.
+  virtual void wait() = 0;
+  // After wait(): hands the atoms outside the subdomain to their owners. Returns whether it tried.
+  // Only start() may follow.
+  virtual bool settle() { return false; }
+
+  // Of all ranks, at the last step waited for. The first call for a group blocks; later reports
+  // include it.
+  Tensor<double> kinetic_sum(int group);
+
+  int age() const { return age_; }
+  // Since start().
+  int rebuilds() const { return rebuilds_; }
+
+ protected:
+  System& system_;
+  ForceSet& forces_;
+  StepStages stages_;
+  RebuildSchedule schedule_;
+  Host host_;
+  std::int64_t last_step_ = 0;
+  int age_ = 0;
+  int rebuilds_ = 0;
+  bool reported_ = false;  // whether the last thing queued was a report
+};
+
+}  // namespace tessera

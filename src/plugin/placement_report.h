@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "atoms/system.h"
+
+namespace tessera {
+
+// The log's lines on which rank uses which GPU, and how they talk. All ranks call it together.
+std::string describe_placement(System& system);
+
+}  // namespace tessera

@@ -1,0 +1,123 @@
+#include "step/host_migration.h"
+
+#include <algorithm>
+
+#include "atom.h"
+#include "atom_vec.h"
+#include "comm.h"
+#include "domain.h"
+#include "fix.h"
+#include "modify.h"
+#include "step/host_atoms.h"
+
+namespace tessera {
+
+namespace {
+
+// Every rank's subdomain in LAMMPS's own numbers, which are fractional in a tilted box.
+class Owners {
+ public:
+  Owners(const LAMMPS_NS::LAMMPS& lmp, Ranks& ranks) : domain_(*lmp.domain), last_(ranks.me()) {
+    const LAMMPS_NS::Domain& domain = domain_;
+    const bool tilted = domain.triclinic != 0;
+    const Region subdomain = read_subdomain(lmp);
+    Bounds mine{};
+    for (int axis = 0; axis < 3; ++axis) {
+      const double lo = (tilted ? domain.sublo_lamda : domain.sublo)[axis];
+      const double hi = (tilted ? domain.subhi_lamda : domain.subhi)[axis];
+      // An atom outside an open face stays with the rank that is nearest.
+      mine.lo[axis] = subdomain.lo[axis] <= 0 ? -HUGE_VAL : lo;
+      mine.hi[axis] = subdomain.hi[axis] >= 1 ? HUGE_VAL : hi;
+    }
+    all_ = ranks.gather(mine);
+  }
+
+  int of(double* position) {
+    double at[] = {position[0], position[1], position[2]};
+    if (domain_.triclinic != 0) domain_.x2lamda(position, at);
+    const auto holds = [&](const Bounds& bounds) {
+      for (int axis = 0; axis < 3; ++axis) {
+        if (at[axis] < bounds.lo[axis] || at[axis] >= bounds.hi[axis]) return false;
+      }
+      return true;
+    };
+    if (holds(all_[last_])) return last_;
+    const auto owner = std::find_if(all_.begin(), all_.end(), holds);
+    // Round-off can leave a crack between tiles, and then any rank will do.
+    if (owner != all_.end()) last_ = static_cast<int>(owner - all_.begin());
+    return last_;
+  }
+
+ private:
+  struct Bounds {
+    double lo[3], hi[3];
+  };
+
+  LAMMPS_NS::Domain& domain_;
+  std::vector<Bounds> all_;
+  int last_;
+};
+
+int longest_record(const LAMMPS_NS::LAMMPS& lmp) {
+  int values = LAMMPS_NS::Comm::BUFEXTRA + lmp.atom->avec->maxexchange;
+  for (const LAMMPS_NS::Fix* fix : lmp.modify->get_fix_list()) values += fix->maxexchange;
+  return values;
+}
+
+// Puts the device's view of an atom into LAMMPS's arrays, wrapped into the box.
+void restore(LAMMPS_NS::LAMMPS& lmp, const Box& box, const Leaver& leaver) {
+  LAMMPS_NS::Atom& atom = *lmp.atom;
+  const Motion& motion = leaver.motion;
+  // Whole periods first, since LAMMPS takes them one at a time.
+  const Vec3i periods = box.fractional(motion.position).as<int>() * box.periodic;
+  as_vectors(atom.x)[leaver.host] = motion.position - box.translation(periods);
+  as_vectors(atom.v)[leaver.host] = motion.velocity;
+  atom.image[leaver.host] = pack_image(motion.image + periods);
+  lmp.domain->remap(atom.x[leaver.host], atom.image[leaver.host]);
+}
+
+}  // namespace
+
+// A record is the force, which LAMMPS's own exchange leaves behind, and then what that packs.
+int carry_to_owners(LAMMPS_NS::LAMMPS& lmp, Ranks& ranks, const std::vector<Leaver>& leavers) {
+  LAMMPS_NS::Atom& atom = *lmp.atom;
+  const Box box = read_box(lmp);
+  Owners owners(lmp, ranks);
+  std::vector<std::vector<double>> outgoing(ranks.count()), incoming(ranks.count());
+  std::vector<double> record(longest_record(lmp));
+  for (const Leaver& leaver : leavers) {
+    restore(lmp, box, leaver);
+    std::vector<double>& message = outgoing[owners.of(atom.x[leaver.host])];
+    const Vec3d force = leaver.motion.force;
+    message.insert(message.end(), {force.x, force.y, force.z});
+    const int length = atom.avec->pack_exchange(leaver.host, record.data());
+    message.insert(message.end(), record.begin(), record.begin() + length);
+    atom.avec->copy(--atom.nlocal, leaver.host, 1);
+  }
+
+  std::vector<int> lengths(ranks.count());
+  for (int rank = 0; rank < ranks.count(); ++rank)
+    lengths[rank] = static_cast<int>(outgoing[rank].size());
+  lengths = ranks.all_to_all(lengths);
+  incoming[ranks.me()].swap(outgoing[ranks.me()]);
+  std::vector<Ranks::Message> sends, receives;
+  for (int rank = 0; rank < ranks.count(); ++rank) {
+    if (rank == ranks.me()) continue;
+    incoming[rank].resize(lengths[rank]);
+    sends.push_back({rank, outgoing[rank].data(), outgoing[rank].size() * sizeof(double)});
+    receives.push_back({rank, incoming[rank].data(), incoming[rank].size() * sizeof(double)});
+  }
+  ranks.exchange(sends, receives);
+
+  const int first = atom.nlocal;
+  for (std::vector<double>& message : incoming) {
+    for (std::size_t at = 0; at < message.size();) {
+      const Vec3d force{message[at], message[at + 1], message[at + 2]};
+      at += 3 + atom.avec->unpack_exchange(&message[at + 3]);
+      as_vectors(atom.f)[atom.nlocal - 1] = force;
+    }
+  }
+  return first;
+}
+
+}  // namespace tessera
