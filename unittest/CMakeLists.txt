@@ -22,8 +22,9 @@ target_compile_definitions(test_support
 target_link_libraries(test_support PUBLIC GTest::gmock GTest::gtest)
 
 add_library(lammps_test_support STATIC
-  support/main.cpp support/simulation.cpp support/snapshot.cpp support/styles.cpp
-  support/systems.cpp support/transcript.cpp support/variant.cpp)
+  support/main.cpp support/one_rank_only.cpp support/ranks.cpp support/simulation.cpp
+  support/snapshot.cpp support/styles.cpp support/systems.cpp support/transcript.cpp
+  support/variant.cpp)
 target_link_libraries(lammps_test_support PUBLIC test_support LAMMPS::lammps)
 
 add_executable(test_styles
@@ -32,16 +33,27 @@ add_executable(test_styles
 target_include_directories(test_styles SYSTEM PRIVATE ${YAML_CPP_INCLUDE_DIR})
 target_link_libraries(test_styles PRIVATE lammps_test_support ${YAML_CPP_ARCHIVE})
 
+# The two comparisons with the CPU. A program that links one must give it cases.
+add_library(whole_run OBJECT runs/whole_run.cpp)
+add_library(trajectory OBJECT steps/trajectory.cpp)
+target_link_libraries(whole_run PUBLIC lammps_test_support)
+target_link_libraries(trajectory PUBLIC lammps_test_support)
+
 add_executable(test_runs
-  runs/whole_run.cpp runs/test_boxes.cpp runs/test_exclusions.cpp runs/test_geometry.cpp
-  runs/test_pair.cpp runs/test_pppm.cpp runs/test_workflows.cpp)
-target_link_libraries(test_runs PRIVATE lammps_test_support)
+  runs/test_boxes.cpp runs/test_exclusions.cpp runs/test_geometry.cpp runs/test_pair.cpp
+  runs/test_pppm.cpp runs/test_workflows.cpp)
+target_link_libraries(test_runs PRIVATE whole_run)
 
 add_executable(test_steps
-  steps/trajectory.cpp steps/test_edits.cpp steps/test_failures.cpp steps/test_integrators.cpp
+  steps/test_edits.cpp steps/test_failures.cpp steps/test_integrators.cpp
   steps/test_langevin.cpp steps/test_molecules.cpp steps/test_output.cpp steps/test_residence.cpp
   steps/test_schedule.cpp)
-target_link_libraries(test_steps PRIVATE lammps_test_support)
+target_link_libraries(test_steps PRIVATE trajectory)
+
+add_executable(test_ranks
+  ranks/scenes.cpp ranks/test_balancing.cpp ranks/test_interruptions.cpp ranks/test_langevin.cpp
+  ranks/test_migration.cpp ranks/test_subdomains.cpp)
+target_link_libraries(test_ranks PRIVATE whole_run trajectory)
 
 add_executable(test_package
   package/test_package.cpp package/test_bad_input.cpp package/memory_shortage_${TESSERA_BACKEND}.cpp)
@@ -51,7 +63,7 @@ target_link_libraries(test_package PRIVATE lammps_test_support
 add_library(other_lammps_version MODULE launch/other_lammps_version.cpp)
 set_target_properties(other_lammps_version PROPERTIES
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-add_executable(test_launch launch/test_launch.cpp)
+add_executable(test_launch launch/process.cpp launch/test_launch.cpp launch/test_several_ranks.cpp)
 target_link_libraries(test_launch PRIVATE test_support)
 add_dependencies(test_launch other_lammps_version)
 
@@ -69,9 +81,37 @@ foreach(precision Mixed Double)
 endforeach()
 tessera_add_suite(steps.messages test_steps --gtest_filter=-*_Mixed:*_Double)
 tessera_add_suite(styles.coverage test_styles --gtest_filter=-*_Mixed:*_Double)
+tessera_add_suite(ranks.np1 test_ranks)
 tessera_add_suite(package test_package)
 tessera_add_suite(launch test_launch)
 tessera_add_suite(install ${CMAKE_CURRENT_SOURCE_DIR}/launch/moved_prefix.sh ${CMAKE_COMMAND}
                   ${PROJECT_BINARY_DIR})
 # One of its tests takes all the device's memory.
 set_tests_properties(package PROPERTIES RUN_SERIAL TRUE)
+
+# Ranks outnumber the cores, so one that waits must give its core away.
+set(mpi_environment
+    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+    OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_hwloc_base_binding_policy=none)
+
+# Further arguments are environment settings.
+function(tessera_add_mpi_suite name ranks program filter)
+  tessera_add_suite(${name}.np${ranks} ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks}
+                    $<TARGET_FILE:${program}> --gtest_filter=${filter})
+  set(environment ${mpi_environment} ${ARGN})
+  set_tests_properties(${name}.np${ranks} PROPERTIES PROCESSORS ${ranks} ENVIRONMENT "${environment}")
+endfunction()
+
+# Each rank count takes a quarter of the one-rank cases in double and another quarter in mixed.
+set(rank_counts 2 3 4 8)
+set(double_shards 0 1 2 3)
+set(mixed_shards 3 2 1 0)
+foreach(ranks double mixed IN ZIP_LISTS rank_counts double_shards mixed_shards)
+  tessera_add_mpi_suite(ranks ${ranks} test_ranks *)
+  foreach(suite styles runs steps)
+    tessera_add_mpi_suite(${suite}.double ${ranks} test_${suite} -*_Mixed
+                          GTEST_TOTAL_SHARDS=4 GTEST_SHARD_INDEX=${double})
+    tessera_add_mpi_suite(${suite}.mixed ${ranks} test_${suite} *_Mixed
+                          GTEST_TOTAL_SHARDS=4 GTEST_SHARD_INDEX=${mixed})
+  endforeach()
+endforeach()

@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <functional>
 #include <ostream>
 #include <string>
 #include <tuple>
@@ -18,6 +19,8 @@ struct RunCase {
   std::vector<std::string> script;
   // Part of the cause that the log must give for offloading; empty if the case must be resident.
   std::string obstacle = {};
+  // Asserts, at the end of each simulation, that the script has brought about what it is meant to.
+  std::function<void(const Simulation&)> check = {};
 };
 
 inline std::ostream& operator<<(std::ostream& out, const RunCase& run_case) {

@@ -15,25 +15,6 @@ const char* const kRestOutsideGroup = R"(
     group even subtract all odd
     fix rest even setforce 0 0 0)";
 
-std::string template_chains() {
-  return "units real\nmolecule chain " + chain_molecule_file() + R"(
-      atom_style template chain
-      special_bonds lj 0.1 0.3 0.5
-      lattice custom 1 a1 7 0 0 a2 0 4 0 a3 0 0 4 basis 0.1 0.5 0.5
-      region cells block 0 3 0 4 0 4
-      create_box 3 cells bond/types 1
-      create_atoms 0 box mol chain 31 rotate 0 1 0 0
-      mass * 14
-      displace_atoms all random 0.15 0.15 0.15 32 units box
-      velocity all create 600 33 loop geom
-      bond_style harmonic
-      bond_coeff 1 100 1.5
-      pair_style lj/cut 6.5
-      pair_coeff * * 0.1 2.0
-      neigh_modify every 1 delay 0 check yes
-      fix md all nve)";
-}
-
 // Without kspace, a pair of weight zero is left out of the list altogether.
 const char* const kCutCoulomb = R"(
     kspace_style none

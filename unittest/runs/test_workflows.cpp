@@ -33,8 +33,9 @@ std::vector<RunCase> cases() {
        {chains(), "run_style respa 2 2 bond 1 pair 2 kspace 2", "run 3", "run_style verlet",
         "run 3"},
        "respa"},
+      // For the wider box rerun would choose another grid of ranks, which PPPM does not learn of.
       {"Rerun",
-       {salt(), kTwoFrames, "rerun frames.dump first 0 last 0 dump x y z",
+       {"processors 1 1 *", salt(), kTwoFrames, "rerun frames.dump first 0 last 0 dump x y z",
         "rerun frames.dump dump x y z"}},
       {"AdaptPair",
        {melt(), "variable size equal ramp(1.0,0.9)",

@@ -3,6 +3,7 @@
 #include "force.h"
 #include "lammps.h"
 #include "pair.h"
+#include "unittest/support/ranks.h"
 #include "unittest/support/snapshot.h"
 #include "unittest/support/styles.h"
 #include "unittest/support/variant.h"
@@ -54,9 +55,11 @@ void run_commands(Simulation& simulation, const RunCase& run_case, const std::st
       observe(simulation);
     }
     ASSERT_EQ(simulation.error_from(line), "no error");
-    if (computes_forces(line)) after_forces(line);
-    if (testing::Test::HasFailure()) return;
+    if (!computes_forces(line)) continue;
+    after_forces(line);
+    if (failed_on_any_rank()) return;
   }
+  if (run_case.check) run_case.check(simulation);
 }
 
 struct Reference {
@@ -88,7 +91,7 @@ TEST_P(WholeRun, MatchesCpu) {
   ASSERT_FALSE(references.empty());
 
   for (const Variant& variant : variants_of(run_case.name, precision)) {
-    if (HasFailure()) return;
+    if (failed_on_any_rank()) return;
     SCOPED_TRACE(variant);
     GpuSimulation gpu(variant);
     size_t compared = 0;
@@ -98,7 +101,7 @@ TEST_P(WholeRun, MatchesCpu) {
       const Reference& reference = references.at(compared++);
       expect_close(take_snapshot(gpu), reference.snapshot, reference.tolerance);
     });
-    if (!HasFailure()) gpu.expect_step_mode(run_case.obstacle);
+    if (!failed_on_any_rank()) gpu.expect_step_mode(run_case.obstacle);
   }
 }
 

@@ -1,6 +1,8 @@
 // Whatever a script changes between runs is picked up.
 
 #include "unittest/steps/trajectory.h"
+#include "unittest/support/one_rank_only.h"
+#include "unittest/support/ranks.h"
 
 namespace tessera::test {
 namespace {
@@ -16,6 +18,8 @@ std::vector<RunCase> cases() {
   const std::string melt = small_melt();
   const std::string rigid = ethanol() + kShakeEthanol;
   const std::string no_setup = "run 50 pre no";
+  // New IDs follow the order of the atoms on the ranks, which depends on when they have migrated.
+  const std::string same_ids = rank_count() > 1 ? " compress no" : "";
   return {
       edited("SetType", melt, "set group odd type 2"),
       edited("SetCharge", ethanol(), "set type 1 charge 0.2"),
@@ -39,7 +43,7 @@ std::vector<RunCase> cases() {
       edited("ChangeBox", melt, "change_box all x scale 1.1 z scale 0.98 remap"),
       edited("ChangeBoundary", melt, "change_box all z delta -1 1 boundary p p s"),
       edited("DisplaceAtoms", rigid, "displace_atoms all move 9 -20 3 units box"),
-      edited("DeleteAtoms", melt + kBarostat, "delete_atoms group odd"),
+      edited("DeleteAtoms", melt + kBarostat, "delete_atoms group odd" + same_ids),
       edited("DeleteOverlap", melt + kFixedSchedule,
              "delete_atoms overlap 1.0 odd even compress no"),
       edited("DeleteMolecules", ethanol(),
@@ -70,6 +74,9 @@ std::vector<RunCase> cases() {
       {"SingleSteps", {rigid, thermo_output(), "run 1", "run 12 pre no post no every 1 NULL"}},
   };
 }
+
+const OneRankOnly kWriters("Edits/*/Write*WithoutSetup_*",
+                           "the CPU moves atoms to other ranks without their forces");
 
 INSTANTIATE_TEST_SUITE_P(Edits, Trajectory, in_double(cases()), run_name);
 

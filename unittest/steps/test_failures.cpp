@@ -5,6 +5,7 @@
 
 #include "lammps.h"
 #include "unittest/steps/trajectory.h"
+#include "unittest/support/one_rank_only.h"
 #include "unittest/support/variant.h"
 #include "update.h"
 
@@ -72,6 +73,9 @@ std::vector<Failure> failures() {
   };
 }
 
+const OneRankOnly kMissingAtoms("*FailingRun.*/Missing*", "the ERROR of one rank ends the job");
+const OneRankOnly kBrokenBond("*FailingRun.*/BrokenFeneBond", "the ERROR of one rank ends the job");
+
 class FailingRun : public DeviceTest, public testing::WithParamInterface<Failure> {};
 
 TEST_P(FailingRun, StopsLikeTheCpu) {
@@ -134,6 +138,8 @@ Snapshot fene_warnings(Simulation& simulation) {
 }
 
 using LongFeneBond = DeviceTest;
+
+const OneRankOnly kWarnings("LongFeneBond.*", "the log has only the first rank's warnings");
 
 TEST_F(LongFeneBond, WarnsOnTheCpuSteps) {
   Simulation cpu;

@@ -5,6 +5,7 @@
 #include "lammps.h"
 #include "library.h"
 #include "unittest/steps/trajectory.h"
+#include "unittest/support/one_rank_only.h"
 
 namespace tessera::test {
 namespace {
@@ -89,6 +90,8 @@ class HostTraffic : public DeviceTest, public testing::WithParamInterface<RunPar
 
   std::unique_ptr<Simulation> gpu_;
 };
+
+const OneRankOnly kWaits("*.PlainStepsAddNoWaits/*", "the host waits for each halo that it sends");
 
 TEST_P(HostTraffic, PlainStepsAddNoWaits) {
   const int short_run = calls_in(*gpu_, "run 8", "waits by the host");

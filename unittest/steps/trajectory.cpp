@@ -1,5 +1,6 @@
 #include "unittest/steps/trajectory.h"
 
+#include "unittest/support/ranks.h"
 #include "unittest/support/variant.h"
 
 namespace tessera::test {
@@ -9,8 +10,9 @@ Snapshot transcript_of(Simulation& simulation, const RunCase& run_case) {
   start_transcript();
   for (const std::string& piece : run_case.script) {
     EXPECT_EQ(simulation.error_from(piece), "no error");
-    if (testing::Test::HasFailure()) return {};
+    if (failed_on_any_rank()) return {};
   }
+  if (run_case.check) run_case.check(simulation);
   return read_transcript(simulation);
 }
 
@@ -36,7 +38,7 @@ TEST_P(Trajectory, FollowsCpu) {
     SCOPED_TRACE(variant);
     GpuSimulation gpu(variant);
     const Snapshot actual = transcript_of(gpu, run_case);
-    if (HasFailure()) return;
+    if (failed_on_any_rank()) return;
     gpu.expect_step_mode(run_case.obstacle);
     expect_close(actual, expected, tolerance_of(run_case, precision));
   }

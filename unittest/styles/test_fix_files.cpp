@@ -8,6 +8,7 @@
 #include "modify.h"
 #include "unittest/styles/fix_file.h"
 #include "unittest/styles/yaml_file.h"
+#include "unittest/support/ranks.h"
 #include "unittest/support/snapshot.h"
 #include "unittest/support/variant.h"
 
@@ -40,7 +41,7 @@ Snapshot results_of(const Simulation& simulation, const FixFile& file) {
   Snapshot results;
   results["position"] = per_atom_quantity(simulation, atom.x, 3);
   results["velocity"] = per_atom_quantity(simulation, atom.v, 3);
-  results["virial"] = global_quantity({fix.virial, fix.virial + 6});
+  results["virial"] = global_quantity(sum_over_ranks({fix.virial, fix.virial + 6}));
   if (fix.scalar_flag != 0) results["scalar"] = global_quantity({fix.compute_scalar()});
   std::vector<double> vector(fix.vector_flag != 0 ? fix.size_vector : 0);
   for (size_t i = 0; i < vector.size(); ++i) vector[i] = fix.compute_vector(static_cast<int>(i));

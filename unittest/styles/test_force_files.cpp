@@ -18,6 +18,7 @@
 #include "pair.h"
 #include "unittest/styles/force_file.h"
 #include "unittest/styles/yaml_file.h"
+#include "unittest/support/ranks.h"
 #include "unittest/support/snapshot.h"
 #include "unittest/support/variant.h"
 
@@ -28,11 +29,15 @@ namespace {
 Snapshot stored_quantities(const Simulation& simulation, const std::string& category) {
   const LAMMPS_NS::Force& force = *simulation.lammps()->force;
   Snapshot snapshot;
+  // Each rank tallies its own share.
+  const auto total = [](const std::vector<double>& shares) {
+    return global_quantity(sum_over_ranks(shares));
+  };
   const auto add_stress = [&](const double* virial) {
-    snapshot["stress"] = global_quantity({virial, virial + 6});
+    snapshot["stress"] = total({virial, virial + 6});
   };
   const auto add_bonded = [&](const auto* style) {
-    snapshot["energy"] = global_quantity({style->energy});
+    snapshot["energy"] = total({style->energy});
     add_stress(style->virial);
   };
   snapshot["forces"] = per_atom_quantity(simulation, simulation.lammps()->atom->f, 3);
@@ -41,8 +46,8 @@ Snapshot stored_quantities(const Simulation& simulation, const std::string& cate
   if (category == "dihedral") add_bonded(force.dihedral);
   if (category == "improper") add_bonded(force.improper);
   if (category == "pair") {
-    snapshot["vdwl"] = global_quantity({force.pair->eng_vdwl});
-    snapshot["coul"] = global_quantity({force.pair->eng_coul});
+    snapshot["vdwl"] = total({force.pair->eng_vdwl});
+    snapshot["coul"] = total({force.pair->eng_coul});
     add_stress(force.pair->virial);
   }
   return snapshot;

@@ -1,5 +1,7 @@
 #include "unittest/support/simulation.h"
 
+#include <cstdlib>
+#include <iostream>
 #include <iterator>
 #include <sstream>
 
@@ -8,8 +10,46 @@
 #include "lammps.h"
 #include "library.h"
 #include "unittest/support/paths.h"
+#include "unittest/support/ranks.h"
 
 namespace tessera::test {
+namespace {
+
+void abort_if_others_wait(const std::exception& error) {
+  if (rank_count() == 1) return;
+  std::cerr << "Rank " << this_rank() << " ends the job: " << error.what() << std::endl;
+  MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
+}
+
+// Only a plain LAMMPSException is known to be thrown on every rank.
+template <typename Function>
+void call_lammps(Function function) {
+  try {
+    function();
+  } catch (const LAMMPS_NS::LAMMPSAbortException& error) {
+    abort_if_others_wait(error);
+    throw;
+  } catch (const LAMMPS_NS::LAMMPSException&) {
+    throw;
+  } catch (const std::exception& error) {
+    abort_if_others_wait(error);
+    throw;
+  }
+}
+
+// Each rank asks alone, because among several a missing device ends the job.
+bool lacks_gpu() {
+  std::vector<std::string> arguments = {"lmp", "-screen", "none", "-log", "none", "-nocite"};
+  LAMMPS_NS::LAMMPS lammps(arguments, MPI_COMM_SELF);
+  try {
+    lammps.input->one("package gpu 1");
+  } catch (const LAMMPS_NS::LAMMPSException& error) {
+    return std::string(error.what()).find("no usable CUDA device") != std::string::npos;
+  }
+  return false;
+}
+
+}  // namespace
 
 std::vector<std::string> gpu_arguments(Precision precision) {
   const char* name = precision == Precision::kMixed ? "mixed" : "double";
@@ -40,13 +80,15 @@ Simulation::Simulation(const std::vector<std::string>& arguments) {
   std::vector<std::string> all = {"lmp",  "-screen", "none",    "-echo",
                                   "none", "-log",    log_path_, "-nocite"};
   all.insert(all.end(), arguments.begin(), arguments.end());
-  lammps_ = std::make_unique<LAMMPS_NS::LAMMPS>(all, MPI_COMM_WORLD);
+  call_lammps([&] { lammps_ = std::make_unique<LAMMPS_NS::LAMMPS>(all, MPI_COMM_WORLD); });
 }
 
 Simulation::~Simulation() = default;
 
 void Simulation::execute(const std::string& script) {
-  for (const std::string& line : script_lines(script)) lammps_->input->one(line);
+  for (const std::string& line : script_lines(script)) {
+    call_lammps([&] { lammps_->input->one(line); });
+  }
 }
 
 std::string Simulation::error_from(const std::string& script) {
@@ -60,7 +102,10 @@ std::string Simulation::error_from(const std::string& script) {
 
 std::string Simulation::log() const {
   lammps_flush_buffers(lammps());
-  return read_file(log_path_);
+  wait_for_all_ranks();
+  std::string text = read_file(log_path_);
+  wait_for_all_ranks();
+  return text;
 }
 
 std::vector<std::string> Simulation::log_lines(const std::string& containing) const {
@@ -72,10 +117,8 @@ std::vector<std::string> Simulation::log_lines(const std::string& containing) co
 }
 
 void DeviceTest::SetUp() {
-  static const std::string error = Simulation().error_from("package gpu 1");
-  if (TESSERA_TEST_CUDA && error.find("no usable CUDA device") != std::string::npos) {
-    GTEST_SKIP() << "no GPU";
-  }
+  static const bool no_gpu = TESSERA_TEST_CUDA && on_any_rank(lacks_gpu());
+  if (no_gpu) GTEST_SKIP() << "no GPU";
 }
 
 }  // namespace tessera::test

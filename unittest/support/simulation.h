@@ -1,4 +1,4 @@
-// A LAMMPS instance with the plugin loaded, driven by script text.
+// A LAMMPS instance with the plugin loaded, on all ranks, driven by script text.
 #pragma once
 
 #include <gtest/gtest.h>
@@ -22,7 +22,7 @@ inline std::ostream& operator<<(std::ostream& out, Precision precision) {
 
 inline auto both_precisions() { return testing::Values(Precision::kMixed, Precision::kDouble); }
 
-// The command-line arguments that put every style on the device.
+// The command-line arguments that put every style on one device, which all ranks share.
 std::vector<std::string> gpu_arguments(Precision precision);
 // The same, and a run that cannot be resident is an ERROR.
 std::vector<std::string> resident_arguments(Precision precision);
@@ -38,10 +38,11 @@ class Simulation {
   explicit Simulation(const std::vector<std::string>& arguments = {});
   ~Simulation();
 
-  // A LAMMPS ERROR comes out as an exception.
+  // A LAMMPS ERROR comes out as an exception. One that only some of the ranks raise ends the job.
   void execute(const std::string& script);
   // The message of the ERROR that the script raises, or "no error".
   std::string error_from(const std::string& script);
+  // The first rank's log, on every rank.
   std::string log() const;
   std::vector<std::string> log_lines(const std::string& containing) const;
 

@@ -10,6 +10,7 @@
 #include "lammps.h"
 #include "library.h"
 #include "modify.h"
+#include "unittest/support/ranks.h"
 
 namespace tessera::test {
 namespace {
@@ -33,12 +34,18 @@ double largest_magnitude(const std::vector<double>& values) {
 
 template <typename ValueOf>
 Quantity gather(const LAMMPS_NS::Atom& atom, int columns, ValueOf value_of) {
-  std::vector<int> order(atom.nlocal);
+  std::vector<double> own_rows;
+  for (int i = 0; i < atom.nlocal; ++i) {
+    for (int column = 0; column < columns; ++column) own_rows.push_back(value_of(i, column));
+  }
+  const std::vector<double> rows = join_over_ranks(own_rows);
+  const std::vector<double> ids = join_over_ranks({atom.tag, atom.tag + atom.nlocal});
+  std::vector<int> order(ids.size());
   std::iota(order.begin(), order.end(), 0);
-  std::sort(order.begin(), order.end(), [&](int i, int j) { return atom.tag[i] < atom.tag[j]; });
+  std::stable_sort(order.begin(), order.end(), [&](int i, int j) { return ids[i] < ids[j]; });
   std::vector<double> values;
   for (const int i : order) {
-    for (int column = 0; column < columns; ++column) values.push_back(value_of(i, column));
+    for (int column = 0; column < columns; ++column) values.push_back(rows[i * columns + column]);
   }
   return {values, true, rms(values)};
 }
@@ -105,6 +112,10 @@ void observe(Simulation& simulation) {
 
 Quantity per_atom_quantity(const Simulation& simulation, double* const* rows, int columns) {
   return gather(*simulation.lammps()->atom, columns, [&](int i, int k) { return rows[i][k]; });
+}
+
+std::vector<double> owning_ranks(const Simulation& simulation) {
+  return gather(*simulation.lammps()->atom, 1, [](int, int) { return this_rank(); }).values;
 }
 
 Quantity global_quantity(std::vector<double> values, double least_scale) {

@@ -33,8 +33,11 @@ void observe(Simulation& simulation);
 
 Snapshot take_snapshot(const Simulation& simulation);
 
-// Rows of a per-atom array of the simulation, scaled by their RMS.
+// Rows of a per-atom array of the simulation, from all ranks, scaled by their RMS.
 Quantity per_atom_quantity(const Simulation& simulation, double* const* rows, int columns);
+
+// The rank of each atom, in the order of their IDs.
+std::vector<double> owning_ranks(const Simulation& simulation);
 
 // Values scaled by the largest of them, or by least_scale if that is larger.
 Quantity global_quantity(std::vector<double> values, double least_scale = 0);

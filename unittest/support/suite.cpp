@@ -4,26 +4,34 @@
 #include <unistd.h>
 
 #include <cstdlib>
-#include <filesystem>
 
 #include "unittest/support/paths.h"
 
 namespace tessera::test {
 
-int run_suite(int argc, char** argv) {
-  namespace fs = std::filesystem;
+namespace fs = std::filesystem;
+
+fs::path enter_scratch_folder(int process_id) {
   setenv("LAMMPS_POTENTIALS", (lammps_source() / "potentials").c_str(), 1);
-  const fs::path scratch = fs::temp_directory_path() / ("tessera-test-" + std::to_string(getpid()));
+  fs::path scratch = fs::temp_directory_path() / ("tessera-test-" + std::to_string(process_id));
   fs::create_directories(scratch);
   fs::current_path(scratch);
+  return scratch;
+}
 
-  testing::InitGoogleTest(&argc, argv);
+int run_selected_tests() {
   const int failed = RUN_ALL_TESTS();
-  fs::remove_all(scratch);
-
   const testing::UnitTest& tests = *testing::UnitTest::GetInstance();
   if (failed != 0 || tests.test_to_run_count() == 0) return EXIT_FAILURE;
   return tests.skipped_test_count() > 0 ? TESSERA_SKIPPED : EXIT_SUCCESS;
+}
+
+int run_suite(int argc, char** argv) {
+  const fs::path scratch = enter_scratch_folder(getpid());
+  testing::InitGoogleTest(&argc, argv);
+  const int exit_code = run_selected_tests();
+  fs::remove_all(scratch);
+  return exit_code;
 }
 
 }  // namespace tessera::test

@@ -16,6 +16,9 @@ std::string water(int nx = 5, int ny = 5, int nz = 5);
 // and 1-4 pairs. One chain a cell; a cell is 7 A along the chains (x) and 4 A across.
 std::string chains(int nx = 3, int ny = 4, int nz = 4);
 
+// The same chains in atom_style template, without charges, under lj/cut.
+std::string template_chains();
+
 // Molten salt of two types under lj/cut/coul/long and pppm, 8 ions a cell, 6 A a cell.
 std::string salt(int nx = 3, int ny = 3, int nz = 3);
 
@@ -31,8 +34,5 @@ std::string disks(const std::string& region = "block 0 10 0 6 -0.25 0.25");
 
 // LAMMPS's solvated peptide: 2004 atoms, CHARMM, pppm, SHAKE.
 std::string peptide();
-
-// Writes the molecule file of chains() and returns its name.
-std::string chain_molecule_file();
 
 }  // namespace tessera::test

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "unittest/support/paths.h"
+#include "unittest/support/ranks.h"
 
 namespace tessera::test {
 namespace {
@@ -65,14 +66,19 @@ std::string full_output(const std::string& thermo_columns, const std::string& du
 }
 
 void start_transcript() {
-  fs::remove_all(kFolder);
-  fs::create_directory(kFolder);
+  if (this_rank() == 0) {
+    fs::remove_all(kFolder);
+    fs::create_directory(kFolder);
+  }
+  wait_for_all_ranks();
 }
 
 Snapshot read_transcript(const Simulation& simulation) {
   Columns columns;
   add_thermo(simulation.log(), columns);
   for (const fs::path& path : fs::directory_iterator(kFolder)) add_file(path, columns);
+  // The first rank may not write again until all have read.
+  wait_for_all_ranks();
   Snapshot transcript;
   for (auto& [name, values] : columns) transcript[name] = global_quantity(std::move(values));
   return transcript;

@@ -12,20 +12,28 @@ namespace tessera::test {
 
 enum class Step { kAuto, kOffload };
 enum class Layout { kTiles, kAtoms };
+// A mesh as small as the tests' is transformed on one rank, unless it is forced onto all.
+enum class Fft { kGathered, kDistributed };
+// The value of `package gpu ... gpu/aware`.
+enum class GpuAware { kDefault, kOff, kOn };
 
 struct Variant {
   Precision precision;
   Step step;
   Layout layout;
+  // These two matter only on several ranks.
+  Fft fft;
+  GpuAware gpu_aware;
 };
 
 std::ostream& operator<<(std::ostream& out, const Variant& variant);
 
-// Two variants, kAuto first, that hold both step modes and both layouts. Which goes with which
-// changes with the precision and from case to case, so two runs do the work of four.
+// Two variants, kAuto first, that hold both step modes, layouts and FFTs, and gpu/aware off and
+// unset. Which goes with which changes with the precision and from case to case, so two runs do
+// the work of many.
 std::array<Variant, 2> variants_of(const std::string& case_name, Precision precision);
 
-// The layout holds for the whole process, so only one of these may live at a time.
+// The layout and the FFT hold for the whole process, so only one of these may live at a time.
 class GpuSimulation : public Simulation {
  public:
   explicit GpuSimulation(const Variant& variant);

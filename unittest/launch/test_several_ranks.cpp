@@ -1,0 +1,161 @@
+// Whole jobs under mpirun: the log, partitions, and errors that only one rank meets.
+
+#include <gmock/gmock.h>
+
+#include <sstream>
+#include <vector>
+
+#include "unittest/launch/process.h"
+#include "unittest/support/paths.h"
+
+namespace tessera::test {
+namespace {
+
+using testing::ContainsRegex;
+using testing::HasSubstr;
+
+const char* const kOnOneGpu = " -sf gpu -pk gpu 1";
+
+std::string on_ranks(int ranks, const std::string& arguments = kOnOneGpu) {
+  return kMpirun + (" -np " + std::to_string(ranks) + " " + launcher() + arguments);
+}
+
+std::string with_second_rank_under(const std::string& setting) {
+  return on_ranks(1) + kReadInput + " : -np 1 env " + setting + " " + launcher() + kOnOneGpu;
+}
+
+// The second rank has x > 20.
+std::string dimer(const std::string& first_x, const std::string& second_x) {
+  return R"(
+      processors 2 1 1
+      atom_style bond
+      special_bonds fene
+      region space block 0 40 0 10 0 10
+      create_box 1 space bond/types 1 extra/bond/per/atom 1 extra/special/per/atom 1
+      create_atoms 1 single )" +
+         first_x + " 5 5\ncreate_atoms 1 single " + second_x + R"( 5.3 5.1
+      create_bonds single/bond 1 1 2
+      mass 1 1
+      pair_style lj/cut 4
+      pair_coeff 1 1 1 1
+      neigh_modify every 1 delay 0 check yes
+      fix md all nve
+)";
+}
+
+using SeveralRanks = LaunchOnDevice;
+
+TEST_F(SeveralRanks, LogNamesTheRanksOfADeviceAndAdvisesFewer) {
+  const Outcome outcome = launch(on_ranks(2));
+  expect_finished(outcome);
+  const std::string log = read_file("log.lammps");
+  EXPECT_THAT(log, ContainsRegex("\nTessera device:[^\n]*ranks 0-1"));
+  EXPECT_THAT(log, HasSubstr("fewer ranks"));
+  EXPECT_THAT(log, HasSubstr("Tessera step: resident"));
+  EXPECT_THAT(log, HasSubstr("on 2 procs"));
+}
+
+TEST_F(SeveralRanks, TooManyGpusAreCounted) {
+  expect_error(launch(on_ranks(2, " -sf gpu -pk gpu 99")), "were found");
+}
+
+#if TESSERA_TEST_CUDA
+TEST_F(SeveralRanks, MissingGpuOnOneEndsTheJob) {
+  expect_error(launch(with_second_rank_under("CUDA_VISIBLE_DEVICES=")), "no usable CUDA device");
+}
+#else
+TEST_F(SeveralRanks, FullDeviceOnOneEndsTheJob) {
+  expect_error(launch(with_second_rank_under("TESSERA_HOST_MEMORY_BYTES=1000000"),
+                      kCrystal + "replicate 5 5 5\nrun 2\n"),
+               "out of device memory");
+}
+#endif
+
+class ErrorOnOneRank : public LaunchOnDevice, public testing::WithParamInterface<std::string> {
+ protected:
+  static Outcome launch_job(const std::string& input) {
+    return launch(on_ranks(2, kOnOneGpu + (" step " + GetParam())), input);
+  }
+};
+
+TEST_P(ErrorOnOneRank, RunawayAtom) {
+  expect_error(launch_job(kCrystal + "neigh_modify every 1 delay 0\nset atom 256 vy 1e7\nrun 20\n"),
+               "Lost atoms");
+}
+
+TEST_P(ErrorOnOneRank, BrokenFeneBond) {
+  expect_error(launch_job(dimer("30", "30.9") + R"(
+                   bond_style fene
+                   bond_coeff 1 30 1.5 1 1
+                   set atom 2 vx 100
+                   run 40
+               )"),
+               "Bad FENE bond");
+}
+
+TEST_P(ErrorOnOneRank, BondBeyondTheGhosts) {
+  expect_error(launch_job(dimer("19.5", "20.5") + R"(
+                   bond_style harmonic
+                   bond_coeff 1 0.01 1
+                   set atom 1 vx -10
+                   set atom 2 vx 10
+                   run 180
+               )"),
+               "(atoms missing|missing on proc)");
+}
+
+INSTANTIATE_TEST_SUITE_P(SeveralRanks, ErrorOnOneRank, testing::Values("resident", "offload"),
+                         [](const auto& info) { return info.param; });
+
+const char* const kTempering = R"(
+    variable heat world 1.0 1.05
+    velocity all create ${heat} 7 loop geom
+    neigh_modify every 1 delay 0 check yes
+    unfix md
+    fix md all nvt temp ${heat} ${heat} 0.2
+    thermo_style custom step temp pe press
+    thermo_modify format float %.17g
+    thermo 5
+    temper 60 10 ${heat} md 0 11
+)";
+
+// The lines that hold nothing but numbers, joined.
+std::vector<double> table_in(const std::string& log) {
+  std::vector<double> table;
+  std::istringstream lines(log);
+  for (std::string line; std::getline(lines, line);) {
+    std::istringstream fields(line);
+    std::vector<double> row;
+    for (double value = 0; fields >> value;) row.push_back(value);
+    if (fields.eof()) table.insert(table.end(), row.begin(), row.end());
+  }
+  return table;
+}
+
+class Partitions : public LaunchOnDevice, public testing::WithParamInterface<int> {
+ protected:
+  // Which replica had which temperature, and then the thermo output of each.
+  static std::vector<double> temper(const std::string& arguments) {
+    const std::string partition = " -partition 2x" + std::to_string(GetParam());
+    const Outcome outcome =
+        launch(on_ranks(2 * GetParam(), partition + arguments), kCrystal + kTempering);
+    EXPECT_EQ(outcome.exit_code, 0) << outcome.output;
+    EXPECT_THAT(read_file("log.lammps"), ContainsRegex("\n *[0-9]+ +1 +0")) << "no swap";
+    return table_in(read_file("log.lammps") + read_file("log.lammps.0") +
+                    read_file("log.lammps.1"));
+  }
+};
+
+TEST_P(Partitions, TemperingFollowsTheCpu) {
+  const std::vector<double> expected = temper("");
+  EXPECT_THAT(temper(kOnOneGpu + std::string(" precision double")),
+              testing::Pointwise(testing::DoubleNear(1e-8), expected));
+  EXPECT_THAT(read_file("log.lammps.0"), HasSubstr("Tessera step:"));
+  EXPECT_THAT(read_file("log.lammps.1"), HasSubstr("Tessera step:"));
+}
+
+INSTANTIATE_TEST_SUITE_P(SeveralRanks, Partitions, testing::Values(1, 2),
+                         [](const auto& info) { return "2x" + std::to_string(info.param); });
+
+}  // namespace
+}  // namespace tessera::test
