@@ -32,6 +32,7 @@ tessera_kernel_sources(tessera_device
   integrate/applied_force.cu
   integrate/langevin.cu
   integrate/nose_hoover.cu
+  integrate/rotation.cu
   integrate/shake.cu
   integrate/velocity_verlet.cu
   kspace/corrections.cu

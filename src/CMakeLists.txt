@@ -1,5 +1,15 @@
 find_package(Threads REQUIRED)
 
+# Styles whose parents a LAMMPS may lack. Their references to it are made weak, so that the library
+# still loads there, and they are registered only where their package is.
+add_library(tessera_optional_styles STATIC
+  asphere/integrators.cpp)
+target_include_directories(tessera_optional_styles PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(tessera_optional_styles PRIVATE tessera_device LAMMPS::headers)
+add_custom_command(TARGET tessera_optional_styles POST_BUILD VERBATIM
+  COMMAND ${CMAKE_OBJCOPY} --wildcard --weaken-symbol=_Z*N9LAMMPS_NS* --weaken-symbol=_Z*NK9LAMMPS_NS*
+          --weaken-symbol=!_ZN7tessera* $<TARGET_FILE:tessera_optional_styles>)
+
 add_library(tessera MODULE
   bonded/charmm_end_pairs.cpp
   bonded/styles.cpp
@@ -31,7 +41,7 @@ add_library(tessera MODULE
   step/style_set.cpp
   step/verlet_gpu.cpp)
 target_include_directories(tessera PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(tessera PRIVATE tessera_device LAMMPS::headers Threads::Threads)
+target_link_libraries(tessera PRIVATE tessera_optional_styles tessera_device LAMMPS::headers Threads::Threads)
 
 add_library(tesseraplugin MODULE plugin/shim.cpp)
 set_target_properties(tesseraplugin PROPERTIES PREFIX "")

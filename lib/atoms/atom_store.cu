@@ -94,7 +94,7 @@ AtomStore::AtomStore(Device& device, Ranks& ranks, Precision precision)
       specials_(device, "special partners"),
       special_partners_(device, "special partners"),
       device_staging_(device, "transfer staging"),
-      host_staging_(device) {}
+      host_staging_(device), rotors_(device, "orientations"), rotor_staging_(device) {}
 
 void AtomStore::load(Stream& stream, const std::vector<AtomProperties>& properties,
                      const SpecialLists& specials) {
@@ -124,6 +124,7 @@ void AtomStore::resize(Stream& stream, int count, int guests) {
   grow(has_velocities_ ? with_guests() : 0, velocity_);
   grow(count, images_, unreported_wraps_);
   grow(has_specials_ ? count : 0, specials_);
+  grow(has_rotors_ ? count : 0, rotors_);
   device_staging_.reserve(count);
   host_staging_.reserve(count);
 }
@@ -151,6 +152,13 @@ void AtomStore::upload_properties(Stream& stream, const std::vector<AtomProperti
 void AtomStore::keep_velocities(bool keep) {
   has_velocities_ = keep;
   if (keep) velocity_.reserve(with_guests());
+}
+
+void AtomStore::keep_rotors(bool keep) {
+  has_rotors_ = keep;
+  if (!keep) return;
+  rotors_.reserve(count_);
+  rotor_staging_.reserve(count_);
 }
 
 void AtomStore::upload(Stream& stream, Field field) {
@@ -194,7 +202,7 @@ AtomStore::View AtomStore::view() const {
           host_index_.data(),
           store_index_.data(),
           images_.data(),
-          unreported_wraps_.data(),
+          unreported_wraps_.data(), has_rotors_ ? rotors_.data() : nullptr,
           properties_.data(),
           has_specials_ ? specials_.data() : nullptr,
           special_partners_.data()};

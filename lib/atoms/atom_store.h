@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "atoms/box.h"
+#include "atoms/rotor.h"
 #include "ranks/ranks.h"
 #include "runtime/mirrored.h"
 #include "runtime/precision.h"
@@ -60,6 +61,7 @@ class AtomStore {
     Vec3i* images;  // counted from load(), until upload_images()
     // Box lengths by which the device has wrapped each atom since the host last took the positions.
     Vec3i* unreported_wraps;
+    Rotor* rotors;  // null unless the atoms may be ellipsoids; guests have none
     AtomProperties* properties;
     SpecialRange* specials;  // null if no atom has special partners
     const SpecialPartner* special_partners;
@@ -96,12 +98,20 @@ class AtomStore {
   // Only a resident run keeps velocities on the device.
   void keep_velocities(bool keep);
 
+  void keep_rotors(bool keep);
+  bool has_rotors() const { return has_rotors_; }
+
   // These take and give host-ordered vectors through staging(). They do not block, so the host must
   // wait for the stream before it touches staging() again.
   enum class Field { position, velocity, force };
   void upload(Stream& stream, Field field);
   void download(Stream& stream, Field field);
   Vec3d* staging() const { return host_staging_.data(); }
+  // Likewise, through a staging area of their own.
+  void upload_rotors(Stream& stream) { rotor_staging_.copy_to(stream, rotors_.data(), count_); }
+  void download_rotors(Stream& stream) { rotor_staging_.copy_from(stream, rotors_.data(), count_); }
+  Rotor* rotor_staging() const { return rotor_staging_.data(); }
+
   // The host's image flags, which are in the staging area.
   void upload_images(Stream& stream);
 
@@ -146,6 +156,7 @@ class AtomStore {
   int roster_ = 0;
   double global_count_ = 0;
   bool has_velocities_ = false;
+  bool has_rotors_ = false;
   bool has_specials_ = false;
   bool has_weighted_pairs_ = false;
   double largest_charge_ = 0;
@@ -160,6 +171,8 @@ class AtomStore {
   Buffer<SpecialPartner> special_partners_;
   Buffer<Vec3d> device_staging_;
   PinnedBuffer<Vec3d> host_staging_;
+  Buffer<Rotor> rotors_;
+  PinnedBuffer<Rotor> rotor_staging_;
 };
 
 }  // namespace tessera

@@ -72,7 +72,8 @@ class Halo {
   // Passes on any change of charges, masses or groups. Blocks if there was one.
   void update_properties(Stream& stream);
 
-  // The guests that forces act on, and those in a constraint with an owned atom.
+  // The guests in use; those that forces act on; and those in a constraint with an owned atom.
+  Route& position_route() { return positions_; }
   Route& force_route() { return forces_; }
   Route& constraint_route() { return constraints_; }
 

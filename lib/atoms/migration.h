@@ -17,6 +17,7 @@ struct Motion {
   Vec3d velocity;
   Vec3d force;
   Vec3i image;
+  Rotor rotor;  // if the store has any
 };
 
 struct Leaver {

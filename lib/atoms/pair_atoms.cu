@@ -55,6 +55,7 @@ struct RefreshPairAtoms {
       moved = own_motion(position, sites.reference[site]);
       store(site, site, position);
       force[site] = {};
+      if (atoms.rotors != nullptr) atoms.rotors[site].torque = {};
       displacement[site] = moved;
     } else if (site < min(end_site, sites.owned + state.ghosts)) {
       const Ghost ghost = load(sites.ghosts + (site - sites.owned));

@@ -134,8 +134,8 @@ bool Topology::current() const {
 void Topology::drop_leavers() {
   if (count_ == 0) return;
   Stream& stream = system_.stream;
-  spare_ids_.reserve(ids_.capacity());
-  spare_holdings_.reserve(holdings_.capacity());
+  spare_ids_.reserve(count_);
+  spare_holdings_.reserve(count_);
   kept_.reserve(1);
   kept_.zero(stream, 1);
   launch_threads(

@@ -11,6 +11,7 @@ struct Outputs {
   Account* account;
   AtomSums* atom_sums;  // in store order; null unless per-atom tallies are requested
   Part part = Part::whole;
+  double scale = 1;  // a pair term multiplies all that it adds by this: forces, torques and tallies
 
   TESSERA_HOST_DEVICE bool covers(bool near_ghosts) const {
     return part == Part::whole || (part == Part::rest) == near_ghosts;
@@ -29,6 +30,8 @@ class ForceTerm {
   ForceTerm& operator=(const ForceTerm&) = delete;
 
   virtual Shell shell() const { return Shell::none; }
+  // Whether it puts forces on the sources of ghosts.
+  virtual bool pushes_ghosts() const { return shell() == Shell::half; }
   virtual Track track() const { return Track::main; }
   // Whether it can be computed in two parts, of which the first needs nothing from other ranks.
   virtual bool has_interior() const { return false; }

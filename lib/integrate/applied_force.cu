@@ -84,6 +84,9 @@ struct Flatten {
     if (!atoms.in_group(atom, group)) return;
     atoms.velocity[atom].z = 0;
     atoms.force[atom].xyz.z = 0;
+    if (atoms.rotors == nullptr) return;
+    Rotor& rotor = atoms.rotors[atoms.host_index[atom]];
+    rotor.angular_momentum.x = rotor.angular_momentum.y = rotor.torque.x = rotor.torque.y = 0;
   }
 };
 

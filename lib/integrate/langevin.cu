@@ -10,7 +10,6 @@ namespace {
 
 struct Bath {
   LangevinSettings settings;
-  const SiteInfo* info;
   const double* rates;
   const Journal* journal;
   Account* noise_sum;
@@ -26,24 +25,42 @@ struct AddBathForces {
   const int* ids;
   int rank;
 
+  // Three numbers for the force (draw 0), and three for the torque (draw 1).
+  TESSERA_DEVICE Vec3d uniform(int atom, std::int64_t step, int draw) const {
+    const int id = load(ids + atom);
+    // Atoms without IDs go by their rank and their place on the host.
+    const RandomWords words =
+        philox({static_cast<std::uint32_t>(id != 0 ? id : load(atoms.host_index + atom)),
+                static_cast<std::uint32_t>(step), static_cast<std::uint32_t>(step >> 32),
+                static_cast<std::uint32_t>((id != 0 ? 0 : 2 * rank) + draw)},
+               bath.settings.seed, bath.settings.stream);
+    return {centred_uniform(words.a), centred_uniform(words.b), centred_uniform(words.c)};
+  }
+
+  // Like the CPU, this weighs the lab's axes with the moments about the body's.
+  TESSERA_DEVICE void add_torque(int atom, std::int64_t step, double rate, double temperature) const {
+    const LangevinSettings& settings = bath.settings;
+    Rotor& rotor = atoms.rotors[atoms.host_index[atom]];
+    const Vec3d inertia = rotor.inertia(atoms.mass[atom]);
+    const Frame<double> axes = rotor.orientation.frame();
+    const Vec3d coupling = inertia * (settings.rotational_scale * rate);
+    const Vec3d noise_sq = coupling * (settings.noise_sq * temperature);
+    const Vec3d width{std::sqrt(noise_sq.x), std::sqrt(noise_sq.y), std::sqrt(noise_sq.z)};
+    rotor.torque += uniform(atom, step, 1) * width -
+                    axes.to_lab(rotor.body_spin(axes, inertia)) * coupling * settings.drag;
+  }
+
   TESSERA_DEVICE void operator()(Thread thread) const {
     const LangevinSettings& settings = bath.settings;
     const int atom = thread.global_index();
     Vec3d noise{};
     if (atoms.in_group(atom, settings.group)) {
       const std::int64_t step = load(&bath.journal->step);
-      const int id = load(ids + atom);
-      // Atoms without IDs go by their place on the host.
-      const RandomWords words =
-          philox({static_cast<std::uint32_t>(id != 0 ? id : load(atoms.host_index + atom)),
-                  static_cast<std::uint32_t>(step), static_cast<std::uint32_t>(step >> 32),
-                  static_cast<std::uint32_t>(id != 0 ? 0 : rank)},
-                 settings.seed, settings.stream);
-      const double coupling =
-          load(atoms.mass + atom) * load(bath.rates + load(bath.info + atom).type);
+      const double rate = load(bath.rates + load(atoms.type + atom));
+      const double coupling = load(atoms.mass + atom) * rate;
       const double temperature = settings.ramp.between(settings.start, settings.stop, step);
-      noise = Vec3d{centred_uniform(words.a), centred_uniform(words.b), centred_uniform(words.c)} *
-              std::sqrt(settings.noise_sq * coupling * temperature);
+      noise = uniform(atom, step, 0) * std::sqrt(settings.noise_sq * coupling * temperature);
+      if (settings.rotational_scale != 0) add_torque(atom, step, rate, temperature);
       const Vec3d force = noise - atoms.velocity[atom] * (settings.drag * coupling);
       atoms.set_force(atom, atoms.force_on(atom) + force);
       if (bath.forces != nullptr) bath.forces[atoms.host_index[atom]] = force;
@@ -116,7 +133,7 @@ void Langevin::reserve() {
 
 void Langevin::compute(Stream& stream, const Outputs& /*outputs*/) {
   const Sites::View sites = system_.sites.view();
-  const Bath bath{settings_,         sites.info,
+  const Bath bath{settings_,
                   rates_.data(),     system_.journal.data(),
                   noise_sum_.data(), settings_.tally ? forces_.data() : nullptr,
                   work_.data()};
@@ -132,7 +149,7 @@ void Langevin::end_of_step(Stream& stream) {
   clear_account(stream, &work_.data()->last_step);
   for_each_atom<TallyWork>(
       stream, system_,
-      Bath{settings_, nullptr, nullptr, nullptr, nullptr, forces_.data(), work_.data()});
+      Bath{settings_, nullptr, nullptr, nullptr, forces_.data(), work_.data()});
 }
 
 std::vector<Vec3d> Langevin::download_forces() {

@@ -15,6 +15,7 @@ struct LangevinSettings {
   std::uint32_t stream;  // tells apart runs that cover the same steps
   bool zero_sum;
   bool tally;
+  double rotational_scale;  // of the damping of ellipsoids; 0 leaves their turning alone
 };
 
 // Its random numbers depend only on the seed, the stream, the step and the atom's ID.

@@ -5,6 +5,7 @@
 #include "atoms/raise_halt.h"
 #include "force/add_sums.h"
 #include "integrate/moving_atoms.h"
+#include "integrate/rotation.h"
 
 namespace tessera {
 namespace {
@@ -19,7 +20,7 @@ struct Plan {
 
 Plan plan_for(const NoseHooverState& state, const NoseHooverMotion* motion, Account* kinetic) {
   return {state.group,
-          state.temperature_group,
+          state.temperature.moving,
           state.dilate_group,
           state.barostat.enabled,
           state.step,
@@ -200,6 +201,12 @@ void NoseHoover::upload(const NoseHooverState& state) {
   state_.upload(system_.stream, state);
 }
 
+void NoseHoover::update_rotors(Stream& stream, bool scale, double kick, double turn) {
+  if (!settings_.turns) return;
+  const double* factor = scale ? &motion_.data()->thermostat_scale : nullptr;
+  tessera::update_rotors(stream, system_, {settings_.group, factor, kick, turn});
+}
+
 Accounts NoseHoover::total_over_ranks(Stream& stream, Accounts virial) {
   if (!system_.ranks.several()) return virial;
   Account* kinetic = kinetic_.data();
@@ -211,12 +218,15 @@ void NoseHoover::initial_integrate(Stream& stream) {
   const Plan plan = plan_for(settings_, motion_.data(), kinetic_.data());
   if (plan.barostat) {
     for_each_atom<SumKineticByGroup>(stream, system_, plan);
+    add_rotational_sums(stream, system_, settings_.temperature.turning,
+                        settings_.turns ? plan.group : 0, kinetic_.data());
     total_over_ranks(stream, {});
   }
   launch(stream, 1,
          AdvanceScalars{true, state_.data(), motion_.data(), kinetic_.data(), Accounts{},
                         system_.atoms.view().box, system_.journal.data(), system_.halt.data()});
   for_each_atom<FirstHalfOfAtoms>(stream, system_, plan);
+  update_rotors(stream, true, plan.step.half_kick(), plan.step.dt);
 }
 
 void NoseHoover::before_rebuild(Stream& stream) {
@@ -227,11 +237,16 @@ void NoseHoover::before_rebuild(Stream& stream) {
 void NoseHoover::final_integrate(Stream& stream, Accounts accounts) {
   const Plan plan = plan_for(settings_, motion_.data(), kinetic_.data());
   for_each_atom<SecondHalfOfAtoms>(stream, system_, plan);
+  update_rotors(stream, false, plan.step.half_kick(), 0);
+  const int turning = settings_.temperature.turning;
+  add_rotational_sums(stream, system_, turning, turning, kinetic_.data());
   const Accounts virial = total_over_ranks(stream, plan.barostat ? accounts : Accounts{});
   launch(stream, 1,
          AdvanceScalars{false, state_.data(), motion_.data(), kinetic_.data(), virial,
                         system_.atoms.view().box, system_.journal.data(), system_.halt.data()});
-  if (settings_.thermostat.enabled) for_each_atom<ScaleVelocities>(stream, system_, plan);
+  if (!settings_.thermostat.enabled) return;
+  for_each_atom<ScaleVelocities>(stream, system_, plan);
+  update_rotors(stream, true, 0, 0);
 }
 
 }  // namespace tessera

@@ -19,6 +19,7 @@ class NoseHoover final : public StepAction {
   std::vector<Copy> reports() const override { return {state_.to_host()}; }
 
  private:
+  void update_rotors(Stream& stream, bool scale, double kick, double turn);
   // Returns where the virial then is.
   Accounts total_over_ranks(Stream& stream, Accounts virial);
 

@@ -4,6 +4,7 @@
 
 #include "atoms/box.h"
 #include "integrate/step_action.h"
+#include "observe/kinetic_sum.h"
 
 namespace tessera {
 
@@ -54,7 +55,8 @@ struct Barostat {
 
 struct NoseHooverState {
   int group;
-  int temperature_group;
+  bool turns;  // the group's ellipsoids
+  KineticGroups temperature;
   int dilate_group;  // 0 for all atoms
   TimeStep step;
   Ramp ramp;

@@ -2,6 +2,7 @@
 #include "integrate/velocity_verlet.h"
 
 #include "integrate/moving_atoms.h"
+#include "integrate/rotation.h"
 
 namespace tessera {
 namespace {
@@ -29,10 +30,12 @@ struct KickAndDrift {
 
 void VelocityVerlet::initial_integrate(Stream& stream) {
   for_each_atom<KickAndDrift>(stream, system_, group_, step_, true);
+  if (turns_) update_rotors(stream, system_, {group_, nullptr, step_.half_kick(), step_.dt});
 }
 
 void VelocityVerlet::final_integrate(Stream& stream, Accounts /*accounts*/) {
   for_each_atom<KickAndDrift>(stream, system_, group_, step_, false);
+  if (turns_) update_rotors(stream, system_, {group_, nullptr, step_.half_kick(), 0});
 }
 
 }  // namespace tessera

@@ -8,7 +8,8 @@ class VelocityVerlet final : public StepAction {
  public:
   using StepAction::StepAction;
 
-  void configure(int group, TimeStep step) {
+  void configure(int group, TimeStep step, bool turns = false) {
+    turns_ = turns;
     group_ = group;
     step_ = step;
   }
@@ -18,6 +19,7 @@ class VelocityVerlet final : public StepAction {
 
  private:
   int group_ = 0;
+  bool turns_ = false;
   TimeStep step_{};
 };
 

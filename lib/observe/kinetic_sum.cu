@@ -22,12 +22,46 @@ struct SumKinetic {
   }
 };
 
+// In the host's order.
+struct SumRotation {
+  static constexpr int block_size = 128;
+
+  AtomStore::View atoms;
+  int group, inner_group;
+  Account* accounts;
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    const int host = thread.global_index();
+    const AtomProperties properties = host < atoms.count ? load(atoms.properties + host) : AtomProperties{};
+    const bool counted = (properties.groups & group) != 0;
+    const bool inside = (properties.groups & inner_group) != 0;
+    Sums<double> sums{};
+    if (counted) {
+      const Rotor rotor = load(atoms.rotors + host);
+      const Vec3d inertia = rotor.inertia(properties.mass);
+      const Vec3d w = rotor.body_spin(rotor.orientation.frame(), inertia);
+      // The CPU's tensor is in the body's frame, and pairs the moments with its shear terms like this.
+      sums.virial = {inertia.x * w.x * w.x, inertia.y * w.y * w.y, inertia.z * w.z * w.z,
+                     inertia.x * w.x * w.y, inertia.y * w.x * w.z, inertia.z * w.y * w.z};
+    }
+    add_sums(thread, accounts, select(inside, sums, {}));
+    if (thread.ballot(counted && !inside) != 0) add_sums(thread, accounts + 1, select(inside, {}, sums));
+  }
+};
+
 }  // namespace
+
+void add_rotational_sums(Stream& stream, const System& system, int group, int inner_group,
+                         Account* sums) {
+  if (group == 0) return;
+  launch_threads(stream, system.atoms.count(), SumRotation{system.atoms.view(), group, inner_group, sums});
+}
 
 void KineticSum::measure(Stream& stream) {
   clear_account(stream, sum_.data());
   launch_threads(stream, system_.atoms.count(),
-                 SumKinetic{system_.atoms.view(), group_, sum_.data()});
+                 SumKinetic{system_.atoms.view(), groups_.moving, sum_.data()});
+  add_rotational_sums(stream, system_, groups_.turning, groups_.turning, sum_.data());
 }
 
 }  // namespace tessera

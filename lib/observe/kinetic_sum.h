@@ -5,11 +5,26 @@
 
 namespace tessera {
 
-// The sum of m v v over a group.
+// The atoms whose translation counts towards a temperature, and those whose rotation does.
+struct KineticGroups {
+  int moving;
+  int turning;
+
+  bool operator<(const KineticGroups& b) const {
+    return moving != b.moving ? moving < b.moving : turning < b.turning;
+  }
+};
+
+// Adds the rotational counterpart of m v v to sums[0] for the atoms of `group` that are also in
+// `inner_group`, and to sums[1] for the others.
+void add_rotational_sums(Stream& stream, const System& system, int group, int inner_group,
+                         Account* sums);
+
+// The sum of m v v and of its rotational counterpart.
 class KineticSum {
  public:
-  KineticSum(System& system, int group)
-      : system_(system), group_(group), sum_(system.device, "tallies") {}
+  KineticSum(System& system, KineticGroups groups)
+      : system_(system), groups_(groups), sum_(system.device, "tallies") {}
 
   void measure(Stream& stream);
   Copy report() const { return sum_.to_host(); }
@@ -17,7 +32,7 @@ class KineticSum {
 
  private:
   System& system_;
-  int group_;
+  KineticGroups groups_;
   Mirrored<Account> sum_;
 };
 

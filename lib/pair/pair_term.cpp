@@ -23,6 +23,7 @@ bool PairTerm::set_list_rules(double cutoff, const ExclusionRules& rules) {
 }
 
 bool PairTerm::wants_tiles() const {
+  if (filters()) return false;
   // Lets the tests put a small system through both layouts.
   if (const char* forced = std::getenv("TESSERA_LIST_LAYOUT"))
     return std::string(forced) == "tiles";
@@ -41,6 +42,7 @@ void PairTerm::reserve() {
   } else {
     if (!atom_list_) atom_list_ = std::make_unique<AtomList>(system_);
     atom_list_->reserve(cutoff_);
+    if (filters()) kernels_->reserve(*atom_list_);
   }
 }
 
@@ -48,6 +50,7 @@ void PairTerm::rebuild(Stream& stream) {
   system_.timer.time(stream, "pair list", [&] {
     if (tiles_) tiles_->rebuild(stream, exclusions_);
     if (atom_list_) atom_list_->rebuild(stream, exclusions_);
+    if (atom_list_ && filters()) kernels_->rebuild(stream, *atom_list_);
   });
 }
 

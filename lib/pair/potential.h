@@ -25,6 +25,12 @@ class PairKernels {
   PairKernels(const PairKernels&) = delete;
   PairKernels& operator=(const PairKernels&) = delete;
 
+  // Such kernels filter a per-atom list into lists of their own, with each pair once. They never get
+  // tiles, nor a part of a step, and reserve() and rebuild() follow the list's.
+  virtual bool filters() const { return false; }
+  virtual void reserve(const AtomList& /*list*/) {}
+  virtual void rebuild(Stream& /*stream*/, const AtomList& /*list*/) {}
+
   virtual void compute(Stream& stream, const TileList& list, const SpecialWeights<double>& weights,
                        const Outputs& outputs) const = 0;
   virtual void compute(Stream& stream, const AtomList& list, const SpecialWeights<double>& weights,

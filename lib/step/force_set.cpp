@@ -41,7 +41,7 @@ Shell ForceSet::shell() const {
 
 bool ForceSet::pushes_ghosts() const {
   return std::any_of(terms_.begin(), terms_.end(),
-                     [](const ForceTerm* term) { return term->shell() == Shell::half; });
+                     [](const ForceTerm* term) { return term->pushes_ghosts(); });
 }
 
 bool ForceSet::limits_drift() const {

@@ -24,7 +24,6 @@ class ForceSet {
   void mark_outdated() { outdated_ = true; }
 
   Shell shell() const;
-  // Whether some term puts forces on the sources of ghosts.
   bool pushes_ghosts() const;
   bool limits_drift() const;
 

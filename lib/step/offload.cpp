@@ -59,6 +59,7 @@ void Offload::finish() {
   while (true) {
     system_.timer.time(stream, "download", [&] {
       system_.atoms.download(stream, AtomStore::Field::force);
+      if (system_.atoms.has_rotors()) system_.atoms.download_rotors(stream);
       system_.publisher.publish(stream, reports);
     });
     stream.synchronize();

@@ -29,11 +29,11 @@ class StepStages {
   // Sends the host everything small: status, box, tallies and the fixes' state.
   void publish();
 
-  // From now on each report has this group's sum of m v v.
-  KineticSum& kinetic_sum(int group) {
-    return kinetic_sums_.try_emplace(group, system_, group).first->second;
+  // From now on each report has this sum.
+  KineticSum& kinetic_sum(KineticGroups groups) {
+    return kinetic_sums_.try_emplace(groups, system_, groups).first->second;
   }
-  bool has_kinetic_sum(int group) const { return kinetic_sums_.count(group) != 0; }
+  bool has_kinetic_sum(KineticGroups groups) const { return kinetic_sums_.count(groups) != 0; }
 
   // Times the next step and the next rebuild, so that even a short run has a report.
   void restart_sampling() { steps_ = rebuilds_ = 0; }
@@ -45,7 +45,7 @@ class StepStages {
   ForceSet& forces_;
   std::vector<ForceTerm*> force_terms_;
   std::vector<StepAction*> actions_;
-  std::map<int, KineticSum> kinetic_sums_;
+  std::map<KineticGroups, KineticSum> kinetic_sums_;
   std::int64_t steps_ = 0;
   std::int64_t rebuilds_ = 0;
 };

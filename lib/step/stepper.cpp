@@ -18,9 +18,9 @@ void Stepper::start(std::int64_t step, int age, Host host) {
   stages_.restart_sampling();
 }
 
-Tensor<double> Stepper::kinetic_sum(int group) {
-  const bool reported = stages_.has_kinetic_sum(group);
-  KineticSum& sum = stages_.kinetic_sum(group);
+Tensor<double> Stepper::kinetic_sum(KineticGroups groups) {
+  const bool reported = stages_.has_kinetic_sum(groups);
+  KineticSum& sum = stages_.kinetic_sum(groups);
   if (!reported) {
     sum.measure(system_.stream);
     system_.publisher.publish(system_.stream, {sum.report()});

@@ -60,7 +60,7 @@ class Stepper {
 
   // Of all ranks, at the last step waited for. The first call for a group blocks; later reports
   // include it.
-  Tensor<double> kinetic_sum(int group);
+  Tensor<double> kinetic_sum(KineticGroups groups);
 
   int age() const { return age_; }
   // Since start().

@@ -1,13 +1,6 @@
 #include "compute/temp_gpu.h"
 
-#include <algorithm>
 #include <typeinfo>
-
-#include "force.h"
-#include "modify.h"
-#include "plugin/fix_gpu.h"
-#include "plugin/plain_name.h"
-#include "update.h"
 
 namespace tessera {
 
@@ -24,28 +17,6 @@ void TempGPU::replace_thermo_temp(LAMMPS_NS::LAMMPS* lmp) {
       static_cast<TempGPU&>(*lmp->modify->add_compute("thermo_temp all temp/gpu", 0));
   replacement.extra_dof = removed_freedoms;
   replacement.dynamic_user = dynamic;
-}
-
-void TempGPU::post_constructor() { use_plain_name(style); }
-
-void TempGPU::init() {
-  const auto* package = dynamic_cast<FixGPU*>(modify->get_fix_by_id(FixGPU::fix_id));
-  context_ = package != nullptr ? package->context() : nullptr;
-}
-
-double TempGPU::compute_scalar() {
-  if (!atoms_on_device()) return ComputeTemp::compute_scalar();
-  invoked_scalar = update->ntimestep;
-  if (dynamic != 0) dof_compute();
-  scalar = context_->resident.kinetic_sum(groupbit).trace() * tfactor;
-  return scalar;
-}
-
-void TempGPU::compute_vector() {
-  if (!atoms_on_device()) return ComputeTemp::compute_vector();
-  invoked_vector = update->ntimestep;
-  std::fill_n(vector, 6, 0.0);
-  add_virial(context_->resident.kinetic_sum(groupbit) * force->mvv2e, vector);
 }
 
 }  // namespace tessera

@@ -1,16 +1,13 @@
 #pragma once
 
-#include <memory>
-
+#include "compute/device_temperature.h"
 #include "compute_temp.h"
-#include "plugin/context.h"
 
 namespace tessera {
 
-// Sums on the device while the atoms are there.
-class TempGPU final : public LAMMPS_NS::ComputeTemp {
+class TempGPU final : public TemperatureGPU<LAMMPS_NS::ComputeTemp> {
  public:
-  using ComputeTemp::ComputeTemp;
+  using TemperatureGPU::TemperatureGPU;
 
   // LAMMPS makes the temperature of its thermo output before it loads plugins.
   static void replace_thermo_temp(LAMMPS_NS::LAMMPS* lmp);
@@ -18,15 +15,7 @@ class TempGPU final : public LAMMPS_NS::ComputeTemp {
     return compute.*&TempGPU::dynamic_user != 0;
   }
 
-  void post_constructor() override;
-  void init() override;
-  double compute_scalar() override;
-  void compute_vector() override;
-
- private:
-  bool atoms_on_device() const { return context_ && context_->resident.atoms_on_device(); }
-
-  std::shared_ptr<Context> context_;
+  std::optional<KineticGroups> groups() const override { return KineticGroups{groupbit, 0}; }
 };
 
 }  // namespace tessera

@@ -19,7 +19,8 @@ class LangevinGPU final : public FixOnDevice<LAMMPS_NS::FixLangevin, Langevin> {
 
   std::string obstacle() const override {
     if (tstr != nullptr) return "a variable";
-    if (oflag != 0 || ascale != 0) return "omega or angmom";
+    if (oflag != 0) return "omega";
+    if (ascale != 0 && atom->superellipsoid_flag != 0) return "superellipsoids";
     return temperature != nullptr && temperature->tempbias != 0 ? "a biased temperature" : "";
   }
 
@@ -31,7 +32,7 @@ class LangevinGPU final : public FixOnDevice<LAMMPS_NS::FixLangevin, Langevin> {
         24 * force->boltz / (t_period * update->dt * force->mvv2e * square(force->ftm2v));
     action().configure({groupbit, zeroflag != 0 ? static_cast<double>(group->count(igroup)) : 0,
                         ramp(), t_start, t_stop, 1 / (t_period * force->ftm2v), noise_sq,
-                        static_cast<std::uint32_t>(seed), stream_, zeroflag != 0, tallyflag != 0},
+                        static_cast<std::uint32_t>(seed), stream_, zeroflag != 0, tallyflag != 0, ascale},
                        {ratio + 1, ratio + 1 + atom->ntypes});
     return action();
   }

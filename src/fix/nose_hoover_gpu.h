@@ -13,18 +13,15 @@
 
 namespace tessera {
 
-// Fix nvt, npt and nph. The CPU class's members stay the record, for restart files and output.
-template <class Cpu>
+// Fix nvt, npt and nph, and those that also turn ellipsoids. The CPU class's members stay the record, for restart files and output.
+template <class Cpu, bool turns = false>
 class NoseHooverGPU final : public FixOnDevice<Cpu, NoseHoover> {
  public:
   using FixOnDevice<Cpu, NoseHoover>::FixOnDevice;
 
   std::string obstacle() const override {
     const LAMMPS_NS::Compute& temperature = *this->temperature;
-    if (typeid(temperature) != typeid(TempGPU) &&
-        typeid(temperature) != typeid(LAMMPS_NS::ComputeTemp)) {
-      return fmt::format("compute {}", temperature.style);
-    }
+    if (!temperature_groups()) return fmt::format("compute {}", temperature.style);
     if (max(this->mtchain, this->mpchain) > Chain::max_length) {
       return fmt::format("a chain longer than {}", Chain::max_length);
     }
@@ -45,7 +42,8 @@ class NoseHooverGPU final : public FixOnDevice<Cpu, NoseHoover> {
     const LAMMPS_NS::Force& force = *this->force;
     NoseHooverState state{};
     state.group = this->groupbit;
-    state.temperature_group = this->temperature->groupbit;
+    state.turns = turns;
+    state.temperature = *temperature_groups();
     state.step = this->time_step();
     state.ramp = this->ramp();
     state.atom_count = static_cast<double>(this->atom->natoms);
@@ -86,6 +84,12 @@ class NoseHooverGPU final : public FixOnDevice<Cpu, NoseHoover> {
   // The values of the CPU class's pstyle and pcouple.
   enum Style { isotropic, anisotropic, triclinic };
   enum Coupling { uncoupled, xyz, xy, yz, xz };
+
+  std::optional<KineticGroups> temperature_groups() const {
+    const LAMMPS_NS::Compute& temperature = *this->temperature;
+    if (typeid(temperature) == typeid(LAMMPS_NS::ComputeTemp)) return {{temperature.groupbit, 0}};
+    return DeviceTemperature::groups_of(temperature);
+  }
 
   const LAMMPS_NS::ComputePressure& pressure_compute() const {
     return static_cast<const LAMMPS_NS::ComputePressure&>(*this->pressure);

@@ -110,9 +110,9 @@ ExclusionRules PairBridge::exclusion_rules() const {
 bool PairBridge::update_term() {
   // Exclusions change only when LAMMPS rebuilds, and reading them takes a pass over all type pairs.
   if (!coefficients_changed_ && lammps_->neighbor->ago != 0) return false;
-  if (coefficients_changed_) term_->set_kernels(make_kernels(context().system));
+  const bool rebuild = coefficients_changed_ && term_->set_kernels(make_kernels(context().system));
   coefficients_changed_ = false;
-  return term_->set_list_rules(cutoff_, exclusion_rules());
+  return term_->set_list_rules(cutoff_, exclusion_rules()) || rebuild;
 }
 
 void PairBridge::before_evaluation() {

@@ -1,5 +1,6 @@
 #include "plugin/registry.h"
 
+#include "asphere/styles.h"
 #include "comm.h"
 #include "compute/temp_gpu.h"
 #include "kspace/pppm_gpu.h"
@@ -46,4 +47,7 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
   add_bonded_styles(registry);
   add_fix_styles(registry);
   add_pair_styles(registry);
+  if (lammps_config_has_package("ASPHERE") != 0) {
+    add_asphere_integrators(registry);
+  }
 }

@@ -8,6 +8,7 @@
 #include "neighbor.h"
 #include "step/host_atoms.h"
 #include "step/host_migration.h"
+#include "step/host_rotors.h"
 #include "step/in_parallel.h"
 
 namespace tessera {
@@ -53,7 +54,31 @@ void AtomLink::send_atoms() {
 
   const Box box = read_box(*lmp_);
   if (!(box == system_.atoms.host_box())) system_.atoms.box().upload(system_.stream, box);
+  send_rotors();
   send(Field::position);
+}
+
+void AtomLink::send_rotors() {
+  const HostRotors host(*lmp_->atom);
+  system_.atoms.keep_rotors(host.exist());
+  if (!host.exist()) return;
+  system_.stream.synchronize();
+  Rotor* rotors = system_.atoms.rotor_staging();
+  in_parallel(system_.atoms.count(), [&](int begin, int end) {
+    for (int atom = begin; atom < end; ++atom) rotors[atom] = host.read(atom);
+  });
+  system_.atoms.upload_rotors(system_.stream);
+}
+
+void AtomLink::fetch_rotors() {
+  if (!system_.atoms.has_rotors()) return;
+  system_.atoms.download_rotors(system_.stream);
+  system_.stream.synchronize();
+  const HostRotors host(*lmp_->atom);
+  const Rotor* rotors = system_.atoms.rotor_staging();
+  in_parallel(system_.atoms.count(), [&](int begin, int end) {
+    for (int atom = begin; atom < end; ++atom) host.write(atom, rotors[atom]);
+  });
 }
 
 void AtomLink::send(Field field) {
@@ -92,13 +117,14 @@ void AtomLink::migrate(const std::vector<Leaver>& leavers) {
     images_.pop_back();
   }
   const LAMMPS_NS::Atom& atom = *lmp_->atom;
+  const HostRotors rotors(*lmp_->atom);
   std::vector<Arrival> arrivals;
   for (int i = first; i < atom.nlocal; ++i) {
     properties_.push_back(properties_of(atom, i));
     images_.push_back(atom.image[i]);
     arrivals.push_back({properties_.back(),
                         {as_vectors(atom.x)[i], as_vectors(atom.v)[i], as_vectors(atom.f)[i],
-                         unpack_image(atom.image[i])}});
+                         unpack_image(atom.image[i]), rotors.exist() ? rotors.read(i) : Rotor{}}});
   }
   system_.migration.apply(system_.stream, leavers, arrivals, read_special_lists(*lmp_, first));
 }
@@ -128,6 +154,7 @@ void AtomLink::fetch_atoms() {
     stream.synchronize();
     copy_vectors(system_.atoms.staging(), system_.atoms.count(), as_vectors(host_array(field)));
   }
+  fetch_rotors();
   if (std::exchange(map_cleared_, false)) lmp_->atom->map_set();
   const Vec3i* wraps = system_.atoms.take_unreported_wraps(stream);
   LAMMPS_NS::imageint* image = lmp_->atom->image;

@@ -34,12 +34,14 @@ class AtomLink {
 
   // From the last report.
   void fetch_box();
-  // Positions with their image flags, velocities and forces. Blocks.
+  // Positions with their image flags, velocities, forces and rotors. Blocks.
   void fetch_atoms();
 
  private:
   double** host_array(Field field) const;
   bool images_changed();
+  void send_rotors();
+  void fetch_rotors();
   void drop_host_ghosts();
 
   LAMMPS_NS::LAMMPS* lmp_;

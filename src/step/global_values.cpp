@@ -4,8 +4,8 @@
 #include <cctype>
 #include <typeinfo>
 
+#include "compute/device_temperature.h"
 #include "compute/pressure_parts.h"
-#include "compute/temp_gpu.h"
 #include "compute_pe.h"
 #include "compute_pressure.h"
 #include "fix.h"
@@ -99,7 +99,7 @@ bool in_word(char letter) {
 }  // namespace
 
 bool GlobalValues::compute(const LAMMPS_NS::Compute* compute) const {
-  if (compute == nullptr || typeid(*compute) == typeid(TempGPU)) return true;
+  if (compute == nullptr || DeviceTemperature::groups_of(*compute)) return true;
   if (typeid(*compute) == typeid(ComputePressure)) {
     return this->compute(temperature_of(static_cast<const ComputePressure&>(*compute)));
   }

@@ -9,6 +9,7 @@
 #include "fix.h"
 #include "modify.h"
 #include "step/host_atoms.h"
+#include "step/host_rotors.h"
 
 namespace tessera {
 
@@ -78,18 +79,21 @@ void restore(LAMMPS_NS::LAMMPS& lmp, const Box& box, const Leaver& leaver) {
 
 }  // namespace
 
-// A record is the force, which LAMMPS's own exchange leaves behind, and then what that packs.
+// A record is the force and the torque, which LAMMPS's own exchange leaves behind, and then what that packs.
 int carry_to_owners(LAMMPS_NS::LAMMPS& lmp, Ranks& ranks, const std::vector<Leaver>& leavers) {
   LAMMPS_NS::Atom& atom = *lmp.atom;
   const Box box = read_box(lmp);
+  const HostRotors rotors(atom);
   Owners owners(lmp, ranks);
   std::vector<std::vector<double>> outgoing(ranks.count()), incoming(ranks.count());
   std::vector<double> record(longest_record(lmp));
   for (const Leaver& leaver : leavers) {
     restore(lmp, box, leaver);
+    if (rotors.exist()) rotors.write(leaver.host, leaver.motion.rotor);
     std::vector<double>& message = outgoing[owners.of(atom.x[leaver.host])];
-    const Vec3d force = leaver.motion.force;
-    message.insert(message.end(), {force.x, force.y, force.z});
+    for (const Vec3d push : {leaver.motion.force, leaver.motion.rotor.torque}) {
+      message.insert(message.end(), {push.x, push.y, push.z});
+    }
     const int length = atom.avec->pack_exchange(leaver.host, record.data());
     message.insert(message.end(), record.begin(), record.begin() + length);
     atom.avec->copy(--atom.nlocal, leaver.host, 1);
@@ -112,9 +116,10 @@ int carry_to_owners(LAMMPS_NS::LAMMPS& lmp, Ranks& ranks, const std::vector<Leav
   const int first = atom.nlocal;
   for (std::vector<double>& message : incoming) {
     for (std::size_t at = 0; at < message.size();) {
-      const Vec3d force{message[at], message[at + 1], message[at + 2]};
-      at += 3 + atom.avec->unpack_exchange(&message[at + 3]);
-      as_vectors(atom.f)[atom.nlocal - 1] = force;
+      const double* pushes = &message[at];
+      at += 6 + atom.avec->unpack_exchange(&message[at + 6]);
+      std::copy_n(pushes, 3, atom.f[atom.nlocal - 1]);
+      if (atom.torque != nullptr) std::copy_n(pushes + 3, 3, atom.torque[atom.nlocal - 1]);
     }
   }
   return first;

@@ -79,8 +79,8 @@ bool all_global(GlobalValues& global, const Values& values) {
 }
 
 bool reads_only_owned_atoms(const Compute* compute) {
-  return utils::strmatch(compute->style, "^temp$") ||
-         utils::strmatch(compute->style, "^pressure$") || utils::strmatch(compute->style, "^pe$");
+  const std::string style = compute->style;
+  return style == "temp" || style == "temp/asphere" || style == "pressure" || style == "pe";
 }
 
 bool reads_only_owned_atoms(const Dump* dump) {

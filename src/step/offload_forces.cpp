@@ -54,6 +54,9 @@ void OffloadForces::collect() {
     Vec3d* force = as_vectors(lmp_->atom->f);
     in_parallel(system_.atoms.count(), [&](int begin, int end) {
       for (int atom = begin; atom < end; ++atom) force[atom] += added[atom];
+      for (int atom = begin; system_.atoms.has_rotors() && atom < end; ++atom) {
+        as_vectors(lmp_->atom->torque)[atom] += system_.atoms.rotor_staging()[atom].torque;
+      }
     });
     for (const auto& [style, request] : jobs_) deliver_tallies(forces_, *style, request);
   });

@@ -285,6 +285,6 @@ void ResidentRun::rebuild_on_host(std::int64_t step) {
   lmp_->update->ntimestep = queued_to;
 }
 
-Tensor<double> ResidentRun::kinetic_sum(int group) { return stepper_->kinetic_sum(group); }
+Tensor<double> ResidentRun::kinetic_sum(KineticGroups groups) { return stepper_->kinetic_sum(groups); }
 
 }  // namespace tessera

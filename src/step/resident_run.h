@@ -26,7 +26,7 @@ class ResidentRun {
   void restore_host_lists();
 
   bool atoms_on_device() const { return atoms_on_device_; }
-  Tensor<double> kinetic_sum(int group);
+  Tensor<double> kinetic_sum(KineticGroups groups);
 
  private:
   template <class Function>

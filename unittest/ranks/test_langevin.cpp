@@ -30,10 +30,11 @@ INSTANTIATE_TEST_SUITE_P(Ranks, Langevin, both_precisions(), [](const auto& info
 using LangevinNoise = DeviceTest;
 
 TEST_F(LangevinNoise, DoesNotDependOnTheDecomposition) {
+  // The noise of the set-up is the CPU's, so the bath starts cold.
   const auto transcript_with = [](const std::string& decomposition) {
     Simulation gpu(resident_arguments(Precision::kDouble));
     start_transcript();
-    gpu.execute(droplet() + decomposition + "fix bath all langevin 2 2 0.5 18 zero yes tally yes" +
+    gpu.execute(droplet() + decomposition + "fix bath all langevin 0 2 0.5 18 zero yes tally yes" +
                 full_output("f_bath") + "run 50");
     return read_transcript(gpu);
   };

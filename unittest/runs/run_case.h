@@ -27,6 +27,10 @@ inline std::ostream& operator<<(std::ostream& out, const RunCase& run_case) {
   return out << run_case.name;
 }
 
+// For special pairs at about half a box length, which count as special or not from rebuild to
+// rebuild.
+inline const char* const kEveryStep = "neigh_modify every 1 delay 0 check no";
+
 using RunParameters = std::tuple<RunCase, Precision>;
 
 inline auto in_both_precisions(const std::vector<RunCase>& cases) {

@@ -61,7 +61,7 @@ std::vector<RunCase> cases() {
       {"NewtonOff", {"newton off", chains(), "run 20"}},
       {"NewtonOffForPairs", {"newton off on", chains(), "run 10"}},
       {"NewtonOffForBonds", {"newton on off", chains(), "run 10"}},
-      {"NewtonOffSmallBox", {"newton off", chains(1, 2, 2), "run 10"}},
+      {"NewtonOffSmallBox", {"newton off", chains(1, 2, 2), kEveryStep, "run 10"}},
       {"NoSkin", {melt(), "neighbor 0 bin", "run 10"}},
       {"WideSkin", {melt(), "neighbor 1.5 bin", "run 60"}},
       {"FixedSchedule", {melt(), "neighbor 0.8 bin", "neigh_modify every 10 check no", "run 30"}},
