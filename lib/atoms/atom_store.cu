@@ -94,7 +94,9 @@ AtomStore::AtomStore(Device& device, Ranks& ranks, Precision precision)
       specials_(device, "special partners"),
       special_partners_(device, "special partners"),
       device_staging_(device, "transfer staging"),
-      host_staging_(device), rotors_(device, "orientations"), rotor_staging_(device) {}
+      host_staging_(device),
+      rotors_(device, "orientations"),
+      rotor_staging_(device) {}
 
 void AtomStore::load(Stream& stream, const std::vector<AtomProperties>& properties,
                      const SpecialLists& specials) {
@@ -202,7 +204,8 @@ AtomStore::View AtomStore::view() const {
           host_index_.data(),
           store_index_.data(),
           images_.data(),
-          unreported_wraps_.data(), has_rotors_ ? rotors_.data() : nullptr,
+          unreported_wraps_.data(),
+          has_rotors_ ? rotors_.data() : nullptr,
           properties_.data(),
           has_specials_ ? specials_.data() : nullptr,
           special_partners_.data()};

@@ -46,10 +46,11 @@ struct FindLeavers {
     const int entry = claim(thread, count, leaves ? 1 : 0);
     if (!leaves || entry >= capacity) return;
     const int host = atoms.host_index[atom];
-    leavers[entry] = {host,
-                      atom,
-                      {atoms.position[atom], atoms.velocity[atom],
-                       force[atom].xyz.template as<double>(), atoms.images[host], atoms.rotors != nullptr ? atoms.rotors[host] : Rotor{}}};
+    leavers[entry] = {
+        host,
+        atom,
+        {atoms.position[atom], atoms.velocity[atom], force[atom].xyz.template as<double>(),
+         atoms.images[host], atoms.rotors != nullptr ? atoms.rotors[host] : Rotor{}}};
   }
 };
 

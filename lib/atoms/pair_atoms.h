@@ -49,8 +49,8 @@ class PairAtoms {
   PairAtoms(Device& device, Precision precision);
 
   void reserve(const AtomStore& atoms, const Sites& sites);
-  // Also clears the forces and torques. With `check` it halts once the lists may miss a pair; without, only
-  // when they become unusable.
+  // Also clears the forces and torques. With `check` it halts once the lists may miss a pair;
+  // without, only when they become unusable.
   void refresh(Stream& stream, const AtomStore& atoms, const Sites& sites, Part part, bool check,
                Halt* halt);
 

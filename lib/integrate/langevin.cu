@@ -38,7 +38,8 @@ struct AddBathForces {
   }
 
   // Like the CPU, this weighs the lab's axes with the moments about the body's.
-  TESSERA_DEVICE void add_torque(int atom, std::int64_t step, double rate, double temperature) const {
+  TESSERA_DEVICE void add_torque(int atom, std::int64_t step, double rate,
+                                 double temperature) const {
     const LangevinSettings& settings = bath.settings;
     Rotor& rotor = atoms.rotors[atoms.host_index[atom]];
     const Vec3d inertia = rotor.inertia(atoms.mass[atom]);
@@ -134,8 +135,10 @@ void Langevin::reserve() {
 void Langevin::compute(Stream& stream, const Outputs& /*outputs*/) {
   const Sites::View sites = system_.sites.view();
   const Bath bath{settings_,
-                  rates_.data(),     system_.journal.data(),
-                  noise_sum_.data(), settings_.tally ? forces_.data() : nullptr,
+                  rates_.data(),
+                  system_.journal.data(),
+                  noise_sum_.data(),
+                  settings_.tally ? forces_.data() : nullptr,
                   work_.data()};
   if (settings_.zero_sum) clear_account(stream, noise_sum_.data());
   for_each_atom<AddBathForces>(stream, system_, bath, sites.id, system_.ranks.me());
@@ -148,8 +151,7 @@ void Langevin::end_of_step(Stream& stream) {
   if (!settings_.tally) return;
   clear_account(stream, &work_.data()->last_step);
   for_each_atom<TallyWork>(
-      stream, system_,
-      Bath{settings_, nullptr, nullptr, nullptr, forces_.data(), work_.data()});
+      stream, system_, Bath{settings_, nullptr, nullptr, nullptr, forces_.data(), work_.data()});
 }
 
 std::vector<Vec3d> Langevin::download_forces() {

@@ -32,7 +32,8 @@ struct SumRotation {
 
   TESSERA_DEVICE void operator()(Thread thread) const {
     const int host = thread.global_index();
-    const AtomProperties properties = host < atoms.count ? load(atoms.properties + host) : AtomProperties{};
+    const AtomProperties properties =
+        host < atoms.count ? load(atoms.properties + host) : AtomProperties{};
     const bool counted = (properties.groups & group) != 0;
     const bool inside = (properties.groups & inner_group) != 0;
     Sums<double> sums{};
@@ -40,12 +41,14 @@ struct SumRotation {
       const Rotor rotor = load(atoms.rotors + host);
       const Vec3d inertia = rotor.inertia(properties.mass);
       const Vec3d w = rotor.body_spin(rotor.orientation.frame(), inertia);
-      // The CPU's tensor is in the body's frame, and pairs the moments with its shear terms like this.
+      // The CPU's tensor is in the body's frame, and pairs the moments with its shear terms like
+      // this.
       sums.virial = {inertia.x * w.x * w.x, inertia.y * w.y * w.y, inertia.z * w.z * w.z,
                      inertia.x * w.x * w.y, inertia.y * w.x * w.z, inertia.z * w.y * w.z};
     }
     add_sums(thread, accounts, select(inside, sums, {}));
-    if (thread.ballot(counted && !inside) != 0) add_sums(thread, accounts + 1, select(inside, {}, sums));
+    if (thread.ballot(counted && !inside) != 0)
+      add_sums(thread, accounts + 1, select(inside, {}, sums));
   }
 };
 
@@ -54,7 +57,8 @@ struct SumRotation {
 void add_rotational_sums(Stream& stream, const System& system, int group, int inner_group,
                          Account* sums) {
   if (group == 0) return;
-  launch_threads(stream, system.atoms.count(), SumRotation{system.atoms.view(), group, inner_group, sums});
+  launch_threads(stream, system.atoms.count(),
+                 SumRotation{system.atoms.view(), group, inner_group, sums});
 }
 
 void KineticSum::measure(Stream& stream) {

@@ -25,8 +25,8 @@ class PairKernels {
   PairKernels(const PairKernels&) = delete;
   PairKernels& operator=(const PairKernels&) = delete;
 
-  // Such kernels filter a per-atom list into lists of their own, with each pair once. They never get
-  // tiles, nor a part of a step, and reserve() and rebuild() follow the list's.
+  // Such kernels filter a per-atom list into lists of their own, with each pair once. They never
+  // get tiles, nor a part of a step, and reserve() and rebuild() follow the list's.
   virtual bool filters() const { return false; }
   virtual void reserve(const AtomList& /*list*/) {}
   virtual void rebuild(Stream& /*stream*/, const AtomList& /*list*/) {}

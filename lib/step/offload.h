@@ -16,7 +16,8 @@ class Offload {
   // The store has the positions.
   void begin(bool check_displacement, std::int64_t step, Warn warn);
   void add(ForceTerm& term, Request request);
-  // Waits, with any rebuilds that turn out to be needed. The forces and torques are then in the store's staging areas, and the sums in the force set.
+  // Waits, with any rebuilds that turn out to be needed. The forces and torques are then in the
+  // store's staging areas, and the sums in the force set.
   void finish();
 
  private:

@@ -59,7 +59,9 @@ class TemperatureGPU : public Cpu, public DeviceTemperature {
 
  private:
   bool atoms_on_device() const { return context_ && context_->resident.atoms_on_device(); }
-  Tensor<double> sum() const { return context_->resident.kinetic_sum(*groups()) * this->force->mvv2e; }
+  Tensor<double> sum() const {
+    return context_->resident.kinetic_sum(*groups()) * this->force->mvv2e;
+  }
 
   std::shared_ptr<Context> context_;
 };

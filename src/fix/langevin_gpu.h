@@ -30,10 +30,11 @@ class LangevinGPU final : public FixOnDevice<LAMMPS_NS::FixLangevin, Langevin> {
     energy_before_ = energy;
     const double noise_sq =
         24 * force->boltz / (t_period * update->dt * force->mvv2e * square(force->ftm2v));
-    action().configure({groupbit, zeroflag != 0 ? static_cast<double>(group->count(igroup)) : 0,
-                        ramp(), t_start, t_stop, 1 / (t_period * force->ftm2v), noise_sq,
-                        static_cast<std::uint32_t>(seed), stream_, zeroflag != 0, tallyflag != 0, ascale},
-                       {ratio + 1, ratio + 1 + atom->ntypes});
+    action().configure(
+        {groupbit, zeroflag != 0 ? static_cast<double>(group->count(igroup)) : 0, ramp(), t_start,
+         t_stop, 1 / (t_period * force->ftm2v), noise_sq, static_cast<std::uint32_t>(seed), stream_,
+         zeroflag != 0, tallyflag != 0, ascale},
+        {ratio + 1, ratio + 1 + atom->ntypes});
     return action();
   }
 

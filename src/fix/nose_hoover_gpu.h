@@ -13,7 +13,8 @@
 
 namespace tessera {
 
-// Fix nvt, npt and nph, and those that also turn ellipsoids. The CPU class's members stay the record, for restart files and output.
+// Fix nvt, npt and nph, and those that also turn ellipsoids. The CPU class's members stay the
+// record, for restart files and output.
 template <class Cpu, bool turns = false>
 class NoseHooverGPU final : public FixOnDevice<Cpu, NoseHoover> {
  public:

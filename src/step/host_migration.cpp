@@ -79,7 +79,8 @@ void restore(LAMMPS_NS::LAMMPS& lmp, const Box& box, const Leaver& leaver) {
 
 }  // namespace
 
-// A record is the force and the torque, which LAMMPS's own exchange leaves behind, and then what that packs.
+// A record is the force and the torque, which LAMMPS's own exchange leaves behind, and then what
+// that packs.
 int carry_to_owners(LAMMPS_NS::LAMMPS& lmp, Ranks& ranks, const std::vector<Leaver>& leavers) {
   LAMMPS_NS::Atom& atom = *lmp.atom;
   const Box box = read_box(lmp);

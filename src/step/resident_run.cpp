@@ -285,6 +285,8 @@ void ResidentRun::rebuild_on_host(std::int64_t step) {
   lmp_->update->ntimestep = queued_to;
 }
 
-Tensor<double> ResidentRun::kinetic_sum(KineticGroups groups) { return stepper_->kinetic_sum(groups); }
+Tensor<double> ResidentRun::kinetic_sum(KineticGroups groups) {
+  return stepper_->kinetic_sum(groups);
+}
 
 }  // namespace tessera
