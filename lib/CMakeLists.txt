@@ -43,6 +43,7 @@ tessera_kernel_sources(tessera_device
   kspace/spread.cu
   kspace/whole_transform.cu
   neighbor/atom_list.cu
+  neighbor/host_list.cu
   neighbor/tile_list.cu
   observe/kinetic_sum.cu
   runtime/publisher.cu

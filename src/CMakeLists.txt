@@ -19,7 +19,9 @@ add_library(tessera MODULE
   fix/shake_gpu.cpp
   fix/styles.cpp
   kspace/pppm_gpu.cpp
+  pair/list_packer.cpp
   pair/pair_bridge.cpp
+  pair/scale_factors.cpp
   pair/styles.cpp
   plugin/context.cpp
   plugin/device_choice.cpp

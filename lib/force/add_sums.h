@@ -7,10 +7,11 @@ namespace tessera {
 
 // Adds the whole warp's sums with one atomic instruction.
 template <class Real>
-TESSERA_DEVICE void add_sums(Thread thread, Account* account, const Sums<Real>& sums) {
+TESSERA_DEVICE void add_sums(Thread thread, Account* account, const Sums<Real>& sums,
+                             double scale = 1) {
   const Tensor<Real>& w = sums.virial;
   const Real values[] = {sums.energy, sums.coulomb_energy, w.xx, w.yy, w.zz, w.xy, w.xz, w.yz};
-  const auto total = static_cast<double>(warp_sum_each(thread, values));
+  const auto total = static_cast<double>(warp_sum_each(thread, values)) * scale;
   const int copy = thread.global_index() / warp_size % Account::copies;
   if (thread.lane() % 4 == 0) {
     atomic_add(reinterpret_cast<double*>(account->copy + copy) + thread.lane() / 4, total);
@@ -35,9 +36,10 @@ TESSERA_DEVICE Sums<double> warp_total(Thread thread, const Account& account) {
 }
 
 template <class Real>
-TESSERA_DEVICE void add_atom_sums(AtomSums* atom, Real energy, const Tensor<Real>& virial) {
-  atomic_add(&atom->energy, static_cast<double>(energy));
-  atomic_add(&atom->virial, virial.template as<double>());
+TESSERA_DEVICE void add_atom_sums(AtomSums* atom, Real energy, const Tensor<Real>& virial,
+                                  double scale = 1) {
+  atomic_add(&atom->energy, static_cast<double>(energy) * scale);
+  atomic_add(&atom->virial, virial.template as<double>() * scale);
 }
 
 }  // namespace tessera

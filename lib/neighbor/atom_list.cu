@@ -117,7 +117,7 @@ AtomList::AtomList(System& system)
   longest_.upload(system.stream, {0, 0});
 }
 
-void AtomList::reserve(double cutoff, int lanes) {
+void AtomList::reserve(double cutoff, int lanes, int entries) {
   cutoff_ = cutoff;
   const int atoms = system_.atoms.count();
   const double reach = cutoff + system_.sites.ranges().skin;
@@ -137,7 +137,8 @@ void AtomList::reserve(double cutoff, int lanes) {
     }
   }
   lane_bits_ = bits_for(lanes);
-  rows_ = divide_up(static_cast<int>(headroom * longest) + 2, lanes * NeighborBatch::size);
+  rows_ = divide_up(max(entries, static_cast<int>(headroom * longest) + 2),
+                    lanes * NeighborBatch::size);
   batches_.reserve(divide_up<std::size_t>(std::size_t{1} * atoms * lanes, warp_size) * rows_ *
                    warp_size);
   counts_.reserve(atoms);

@@ -56,8 +56,9 @@ class AtomList {
 
   explicit AtomList(System& system);
 
-  // `lanes` is a power of two up to 32, or 0 to choose. Blocks.
-  void reserve(double cutoff, int lanes = 0);
+  // `lanes` is a power of two up to 32, or 0 to choose. An atom gets room for `entries` at least.
+  // Blocks.
+  void reserve(double cutoff, int lanes = 0, int entries = 0);
   void rebuild(Stream& stream, const Exclusions& exclusions);
 
   View view() const {

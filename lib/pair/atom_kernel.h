@@ -92,16 +92,17 @@ struct AtomPairs {
 
     const Sums<Real> half{total.sums.energy / 2, total.sums.coulomb_energy / 2,
                           total.sums.virial * Real{0.5}};
-    if constexpr (tally >= Tally::virial) add_sums(thread, outputs.account, half);
+    if constexpr (tally >= Tally::virial) add_sums(thread, outputs.account, half, outputs.scale);
     if constexpr (tally == Tally::per_atom) {
       if (atom < atoms) {
-        add_atom_sums(outputs.atom_sums + atom, half.energy + half.coulomb_energy, half.virial);
+        add_atom_sums(outputs.atom_sums + atom, half.energy + half.coulomb_energy, half.virial,
+                      outputs.scale);
       }
     }
     for (int step = list.lanes() / 2; step > 0; step /= 2) {
       total.force += thread.shuffle_xor(total.force, step);
     }
-    if (atom < atoms && share == 0) atomic_add(force + atom, total.force);
+    if (atom < atoms && share == 0) atomic_add(force + atom, total.force * potential.force_scale);
   }
 };
 

@@ -11,6 +11,9 @@ namespace {
 constexpr double tile_neighbors = 90;
 constexpr double charged_tile_neighbors = 45;
 
+// No force survives it, but tallies, which are scaled in double, keep all their digits.
+constexpr double least_scale = 0x1p-300;
+
 }  // namespace
 
 PairTerm::PairTerm(System& system) : ForceTerm(system), exclusions_(system.device) {}
@@ -22,8 +25,18 @@ bool PairTerm::set_list_rules(double cutoff, const ExclusionRules& rules) {
   return true;
 }
 
+void PairTerm::use_host_list(std::function<const PackedList&()> read) {
+  read_host_list_ = std::move(read);
+  host_list_ = std::make_unique<HostList>(system_);
+}
+
+bool PairTerm::set_scale(double scale) {
+  if (std::fabs(scale) < least_scale) scale = least_scale;
+  return std::exchange(scale_, scale) != scale;
+}
+
 bool PairTerm::wants_tiles() const {
-  if (filters()) return false;
+  if (filters() || host_list_) return false;
   // Lets the tests put a small system through both layouts.
   if (const char* forced = std::getenv("TESSERA_LIST_LAYOUT"))
     return std::string(forced) == "tiles";
@@ -41,7 +54,8 @@ void PairTerm::reserve() {
     tiles_->reserve(cutoff_);
   } else {
     if (!atom_list_) atom_list_ = std::make_unique<AtomList>(system_);
-    atom_list_->reserve(cutoff_);
+    if (host_list_) host_list_->upload(read_host_list_());
+    atom_list_->reserve(cutoff_, lanes_, host_list_ ? host_list_->longest_row() : 0);
     if (filters()) kernels_->reserve(*atom_list_);
   }
 }
@@ -49,15 +63,22 @@ void PairTerm::reserve() {
 void PairTerm::rebuild(Stream& stream) {
   system_.timer.time(stream, "pair list", [&] {
     if (tiles_) tiles_->rebuild(stream, exclusions_);
-    if (atom_list_) atom_list_->rebuild(stream, exclusions_);
-    if (atom_list_ && filters()) kernels_->rebuild(stream, *atom_list_);
+    if (!atom_list_) return;
+    if (host_list_) {
+      host_list_->unpack(stream, cutoff_, exclusions_, *atom_list_);
+    } else {
+      atom_list_->rebuild(stream, exclusions_);
+    }
+    if (filters()) kernels_->rebuild(stream, *atom_list_);
   });
 }
 
 void PairTerm::compute(Stream& stream, const Outputs& outputs) {
+  Outputs scaled = outputs;
+  scaled.scale *= scale_;
   const auto launch = [&] {
-    if (tiles_) kernels_->compute(stream, *tiles_, weights_, outputs);
-    if (atom_list_) kernels_->compute(stream, *atom_list_, weights_, outputs);
+    if (tiles_) kernels_->compute(stream, *tiles_, weights_, scaled);
+    if (atom_list_) kernels_->compute(stream, *atom_list_, weights_, scaled);
   };
   // The two parts count as one call.
   if (outputs.part == Part::interior) return launch();

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "force/force_term.h"
+#include "neighbor/host_list.h"
 #include "pair/potential.h"
 
 namespace tessera {
@@ -20,6 +22,16 @@ class PairTerm final : public ForceTerm {
   void set_special_weights(const SpecialWeights<double>& weights) { weights_ = weights; }
   // Returns whether anything changed, in which case the list must be rebuilt.
   bool set_list_rules(double cutoff, const ExclusionRules& rules);
+  // Of a per-atom list: a power of two up to 32, or 0 to choose.
+  void set_lanes(int lanes) { lanes_ = lanes; }
+  // From now on the list is the host's, which has applied the exclusions. `read` is called before
+  // each rebuild, so the term is of no use in a resident step.
+  void use_host_list(std::function<const PackedList&()> read);
+
+  // Multiplies forces and tallies. Returns whether it has changed.
+  bool set_scale(double scale);
+  // Never quite zero, so that the tallies can be divided by it.
+  double scale() const { return scale_; }
 
   Shell shell() const override { return wants_tiles() ? Shell::half : Shell::full; }
   bool pushes_ghosts() const override { return wants_tiles() || filters(); }
@@ -33,11 +45,15 @@ class PairTerm final : public ForceTerm {
   bool wants_tiles() const;
 
   double cutoff_ = -1;
+  int lanes_ = 0;
+  double scale_ = 1;
   SpecialWeights<double> weights_{};
   Exclusions exclusions_;
   // At most one of the two exists.
   std::unique_ptr<TileList> tiles_;
   std::unique_ptr<AtomList> atom_list_;
+  std::function<const PackedList&()> read_host_list_;
+  std::unique_ptr<HostList> host_list_;
   std::unique_ptr<PairKernels> kernels_;
 };
 

@@ -27,9 +27,10 @@ class PotentialKernels final : public PairKernels {
   void compute(Stream& stream, const TileList& list, const SpecialWeights<double>& weights,
                const Outputs& outputs) const override {
     with_tally(outputs.request, [&](auto tally) {
-      launch(stream, list.work_capacity(),
-             TilePairs<View, decltype(tally)::value>{view(weights), list.view(), pair_atoms(),
-                                                     system_.atoms.force<Real>(), outputs});
+      launch(
+          stream, list.work_capacity(),
+          TilePairs<View, decltype(tally)::value>{view(weights, outputs), list.view(), pair_atoms(),
+                                                  system_.atoms.force<Real>(), outputs});
     });
   }
 
@@ -39,7 +40,7 @@ class PotentialKernels final : public PairKernels {
     with_tally(outputs.request, [&](auto tally) {
       launch_threads(stream, std::int64_t{atoms.count} * list.view().lanes(),
                      AtomPairs<View, decltype(tally)::value>{
-                         atoms.count, system_.atoms.has_weighted_pairs(), view(weights),
+                         atoms.count, system_.atoms.has_weighted_pairs(), view(weights, outputs),
                          list.view(), pair_atoms(), system_.atoms.force<Real>(), outputs});
     });
   }
@@ -62,7 +63,7 @@ class PotentialKernels final : public PairKernels {
 
   PairAtoms::View<Real> pair_atoms() const { return system_.pair_atoms.view<Real>(system_.sites); }
 
-  View view(const SpecialWeights<double>& weights) const {
+  View view(const SpecialWeights<double>& weights, const Outputs& outputs) const {
     const double period = pair_atoms().resolution * 0x1p32;
     return {types_,
             coulomb_constant_,
@@ -72,7 +73,8 @@ class PotentialKernels final : public PairKernels {
             coulomb_coefficients_.data(),
             narrow<SpecialWeights<Real>>(weights),
             static_cast<Real>(period),
-            static_cast<Real>(mixed ? 1e-7 * period : 0)};
+            static_cast<Real>(mixed ? 1e-7 * period : 0),
+            static_cast<Real>(outputs.scale)};
   }
 
   System& system_;

@@ -28,8 +28,9 @@ struct PotentialView {
   const VdwCoefficients* vdw_coefficients;
   const CoulombCoefficients* coulomb_coefficients;
   SpecialWeights<Real> weights;
-  Real far;      // beyond every cutoff, and beyond every listed site
-  Real closest;  // keeps 1 / r finite for a special pair at zero distance
+  Real far;          // beyond every cutoff, and beyond every listed site
+  Real closest;      // keeps 1 / r finite for a special pair at zero distance
+  Real force_scale;  // Outputs::scale, narrowed on the host so that it takes no register
 
   template <class Coefficients>
   static TESSERA_DEVICE Coefficients coefficients(const Coefficients* table, int row, int column) {

@@ -91,9 +91,10 @@ struct TilePairs {
 
     if constexpr (tally >= Tally::virial) total.sums.virial += outer(position, site_force);
     if (site.index == no_site) return;
-    atomic_add(force + site.info.source, site_force);
+    atomic_add(force + site.info.source, site_force * potential.force_scale);
     if constexpr (tally == Tally::per_atom) {
-      add_atom_sums(outputs.atom_sums + site.info.source, site_share.energy, site_share.virial);
+      add_atom_sums(outputs.atom_sums + site.info.source, site_share.energy, site_share.virial,
+                    outputs.scale);
     }
   }
 
@@ -155,14 +156,16 @@ struct TilePairs {
     const bool writes = lane % lanes_per_atom == 0 && summed < work.atoms;
     const Vec3<Real> atom_force = warp_sum_each(thread, total.force);
     if (writes) {
-      atomic_add(force + work.first_atom + summed, atom_force);
+      atomic_add(force + work.first_atom + summed, atom_force * potential.force_scale);
       total.sums.virial += outer(cluster.atom[summed].xyz, atom_force);
     }
-    if constexpr (tally >= Tally::virial) add_sums(thread, outputs.account, total.sums);
+    if constexpr (tally >= Tally::virial)
+      add_sums(thread, outputs.account, total.sums, outputs.scale);
     if constexpr (tally == Tally::per_atom) {
       const AtomShare<Real> share = warp_sum_each(thread, total.share);
       if (writes) {
-        add_atom_sums(outputs.atom_sums + work.first_atom + summed, share.energy, share.virial);
+        add_atom_sums(outputs.atom_sums + work.first_atom + summed, share.energy, share.virial,
+                      outputs.scale);
       }
     }
   }

@@ -78,6 +78,11 @@ void Resident::reserve() {
   rebuild_owed_ = true;
 }
 
+// Kernels take the settings by value, so steps are launched directly while those keep changing.
+void Resident::retune(std::int64_t step) {
+  if (host_.retune && host_.retune(step)) launcher_.forget_graphs();
+}
+
 // Returns false, with nothing queued, if the host must wait for the device first.
 bool Resident::launch_next() {
   const int age = age_ + 1;
@@ -94,6 +99,7 @@ bool Resident::launch_next() {
   const bool rebuild = due || rebuild_owed_ || step.wanted == Rebuild::to_settle;
   rebuild_owed_ = false;
   const bool to_host = due && (schedule_.rules().on_host || step.wanted == Rebuild::on_host);
+  retune(step.number);
   launcher_.launch({step.request, step.report, false, rebuild, due, to_host,
                     schedule_.checks_displacement(age)});
   reported_ = step.report;
@@ -151,6 +157,7 @@ void Resident::resume(HaltCause cause) {
   }
   if (cause == HaltCause::overflow || forces_.outdated()) reserve();
   rebuild_owed_ = false;
+  retune(step.number);
   launcher_.launch({step.request, step.report, true, true, ask_host, false, false});
   reported_ = step.report;
   launched_ = 1;

@@ -45,6 +45,7 @@ class Resident final : public Stepper {
   };
 
   void drain(bool to_end);
+  void retune(std::int64_t step);
   bool launch_next();
   bool look(int replaced_age);
   void resume(HaltCause cause);

@@ -36,6 +36,9 @@ class Stepper {
     // Called on all of several ranks, with the box reported. It carries these atoms to their new
     // owners, and brings the store and the topologies up to date.
     std::function<void(const std::vector<Leaver>&)> migrate;
+    // If set, a stepper that queues its steps calls it before it launches one, or launches it
+    // again. It gives the terms their settings for that step, and returns whether any has changed.
+    std::function<bool(std::int64_t step)> retune = {};
   };
 
   Stepper(System& system, ForceSet& forces)

@@ -3,21 +3,18 @@
 #include <algorithm>
 
 #include "atom.h"
+#include "comm.h"
 #include "force.h"
 #include "group.h"
 #include "neigh_request.h"
 #include "neighbor.h"
-#include "pair_hybrid_molecular.h"
+#include "pair/list_packer.h"
 #include "plugin/context.h"
 #include "plugin/errors.h"
+#include "step/sub_styles.h"
 
 namespace tessera {
 namespace {
-
-// Names a protected member; it is never instantiated.
-struct SubStyles : LAMMPS_NS::PairHybrid {
-  using PairHybrid::styles;
-};
 
 const LAMMPS_NS::PairHybrid* molecular_hybrid(const LAMMPS_NS::LAMMPS& lmp) {
   return dynamic_cast<LAMMPS_NS::PairHybridMolecular*>(lmp.force->pair);
@@ -38,27 +35,48 @@ void PairBridge::refuse(const std::string& what) const {
 }
 
 void PairBridge::init_device_style() {
-  LAMMPS_NS::Neighbor& neighbor = *lammps_->neighbor;
-  while (neighbor.nrequest > 0 &&
-         neighbor.requests[neighbor.nrequest - 1]->get_requestor() == &pair_) {
-    delete std::exchange(neighbor.requests[--neighbor.nrequest], nullptr);
-  }
-
-  // That hybrid tells its sub-styles apart by the order of their requests. This one is never built.
-  if (molecular_hybrid(*lammps_) != nullptr) {
-    neighbor.add_request(&pair_, LAMMPS_NS::NeighConst::REQ_OCCASIONAL);
-  }
-
   types_ = lammps_->atom->ntypes;
   handled_.assign(static_cast<std::size_t>(types_) * types_, false);
   cutoff_ = 0;
   with_lammps_errors(lammps_, [&] {
     attach();
-    if (term_) return;
-    System& system = context().system;
-    term_ = std::make_unique<PairTerm>(system);
-    ewald_table_ = std::make_unique<Buffer<EwaldTableRow>>(system.device, "pair coefficients");
+    if (!term_) make_term();
   });
+  request_list();
+}
+
+void PairBridge::make_term() {
+  System& system = context().system;
+  const Options& options = context().options;
+  term_ = std::make_unique<PairTerm>(system);
+  ewald_table_ = std::make_unique<Buffer<EwaldTableRow>>(system.device, "pair coefficients");
+  term_->set_lanes(options.lanes);
+
+  uses_host_list_ = options.host_lists && lammps_->atom->tag_enable != 0;
+  if (uses_host_list_) {
+    term_->use_host_list([this]() -> const PackedList& {
+      pack_list(*lammps_->atom, *pair_.list, packed_list_);
+      return packed_list_;
+    });
+  } else if (options.host_lists && lammps_->comm->me == 0) {
+    LAMMPS_NS::utils::logmesg(
+        lammps_, "Tessera: package gpu keyword neigh has no effect without atom IDs\n");
+  }
+}
+
+void PairBridge::request_list() {
+  LAMMPS_NS::Neighbor& neighbor = *lammps_->neighbor;
+  while (neighbor.nrequest > 0 &&
+         neighbor.requests[neighbor.nrequest - 1]->get_requestor() == &pair_) {
+    delete std::exchange(neighbor.requests[--neighbor.nrequest], nullptr);
+  }
+  if (uses_host_list_) {
+    neighbor.add_request(&pair_, LAMMPS_NS::NeighConst::REQ_FULL);
+  } else if (molecular_hybrid(*lammps_) != nullptr) {
+    // That hybrid tells its sub-styles apart by the order of their requests. This one is never
+    // built.
+    neighbor.add_request(&pair_, LAMMPS_NS::NeighConst::REQ_OCCASIONAL);
+  }
 }
 
 void PairBridge::note_type_pair(int i, int j, double cutoff) {
@@ -97,7 +115,7 @@ ExclusionRules PairBridge::exclusion_rules() const {
          bit[neighbor.ex_mol_group[rule]], 0});
   }
   if (const LAMMPS_NS::PairHybrid* hybrid = molecular_hybrid(*lammps_)) {
-    const bool within_molecules = (hybrid->*&SubStyles::styles)[0] == &pair_;
+    const bool within_molecules = (hybrid->*&PairHybridMembers::styles)[0] == &pair_;
     rules.groups.push_back(
         {within_molecules ? Kind::different_molecules : Kind::same_molecule, bit[0], 0});
   }
@@ -116,10 +134,17 @@ bool PairBridge::update_term() {
 }
 
 void PairBridge::before_evaluation() {
+  const LAMMPS_NS::Force& force = *lammps_->force;
   SpecialWeights<double> weights{};
-  std::copy_n(lammps_->force->special_lj, 4, weights.vdw);
-  std::copy_n(lammps_->force->special_coul, 4, weights.coulomb);
+  std::copy_n(force.special_lj, 4, weights.vdw);
+  std::copy_n(force.special_coul, 4, weights.coulomb);
+  for (const auto& sub : sub_styles(*force.pair)) {
+    if (sub.style != &pair_) continue;
+    if (sub.special_lj != nullptr) std::copy_n(sub.special_lj, 4, weights.vdw);
+    if (sub.special_coul != nullptr) std::copy_n(sub.special_coul, 4, weights.coulomb);
+  }
   term_->set_special_weights(weights);
+  term_->set_scale(1);
 }
 
 void add_to_pair(Request request, const Sums<double>& sums, LAMMPS_NS::Pair& pair) {
@@ -131,11 +156,16 @@ void add_to_pair(Request request, const Sums<double>& sums, LAMMPS_NS::Pair& pai
 }
 
 void PairBridge::add_sums(Request request, const Sums<double>& sums) {
-  add_to_pair(request, sums, pair_);
+  const double undo = 1 / term_->scale();
+  add_to_pair(request, {sums.energy * undo, sums.coulomb_energy * undo, sums.virial * undo}, pair_);
 }
 
 void PairBridge::add_atom_sums(Request request, const std::vector<AtomSums>& sums) {
-  add_to_atoms(request, sums, pair_.eatom, pair_.vatom);
+  if (term_->scale() == 1) return add_to_atoms(request, sums, pair_.eatom, pair_.vatom);
+  const double undo = 1 / term_->scale();
+  std::vector<AtomSums> unscaled(sums);
+  for (AtomSums& atom : unscaled) atom = {atom.energy * undo, atom.virial * undo};
+  add_to_atoms(request, unscaled, pair_.eatom, pair_.vatom);
 }
 
 void PairBridge::summarize_run() {

@@ -25,9 +25,15 @@ class PairBridge : public ForceStyle {
   void add_sums(Request request, const Sums<double>& sums) override;
   void add_atom_sums(Request request, const std::vector<AtomSums>& sums) override;
 
+  // Holds until the next before_evaluation(). The style's own tallies stay unscaled, as on the CPU.
+  // Returns whether it has changed.
+  bool set_scale(double scale) { return term_->set_scale(scale); }
+  bool uses_host_list() const { return uses_host_list_; }
+
  protected:
   ~PairBridge() = default;
-  // Call after the CPU style's init_style(), whose request for a host list this withdraws.
+  // Call after the CPU style's init_style(), whose request for a host list this withdraws or
+  // makes a full one.
   void init_device_style();
   // A hybrid never mentions the type pairs that belong to other sub-styles.
   void note_type_pair(int i, int j, double cutoff);
@@ -40,6 +46,8 @@ class PairBridge : public ForceStyle {
   EwaldCoulomb<double> ewald(double g_ewald, double cutoff);
 
  private:
+  void make_term();
+  void request_list();
   ExclusionRules exclusion_rules() const;
 
   LAMMPS_NS::Pair& pair_;
@@ -47,6 +55,8 @@ class PairBridge : public ForceStyle {
   std::vector<bool> handled_;
   double cutoff_ = 0;
   bool coefficients_changed_ = true;
+  bool uses_host_list_ = false;
+  PackedList packed_list_;
   std::unique_ptr<Buffer<EwaldTableRow>> ewald_table_;
   std::unique_ptr<PairTerm> term_;
 };

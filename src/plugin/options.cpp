@@ -11,6 +11,28 @@ namespace tessera {
 
 namespace utils = LAMMPS_NS::utils;
 
+namespace {
+
+constexpr int max_lanes = 32;
+
+// Scripts with such settings run with the stock package, so they get a note and no ERROR.
+void reconcile(Options& options) {
+  if (options.host_lists && options.step == Options::Step::resident) {
+    options.host_lists = false;
+    options.notes.emplace_back("package gpu keyword neigh has no effect with step resident");
+  }
+  int lanes = max_lanes;
+  while (lanes > options.lanes) lanes /= 2;
+  if (lanes != options.lanes) {
+    options.notes.push_back(
+        fmt::format("package gpu tpa {} is not a power of two up to {}; using {}", options.lanes,
+                    max_lanes, lanes));
+  }
+  options.lanes = lanes;
+}
+
+}  // namespace
+
 Options Options::parse(LAMMPS_NS::LAMMPS* lmp, const std::vector<std::string>& words) {
   using Value = const std::string&;
   const auto refuse = [&](Value message) { lmp->error->all(FLERR, message); };
@@ -27,6 +49,8 @@ Options Options::parse(LAMMPS_NS::LAMMPS* lmp, const std::vector<std::string>& w
   const Handlers honoured{
       {"gpu/aware", [&](Value value) { options.gpu_aware = logical(value); }},
       {"gpuID", [&](Value value) { options.first_gpu = std::max(integer(value), 0); }},
+      // In the stock package, `hybrid` has the host do a part of each build.
+      {"neigh", [&](Value value) { options.host_lists = value == "hybrid" || !logical(value); }},
       {"newton", [&](Value value) { options.newton = logical(value); }},
       {"pair/only", [&](Value value) { options.pair_only = logical(value); }},
       {"precision",
@@ -45,18 +69,13 @@ Options Options::parse(LAMMPS_NS::LAMMPS* lmp, const std::vector<std::string>& w
          }
          options.step = modes.at(value);
        }},
+      {"tpa", [&](Value value) { options.lanes = std::max(integer(value), 0); }},
   };
   // Their values are still checked, so that a mistyped line does not pass.
   const Handlers accepted{
-      {"binsize", number},
-      {"blocksize", integer},
-      {"device_type", [](Value) {}},
-      {"neigh", [&](Value value) { return value == "hybrid" || logical(value); }},
-      {"ocl_args", [](Value) {}},
-      {"omp", integer},
-      {"platform", integer},
+      {"binsize", number},        {"blocksize", integer}, {"device_type", [](Value) {}},
+      {"ocl_args", [](Value) {}}, {"omp", integer},       {"platform", integer},
       {"split", number},
-      {"tpa", integer},
   };
 
   for (std::size_t word = 1; word < words.size(); word += 2) {
@@ -76,6 +95,7 @@ Options Options::parse(LAMMPS_NS::LAMMPS* lmp, const std::vector<std::string>& w
       noted.push_back(keyword);
     }
   }
+  reconcile(options);
   return options;
 }
 

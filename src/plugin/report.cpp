@@ -19,6 +19,7 @@ void Report::describe(const Options& options) const {
   for (const std::string& keyword : options.without_effect) {
     print("Tessera: package gpu keyword " + keyword + " has no effect\n");
   }
+  for (const std::string& note : options.notes) print("Tessera: " + note + "\n");
 }
 
 void Report::start_run() {

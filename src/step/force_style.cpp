@@ -1,5 +1,6 @@
 #include "step/force_style.h"
 
+#include "force.h"
 #include "plugin/context.h"
 
 namespace tessera {
@@ -20,6 +21,12 @@ void ForceStyle::attach() {
 
 void ForceStyle::evaluate(int eflag, int vflag) {
   context_->offload.evaluate(*this, start_tallies(eflag, vflag));
+}
+
+Request request_of(int eflag, int vflag) {
+  using namespace LAMMPS_NS;
+  return {(vflag & (VIRIAL_PAIR | VIRIAL_FDOTR)) != 0, (eflag & ENERGY_GLOBAL) != 0,
+          (vflag & VIRIAL_ATOM) != 0, (eflag & ENERGY_ATOM) != 0};
 }
 
 void deliver_tallies(ForceSet& forces, TallyOwner& owner, Request request) {

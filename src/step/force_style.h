@@ -28,6 +28,9 @@ class TallyOwner {
   ~TallyOwner() = default;
 };
 
+// What LAMMPS's flags ask for, but for the centroid virial.
+Request request_of(int eflag, int vflag);
+
 // Hands an owner its term's tallies, which the force set has reported.
 void deliver_tallies(ForceSet& forces, TallyOwner& owner, Request request);
 
@@ -42,7 +45,7 @@ class ForceStyle : public TallyOwner {
   virtual bool update_term() = 0;
   // Reads the groups of any atoms that are new in the store. A rebuild follows if there are some.
   virtual void update_topology() {}
-  // For what is valid only during the style's own turn, since a hybrid swaps it around each.
+  // For what may change from one evaluation to the next with no signal.
   virtual void before_evaluation() {}
 
  protected:

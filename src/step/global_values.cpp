@@ -74,6 +74,11 @@ constexpr const char* constants_and_functions =
     "random normal ceil floor round ternary ramp stagger logfreq logfreq2 logfreq3 stride stride2 "
     "vdisplace swiggle cwiggle sum min max ave trap slope is_timeout";
 
+constexpr const char* words_of_clock =
+    "PI on off true false yes no sqrt exp ln log abs sign sin cos tan asin acos atan atan2 ceil "
+    "floor "
+    "round ternary ramp vdisplace swiggle cwiggle step elapsed elaplong dt time";
+
 constexpr const char* keywords_without_computes =
     "step elapsed elaplong dt time cpu tpcpu spcpu cpuuse cpuremain part timeremain atoms bonds "
     "angles dihedrals impropers nbuild ndanger vol lx ly lz xlo xhi ylo yhi zlo zhi xy xz yz avecx "
@@ -103,6 +108,8 @@ bool GlobalValues::compute(const LAMMPS_NS::Compute* compute) const {
   if (typeid(*compute) == typeid(ComputePressure)) {
     return this->compute(temperature_of(static_cast<const ComputePressure&>(*compute)));
   }
+  // These read the tallies of one style, or of a hybrid's sub-styles.
+  if (among(compute->style, "pair bond angle dihedral improper")) return true;
   if (typeid(*compute) != typeid(LAMMPS_NS::ComputePE)) return false;
   const auto& fixes = lmp_->modify->get_fix_list();
   return std::all_of(fixes.begin(), fixes.end(), [&](const LAMMPS_NS::Fix* adding) {
@@ -119,10 +126,20 @@ bool GlobalValues::variable(const std::string& name) {
   return variable(lmp_->input->variable->find(name.c_str()));
 }
 
+bool GlobalValues::follows_from_clock(const std::string& name) {
+  LAMMPS_NS::Variable& variables = *lmp_->input->variable;
+  const int index = variables.find(name.c_str());
+  clock_only_ = true;
+  const bool follows = index >= 0 && variables.equalstyle(index) != 0 && variable(index);
+  clock_only_ = false;
+  return follows;
+}
+
 bool GlobalValues::variable(int index) {
   LAMMPS_NS::Variable& variables = *lmp_->input->variable;
   const char* style = variables.get_style(index);
   if (style == nullptr) return false;
+  if (clock_only_ && among(style, "timer internal")) return false;
   if (among(style, variables_of_fixed_text)) return true;
   if (!among(style, "equal vector format") || !open_variables_.insert(index).second) return false;
   const std::string definition = (variables.*member(Definitions{}))[index].data[0];
@@ -146,6 +163,7 @@ bool GlobalValues::formula(const std::string& formula) {
 bool GlobalValues::word(const std::string& word) {
   const std::string prefix = word.substr(0, 2);
   const std::string id = word.substr(prefix.size());
+  if (clock_only_) return prefix == "v_" ? variable(id) : among(word, words_of_clock);
   if (prefix == "c_") return compute(lmp_->modify->get_compute_by_id(id));
   if (prefix == "f_") return fix(lmp_->modify->get_fix_by_id(id));
   if (prefix == "v_") return variable(id);

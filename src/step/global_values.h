@@ -25,6 +25,9 @@ class GlobalValues {
   // Text with $ substitutions.
   bool text(const std::string& text);
   bool thermo_output();
+  // Whether an equal-style variable depends on nothing but the step and the time, so that it can be
+  // evaluated for any step, and more than once.
+  bool follows_from_clock(const std::string& name);
 
  private:
   bool variable(const std::string& name);
@@ -33,6 +36,7 @@ class GlobalValues {
 
   LAMMPS_NS::LAMMPS* lmp_;
   std::set<int> open_variables_;
+  bool clock_only_ = false;
 };
 
 }  // namespace tessera

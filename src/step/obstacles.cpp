@@ -5,8 +5,11 @@
 #include "fix.h"
 #include "fix/device_fix.h"
 #include "modify.h"
+#include "pair/pair_bridge.h"
+#include "pair/scale_factors.h"
 #include "plugin/fix_gpu.h"
-#include "step/force_slots.h"
+#include "step/device_hybrid.h"
+#include "step/global_values.h"
 
 namespace tessera {
 namespace {
@@ -20,7 +23,30 @@ constexpr int inside_step = INITIAL_INTEGRATE | POST_INTEGRATE | PRE_EXCHANGE | 
 void add_force_styles(const LAMMPS_NS::LAMMPS& lmp, std::vector<std::string>& obstacles) {
   for_each_force_style(lmp, [&](auto& style, const char* kind, const std::string& name) {
     if (dynamic_cast<ForceStyle*>(&style) != nullptr || is_placeholder(name)) return;
-    obstacles.push_back(fmt::format("{}_style {}", kind, name));
+    const auto subs = sub_styles(style);
+    if (subs.empty()) obstacles.push_back(fmt::format("{}_style {}", kind, name));
+    for (const auto& sub : subs) {
+      const std::string cause = fmt::format("{}_style {} with {}", kind, name, sub.name);
+      if (needs_host(sub) && std::count(obstacles.begin(), obstacles.end(), cause) == 0)
+        obstacles.push_back(cause);
+    }
+  });
+}
+
+void add_scale_variables(LAMMPS_NS::LAMMPS* lmp, std::vector<std::string>& obstacles) {
+  for (const std::string& name : scale_variables(*lmp)) {
+    if (!GlobalValues(lmp).follows_from_clock(name))
+      obstacles.push_back("pair_style hybrid/scaled with variable " + name);
+  }
+}
+
+bool uses_host_list(const LAMMPS_NS::Pair* pair) {
+  if (pair == nullptr) return false;
+  if (const auto* bridge = dynamic_cast<const PairBridge*>(pair)) return bridge->uses_host_list();
+  const auto subs = sub_styles(*pair);
+  return std::any_of(subs.begin(), subs.end(), [](const auto& sub) {
+    const auto* bridge = dynamic_cast<const PairBridge*>(sub.style);
+    return bridge != nullptr && bridge->uses_host_list();
   });
 }
 
@@ -48,7 +74,9 @@ bool acts_in_announced_rebuilds(const LAMMPS_NS::Fix& fix) {
 std::vector<std::string> obstacles_to_residence(LAMMPS_NS::LAMMPS* lmp, const Options& options) {
   if (options.step == Options::Step::offload) return {"package gpu step offload"};
   std::vector<std::string> obstacles;
+  if (uses_host_list(lmp->force->pair)) obstacles.emplace_back("package gpu neigh no or hybrid");
   add_force_styles(*lmp, obstacles);
+  add_scale_variables(lmp, obstacles);
   add_fixes(*lmp, obstacles);
   for (const LAMMPS_NS::Compute* compute : lmp->modify->get_compute_list()) {
     const bool wants_centroid_stress = (compute->pressatomflag & 2) != 0;

@@ -11,7 +11,9 @@
 #include "neighbor.h"
 #include "output.h"
 #include "pair.h"
+#include "pair/scale_factors.h"
 #include "plugin/errors.h"
+#include "step/device_hybrid.h"
 #include "step/force_slots.h"
 #include "step/host_atoms.h"
 #include "step/host_lists.h"
@@ -36,12 +38,6 @@ constexpr int max_first_interval = 20;
 
 constexpr int per_atom_energy = LAMMPS_NS::ENERGY_ATOM;
 constexpr int per_atom_virial = LAMMPS_NS::VIRIAL_ATOM;
-
-Request request_of(int eflag, int vflag) {
-  return {(vflag & (LAMMPS_NS::VIRIAL_PAIR | LAMMPS_NS::VIRIAL_FDOTR)) != 0,
-          (eflag & LAMMPS_NS::ENERGY_GLOBAL) != 0, (vflag & per_atom_virial) != 0,
-          (eflag & per_atom_energy) != 0};
-}
 
 NeighborRules neighbor_rules(const LAMMPS_NS::LAMMPS& lmp) {
   const LAMMPS_NS::Neighbor& neighbor = *lmp.neighbor;
@@ -104,6 +100,7 @@ void ResidentRun::guarded(Function function) {
 
 void ResidentRun::begin() {
   visits_.survey(lmp_);
+  scales_vary_ = !scale_variables(*lmp_).empty();
   fixes_.clear();
   rebuilding_fixes_.clear();
   for (LAMMPS_NS::Fix* fix : lmp_->modify->get_fix_list()) {
@@ -130,9 +127,11 @@ void ResidentRun::start(LAMMPS_NS::bigint step) {
   system_.device.activate();
   builds_at_start_ = lmp_->neighbor->ncalls;
   send_everything();
-  stepper_->start(step, lmp_->neighbor->ago,
-                  {lammps_warnings(lmp_), [this](std::int64_t at) { rebuild_on_host(at); },
-                   [this](const std::vector<Leaver>& leavers) { migrate(leavers); }});
+  stepper_->start(
+      step, lmp_->neighbor->ago,
+      {lammps_warnings(lmp_), [this](std::int64_t at) { rebuild_on_host(at); },
+       [this](const std::vector<Leaver>& leavers) { migrate(leavers); },
+       [this](std::int64_t at) { return scales_vary_ && send_scale_factors(*lmp_, at); }});
   link_.send(AtomStore::Field::force);
 }
 
@@ -150,6 +149,7 @@ void ResidentRun::send_everything() {
     style->before_evaluation();
     setup.forces.push_back(&style->term());
   }
+  send_scale_factors(*lmp_, lmp_->update->ntimestep);
   for (DeviceFix* fix : fixes_) setup.actions.push_back(&fix->send_state());
   stepper_->configure(setup);
 }
@@ -190,6 +190,8 @@ void ResidentRun::step(int eflag, int vflag, bool last) {
     running_ = atoms_on_device_ = host_lists_stale_ = true;
     eflag_ = eflag;
     vflag_ = vflag;
+    // Several ranks take each step at once, and so never ask for its settings.
+    if (scales_vary_ && system_.ranks.several()) send_scale_factors(*lmp_, now);
     stepper_->step(request, visit != Visit::none, wanted);
     if (visit == Visit::none) return;
     fetch(visit);
@@ -233,11 +235,16 @@ void ResidentRun::fetch(Visit visit) {
   }
   // Per-atom tallies are sized and cleared for the ghosts too, so those must be settled first.
   if (visit >= Visit::ghosts || request_of(eflag_, vflag_).per_atom()) restore_host_lists();
+  fetch_tallies();
+}
 
+void ResidentRun::fetch_tallies() {
   // Its compute() only clears its tallies, unless it is asked to sum f . r.
   for_each_force_style(*lmp_, [&](auto& style, const char* /*kind*/, const std::string& name) {
     if (is_placeholder(name)) style.compute(eflag_, vflag_ & ~LAMMPS_NS::VIRIAL_FDOTR);
   });
+  for_each_device_hybrid(*lmp_,
+                         [&](auto& hybrid) { start_hybrid_tallies(hybrid, eflag_, vflag_); });
   // The pair style starts first, since a dihedral style tallies into it.
   std::vector<TallyOwner*> owners(styles_.all().begin(), styles_.all().end());
   std::stable_partition(owners.begin(), owners.end(), [&](TallyOwner* owner) {
@@ -248,6 +255,9 @@ void ResidentRun::fetch(Visit visit) {
     const Request request = owner->start_tallies(eflag_, vflag_);
     if (forces_.has(owner->term())) deliver_tallies(forces_, *owner, request);
   }
+  for_each_device_hybrid(*lmp_, [&](auto& hybrid) {
+    sum_hybrid_tallies(hybrid, request_of(eflag_, vflag_), lmp_->atom->nlocal);
+  });
 }
 
 void ResidentRun::fetch_numbers() {

@@ -37,6 +37,7 @@ class ResidentRun {
   Rebuild rebuild_wanted(bool needs_ghosts, bool last) const;
   void fetch(Visit visit);
   void fetch_numbers();
+  void fetch_tallies();
   void migrate(const std::vector<Leaver>& leavers);
   void rebuild_on_host(std::int64_t step);
 
@@ -54,6 +55,7 @@ class ResidentRun {
   bool running_ = false;  // the device has the latest of everything
   bool atoms_on_device_ = false;
   bool host_lists_stale_ = false;
+  bool scales_vary_ = false;
   int eflag_ = 0;
   int vflag_ = 0;
   LAMMPS_NS::bigint builds_at_start_ = 0;

@@ -12,6 +12,7 @@
 #include "neighbor.h"
 #include "output.h"
 #include "pair.h"
+#include "step/device_hybrid.h"
 #include "step/host_lists.h"
 #include "step/obstacles.h"
 #include "timer.h"
@@ -20,6 +21,18 @@
 namespace tessera {
 
 using LAMMPS_NS::Timer;
+
+namespace {
+
+// Whether a hybrid's sub-styles can share one upload. Scale factors, which may be per-atom, and
+// centroid virials are left to LAMMPS.
+template <class Style>
+bool launches_in_parts(const Style& style, int vflag) {
+  return (vflag & LAMMPS_NS::VIRIAL_CENTROID) == 0 &&
+         typeid(style) != typeid(LAMMPS_NS::PairHybridScaled) && is_device_hybrid(style);
+}
+
+}  // namespace
 
 void VerletGPU::init() {
   Verlet::init();
@@ -94,12 +107,21 @@ void VerletGPU::offload_step() {
 }
 
 // The device's styles are launched first and collected last, so that the host's run beside them. A
-// hybrid counts as the host's: it reads each sub-style's results as soon as that returns.
+// hybrid that LAMMPS drives counts as the host's: it reads each sub-style's results as soon as that
+// returns.
 void VerletGPU::compute_offloaded_forces() {
   OffloadForces& offload = context_->offload;
   const auto compute = [&](auto* style, bool on_device, Timer::ttype timed_as) {
-    if (style == nullptr || (dynamic_cast<ForceStyle*>(style) != nullptr) != on_device) return;
-    if (on_device) {
+    if (style == nullptr) return;
+    const bool in_parts = launches_in_parts(*style, vflag);
+    if ((in_parts || dynamic_cast<ForceStyle*>(style) != nullptr) != on_device) return;
+    if (in_parts) {
+      start_hybrid_tallies(*style, eflag, vflag);
+      offload.defer([&] {
+        for_each_device_sub_style(*style,
+                                  [&](const auto& sub) { sub.style->compute(eflag, vflag); });
+      });
+    } else if (on_device) {
       offload.defer([&] { style->compute(eflag, vflag); });
     } else {
       style->compute(eflag, vflag);
@@ -120,6 +142,10 @@ void VerletGPU::compute_offloaded_forces() {
     compute(force->improper, on_device, Timer::BOND);
   }
   offload.collect();
+  for_each_device_hybrid(*lmp, [&](auto& hybrid) {
+    if (launches_in_parts(hybrid, vflag))
+      sum_hybrid_tallies(hybrid, request_of(eflag, vflag), atom->nlocal);
+  });
   timer->stamp(Timer::PAIR);
 }
 

@@ -1,0 +1,49 @@
+// A full neighbour list that the host has built, and its unpacking into a per-atom list.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "neighbor/atom_list.h"
+
+namespace tessera {
+
+// The host's sites are its owned atoms, in the store's host order, and then its own ghosts.
+struct PackedList {
+  struct alignas(32) Site {
+    Vec3d position;  // at present, however old the list is
+    int id;
+  };
+  struct alignas(16) Row {
+    std::int64_t first;
+    int count;
+  };
+
+  std::vector<Site> sites;
+  std::vector<Row> rows;  // one for each owned atom
+  std::vector<Neighbor> entries;
+};
+
+class HostList {
+ public:
+  explicit HostList(System& system);
+
+  // Blocks.
+  void upload(const PackedList& packed);
+  int longest_row() const { return longest_row_; }
+
+  // Follows a rebuild of the sites, with a full shell, at the uploaded positions. `list` must have
+  // room for the longest row. Pairs that are further apart than the cutoff and the skin drop out,
+  // and so do excluded type pairs: LAMMPS may list those that a hybrid gives to `none`.
+  void unpack(Stream& stream, double cutoff, const Exclusions& exclusions,
+              const AtomList& list) const;
+
+ private:
+  System& system_;
+  Buffer<PackedList::Site> sites_;
+  Buffer<PackedList::Row> rows_;
+  Buffer<Neighbor> entries_;
+  int longest_row_ = 0;
+};
+
+}  // namespace tessera
