@@ -41,13 +41,13 @@ target_link_libraries(trajectory PUBLIC lammps_test_support)
 
 add_executable(test_runs
   runs/test_boxes.cpp runs/test_exclusions.cpp runs/test_geometry.cpp runs/test_pair.cpp
-  runs/test_pppm.cpp runs/test_workflows.cpp)
+  runs/test_host_lists.cpp runs/test_pppm.cpp runs/test_workflows.cpp)
 target_link_libraries(test_runs PRIVATE whole_run)
 
 add_executable(test_steps
   steps/test_edits.cpp steps/test_failures.cpp steps/test_integrators.cpp
   steps/test_langevin.cpp steps/test_molecules.cpp steps/test_output.cpp steps/test_residence.cpp
-  steps/test_schedule.cpp)
+  steps/test_hybrids.cpp steps/test_schedule.cpp)
 target_link_libraries(test_steps PRIVATE trajectory)
 
 add_executable(test_ranks

@@ -67,6 +67,61 @@ class SiteNames {
   std::vector<Image> images_;
 };
 
+Listing read_atom_list(DeviceScene& device, const AtomList& built, int builds) {
+  const int atoms = device.system.atoms.count();
+  AtomList::View list = built.view();
+  const std::vector<int> counts = device.read(list.counts, atoms);
+  const int warps = divide_up(atoms * list.lanes(), warp_size);
+  std::vector<NeighborBatch> batches = device.read(list.batches, warps * list.rows * warp_size);
+  list.batches = batches.data();
+
+  const SiteNames names(device);
+  Listing listing{{}, builds};
+  for (int atom = 0; atom < atoms; ++atom) {
+    for (int index = 0; index < counts[atom]; ++index) {
+      const Neighbor neighbor = list.entry(atom, index);
+      listing.pairs.push_back({names.pair(atom, neighbor.site()), neighbor.kind()});
+    }
+  }
+  return listing;
+}
+
+struct UnpackedList {
+  explicit UnpackedList(System& system) : host(system), matrix(system) {}
+  void rebuild(Stream& stream, const Exclusions& exclusions) const {
+    host.unpack(stream, cutoff, exclusions, matrix);
+  }
+
+  HostList host;
+  AtomList matrix;
+  double cutoff = 0;
+};
+
+// The atoms stay unwrapped, and each use of an image gets a ghost of its own.
+PackedList pack_all_pairs(const Scene& scene, double reach) {
+  PackedList packed;
+  for (int atom = 0; atom < scene.count(); ++atom) {
+    packed.sites.push_back({scene.positions[atom], scene.atoms[atom].id});
+  }
+  packed.rows.resize(scene.count());
+  std::vector<Pair> pairs = all_pairs(scene, reach);
+  std::sort(pairs.begin(), pairs.end());
+  for (const Pair& pair : pairs) {
+    const PairKind kind = kind_of(scene, pair);
+    if (kind == PairKind::excluded) continue;
+    int site = pair.j;
+    if (!(pair.shift == Vec3i{})) {
+      site = static_cast<int>(packed.sites.size());
+      packed.sites.push_back(
+          {scene.positions[pair.j] + scene.box.translation(pair.shift), scene.atoms[pair.j].id});
+    }
+    PackedList::Row& row = packed.rows[pair.i];
+    if (row.count++ == 0) row.first = static_cast<std::int64_t>(packed.entries.size());
+    packed.entries.push_back(Neighbor::of(site, kind));
+  }
+  return packed;
+}
+
 std::string describe(const Scene& scene, const Pair& pair, const char* fault) {
   std::ostringstream text;
   text << "atom " << pair.i << " with atom " << pair.j << " shifted by (" << pair.shift.x << ", "
@@ -123,21 +178,23 @@ Listing list_by_atom(const Scene& scene, int lanes) {
   device.use(term);
   device.evaluate(term);
 
-  AtomList::View list = term.list.view();
-  const std::vector<int> counts = device.read(list.counts, scene.count());
-  const int warps = divide_up(scene.count() * list.lanes(), warp_size);
-  std::vector<NeighborBatch> batches = device.read(list.batches, warps * list.rows * warp_size);
-  list.batches = batches.data();
+  return read_atom_list(device, term.list, term.builds);
+}
 
-  const SiteNames names(device);
-  Listing listing{{}, term.builds};
-  for (int atom = 0; atom < scene.count(); ++atom) {
-    for (int index = 0; index < counts[atom]; ++index) {
-      const Neighbor neighbor = list.entry(atom, index);
-      listing.pairs.push_back({names.pair(atom, neighbor.site()), neighbor.kind()});
-    }
-  }
-  return listing;
+Listing list_unpacked(const Scene& scene, int lanes, double host_reach) {
+  DeviceScene device(scene, Precision::mixed);
+  // Excluded type pairs are left for the device to drop.
+  Scene on_host = scene;
+  on_host.exclusions.type_pairs.clear();
+  const PackedList packed = pack_all_pairs(on_host, host_reach);
+  ListTerm<UnpackedList> term(device, scene, Shell::full, [&](UnpackedList& list) {
+    list.cutoff = scene.cutoff;
+    list.host.upload(packed);
+    list.matrix.reserve(scene.cutoff, lanes, list.host.longest_row());
+  });
+  device.use(term);
+  device.evaluate(term);
+  return read_atom_list(device, term.list.matrix, term.builds);
 }
 
 std::string first_fault(const Scene& scene, Listing listing, double longest) {

@@ -21,6 +21,8 @@ struct Listing {
 
 Listing list_in_tiles(const Scene& scene, Shell shell);
 Listing list_by_atom(const Scene& scene, int lanes);
+// Unpacks a host list of all pairs within `host_reach`.
+Listing list_unpacked(const Scene& scene, int lanes, double host_reach);
 
 // Describes the first pair that is missing, listed twice, excluded, of the wrong kind, or further
 // apart than `longest`. Empty if there is none.

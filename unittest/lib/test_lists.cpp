@@ -1,4 +1,4 @@
-// Both neighbour lists against an all-pairs search.
+// Tile lists, per-atom lists and unpacked host lists against an all-pairs search.
 #include <set>
 
 #include "unittest/lib/listed_pairs.h"
@@ -39,6 +39,16 @@ TEST_P(Lists, AtomListsHoldEachPairFromBothSides) {
     const Scene scene = random_scene(GetParam(), seed);
     const int lanes = 1 << seed % 6;
     ASSERT_EQ(atom_fault(scene, list_by_atom(scene, lanes)), "") << "seed " << seed;
+  }
+}
+
+// Each number of lanes meets a host list of the device's own range, and a longer one.
+TEST_P(Lists, UnpackedListsHoldEachPairFromBothSides) {
+  for (int seed = 0; seed < seeds / 2; ++seed) {
+    const Scene scene = random_scene(GetParam(), seed);
+    const int lanes = 1 << seed % 6;
+    const double host_reach = scene.reach() * (seed < 6 ? 1 : 1.2);
+    ASSERT_EQ(atom_fault(scene, list_unpacked(scene, lanes, host_reach)), "") << "seed " << seed;
   }
 }
 

@@ -106,15 +106,15 @@ TEST_F(Package, NewtonKeepsItsSettingByDefault) {
 
 TEST_F(Package, HonouredKeywordsAreNotNoted) {
   Simulation gpu;
-  gpu.execute("package gpu 1 gpuID 0 newton on pair/only off precision mixed\nsuffix gpu");
+  gpu.execute("package gpu 1 gpuID 0 newton on pair/only off neigh yes tpa 8\nsuffix gpu");
   expect_cpu_result(gpu, melt(3, 3, 3), Precision::kMixed);
   EXPECT_THAT(gpu.log_lines("has no effect"), IsEmpty());
 }
 
 TEST_F(Package, OtherStockKeywordsAreNotedOnce) {
   for (const std::string setting :
-       {"neigh no", "binsize 3.0", "split 0.5", "split -1", "tpa 8", "blocksize 128", "omp 2",
-        "platform 0", "device_type nvidiagpu", "ocl_args -cl-fast-relaxed-math"}) {
+       {"binsize 3.0", "split 0.5", "split -1", "blocksize 128", "omp 2", "platform 0",
+        "device_type nvidiagpu", "ocl_args -cl-fast-relaxed-math"}) {
     SCOPED_TRACE(setting);
     Simulation gpu({"-sf", "gpu"});
     gpu.execute("package gpu 1 " + setting);
@@ -123,6 +123,48 @@ TEST_F(Package, OtherStockKeywordsAreNotedOnce) {
     EXPECT_THAT(gpu.log_lines("has no effect"),
                 ElementsAre(HasSubstr(setting.substr(0, setting.find(' ')))));
   }
+}
+
+TEST_F(Package, HostListsGiveWayToAResidentStep) {
+  Simulation gpu({"-sf", "gpu", "-pk", "gpu", "1", "neigh", "no", "step", "resident"});
+  expect_cpu_result(gpu, melt(2, 2, 2), Precision::kMixed);
+  gpu.execute("run 1");
+  EXPECT_THAT(gpu.log_lines("has no effect"), ElementsAre(HasSubstr("neigh")));
+  EXPECT_THAT(gpu.log_lines("Tessera step:"), testing::Each(HasSubstr("resident")));
+}
+
+TEST_F(Package, HostListsGiveWayWithoutAtomIds) {
+  Simulation gpu({"-sf", "gpu", "-pk", "gpu", "1", "neigh", "no"});
+  gpu.execute("atom_modify id no\n" + melt(2, 2, 2) + "run 1\nrun 1");
+  EXPECT_THAT(gpu.log_lines("has no effect"), ElementsAre(HasSubstr("without atom IDs")));
+}
+
+TEST_F(Package, ThreadsPerAtomAreRoundedDown) {
+  for (const auto& [given, used] : {std::pair{"3", "2"}, {"31", "16"}, {"1000", "32"}}) {
+    Simulation gpu({"-sf", "gpu", "-pk", "gpu", "1", "tpa", given});
+    expect_cpu_result(gpu, melt(2, 2, 2), Precision::kMixed);
+    EXPECT_THAT(gpu.log_lines("power of two"),
+                ElementsAre(HasSubstr(std::string("using ") + used)));
+  }
+}
+
+TEST_F(Package, ListKeywordsRefuseOtherWords) {
+  EXPECT_THAT(Simulation().error_from("package gpu 1 tpa many"), HasSubstr("integer"));
+  EXPECT_THAT(Simulation().error_from("package gpu 1 neigh full"), HasSubstr("boolean"));
+}
+
+TEST_F(Package, ResidentStepNamesTheCpuSubStyle) {
+  Simulation gpu(resident_arguments(Precision::kMixed));
+  gpu.execute(melt(2, 2, 2) + "pair_style hybrid lj/cut 2.5 morse 2.0");
+  gpu.execute("pair_coeff * * lj/cut 1 1\npair_coeff 1 2 morse 1.0 4.0 1.1");
+  EXPECT_THAT(gpu.error_from("run 1"), HasSubstr("because of: pair_style hybrid with morse."));
+}
+
+TEST_F(Package, MissingScaleVariableGivesTheCpusError) {
+  Simulation gpu({"-sf", "gpu"});
+  gpu.execute(melt(2, 2, 2) + "pair_style hybrid/scaled v_gone lj/cut 2.5");
+  gpu.execute("pair_coeff * * lj/cut 1 1");
+  EXPECT_THAT(gpu.error_from("run 1"), HasSubstr("Variable 'gone' not found"));
 }
 
 TEST_F(Package, EachRunReportsStepModeTimeAndMemory) {

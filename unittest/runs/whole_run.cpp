@@ -1,5 +1,7 @@
 #include "unittest/runs/whole_run.h"
 
+#include <string_view>
+
 #include "force.h"
 #include "lammps.h"
 #include "pair.h"
@@ -18,10 +20,25 @@ bool computes_forces(const std::string& line) {
 
 bool moves_atoms(const std::string& line) { return line != "run 0" && line.rfind("rerun", 0) != 0; }
 
+// A case that opens with this and some keywords adds them to the device's `package gpu`.
+constexpr std::string_view kMoreKeywords = "package gpu ...";
+
+bool adds_keywords(const std::string& piece) { return piece.rfind(kMoreKeywords, 0) == 0; }
+
+void add_keywords(Simulation& gpu, const Variant& variant, const RunCase& run_case) {
+  const std::string& opening = run_case.script.front();
+  if (!adds_keywords(opening)) return;
+  gpu.execute(std::string("package gpu 1 precision ") +
+              (variant.precision == Precision::kMixed ? "mixed" : "double") + " step " +
+              (variant.step == Step::kAuto ? "auto" : "offload") +
+              opening.substr(kMoreKeywords.size()));
+}
+
 std::vector<std::string> commands_of(const RunCase& run_case) {
   std::vector<std::string> commands;
   bool has_run = false;
   for (const std::string& piece : run_case.script) {
+    if (adds_keywords(piece)) continue;
     for (const std::string& line : script_lines(piece)) {
       if (computes_forces(line) && !has_run && line != "run 0") commands.emplace_back("run 0");
       has_run = has_run || computes_forces(line);
@@ -94,6 +111,7 @@ TEST_P(WholeRun, MatchesCpu) {
     if (failed_on_any_rank()) return;
     SCOPED_TRACE(variant);
     GpuSimulation gpu(variant);
+    add_keywords(gpu, variant, run_case);
     size_t compared = 0;
     run_commands(gpu, run_case, "", [&](const std::string& /*line*/) {
       SCOPED_TRACE("after " + std::to_string(compared) + " comparisons");

@@ -1,5 +1,6 @@
 #include "unittest/support/styles.h"
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 #include <typeinfo>
@@ -12,7 +13,7 @@
 #include "kspace.h"
 #include "lammps.h"
 #include "library.h"
-#include "pair.h"
+#include "src/step/sub_styles.h"
 
 namespace tessera::test {
 namespace {
@@ -73,7 +74,12 @@ std::set<Style> styles_on_device(const Simulation& simulation) {
 bool has_host_force_style(const Simulation& simulation) {
   const LAMMPS_NS::Force& force = *simulation.lammps()->force;
   const auto on_host = [](const auto* style, const std::string& name) {
-    return style && !is_from_plugin(style) && name != "zero";
+    if (!style) return false;
+    const auto subs = sub_styles(*style);
+    if (subs.empty()) return !is_from_plugin(style) && name != "zero";
+    return std::any_of(subs.begin(), subs.end(), [](const auto& sub) {
+      return !is_from_plugin(sub.style) && std::string_view(sub.name) != "zero";
+    });
   };
   return on_host(force.pair, force.pair_style) || on_host(force.kspace, force.kspace_style) ||
          on_host(force.bond, force.bond_style) || on_host(force.angle, force.angle_style) ||

@@ -19,7 +19,7 @@ const std::set<Style>& registered_styles();
 // falls back to the CPU style without a word, and a comparison with the CPU would then pass.
 std::set<Style> styles_on_device(const Simulation& simulation);
 
-// Whether the simulation has a force style that the host computes. A hybrid is one.
+// Whether the simulation has a force style that the host computes.
 bool has_host_force_style(const Simulation& simulation);
 
 }  // namespace tessera::test
