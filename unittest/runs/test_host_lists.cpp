@@ -63,7 +63,8 @@ std::vector<RunCase> cases() {
       unpacked("DeviceRebuildsAlone", "neigh no",
                {small_melt, "velocity all set 8 0 0 sum yes units box", "neighbor 0.6 bin",
                 "neigh_modify every 100 check yes", "run 12"}),
-      {"WithoutAtomIds", {"package gpu ... neigh no", "atom_modify id no", small_melt, "run 10"}},
+      // Once atoms change ranks, nothing would match them with the CPU's.
+      {"WithoutAtomIds", {"package gpu ... neigh no", "atom_modify id no", small_melt, "run 0"}},
       {"LanesOfDeviceList", {"package gpu ... tpa 16", few_chains, kCutCoulomb, "run 5"}},
   };
 }

@@ -107,9 +107,9 @@ std::vector<RunCase> cases() {
        "pair_style hybrid/scaled with variable kind"},
       {"TalliesOfCpuSubStyle",
        {small_melt(), "pair_style hybrid/overlay lj/cut 2.5 morse 2.0\npair_coeff * * lj/cut 1 1",
-        "pair_coeff 1 2 morse 0.2 4.0 1.1\ncompute lj all pair lj/cut\ncompute morse all pair "
-        "morse",
-        "pair_modify pair lj/cut compute/tally no", run_with_atom_tallies("c_lj c_morse")},
+        "pair_coeff 1 2 morse 0.2 4.0 1.1", "compute lj all pair lj/cut",
+        "compute morse all pair morse", "pair_modify pair lj/cut compute/tally no",
+        run_with_atom_tallies("c_lj c_morse")},
        "pair_style hybrid/overlay with morse"},
   };
 }
