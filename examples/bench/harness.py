@@ -1,15 +1,18 @@
-"""What the scripts in this folder share: their common options, and running an input."""
+"""What the scripts in this folder share: their common options, and running or timing an input."""
 
 import argparse
 import os
+import re
 import shlex
 import subprocess
 import sys
 import tempfile
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+LOOP = re.compile(r"(.*)\nLoop time of (\S+) on \d+ procs for (\d+) steps with (\d+) atoms")
 
 
 def make_parser(description: str | None) -> argparse.ArgumentParser:
@@ -21,6 +24,16 @@ def make_parser(description: str | None) -> argparse.ArgumentParser:
         type=lambda path: Path(path).resolve(),
         required=True,
         help="LAMMPS source tree, for its data and potential files",
+    )
+    return parser
+
+
+def make_timing_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = make_parser(description)
+    parser.add_argument("--seconds", type=int, default=2, help="length of the timed run")
+    parser.add_argument("--warm", type=int, default=200, help="steps before the timed run")
+    parser.add_argument(
+        "--timeout", type=int, default=60, help="seconds before one run is given up"
     )
     return parser
 
@@ -53,3 +66,39 @@ def sample(command: str, input_name: str, variables: Mapping[str, object]) -> li
         run(command, input_name, {**variables, "samples": samples})
         rows = [line.split() for line in samples.read_text().splitlines() if line[0] != "#"]
     return [list(map(float, column)) for column in zip(*rows, strict=True)]
+
+
+class Failed(Exception):
+    """A benchmark that did not reach the end of its timed run."""
+
+
+@dataclass
+class Timing:
+    seconds: float
+    steps: int
+    atoms: int
+    thermo: str  # the last line of it
+    output: str
+
+    @property
+    def rate(self) -> float:
+        """In million atom-steps a second."""
+        return self.steps * self.atoms / self.seconds / 1e6
+
+
+def time_case(command: str, name: str, n: str, args: argparse.Namespace) -> Timing:
+    """Time in.NAME, replicated n times along each axis."""
+    variables = {"src": args.src, "n": n, "seconds": args.seconds, "warm": args.warm}
+    argv = ["timeout", "-k", "5", str(args.timeout)]
+    argv += command_line(command, f"in.{name}", variables)
+    done = subprocess.run(
+        argv, cwd=HERE, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+    )
+    lines = [line for line in done.stdout.splitlines() if "Wall time limit" not in line]
+    output = "\n".join(lines)
+    loops = LOOP.findall(output)
+    if len(loops) < 2:
+        errors = [line for line in lines if "ERROR" in line] or lines[-1:]
+        raise Failed(f"failed (exit {done.returncode}): {' '.join(errors[:1])[:160]}")
+    thermo, seconds, steps, atoms = loops[-1]
+    return Timing(float(seconds), int(steps), int(atoms), thermo, output)

@@ -2,11 +2,20 @@
 
 #include "bonded/topology.h"
 
+#include <algorithm>
+
 #include "atoms/raise_halt.h"
 
 namespace tessera {
 
 namespace {
+
+// No lattice vector is shorter than the box's shortest edge, however it is tilted.
+TESSERA_DEVICE bool surely_closest(const Box& box, double distance_sq) {
+  const double edge =
+      min(min(box.cell.xx, box.cell.yy), box.dimension == 3 ? box.cell.zz : box.cell.xx);
+  return 4 * distance_sq < square(edge);
+}
 
 // The shift that brings the far end of `separation` closest.
 TESSERA_DEVICE Vec3i closest_image(const Box& box, Vec3d separation) {
@@ -14,12 +23,10 @@ TESSERA_DEVICE Vec3i closest_image(const Box& box, Vec3d separation) {
   const Vec3i rounded =
       -Vec3d{std::rint(cells.x), std::rint(cells.y), std::rint(cells.z)}.as<int>() * box.periodic;
   double closest_sq = norm_sq(separation + box.translation(rounded));
-  // Rounding can miss only in a tilted box, and at half its thickness or more.
   const Triangular& h = box.cell;
-  if (h.xy == 0 && h.xz == 0 && h.yz == 0) return rounded;
-  const Vec3d span = box.fractional_margin(2 * std::sqrt(closest_sq)) * box.periodic.as<double>();
-  if (max(max(span.x, span.y), span.z) < 1) return rounded;
+  if (surely_closest(box, closest_sq) || (h.xy == 0 && h.xz == 0 && h.yz == 0)) return rounded;
   Vec3i closest = rounded;
+#pragma unroll 1
   for (int step = 0; step < 27; ++step) {
     const Vec3i shift =
         rounded + Vec3i{step % 3 - 1, step / 3 % 3 - 1, step / 9 - 1} * box.periodic;
@@ -30,6 +37,8 @@ TESSERA_DEVICE Vec3i closest_image(const Box& box, Vec3d separation) {
   return closest;
 }
 
+// For groups of up to `size` atoms.
+template <int size>
 struct FindMembers {
   AtomStore::View atoms;
   Directory::View directory;
@@ -49,33 +58,55 @@ struct FindMembers {
     }
   }
 
+  // Every owned member holds a constraint, and the first of them acts.
+  TESSERA_DEVICE bool acts(const Members& hosts, int holder) const {
+    if (kind == TopologyKind::forces) return true;
+    int first_owned = holder;
+#pragma unroll
+    for (int k = size - 1; k >= 0; --k) {
+      if (hosts.atom[k] < atoms.count) first_owned = hosts.atom[k];
+    }
+    return first_owned == holder;
+  }
+
+  // Stage by stage, so that the members' loads are in flight together.
   TESSERA_DEVICE Placement place(const MemberIds& group, Holding holding, Members& members) const {
     const int holder = load(atoms.store_index + holding.holder);
+    int id[size];
+    Directory::Entry probe[size];
+#pragma unroll
+    for (int k = 0; k < size; ++k) {
+      id[k] = group.id[k] != 0 ? group.id[k] : group.id[0];
+      probe[k] = load(directory.entries + (id[k] & directory.mask));
+    }
+    Members hosts{};
+    int missing_id = 0;
+#pragma unroll
+    for (int k = 0; k < size; ++k) {
+      hosts.atom[k] = probe[k].id == id[k] ? probe[k].host : directory.find(id[k]);
+      if (hosts.atom[k] == Directory::absent) missing_id = id[k];
+    }
+    if (missing_id != 0) report_missing(atoms.id_of(holder), missing_id);
+    if (missing_id != 0 || !acts(hosts, holding.holder)) return Placement::skipped();
+
     const Vec3d anchor = load(atoms.position + holder);
-    Placement placement = Placement::of_type(holding.type);
-    Vec3i first_shift{};
-    bool holder_seen = false;
+    Vec3d separation[size];
+    double farthest_sq = 0;
 #pragma unroll
     for (int k = 0; k < max_members; ++k) {
-      if (k > 0 && group.id[k] == 0) {
-        members.atom[k] = members.atom[0];
-        continue;
-      }
-      const int host = directory.find(group.id[k]);
-      if (host == Directory::absent) {
-        report_missing(atoms.id_of(holder), group.id[k]);
-        return Placement::skipped();
-      }
-      // Every owned member holds the cluster, and the first of them acts.
-      holder_seen |= host == holding.holder;
-      if (kind == TopologyKind::constraints && !holder_seen && host < atoms.count) {
-        return Placement::skipped();
-      }
-      members.atom[k] = load(atoms.store_index + host);
-      const Vec3i shift =
-          closest_image(*atoms.box, load(atoms.position + members.atom[k]) - anchor);
-      if (k == 0) first_shift = shift;
-      if (k > 0) placement.set_shift(k, shift - first_shift);
+      members.atom[k] = k < size ? load(atoms.store_index + hosts.atom[k]) : members.atom[0];
+    }
+#pragma unroll
+    for (int k = 0; k < size; ++k) {
+      separation[k] = load(atoms.position + members.atom[k]) - anchor;
+      farthest_sq = max(farthest_sq, norm_sq(separation[k]));
+    }
+    Placement placement = Placement::of_type(holding.type);
+    if (surely_closest(*atoms.box, farthest_sq)) return placement;
+    const Vec3i first_shift = closest_image(*atoms.box, separation[0]);
+#pragma unroll
+    for (int k = 1; k < size; ++k) {
+      placement.set_shift(k, closest_image(*atoms.box, separation[k]) - first_shift);
     }
     return placement;
   }
@@ -161,6 +192,9 @@ void Topology::update(MissingPartners missing, const Reader& read) {
 
   Stream& stream = system_.stream;
   const HostTopology added = read(follows ? migration.stayers() : 0);
+  only_pairs_ = (only_pairs_ || !follows) &&
+                std::all_of(added.ids.begin(), added.ids.end(),
+                            [](const MemberIds& group) { return group.id[2] == 0; });
   const std::size_t count = added.ids.size();
   ids_.grow(stream, count_ + count);
   holdings_.grow(stream, count_ + count);
@@ -179,11 +213,16 @@ void Topology::reserve() {
 
 void Topology::rebuild(Stream& stream) {
   if (view().count == 0) return;
-  system_.timer.time(stream, "topology", [&] {
+  const auto find = [&](auto size) {
     for_each(stream, count_,
-             FindMembers{system_.atoms.view(), system_.directory.view(), ids_.data(),
-                         holdings_.data(), view(), kind_, missing_, system_.halo.view().uses,
-                         system_.halt.data(), system_.journal.data()});
+             FindMembers<decltype(size)::value>{system_.atoms.view(), system_.directory.view(),
+                                                ids_.data(), holdings_.data(), view(), kind_,
+                                                missing_, system_.halo.view().uses,
+                                                system_.halt.data(), system_.journal.data()});
+  };
+  system_.timer.time(stream, "topology", [&] {
+    if (only_pairs_) return find(std::integral_constant<int, 2>{});
+    find(std::integral_constant<int, max_members>{});
   });
 }
 

@@ -109,6 +109,7 @@ class Topology {
   int store_loads_ = -1;
   int migrations_ = 0;
   int count_ = 0;
+  bool only_pairs_ = true;
   Buffer<MemberIds> ids_, spare_ids_;
   Buffer<Holding> holdings_, spare_holdings_;
   Buffer<int> kept_;

@@ -17,39 +17,31 @@ struct Bath {
   Langevin::Work* work;
 };
 
-template <class Real>
-struct AddBathForces {
-  static constexpr int block_size = atom_block_size;
-  MovingAtoms<Real> atoms;
-  Bath bath;
+struct Noise {
   const int* ids;
   int rank;
 
   // Three numbers for the force (draw 0), and three for the torque (draw 1).
-  TESSERA_DEVICE Vec3d uniform(int atom, std::int64_t step, int draw) const {
+  TESSERA_DEVICE Vec3d uniform(const AtomStore::View& atoms, const LangevinSettings& settings,
+                               int atom, std::int64_t step, int draw) const {
     const int id = load(ids + atom);
     // Atoms without IDs go by their rank and their place on the host.
     const RandomWords words =
         philox({static_cast<std::uint32_t>(id != 0 ? id : load(atoms.host_index + atom)),
                 static_cast<std::uint32_t>(step), static_cast<std::uint32_t>(step >> 32),
                 static_cast<std::uint32_t>((id != 0 ? 0 : 2 * rank) + draw)},
-               bath.settings.seed, bath.settings.stream);
+               settings.seed, settings.stream);
     return {centred_uniform(words.a), centred_uniform(words.b), centred_uniform(words.c)};
   }
+};
 
-  // Like the CPU, this weighs the lab's axes with the moments about the body's.
-  TESSERA_DEVICE void add_torque(int atom, std::int64_t step, double rate,
-                                 double temperature) const {
-    const LangevinSettings& settings = bath.settings;
-    Rotor& rotor = atoms.rotors[atoms.host_index[atom]];
-    const Vec3d inertia = rotor.inertia(atoms.mass[atom]);
-    const Frame<double> axes = rotor.orientation.frame();
-    const Vec3d coupling = inertia * (settings.rotational_scale * rate);
-    const Vec3d noise_sq = coupling * (settings.noise_sq * temperature);
-    const Vec3d width{std::sqrt(noise_sq.x), std::sqrt(noise_sq.y), std::sqrt(noise_sq.z)};
-    rotor.torque += uniform(atom, step, 1) * width -
-                    axes.to_lab(rotor.body_spin(axes, inertia)) * coupling * settings.drag;
-  }
+template <class Real>
+struct AddBathForces {
+  static constexpr int block_size = atom_block_size;
+
+  MovingAtoms<Real> atoms;
+  Bath bath;
+  Noise source;
 
   TESSERA_DEVICE void operator()(Thread thread) const {
     const LangevinSettings& settings = bath.settings;
@@ -57,11 +49,10 @@ struct AddBathForces {
     Vec3d noise{};
     if (atoms.in_group(atom, settings.group)) {
       const std::int64_t step = load(&bath.journal->step);
-      const double rate = load(bath.rates + load(atoms.type + atom));
-      const double coupling = load(atoms.mass + atom) * rate;
+      const double coupling = load(atoms.mass + atom) * load(bath.rates + load(atoms.type + atom));
       const double temperature = settings.ramp.between(settings.start, settings.stop, step);
-      noise = uniform(atom, step, 0) * std::sqrt(settings.noise_sq * coupling * temperature);
-      if (settings.rotational_scale != 0) add_torque(atom, step, rate, temperature);
+      noise = source.uniform(atoms, settings, atom, step, 0) *
+              std::sqrt(settings.noise_sq * coupling * temperature);
       const Vec3d force = noise - atoms.velocity[atom] * (settings.drag * coupling);
       atoms.set_force(atom, atoms.force_on(atom) + force);
       if (bath.forces != nullptr) bath.forces[atoms.host_index[atom]] = force;
@@ -71,6 +62,28 @@ struct AddBathForces {
     if (settings.zero_sum) {
       add_sums(thread, bath.noise_sum, Sums<double>{0, 0, {noise.x, noise.y, noise.z, 0, 0, 0}});
     }
+  }
+};
+
+// Like the CPU, this weighs the lab's axes with the moments about the body's.
+struct AddBathTorques {
+  AtomStore::View atoms;
+  Bath bath;
+  Noise source;
+
+  TESSERA_DEVICE void operator()(int atom) const {
+    const LangevinSettings& settings = bath.settings;
+    if ((atoms.groups[atom] & settings.group) == 0) return;
+    const std::int64_t step = bath.journal->step;
+    Rotor& rotor = atoms.rotors[atoms.host_index[atom]];
+    const Vec3d inertia = rotor.inertia(atoms.mass[atom]);
+    const Frame<double> axes = rotor.orientation.frame();
+    const Vec3d coupling = inertia * (settings.rotational_scale * bath.rates[atoms.type[atom]]);
+    const Vec3d noise_sq =
+        coupling * (settings.noise_sq * settings.ramp.between(settings.start, settings.stop, step));
+    const Vec3d width{std::sqrt(noise_sq.x), std::sqrt(noise_sq.y), std::sqrt(noise_sq.z)};
+    rotor.torque += source.uniform(atoms, settings, atom, step, 1) * width -
+                    axes.to_lab(rotor.body_spin(axes, inertia)) * coupling * settings.drag;
   }
 };
 
@@ -133,7 +146,7 @@ void Langevin::reserve() {
 }
 
 void Langevin::compute(Stream& stream, const Outputs& /*outputs*/) {
-  const Sites::View sites = system_.sites.view();
+  const Noise noise{system_.sites.view().id, system_.ranks.me()};
   const Bath bath{settings_,
                   rates_.data(),
                   system_.journal.data(),
@@ -141,7 +154,10 @@ void Langevin::compute(Stream& stream, const Outputs& /*outputs*/) {
                   settings_.tally ? forces_.data() : nullptr,
                   work_.data()};
   if (settings_.zero_sum) clear_account(stream, noise_sum_.data());
-  for_each_atom<AddBathForces>(stream, system_, bath, sites.id, system_.ranks.me());
+  for_each_atom<AddBathForces>(stream, system_, bath, noise);
+  if (settings_.rotational_scale != 0) {
+    for_each(stream, system_.atoms.count(), AddBathTorques{system_.atoms.view(), bath, noise});
+  }
   if (!settings_.zero_sum) return;
   rank_sums_.total(stream, noise_sum_.data());
   for_each_atom<RemoveMeanNoise>(stream, system_, bath);

@@ -23,13 +23,8 @@ namespace {
 struct TempAsphere final : TemperatureGPU<LAMMPS_NS::ComputeTempAsphere> {
   using TemperatureGPU::TemperatureGPU;
 
-  void init() override {
-    refuse_superellipsoids(lmp, "Compute", style);
-    TemperatureGPU::init();
-  }
-
   std::optional<KineticGroups> groups() const override {
-    if (tempbias != 0) return std::nullopt;
+    if (tempbias != 0 || atom->superellipsoid_flag != 0) return std::nullopt;
     const bool rotation_alone = this->*member(AsphereMode{}) == 0;
     return KineticGroups{rotation_alone ? 0 : groupbit, groupbit};
   }
@@ -38,9 +33,8 @@ struct TempAsphere final : TemperatureGPU<LAMMPS_NS::ComputeTempAsphere> {
 struct NveAsphere final : FixOnDevice<LAMMPS_NS::FixNVEAsphere, VelocityVerlet> {
   using FixOnDevice::FixOnDevice;
 
-  void init() override {
-    refuse_superellipsoids(lmp, "Fix", style);
-    FixOnDevice::init();
+  std::string obstacle() const override {
+    return atom->superellipsoid_flag != 0 ? "superellipsoids" : "";
   }
 
   StepAction& send_state() override {

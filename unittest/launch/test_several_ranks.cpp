@@ -69,6 +69,49 @@ TEST_F(SeveralRanks, FullDeviceOnOneEndsTheJob) {
                       kCrystal + "replicate 5 5 5\nrun 2\n"),
                "out of device memory");
 }
+
+std::string with_devices(const std::string& letters, int ranks, const std::string& package) {
+  return " -np " + std::to_string(ranks) + " env TESSERA_HOST_DEVICES=" + letters + " " +
+         launcher() + " -sf gpu -pk gpu " + package;
+}
+
+void expect_placement(const std::string& job, const std::vector<std::string>& devices) {
+  const Outcome outcome = launch(kMpirun + job);
+  expect_finished(outcome);
+  for (const std::string& device : devices) EXPECT_THAT(outcome.output, ContainsRegex(device));
+}
+
+TEST_F(SeveralRanks, ConsecutiveRanksShareADevice) {
+  expect_placement(with_devices("abc", 4, "2"), {"ID 0 [^\n]*ranks 0-1", "ID 1 [^\n]*ranks 2-3"});
+}
+
+// Each rank then has peers on its own device and on another.
+TEST_F(SeveralRanks, TwoDevicesWithTwoRanksEachFollowTheCpu) {
+  const auto result_of = [](const std::string& job) {
+    const std::string output = launch(job, kCrystal + R"script(velocity all create 3 1 loop geom
+                                  neigh_modify every 1 delay 0 check yes
+                                  run 60
+                                  print "result $(pe:%.9f) $(press:%.9f)")script")
+                                   .output;
+    const size_t start = output.find("\nresult");
+    return output.substr(start, output.find('\n', start + 1) - start);
+  };
+  EXPECT_EQ(result_of(kMpirun + with_devices("ab", 4, "2 precision double")),
+            result_of(launcher()));
+}
+
+TEST_F(SeveralRanks, AllDevicesFromTheFirstIdOnAreUsed) {
+  expect_placement(with_devices("abc", 2, "0 gpuID 1"), {"ID 1 [^\n]*rank 0", "ID 2 [^\n]*rank 1"});
+  EXPECT_THAT(read_file("log.lammps"), testing::Not(HasSubstr("fewer ranks")));
+}
+
+TEST_F(SeveralRanks, DevicesShownToOneRankEachCountTogether) {
+  const auto job = [](const std::string& package) {
+    return with_devices("a", 1, package) + kReadInput + " :" + with_devices("b", 1, package);
+  };
+  expect_placement(job("2"), {"ID 0 [^\n]*rank 0", "ID 0 [^\n]*rank 1"});
+  expect_error(launch(kMpirun + job("3")), "but 2 were found");
+}
 #endif
 
 class ErrorOnOneRank : public LaunchOnDevice, public testing::WithParamInterface<std::string> {

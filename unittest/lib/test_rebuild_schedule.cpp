@@ -103,5 +103,13 @@ TEST(RebuildSchedule, StillRebuildsASolidNowAndThen) {
   EXPECT_LT(rebuilds, 100);
 }
 
+TEST(RebuildSchedule, AHostThatSeesEachStepRebuildsJustBeforeTheSkinIsUsedUp) {
+  RebuildSchedule schedule;
+  schedule.note_step(0, 0);
+  int age = 1;
+  for (; !schedule.rebuild_due(age); ++age) schedule.note_step(age, 0.13 * age);
+  EXPECT_EQ(age, 8);
+}
+
 }  // namespace
 }  // namespace tessera::test

@@ -11,10 +11,11 @@ namespace {
 TEST(Coverage, EveryRegisteredStyleIsChecked) {
   // A style with no YAML file is listed here, with the tests that check it.
   std::set<Style> checked = {
-      {"integrate", "verlet"},  // every case in unittest/runs
-      {"compute", "temp"},      // unittest/steps/test_output.cpp
-      {"fix", "enforce2d"},     // unittest/steps/test_integrators.cpp
-      {"fix", "langevin"},      // unittest/steps/test_langevin.cpp
+      {"integrate", "verlet"},      // every case in unittest/runs
+      {"compute", "temp"},          // unittest/steps/test_output.cpp
+      {"compute", "temp/asphere"},  // unittest/steps/test_ellipsoids.cpp
+      {"fix", "enforce2d"},         // unittest/steps/test_integrators.cpp
+      {"fix", "langevin"},          // unittest/steps/test_langevin.cpp
   };
   for (const ForceFile& file : force_files()) {
     checked.insert(file.device_styles.begin(), file.device_styles.end());
@@ -33,8 +34,10 @@ TEST(Coverage, NoStyleHasGoneMissing) {
       {"angle", "charmm harmonic"},
       {"dihedral", "charmm harmonic opls"},
       {"improper", "cvff harmonic"},
-      {"fix", "addforce enforce2d langevin nph npt nve nvt setforce shake"},
-      {"compute", "temp"},
+      {"fix",
+       "addforce enforce2d langevin nph npt nve nvt setforce shake nph/asphere npt/asphere "
+       "nve/asphere nvt/asphere"},
+      {"compute", "temp temp/asphere"},
       {"integrate", "verlet"}};
   for (const auto& [category, names] : expected) {
     for (const std::string& name : words(names)) {
