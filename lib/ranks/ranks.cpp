@@ -19,7 +19,9 @@ constexpr int tag = 7331;
 std::optional<bool> mpi_says_cuda_aware() {
   void* query = dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support");
   if (query == nullptr) return std::nullopt;
-  return reinterpret_cast<int (*)()>(query)() != 0;
+  // Open MPI 4 answers for how it was built, also when that support is switched off.
+  const auto* switched_on = static_cast<const bool*>(dlsym(RTLD_DEFAULT, "opal_cuda_support"));
+  return reinterpret_cast<int (*)()>(query)() != 0 && (switched_on == nullptr || *switched_on);
 }
 
 struct Seat {
