@@ -27,6 +27,8 @@ tessera_kernel_sources(tessera_device
   atoms/sites.cu
   bonded/bonded_term.cu
   bonded/topology.cu
+  ellipsoid/ellipsoid_kernels.cu
+  ellipsoid/form_lists.cu
   force/collect_tallies.cu
   force/rank_sums.cu
   integrate/applied_force.cu

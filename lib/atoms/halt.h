@@ -12,6 +12,7 @@ enum class HaltCause : int {
   runaway_atom,
   non_finite_coordinate,
   broken_fene_bond,
+  singular_overlap,
   singular_constraint,
   box_tilted_too_far,
   non_finite_pressure,

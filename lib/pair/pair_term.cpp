@@ -56,7 +56,7 @@ void PairTerm::rebuild(Stream& stream) {
 
 void PairTerm::compute(Stream& stream, const Outputs& outputs) {
   const auto launch = [&] {
-    if (tiles_) kernels_->compute(stream, *tiles_, weights_, outputs);
+    if (tiles_) kernels_->on_tiles()->compute(stream, *tiles_, weights_, outputs);
     if (atom_list_) kernels_->compute(stream, *atom_list_, weights_, outputs);
   };
   // The two parts count as one call.

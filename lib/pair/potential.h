@@ -17,6 +17,15 @@ struct SpecialWeights {
   Real coulomb[4];
 };
 
+class TileKernels {
+ public:
+  virtual void compute(Stream& stream, const TileList& list, const SpecialWeights<double>& weights,
+                       const Outputs& outputs) const = 0;
+
+ protected:
+  ~TileKernels() = default;
+};
+
 // What a pair term needs of a potential, whatever its evaluators.
 class PairKernels {
  public:
@@ -31,8 +40,8 @@ class PairKernels {
   virtual void reserve(const AtomList& /*list*/) {}
   virtual void rebuild(Stream& /*stream*/, const AtomList& /*list*/) {}
 
-  virtual void compute(Stream& stream, const TileList& list, const SpecialWeights<double>& weights,
-                       const Outputs& outputs) const = 0;
+  // Null for those that filter.
+  virtual const TileKernels* on_tiles() const { return nullptr; }
   virtual void compute(Stream& stream, const AtomList& list, const SpecialWeights<double>& weights,
                        const Outputs& outputs) const = 0;
 };

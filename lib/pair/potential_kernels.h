@@ -8,7 +8,7 @@
 namespace tessera {
 
 template <class Real, template <class> class Vdw, template <class> class Coulomb>
-class PotentialKernels final : public PairKernels {
+class PotentialKernels final : public PairKernels, public TileKernels {
  public:
   PotentialKernels(System& system, const PotentialParameters<Vdw, Coulomb>& parameters)
       : system_(system),
@@ -23,6 +23,8 @@ class PotentialKernels final : public PairKernels {
     coulomb_coefficients_.upload(system.stream, narrow_each<typename View::CoulombCoefficients>(
                                                     parameters.coulomb_coefficients));
   }
+
+  const TileKernels* on_tiles() const override { return this; }
 
   void compute(Stream& stream, const TileList& list, const SpecialWeights<double>& weights,
                const Outputs& outputs) const override {

@@ -34,6 +34,9 @@ std::string describe(const Halt& halt, std::int64_t step) {
       return "Non-numeric atom coords: " + atom + " has a non-finite coordinate" + advice;
     case HaltCause::broken_fene_bond:
       return "Bad FENE bond on " + atom + advice;
+    case HaltCause::singular_overlap:
+      return "Bad matrix inversion in mldivide3: the shapes or well depths of " + atom +
+             " and a neighbor give a singular matrix" + when + "Check the shapes and pair_coeff";
     case HaltCause::singular_constraint:
       return "Shake determinant = 0.0 for the cluster of " + atom + when +
              "Check for atoms in one line, or on top of each other";

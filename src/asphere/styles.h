@@ -9,6 +9,7 @@
 namespace tessera {
 
 void add_asphere_integrators(Registry& registry);
+void add_asphere_pair_styles(Registry& registry);
 
 inline void refuse_superellipsoids(LAMMPS_NS::LAMMPS* lmp, const std::string& kind,
                                    const std::string& style) {

@@ -8,19 +8,11 @@
 
 namespace tessera {
 
-// Makes a /gpu style of a CPU pair style and two evaluators. Style defines those of the following
-// that its evaluators have data for; types count from 1, and i <= j:
-//
-//   Vdw vdw();                                                Coulomb coulomb();
-//   Vdw::Coefficients vdw_coefficients(int i, int j);         likewise coulomb_coefficients
-template <class Style, class Cpu, template <class> class VdwEvaluator,
-          template <class> class CoulombEvaluator>
-class PairGPU : public Cpu, public PairBridge {
+// A CPU pair style whose forces come from the kernels that make_kernels() gives.
+template <class Cpu>
+class PairOnDevice : public Cpu, public PairBridge {
  public:
-  using Vdw = VdwEvaluator<double>;
-  using Coulomb = CoulombEvaluator<double>;
-
-  explicit PairGPU(LAMMPS_NS::LAMMPS* lmp) : Cpu(lmp), PairBridge(lmp, *this) {}
+  explicit PairOnDevice(LAMMPS_NS::LAMMPS* lmp) : Cpu(lmp), PairBridge(lmp, *this) {}
 
   void init_style() override {
     Cpu::init_style();
@@ -44,7 +36,7 @@ class PairGPU : public Cpu, public PairBridge {
   void finish() override { summarize_run(); }
   void add_tally_callback(LAMMPS_NS::Compute* /*compute*/) override { refuse("tally computes"); }
 
- private:
+ protected:
   template <class Coefficients, class Read>
   std::vector<Coefficients> for_each_type_pair(Read read) {
     const int types = this->atom->ntypes;
@@ -56,7 +48,23 @@ class PairGPU : public Cpu, public PairBridge {
     }
     return table;
   }
+};
 
+// Makes a /gpu style of a CPU pair style and two evaluators. Style defines those of the following
+// that its evaluators have data for; types count from 1, and i <= j:
+//
+//   Vdw vdw();                                                Coulomb coulomb();
+//   Vdw::Coefficients vdw_coefficients(int i, int j);         likewise coulomb_coefficients
+template <class Style, class Cpu, template <class> class VdwEvaluator,
+          template <class> class CoulombEvaluator>
+class PairGPU : public PairOnDevice<Cpu> {
+ public:
+  using Vdw = VdwEvaluator<double>;
+  using Coulomb = CoulombEvaluator<double>;
+
+  using PairOnDevice<Cpu>::PairOnDevice;
+
+ private:
   std::unique_ptr<PairKernels> make_kernels(System& system) override {
     Style& style = static_cast<Style&>(*this);
     const auto vdw = [&] {
@@ -76,12 +84,13 @@ class PairGPU : public Cpu, public PairBridge {
     PotentialParameters<VdwEvaluator, CoulombEvaluator> parameters{
         this->atom->ntypes, this->force->qqrd2e, vdw(), coulomb(), {}, {}};
     if constexpr (!std::is_empty_v<typename Vdw::Coefficients>) {
-      parameters.vdw_coefficients = for_each_type_pair<typename Vdw::Coefficients>(
+      parameters.vdw_coefficients = this->template for_each_type_pair<typename Vdw::Coefficients>(
           [&](int i, int j) { return style.vdw_coefficients(i, j); });
     }
     if constexpr (!std::is_empty_v<typename Coulomb::Coefficients>) {
-      parameters.coulomb_coefficients = for_each_type_pair<typename Coulomb::Coefficients>(
-          [&](int i, int j) { return style.coulomb_coefficients(i, j); });
+      parameters.coulomb_coefficients =
+          this->template for_each_type_pair<typename Coulomb::Coefficients>(
+              [&](int i, int j) { return style.coulomb_coefficients(i, j); });
     }
     return make_pair_kernels(system, parameters);
   }

@@ -1,0 +1,144 @@
+// The pair kernel for one form. A thread computes one pair at a time, and adds to the second
+// particle atomically. A warp first sums the first particle's side over each run of its pairs. A
+// block takes a slab of the list, whose particles then stay in its cache.
+#pragma once
+
+#include "atoms/raise_halt.h"
+#include "ellipsoid/form_lists.h"
+#include "ellipsoid/pair_geometry.h"
+#include "force/add_sums.h"
+#include "pair/potential.h"
+
+namespace tessera {
+
+template <class Real>
+struct Wrench {
+  Vec3<Real> force;
+  Vec3<Real> torque;
+};
+
+// Gives the first lane of each run of equal keys the sum over the run, and tells it so.
+template <class Real>
+TESSERA_DEVICE bool sum_over_run(Thread thread, int key, Wrench<Real>& sum) {
+  const int lane = thread.lane();
+  const bool leads = thread.shuffle(key, (lane - 1) & (warp_size - 1)) != key || lane == 0;
+  const unsigned later_leaders = (thread.ballot(leads) >> 1 | 1U << (warp_size - 1)) >> lane;
+  const int followers = count_bits(~later_leaders & (later_leaders - 1));
+#pragma unroll
+  for (int step = 1; step < warp_size; step *= 2) {
+    const Wrench<Real> other = thread.shuffle(sum, (lane + step) & (warp_size - 1));
+    if (step <= followers) {
+      sum.force += other.force;
+      sum.torque += other.torque;
+    }
+  }
+  return leads;
+}
+
+// What all forms of a potential need.
+template <class Potential>
+struct FormInputs {
+  using Real = typename Potential::Real;
+
+  Potential potential;
+  int types;
+  const FormCoefficients<Real>* coefficients;
+  SpecialWeights<Real> weights;
+  Real per_length;  // converts to the unit of the coefficients and the bodies
+  PairAtoms::View<Real> sites;
+  const int* ids;
+  const typename Potential::Body* bodies;
+  Vec4<Real>* force;
+  Vec4<Real>* torque;
+  Outputs outputs;
+  Halt* halt;
+};
+
+template <class Potential, Form form>
+struct FormPairs {
+  using Real = typename Potential::Real;
+  static constexpr int block_size = 128;
+  static constexpr int resident_blocks =
+      std::is_same_v<Real, float> ? Potential::resident_blocks : 1;
+  static constexpr int pairs_per_thread = 4;
+
+  FormInputs<Potential> in;
+  FormLists::View list;
+
+  TESSERA_DEVICE PairEnergy<Real> energy(int first, int second, Vec3<Real> r,
+                                         const FormCoefficients<Real>& c) const {
+    if constexpr (form == Form::ellipsoids) {
+      return in.potential.of_ellipsoids(load(in.bodies + first), load(in.bodies + second), r, c);
+    } else if constexpr (form == Form::ellipsoid_sphere) {
+      return in.potential.with_sphere(load(in.bodies + first), r, c);
+    } else {
+      const Real inverse_sq = reciprocal(norm_sq(r));
+      const Real ratio_sq = square(c.sigma) * inverse_sq;
+      const Real sixth = ratio_sq * square(ratio_sq);
+      const Real strength = 4 * c.epsilon * sixth;
+      return {strength * (sixth - 1) - c.offset,
+              {r * (strength * (6 - 12 * sixth) * inverse_sq), {}},
+              false};
+    }
+  }
+
+  // Returns what acts on the first particle.
+  TESSERA_DEVICE Wrench<Real> interact(FormPair pair, Sums<Real>& sums) const {
+    const int site = pair.second.site();
+    const SiteInfo second = load(in.sites.info + site);
+    const int row = in.types > 1 ? load(&in.sites.info[pair.first].type) * in.types : 0;
+    const FormCoefficients<Real> c = load(in.coefficients + row + second.type);
+    const Vec3<Real> r = load(in.sites.atoms + site)
+                             .relative_to(load(in.sites.atoms + pair.first), in.sites.resolution);
+    const Vec3<Real> reduced = r * in.per_length;
+    const Real weight = in.weights.vdw[static_cast<unsigned>(pair.second.kind())];
+    if (norm_sq(reduced) >= c.cutoff_sq || weight == 0) return {};
+
+    const PairEnergy<Real> u = energy(pair.first, second.source, reduced, c);
+    if (u.singular) {
+      raise_halt(in.halt, HaltCause::singular_overlap, in.ids[pair.first]);
+      return {};
+    }
+    const Wrench<Real> own{u.gradient.by_r * (weight * in.per_length),
+                           u.gradient.by_turn * -weight};
+    atomic_add(in.force + second.source, -own.force);
+    if constexpr (form == Form::ellipsoids) {
+      atomic_add(in.torque + second.source, cross(r, own.force) - own.torque);
+    }
+
+    // The force is not central, so the order of the factors matters. This is LAMMPS's.
+    const Tensor<Real> virial = outer(-r, own.force);
+    sums.energy += weight * u.value;
+    sums.virial += virial;
+    if (AtomSums* atom_sums = in.outputs.atom_sums) {
+      add_atom_sums(atom_sums + pair.first, weight * u.value / 2, virial * Real{0.5});
+      add_atom_sums(atom_sums + second.source, weight * u.value / 2, virial * Real{0.5});
+    }
+    return own;
+  }
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    const int slab = thread.block() * block_size * pairs_per_thread;
+    const int end = min(load(list.count), slab + block_size * pairs_per_thread);
+    const int start = slab + thread.warp() * warp_size;
+    if (start >= end) return;
+
+    Sums<Real> sums{};
+    FormPair next = load(list.pairs + min(start + thread.lane(), end - 1));
+#pragma unroll 1
+    for (int row = start; row < end; row += block_size) {
+      const bool active = row + thread.lane() < end;
+      const FormPair pair = next;
+      next = load(list.pairs + min(row + block_size + thread.lane(), end - 1));
+      Wrench<Real> own{};
+      if (active) own = interact(pair, sums);
+      if (sum_over_run(thread, pair.first, own)) {
+        atomic_add(in.force + pair.first, own.force);
+        if constexpr (form != Form::spheres) atomic_add(in.torque + pair.first, own.torque);
+      }
+    }
+    if (in.outputs.request.any()) add_sums(thread, in.outputs.account, sums);
+  }
+};
+
+}  // namespace tessera

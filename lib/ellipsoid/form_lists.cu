@@ -1,0 +1,231 @@
+// Splitting: a thread takes one lane's share of an atom's list, and a warp claims room for all its
+// pairs of a form at once. Filtering: a warp takes a slab of one flat list, a thread every 32nd
+// pair of it, and again the warp makes one claim. Both keep the order within a warp.
+#include "ellipsoid/form_lists.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <string>
+
+#include "atoms/raise_halt.h"
+#include "runtime/error.h"
+
+namespace tessera {
+namespace {
+
+constexpr double headroom = 1.15;
+// Leaves room for the spare of a buffer that grows, within the range of an int.
+constexpr double max_pairs = 2e9;
+
+struct SplitByForm {
+  static constexpr int block_size = 128;
+  static constexpr int no_form = -1;
+  AtomList::View list;
+  Sites::View sites;
+  int types;
+  const int* is_sphere;
+  const double* cutoffs;
+  FormLists::View forms[form_count];
+
+  // An ellipsoid keeps all its pairs with spheres, so that it comes first and its run is unbroken.
+  TESSERA_DEVICE int form_of(int atom, int own_type, int site) const {
+    const int type = types > 1 ? load(&sites.info[site].type) : 0;
+    if (types > 1 && load(cutoffs + own_type * types + type) == 0) return no_form;
+    const int sphere = load(is_sphere + type);
+    if (sphere != load(is_sphere + own_type)) return sphere != 0 ? 1 : no_form;
+    const bool keeps = site < sites.owned
+                           ? site > atom
+                           : sites.in_half_shell(load(sites.ghosts + (site - sites.owned)));
+    return keeps ? 2 * sphere : no_form;
+  }
+
+  template <class Visit>
+  TESSERA_DEVICE void for_each_pair(std::int64_t index, Visit visit) const {
+    const auto atom = static_cast<int>(index >> list.lane_bits);
+    if (atom >= sites.owned) return;
+    const int type = load(&sites.info[atom].type);
+    const int batches = divide_up(load(list.counts + atom), NeighborBatch::size);
+    const NeighborBatch* column = list.column(index);
+    for (int at = static_cast<int>(index) & (list.lanes() - 1); at < batches; at += list.lanes()) {
+      const NeighborBatch batch = load(column);
+      column += warp_size;
+#pragma unroll
+      for (const Neighbor neighbor : batch.entry) {
+        visit(form_of(atom, type, neighbor.site()), FormPair{atom, neighbor});
+      }
+    }
+  }
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    const std::int64_t index = std::int64_t{thread.block()} * block_size + thread.index();
+    int next[form_count] = {};
+    for_each_pair(index, [&](int form, FormPair /*pair*/) {
+#pragma unroll
+      for (int k = 0; k < form_count; ++k) next[k] += form == k ? 1 : 0;
+    });
+#pragma unroll
+    for (int k = 0; k < form_count; ++k) {
+      if (forms[k].capacity > 0) next[k] = claim(thread, forms[k].count, next[k]);
+    }
+    for_each_pair(index, [&](int form, FormPair pair) {
+#pragma unroll
+      for (int k = 0; k < form_count; ++k) {
+        if (form == k && next[k] >= 0 && next[k] < forms[k].capacity) {
+          forms[k].pairs[next[k]++] = pair;
+        }
+      }
+    });
+  }
+};
+
+struct CheckRoom {
+  FormLists::View forms[form_count];
+  Halt* halt;
+
+  TESSERA_DEVICE void operator()(int form) const {
+    const int count = *forms[form].count;
+    if (count < 0 || count > forms[form].capacity) raise_halt(halt, HaltCause::overflow);
+  }
+};
+
+template <class Real>
+struct KeepInRange {
+  static constexpr int block_size = 128;
+  static constexpr int resident_blocks = std::is_same_v<Real, float> ? 8 : 4;
+  static constexpr int pairs_per_thread = 8;
+  FormLists::View listed, kept;
+  PairAtoms::View<Real> sites;
+  int types;
+  const double* cutoffs;
+  Real common_cutoff;  // 0 unless all type pairs of the form have it, which spares three loads
+
+  TESSERA_DEVICE Real cutoff_of(FormPair pair) const {
+    if (common_cutoff > 0) return common_cutoff;
+    const int row = load(&sites.info[pair.first].type) * types;
+    return static_cast<Real>(load(cutoffs + row + load(&sites.info[pair.second.site()].type)));
+  }
+
+  TESSERA_DEVICE bool in_range(FormPair pair) const {
+    const PairAtom<Real> first = load(sites.atoms + pair.first);
+    const PairAtom<Real> second = load(sites.atoms + pair.second.site());
+    return norm_sq(second.relative_to(first, sites.resolution)) < square(cutoff_of(pair));
+  }
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    const int count = load(listed.count);
+    const int start = (thread.global_index() - thread.lane()) * pairs_per_thread;
+    if (start >= count) return;
+
+    // No branch, so that all the loads are in flight together.
+    FormPair pairs[pairs_per_thread];
+    unsigned keeps = 0;
+#pragma unroll
+    for (int k = 0; k < pairs_per_thread; ++k) {
+      const int at = start + k * warp_size + thread.lane();
+      pairs[k] = load(listed.pairs + min(at, count - 1));
+      keeps |= in_range(pairs[k]) && at < count ? 1U << k : 0U;
+    }
+
+    int next = thread.shuffle(claim(thread, kept.count, count_bits(keeps)), 0);
+#pragma unroll
+    for (int k = 0; k < pairs_per_thread; ++k) {
+      const bool keep = (keeps >> k & 1U) != 0;
+      const unsigned lanes = thread.ballot(keep);
+      if (keep) kept.pairs[next + count_bits(lanes & lanes_below(thread.lane()))] = pairs[k];
+      next += count_bits(lanes);
+    }
+  }
+};
+
+// For timing a run without the filter.
+bool filter_is_off() {
+  const char* setting = std::getenv("TESSERA_FILTER");
+  return setting != nullptr && std::string(setting) == "off";
+}
+
+}  // namespace
+
+FormLists::FormLists(System& system, const EllipsoidParameters& parameters)
+    : system_(system),
+      types_(static_cast<int>(parameters.types.size())),
+      tests_range_(!filter_is_off()),
+      lists_{List(system.device), List(system.device), List(system.device)},
+      counts_(system.device, "ellipsoid lists"),
+      is_sphere_(system.device, "pair coefficients"),
+      cutoffs_(system.device, "pair coefficients") {
+  std::vector<int> is_sphere(types_);
+  for (int i = 0; i < types_; ++i) is_sphere[i] = parameters.types[i].is_ellipsoid ? 0 : 1;
+  std::vector<double> cutoffs(parameters.pairs.size());
+  for (int pair = 0; pair < types_ * types_; ++pair) {
+    cutoffs[pair] = std::fabs(parameters.pairs[pair].cutoff);
+    cutoff_ = std::max(cutoff_, cutoffs[pair]);
+    if (cutoffs[pair] == 0) continue;
+    List& list = lists_[is_sphere[pair / types_] + is_sphere[pair % types_]];
+    list.common_cutoff = !list.possible || list.common_cutoff == cutoffs[pair] ? cutoffs[pair] : 0;
+    list.possible = true;
+  }
+  counts_.upload(system.stream, std::vector<int>(2 * form_count));
+  is_sphere_.upload(system.stream, is_sphere);
+  cutoffs_.upload(system.stream, cutoffs);
+}
+
+void FormLists::reserve() {
+  const std::vector<int> counts = counts_.download(system_.stream, form_count);
+  const double reach = cutoff_ + system_.sites.ranges().skin;
+  const double neighbors = min(system_.density * system_.atoms.host_box().ball_volume(reach),
+                               1.0 * system_.sites.capacity());
+  // In a mixture the first guess for each form is half of all pairs.
+  const double guess =
+      system_.atoms.count() * neighbors / (has(Form::ellipsoid_sphere) ? 4.0 : 2.0);
+
+  for (int form = 0; form < form_count; ++form) {
+    List& list = lists_[form];
+    if (!list.possible) continue;
+    const double pairs =
+        headroom * (list.listed.capacity() == 0 ? guess : static_cast<unsigned>(counts[form]));
+    if (pairs > max_pairs) throw Error("too many pairs of ellipsoids for one rank. Use more ranks");
+    list.listed.reserve(static_cast<std::size_t>(pairs) + warp_size);
+    // With room for every listed pair, a plain step cannot overflow.
+    if (tests_range_) list.kept.reserve(list.listed.capacity());
+  }
+}
+
+FormLists::View FormLists::listed(int form) const {
+  const Buffer<FormPair>& pairs = lists_[form].listed;
+  return {pairs.data(), counts_.data() + form, static_cast<int>(pairs.capacity())};
+}
+
+FormLists::View FormLists::in_range(Form form) const {
+  const int index = static_cast<int>(form);
+  const View all = listed(index);
+  return tests_range_ ? View{lists_[index].kept.data(), all.count + form_count, all.capacity} : all;
+}
+
+void FormLists::rebuild(Stream& stream, const AtomList& list) {
+  for_each(stream, form_count, Reset<int>{counts_.data()});
+  launch_threads(stream, std::int64_t{system_.atoms.count()} * list.view().lanes(),
+                 SplitByForm{list.view(),
+                             system_.sites.view(),
+                             types_,
+                             is_sphere_.data(),
+                             cutoffs_.data(),
+                             {listed(0), listed(1), listed(2)}});
+  for_each(stream, form_count, CheckRoom{{listed(0), listed(1), listed(2)}, system_.halt.data()});
+}
+
+void FormLists::filter(Stream& stream) const {
+  if (!tests_range_) return;
+  for_each(stream, form_count, Reset<int>{counts_.data() + form_count});
+  with_real(system_.precision, [&](auto zero) {
+    using Real = decltype(zero);
+    for (int form = 0; form < form_count; ++form) {
+      launch_threads(
+          stream, divide_up(listed(form).capacity, KeepInRange<Real>::pairs_per_thread),
+          KeepInRange<Real>{listed(form), in_range(static_cast<Form>(form)),
+                            system_.pair_atoms.view<Real>(system_.sites), types_, cutoffs_.data(),
+                            static_cast<Real>(lists_[form].common_cutoff)});
+    }
+  });
+}
+
+}  // namespace tessera

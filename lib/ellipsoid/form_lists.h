@@ -1,0 +1,66 @@
+// Flat lists with each pair once, one for each form. A rebuild splits a full per-atom list into
+// them, and each step filters them down to the pairs inside their cutoff.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "ellipsoid/parameters.h"
+#include "neighbor/atom_list.h"
+
+namespace tessera {
+
+// Its value is the number of spheres in the pair. An ellipsoid comes before a sphere.
+enum class Form { ellipsoids, ellipsoid_sphere, spheres };
+inline constexpr int form_count = 3;
+
+// The pairs of one atom mostly follow each other.
+struct alignas(8) FormPair {
+  int first;  // an owned atom
+  Neighbor second;
+};
+
+class FormLists {
+ public:
+  struct View {
+    FormPair* pairs;
+    int* count;
+    int capacity;  // 0 if the types make no pair of this form
+  };
+
+  FormLists(System& system, const EllipsoidParameters& parameters);
+
+  // The same on all ranks.
+  bool has(Form form) const { return lists_[static_cast<int>(form)].possible; }
+
+  // Blocks.
+  void reserve();
+  void rebuild(Stream& stream, const AtomList& list);
+  void filter(Stream& stream) const;
+
+  // The outcome of filter().
+  View in_range(Form form) const;
+
+ private:
+  struct List {
+    explicit List(Device& device)
+        : listed(device, "ellipsoid lists"), kept(device, "ellipsoid lists") {}
+
+    bool possible = false;
+    double common_cutoff = 0;
+    Buffer<FormPair> listed, kept;
+  };
+
+  View listed(int form) const;
+
+  System& system_;
+  int types_;
+  bool tests_range_;
+  double cutoff_ = 0;
+  std::array<List, form_count> lists_;
+  Buffer<int> counts_;  // of the listed pairs of each form, then of the kept ones
+  Buffer<int> is_sphere_;
+  Buffer<double> cutoffs_;
+};
+
+}  // namespace tessera
