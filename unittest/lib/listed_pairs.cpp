@@ -38,6 +38,18 @@ class ListTerm final : public ForceTerm {
   Exclusions exclusions_;
 };
 
+struct SplitList {
+  explicit SplitList(System& system) : whole(system) {}
+
+  void rebuild(Stream& stream, const Exclusions& exclusions) {
+    whole.rebuild(stream, exclusions);
+    forms->rebuild(stream, whole);
+  }
+
+  AtomList whole;
+  std::unique_ptr<FormLists> forms;
+};
+
 // Undoes the device's sorting and wrapping.
 class SiteNames {
  public:
@@ -138,6 +150,32 @@ Listing list_by_atom(const Scene& scene, int lanes) {
     }
   }
   return listing;
+}
+
+std::array<Listing, form_count> list_by_form(const Scene& scene,
+                                             const EllipsoidParameters& parameters,
+                                             Precision precision, int lanes) {
+  DeviceScene device(scene, precision);
+  ListTerm<SplitList> term(device, scene, Shell::full, [&](SplitList& list) {
+    list.whole.reserve(scene.cutoff, lanes);
+    list.forms->reserve();
+  });
+  term.list.forms = std::make_unique<FormLists>(device.system, parameters);
+  device.use(term);
+  device.evaluate(term);
+  term.list.forms->filter(device.system.stream);
+
+  const SiteNames names(device);
+  std::array<Listing, form_count> listings;
+  for (int form = 0; form < form_count; ++form) {
+    const FormLists::View list = term.list.forms->in_range(static_cast<Form>(form));
+    listings[form].builds = term.builds;
+    for (const FormPair& pair : device.read(list.pairs, device.read(list.count, 1)[0])) {
+      listings[form].pairs.push_back(
+          {names.pair(pair.first, pair.second.site()), pair.second.kind()});
+    }
+  }
+  return listings;
 }
 
 std::string first_fault(const Scene& scene, Listing listing, double longest) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "ellipsoid/form_lists.h"
 #include "unittest/lib/all_pairs.h"
 
 namespace tessera::test {
@@ -21,6 +22,10 @@ struct Listing {
 
 Listing list_in_tiles(const Scene& scene, Shell shell);
 Listing list_by_atom(const Scene& scene, int lanes);
+// What the cutoff filter keeps of each form. Each entry is here once.
+std::array<Listing, form_count> list_by_form(const Scene& scene,
+                                             const EllipsoidParameters& parameters,
+                                             Precision precision, int lanes);
 
 // Describes the first pair that is missing, listed twice, excluded, of the wrong kind, or further
 // apart than `longest`. Empty if there is none.

@@ -58,6 +58,7 @@ ForceFile parse(const YAML::Node& yaml, const std::string& name, const std::stri
   file.name = name;
   file.category = category;
   file.epsilon = yaml["epsilon"].as<double>();
+  file.integrator = name.rfind("ellipsoid-", 0) == 0 ? "nve/asphere" : "nve";
   // Some files turn newton off for the stock GPU package, which needs that; we do not.
   file.pre_commands = replace_all(text_of(yaml, "pre_commands"), "is_active(package,gpu)", "0");
   file.include_command = include_command(yaml, "input_file");

@@ -19,6 +19,8 @@ struct ForceFile {
   std::set<Style> device_styles;
   // The file's own tolerance, relative to each value.
   double epsilon = 0;
+  // The fix that the stored run used.
+  std::string integrator;
 
   std::string pre_commands;
   std::string include_command;

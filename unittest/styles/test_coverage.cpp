@@ -28,7 +28,7 @@ TEST(Coverage, NoStyleHasGoneMissing) {
   const std::map<std::string, std::string> expected = {
       {"pair",
        "lj/cut lj/cut/coul/cut lj/cut/coul/long lj/charmm/coul/charmm lj/charmm/coul/long "
-       "coul/cut coul/long"},
+       "coul/cut coul/long gayberne resquared"},
       {"kspace", "pppm"},
       {"bond", "fene harmonic"},
       {"angle", "charmm harmonic"},

@@ -70,7 +70,9 @@ double largest_relative_error(const std::vector<double>& actual, const std::vect
   return largest;
 }
 
-const char* const kFourSteps = "fix md all nve\nrun 4 post no";
+std::string four_steps(const ForceFile& file) {
+  return "fix md all " + file.integrator + "\nrun 4 post no";
+}
 
 // Each choice of tallies may run a kernel of its own. On an output step LAMMPS tallies for every
 // compute there is, so they are taken away one kind at a time.
@@ -132,7 +134,7 @@ class ForceFileTest : public DeviceTest, public testing::WithParamInterface<Para
     Simulation cpu;
     start(cpu, file_.setup_script(newton));
     const Snapshot at_start = take_snapshot(cpu);
-    cpu.execute(kFourSteps);
+    cpu.execute(four_steps(file_));
     const Snapshot after_steps = take_snapshot(cpu);
     const Snapshot with_fewer_tallies = run_with_fewer_tallies(cpu);
 
@@ -145,7 +147,7 @@ class ForceFileTest : public DeviceTest, public testing::WithParamInterface<Para
       expect_close(take_snapshot(gpu), at_start, tolerance_);
 
       SCOPED_TRACE("after four steps");
-      gpu.execute(kFourSteps);
+      gpu.execute(four_steps(file_));
       expect_stored_results(gpu, "run");
       expect_close(take_snapshot(gpu), after_steps, tolerance_);
       expect_close(run_with_fewer_tallies(gpu), with_fewer_tallies, tolerance_);

@@ -132,6 +132,10 @@ Snapshot take_snapshot(const Simulation& simulation) {
   snapshot["position"] = unwrapped_positions(*lammps);
   snapshot["velocity"] = per_atom_quantity(simulation, lammps->atom->v, 3);
   snapshot["force"] = per_atom_quantity(simulation, lammps->atom->f, 3);
+  if (lammps->atom->ellipsoid_flag != 0) {
+    snapshot["torque"] = per_atom_quantity(simulation, lammps->atom->torque, 3);
+    snapshot["angular momentum"] = per_atom_quantity(simulation, lammps->atom->angmom, 3);
+  }
   snapshot["atom energy"] = gather(*lammps->atom, 1, [&](int i, int) { return energies[i]; });
   snapshot["atom stress"] = per_atom_quantity(simulation, stresses, 6);
 
