@@ -77,7 +77,7 @@ void PairTerm::compute(Stream& stream, const Outputs& outputs) {
   Outputs scaled = outputs;
   scaled.scale *= scale_;
   const auto launch = [&] {
-    if (tiles_) kernels_->compute(stream, *tiles_, weights_, scaled);
+    if (tiles_) kernels_->on_tiles()->compute(stream, *tiles_, weights_, scaled);
     if (atom_list_) kernels_->compute(stream, *atom_list_, weights_, scaled);
   };
   // The two parts count as one call.
