@@ -77,12 +77,13 @@ class EllipsoidKernels final : public PairKernels {
   }
 
  private:
-  FormInputs<Potential> inputs(SpecialWeights<double> weights, const Outputs& outputs) const {
-    for (double& weight : weights.vdw) weight *= outputs.scale;
+  FormInputs<Potential> inputs(const SpecialWeights<double>& weights,
+                               const Outputs& outputs) const {
     return {potential_,
             types_,
             coefficients_.data(),
             narrow<SpecialWeights<Real>>(weights),
+            static_cast<Real>(outputs.scale),
             static_cast<Real>(per_length_),
             system_.pair_atoms.view<Real>(system_.sites),
             system_.sites.view().id,

@@ -44,7 +44,8 @@ struct FormInputs {
   int types;
   const FormCoefficients<Real>* coefficients;
   SpecialWeights<Real> weights;
-  Real per_length;  // converts to the unit of the coefficients and the bodies
+  Real force_scale;  // tallies are scaled in double, where a tiny factor loses nothing
+  Real per_length;   // converts to the unit of the coefficients and the bodies
   PairAtoms::View<Real> sites;
   const int* ids;
   const typename Potential::Body* bodies;
@@ -99,20 +100,23 @@ struct FormPairs {
       raise_halt(in.halt, HaltCause::singular_overlap, in.ids[pair.first]);
       return {};
     }
-    const Wrench<Real> own{u.gradient.by_r * (weight * in.per_length),
-                           u.gradient.by_turn * -weight};
+    const Vec3<Real> unscaled_force = u.gradient.by_r * (weight * in.per_length);
+    const Wrench<Real> own{unscaled_force * in.force_scale,
+                           u.gradient.by_turn * (-weight * in.force_scale)};
     atomic_add(in.force + second.source, -own.force);
     if constexpr (form == Form::ellipsoids) {
       atomic_add(in.torque + second.source, cross(r, own.force) - own.torque);
     }
 
     // The force is not central, so the order of the factors matters. This is LAMMPS's.
-    const Tensor<Real> virial = outer(-r, own.force);
+    const Tensor<Real> virial = outer(-r, unscaled_force);
     sums.energy += weight * u.value;
     sums.virial += virial;
     if (AtomSums* atom_sums = in.outputs.atom_sums) {
-      add_atom_sums(atom_sums + pair.first, weight * u.value / 2, virial * Real{0.5});
-      add_atom_sums(atom_sums + second.source, weight * u.value / 2, virial * Real{0.5});
+      add_atom_sums(atom_sums + pair.first, weight * u.value / 2, virial * Real{0.5},
+                    in.outputs.scale);
+      add_atom_sums(atom_sums + second.source, weight * u.value / 2, virial * Real{0.5},
+                    in.outputs.scale);
     }
     return own;
   }
@@ -137,7 +141,7 @@ struct FormPairs {
         if constexpr (form != Form::spheres) atomic_add(in.torque + pair.first, own.torque);
       }
     }
-    if (in.outputs.request.any()) add_sums(thread, in.outputs.account, sums);
+    if (in.outputs.request.any()) add_sums(thread, in.outputs.account, sums, in.outputs.scale);
   }
 };
 

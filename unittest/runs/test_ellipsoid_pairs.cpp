@@ -1,5 +1,8 @@
 // gayberne and resquared: every form, and every way in which a pair can be weighted or left out.
 
+#include "fix.h"
+#include "lammps.h"
+#include "modify.h"
 #include "unittest/runs/whole_run.h"
 
 namespace tessera::test {
@@ -123,10 +126,34 @@ const char* const kOverlay = R"(
     pair_coeff 2 2 resquared 15 0.5 0.3 1.2 0.7 0 0 0
     pair_coeff * 4 lj/cut 1.0 1.5)";
 
-INSTANTIATE_TEST_SUITE_P(
-    EllipsoidHybrid, WholeRun,
-    in_both_precisions({{"Overlay", {particles(), kOverlay, "run 10"}, "pair_style hybrid"}}),
-    run_name);
+// The second sub-style exerts no force, yet has an energy of its own.
+const char* const kScaled = R"(
+    pair_style hybrid/scaled 0.6 gayberne 1.0 3.0 1.0 4.0 0 gayberne 1.0 1.0 2.0 3.5
+    pair_coeff * * gayberne 1 1.0 1.0 1 1 1 1 1 1
+    pair_coeff * * gayberne 2 0.8 0.9 1 1 1 1 1 1
+    compute second all pair gayberne 2
+    fix second all ave/time 10 1 10 c_second)";
+
+std::vector<RunCase> hybrid_cases() {
+  // The CPU runs first.
+  const auto has_unscaled_energy = [on_cpu =
+                                        std::make_shared<double>(0)](const Simulation& simulation) {
+    LAMMPS_NS::LAMMPS& lammps = *simulation.lammps();
+    const double stored = lammps.modify->get_fix_by_id("second")->compute_scalar();
+    if (*on_cpu == 0) *on_cpu = stored;
+    EXPECT_LT(*on_cpu, -1);
+    EXPECT_NEAR(stored / *on_cpu, 1, 2e-4);
+  };
+  return {
+      {"Overlay", {particles(), kOverlay, "run 10"}},
+      {"Scaled", {particles(), kScaled, "run 10"}, "", has_unscaled_energy},
+      {"OverlayOnHostLists",
+       {"package gpu ... neigh no tpa 4", particles(), kOverlay, "run 10"},
+       "package gpu neigh"},
+  };
+}
+
+INSTANTIATE_TEST_SUITE_P(EllipsoidHybrid, WholeRun, in_both_precisions(hybrid_cases()), run_name);
 INSTANTIATE_TEST_SUITE_P(GayBerne, WholeRun, in_both_precisions(gay_berne_cases()), run_name);
 INSTANTIATE_TEST_SUITE_P(ReSquared, WholeRun, in_both_precisions(cases_of("ReSquared", kReSquared)),
                          run_name);
