@@ -44,6 +44,8 @@ tessera_kernel_sources(tessera_device
   kspace/solve.cu
   kspace/spread.cu
   kspace/whole_transform.cu
+  manybody/eam_kernels.cu
+  manybody/three_body_kernels.cu
   neighbor/atom_list.cu
   neighbor/host_list.cu
   neighbor/tile_list.cu

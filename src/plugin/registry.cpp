@@ -5,6 +5,7 @@
 #include "compute/temp_gpu.h"
 #include "kspace/pppm_gpu.h"
 #include "library.h"
+#include "manybody/styles.h"
 #include "plugin/fix_gpu.h"
 #include "step/verlet_gpu.h"
 #include "utils.h"
@@ -50,5 +51,9 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
   if (lammps_config_has_package("ASPHERE") != 0) {
     add_asphere_integrators(registry);
     add_asphere_pair_styles(registry);
+  }
+  if (lammps_config_has_package("MANYBODY") != 0) {
+    add_eam_styles(registry);
+    add_three_body_styles(registry);
   }
 }

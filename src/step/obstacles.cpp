@@ -6,6 +6,7 @@
 #include "fix/device_fix.h"
 #include "modify.h"
 #include "pair/pair_bridge.h"
+#include "pair/read_on_host.h"
 #include "pair/scale_factors.h"
 #include "plugin/fix_gpu.h"
 #include "step/device_hybrid.h"
@@ -50,6 +51,15 @@ bool uses_host_list(const LAMMPS_NS::Pair* pair) {
   });
 }
 
+void add_host_reader(const LAMMPS_NS::Pair* pair, std::vector<std::string>& obstacles) {
+  if (pair == nullptr) return;
+  for (const auto& sub : sub_styles(*pair)) add_host_reader(sub.style, obstacles);
+  const auto* style = dynamic_cast<const ReadOnHost*>(pair);
+  if (style == nullptr || style->host_reader().empty()) return;
+  if (std::count(obstacles.begin(), obstacles.end(), style->host_reader()) == 0)
+    obstacles.push_back(style->host_reader());
+}
+
 void add_fixes(const LAMMPS_NS::LAMMPS& lmp, std::vector<std::string>& obstacles) {
   for (int index = 0; index < lmp.modify->nfix; ++index) {
     const LAMMPS_NS::Fix* fix = lmp.modify->fix[index];
@@ -78,6 +88,7 @@ std::vector<std::string> obstacles_to_residence(LAMMPS_NS::LAMMPS* lmp, const Op
   add_force_styles(*lmp, obstacles);
   add_scale_variables(lmp, obstacles);
   add_fixes(*lmp, obstacles);
+  add_host_reader(lmp->force->pair, obstacles);
   for (const LAMMPS_NS::Compute* compute : lmp->modify->get_compute_list()) {
     const bool wants_centroid_stress = (compute->pressatomflag & 2) != 0;
     if (wants_centroid_stress)

@@ -28,7 +28,8 @@ TEST(Coverage, NoStyleHasGoneMissing) {
   const std::map<std::string, std::string> expected = {
       {"pair",
        "lj/cut lj/cut/coul/cut lj/cut/coul/long lj/charmm/coul/charmm lj/charmm/coul/long "
-       "coul/cut coul/long gayberne resquared"},
+       "coul/cut coul/long gayberne resquared "
+       "eam eam/alloy eam/fs sw tersoff tersoff/mod tersoff/zbl vashishta"},
       {"kspace", "pppm"},
       {"bond", "fene harmonic"},
       {"angle", "charmm harmonic"},

@@ -1,0 +1,57 @@
+// The tables of an embedded-atom potential, and the kernels made from them.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "manybody/sloped.h"
+#include "pair/potential.h"
+
+namespace tessera {
+
+// One interval of a spline, as a polynomial of the fraction of the interval.
+template <class Real>
+struct alignas(16) Cubic {
+  Real third, second, first, constant;
+
+  TESSERA_HOST_DEVICE Sloped<Real> at(Real t) const {
+    return {((third * t + second) * t + first) * t + constant,
+            (3 * third * t + 2 * second) * t + first};
+  }
+};
+
+// Splines on one grid that starts at zero, one after the other.
+struct SplineSet {
+  int intervals;  // of each
+  double per_step;
+  std::vector<Cubic<double>> cubics;
+};
+
+struct EamType {
+  int embedding;  // a spline, or -1 if the type takes no part
+  double scale;
+};
+
+// Of an atom's type and its neighbour's. All but the scale name a radial spline.
+struct EamTypePair {
+  int density_received;
+  int density_given;
+  int energy_times_r;
+  double scale;
+};
+
+struct EamParameters {
+  double cutoff;
+  double largest_density;  // past it, the embedding energy goes on as a straight line
+  int group;               // the bit of the atoms that have an embedding energy
+  SplineSet embedding;
+  SplineSet radial;
+  std::vector<EamType> types;
+  std::vector<EamTypePair> pairs;  // types x types
+};
+
+// EAM has no Coulomb energy. In its place the kernels report how many atoms are past the largest
+// density, which spares the host a download.
+std::unique_ptr<PairKernels> make_eam_kernels(System& system, const EamParameters& parameters);
+
+}  // namespace tessera

@@ -1,0 +1,123 @@
+// One step of EAM: densities and embedding, the embedding's slope to guests and ghosts, forces.
+#include "atoms/route_kernels.h"
+#include "manybody/eam_passes.h"
+#include "runtime/narrow.h"
+
+namespace tessera {
+namespace {
+
+template <class Real>
+struct SlopeField {
+  using Value = Real;
+
+  Real* slopes;
+  const int* store_index;
+
+  TESSERA_DEVICE Value read(int host) const { return slopes[store_index[host]]; }
+  TESSERA_DEVICE void write(int guest, Value slope) const { slopes[guest] = slope; }
+};
+
+template <class Real>
+class EamKernels final : public PairKernels {
+ public:
+  EamKernels(System& system, const EamParameters& parameters)
+      : system_(system),
+        radial_cubics_(system.device, "pair coefficients"),
+        embedding_cubics_(system.device, "pair coefficients"),
+        types_(system.device, "pair coefficients"),
+        pairs_(system.device, "pair coefficients"),
+        kept_(system.device, "EAM lists"),
+        kept_counts_(system.device, "EAM lists"),
+        slopes_(system.device, "EAM embedding"),
+        embedded_(system.device, "EAM embedding") {
+    upload_radial(parameters);
+    embedding_cubics_.upload(system.stream, parameters.embedding.cubics);
+    types_.upload(system.stream, parameters.types);
+    embedding_ = {embedding_cubics_.data(),       types_.data(),
+                  parameters.embedding.intervals, parameters.group,
+                  parameters.embedding.per_step,  parameters.largest_density};
+  }
+
+  bool filters() const override { return true; }
+
+  // With room for every listed neighbour, a plain step cannot overflow.
+  void reserve(const AtomList& list) override {
+    const auto warps = divide_up<std::size_t>(threads(list), warp_size);
+    kept_.reserve(warps * warp_size * list.view().rows);
+    kept_counts_.reserve(warps * warp_size);
+    slopes_.reserve(system_.atoms.with_guests());
+    embedded_.reserve(system_.sites.capacity());
+  }
+
+  // As on the CPU, special weights do not apply.
+  void compute(Stream& stream, const AtomList& list, const SpecialWeights<double>& /*weights*/,
+               const Outputs& outputs) const override {
+    const AtomStore::View atoms = system_.atoms.view();
+    PairAtoms::View<Real> sites = system_.pair_atoms.view<Real>(system_.sites);
+    AtomList::View kept = list.view();
+    kept.batches = kept_.data();
+    kept.counts = kept_counts_.data();
+
+    launch_threads(stream, threads(list),
+                   SumDensities<Real>{atoms, radial_, embedding_, sites, list.view(), kept,
+                                      slopes_.data(), outputs});
+    travel(stream, system_.halo.position_route(), Route::Direction::to_guests,
+           SlopeField<Real>{slopes_.data(), atoms.store_index});
+    for_each(stream, system_.sites.capacity(),
+             AttachSlopes<Real>{atoms.count, sites, slopes_.data(), embedded_.data()});
+    sites.atoms = embedded_.data();
+    with_tallies<Real>(outputs.request, [&](auto tallies) {
+      launch_threads(stream, threads(list),
+                     EamForces<Real, decltype(tallies)::value>{
+                         atoms.count, radial_, sites, kept, system_.atoms.force<Real>(), outputs});
+    });
+  }
+
+ private:
+  using Pair = typename RadialSplines<Real>::Pair;
+
+  std::int64_t threads(const AtomList& list) const {
+    return std::int64_t{system_.atoms.count()} * list.view().lanes();
+  }
+
+  void upload_radial(const EamParameters& parameters) {
+    const int intervals = parameters.radial.intervals;
+    std::vector<Pair> pairs;
+    pairs.reserve(parameters.pairs.size());
+    for (const EamTypePair& pair : parameters.pairs) {
+      pairs.push_back({pair.density_received * intervals, pair.density_given * intervals,
+                       pair.energy_times_r * intervals, static_cast<Real>(pair.scale)});
+    }
+    pairs_.upload(system_.stream, pairs);
+    radial_cubics_.upload(system_.stream, narrow_each<Cubic<Real>>(parameters.radial.cubics));
+    radial_ = {radial_cubics_.data(),
+               pairs_.data(),
+               pairs.front(),
+               static_cast<int>(parameters.types.size()),
+               intervals - 1,
+               static_cast<Real>(parameters.radial.per_step),
+               static_cast<Real>(square(parameters.cutoff))};
+  }
+
+  System& system_;
+  RadialSplines<Real> radial_{};
+  EmbeddingSplines embedding_{};
+  Buffer<Cubic<Real>> radial_cubics_;
+  Buffer<Cubic<double>> embedding_cubics_;
+  Buffer<EamType> types_;
+  Buffer<Pair> pairs_;
+  Buffer<NeighborBatch> kept_;
+  Buffer<int> kept_counts_;
+  Buffer<Real> slopes_;
+  Buffer<PairAtom<Real>> embedded_;
+};
+
+}  // namespace
+
+std::unique_ptr<PairKernels> make_eam_kernels(System& system, const EamParameters& parameters) {
+  return with_real(system.precision, [&](auto zero) -> std::unique_ptr<PairKernels> {
+    return std::make_unique<EamKernels<decltype(zero)>>(system, parameters);
+  });
+}
+
+}  // namespace tessera

@@ -1,0 +1,231 @@
+// The two passes of EAM. In both, an atom has 1 to 32 lanes, which share its neighbours, and every
+// pair is computed from both sides. In the first each lane also packs the neighbours that it finds
+// in range, so that the second visits no other.
+#pragma once
+
+#include "manybody/eam.h"
+#include "manybody/list_lane.h"
+
+namespace tessera {
+
+// The radial splines as a kernel sees them.
+template <class Real>
+struct RadialSplines {
+  // EamTypePair, with the splines' first intervals.
+  struct alignas(16) Pair {
+    int density_received, density_given, energy_times_r;
+    Real scale;
+  };
+  struct Point {
+    int interval;
+    Real fraction;
+  };
+
+  const Cubic<Real>* cubics;
+  const Pair* pairs;
+  Pair first_pair;
+  int types;
+  int last_interval;
+  Real per_step;
+  Real cutoff_sq;
+
+  TESSERA_DEVICE Pair pair_with(int row, const SiteInfo* other) const {
+    if (types == 1) return first_pair;
+    return load(pairs + row + load(&other->type));
+  }
+
+  // Past its end, a spline keeps its last value and its last slope.
+  TESSERA_DEVICE Point locate(Real r) const {
+    const Real steps = r * per_step;
+    const int interval = min(static_cast<int>(steps), last_interval);
+    return {interval, min(steps - static_cast<Real>(interval), Real{1})};
+  }
+
+  // The slope is by steps of the grid.
+  TESSERA_DEVICE Sloped<Real> at(int spline, Point point) const {
+    return load(cubics + static_cast<unsigned>(spline + point.interval)).at(point.fraction);
+  }
+};
+
+// Evaluated once an atom, so double costs nothing.
+struct EmbeddingSplines {
+  const Cubic<double>* cubics;
+  const EamType* types;
+  int intervals;
+  int group;
+  double per_step;
+  double largest_density;
+
+  TESSERA_DEVICE Sloped<double> at(int spline, double density) const {
+    const double steps = density * per_step;
+    const int interval = static_cast<int>(std::fmin(std::fmax(steps, 0.0), intervals - 1.0));
+    const Sloped<double> inside =
+        load(cubics + spline * intervals + interval).at(min(steps - interval, 1.0));
+    const double slope = inside.slope * per_step;
+    return {inside.value + slope * max(density - largest_density, 0.0), slope};
+  }
+};
+
+template <class Real>
+struct SumDensities {
+  static constexpr int block_size = 128;
+  static constexpr int batch = NeighborBatch::size;
+
+  AtomStore::View atoms;
+  RadialSplines<Real> radial;
+  EmbeddingSplines embedding;
+  PairAtoms::View<Real> sites;
+  AtomList::View list;
+  AtomList::View kept;  // its counts are of each lane's batches
+  Real* embedding_slopes;
+  Outputs outputs;
+
+  TESSERA_DEVICE Real sum_and_keep(const ListLane& lane) const {
+    const PairAtom<Real> own = load(sites.atoms + lane.atom);
+    const int row = radial.types > 1 ? load(atoms.type + lane.atom) * radial.types : 0;
+    const NeighborBatch* column = list.column(lane.index);
+    NeighborBatch* kept_column = kept.column(lane.index);
+    NeighborBatch pending{};
+    unsigned count = 0;
+    const auto keep = [&](int site) {
+      pending = {{pending.entry[1], pending.entry[2], pending.entry[3],
+                  Neighbor::of(site, PairKind::plain)}};
+      if (++count % batch == 0) kept_column[(count / batch - 1) * warp_size] = pending;
+    };
+
+    Real density = 0;
+    int left = lane.batches(list);
+    NeighborBatch next{};
+    if (left > 0) next = load(column);
+#pragma unroll 1
+    for (; left > 0; --left) {
+      const NeighborBatch neighbors = next;
+      column += warp_size;
+      if (left > 1) next = load(column);
+      // Without a branch, so that the loads of a batch are in flight together.
+      bool inside[batch];
+#pragma unroll
+      for (int k = 0; k < batch; ++k) {
+        const int site = neighbors.entry[k].site();
+        const Real r_sq = norm_sq(own.relative_to(load(sites.atoms + site), sites.resolution));
+        inside[k] = r_sq < radial.cutoff_sq && site != lane.atom;
+        const auto point = radial.locate(std::sqrt(inside[k] ? r_sq : radial.cutoff_sq));
+        const int spline = radial.pair_with(row, sites.info + site).density_received;
+        const Real received = radial.at(spline, point).value;
+        density += inside[k] ? received : Real{0};
+      }
+#pragma unroll
+      for (int k = 0; k < batch; ++k) {
+        if (inside[k]) keep(neighbors.entry[k].site());
+      }
+    }
+    while (count % batch != 0) keep(lane.atom);
+    kept.counts[lane.index] = static_cast<int>(count / batch);
+    return density;
+  }
+
+  TESSERA_DEVICE Sums<double> embed(int atom, double density) const {
+    const EamType type = load(embedding.types + load(atoms.type + atom));
+    if (type.embedding < 0 || (load(atoms.groups + atom) & embedding.group) == 0) {
+      embedding_slopes[atom] = 0;
+      return {};
+    }
+    const Sloped<double> energy = embedding.at(type.embedding, density);
+    embedding_slopes[atom] = static_cast<Real>(energy.slope);
+    if (outputs.atom_sums != nullptr) {
+      atomic_add(&outputs.atom_sums[atom].energy, energy.value * type.scale * outputs.scale);
+    }
+    return {energy.value * type.scale, density > embedding.largest_density ? 1.0 : 0.0, {}};
+  }
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    const ListLane lane(thread, block_size, list);
+    const bool active = lane.atom < atoms.count;
+    const Real density = lane.sum_over_atom(thread, active ? sum_and_keep(lane) : Real{0});
+    Sums<double> sums{};
+    if (active && lane.share == 0) sums = embed(lane.atom, density);
+    if (outputs.request.energy) add_sums(thread, outputs.account, sums, outputs.scale);
+  }
+};
+
+// Gives each site its source's embedding slope in place of the charge, so that the second pass
+// reads a neighbour in one access. One thread a site.
+template <class Real>
+struct AttachSlopes {
+  int owned;
+  PairAtoms::View<Real> sites;
+  const Real* embedding_slopes;
+  PairAtom<Real>* embedded;
+
+  TESSERA_DEVICE void operator()(int site) const {
+    if (site >= owned + sites.state->ghosts) return;
+    const int source = site < owned ? site : load(&sites.info[site].source);
+    embedded[site] = {load(sites.atoms + site).position, load(embedding_slopes + source)};
+  }
+};
+
+template <class Real, bool tallies>
+struct EamForces {
+  static constexpr int block_size = 128;
+  static constexpr int resident_blocks = std::is_same_v<Real, float> ? (tallies ? 6 : 8) : 1;
+  static constexpr int batch = NeighborBatch::size;
+
+  int atoms;
+  RadialSplines<Real> radial;
+  PairAtoms::View<Real> sites;  // with embedding slopes for charges
+  AtomList::View kept;
+  Vec4<Real>* forces;
+  Outputs outputs;
+
+  template <bool alloy>
+  TESSERA_DEVICE Vec3<Real> sum_neighbors(const ListLane& lane, Sums<Real>& sums) const {
+    const PairAtom<Real> own = load(sites.atoms + lane.atom);
+    const int row = alloy ? load(&sites.info[lane.atom].type) * radial.types : 0;
+    const NeighborBatch* column = kept.column(lane.index);
+    Vec3<Real> force{};
+    int left = load(kept.counts + lane.index);
+    NeighborBatch next{};
+    if (left > 0) next = load(column);
+#pragma unroll 1
+    for (; left > 0; --left) {
+      const NeighborBatch neighbors = next;
+      column += warp_size;
+      if (left > 1) next = load(column);
+#pragma unroll
+      for (const Neighbor neighbor : neighbors.entry) {
+        const bool filler = neighbor.bits == static_cast<std::uint32_t>(lane.atom);
+        const PairAtom<Real> other = load(sites.atoms + neighbor.bits);
+        const auto pair =
+            alloy ? radial.pair_with(row, sites.info + neighbor.bits) : radial.first_pair;
+        const Vec3<Real> d = own.relative_to(other, sites.resolution);
+        const Real r = std::sqrt(filler ? radial.cutoff_sq : norm_sq(d));
+        const Real inverse = reciprocal(r);
+        const auto point = radial.locate(r);
+        const Real received = radial.at(pair.density_received, point).slope;
+        const Real given = alloy ? radial.at(pair.density_given, point).slope : received;
+        const Sloped<Real> energy = radial.at(pair.energy_times_r, point) * inverse;
+        const Real slope =
+            (own.charge * received + other.charge * given + energy.slope) * radial.per_step -
+            energy.value * inverse;
+        const Real scale = filler ? Real{0} : pair.scale;
+        const Vec3<Real> push = d * (-scale * slope * inverse);
+        force += push;
+        if constexpr (tallies) sums += {scale * energy.value, 0, outer(d, push)};
+      }
+    }
+    return force;
+  }
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    const ListLane lane(thread, block_size, kept);
+    const bool active = lane.atom < atoms;
+    Sums<Real> sums{};
+    Vec3<Real> force{};
+    if (active) {
+      force = radial.types > 1 ? sum_neighbors<true>(lane, sums) : sum_neighbors<false>(lane, sums);
+    }
+    lane.add_results<tallies>(thread, active, force, sums, forces, outputs);
+  }
+};
+
+}  // namespace tessera

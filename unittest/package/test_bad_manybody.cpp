@@ -1,0 +1,88 @@
+// Bad input to the many-body styles gives the CPU's errors, and what they cannot do is refused.
+
+#include <gmock/gmock.h>
+
+#include "unittest/support/simulation.h"
+
+namespace tessera::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::SizeIs;
+
+const char* const kCrystal = R"(
+    units metal
+    lattice fcc 3.8
+    region cells block 0 2 0 2 0 2
+    create_box 2 cells
+    create_atoms 1 box
+    mass * 30
+)";
+
+const char* const kCopper = "pair_style eam\npair_coeff * * Cu_u3.eam\n";
+
+class BadManyBody : public DeviceTest {
+ protected:
+  static void expect_cpu_error(const std::string& script, const std::string& message) {
+    EXPECT_THAT(Simulation().error_from(script), HasSubstr(message));
+    EXPECT_THAT(Simulation(gpu_arguments(Precision::kMixed)).error_from(script),
+                HasSubstr(message));
+  }
+
+  const std::string crystal_ = kCrystal;
+};
+
+TEST_F(BadManyBody, UnknownElement) {
+  expect_cpu_error(crystal_ + "pair_style eam/alloy\npair_coeff * * CuNi.eam.alloy Cu Au",
+                   "No matching element");
+  expect_cpu_error(crystal_ + "pair_style tersoff\npair_coeff * * Si.tersoff Si C",
+                   "missing an entry");
+}
+
+TEST_F(BadManyBody, NullTypeWithoutHybrid) {
+  expect_cpu_error(crystal_ + "pair_style sw\npair_coeff * * Si.sw Si NULL\nrun 0",
+                   "All pair coeffs are not set");
+}
+
+TEST_F(BadManyBody, NewtonOff) {
+  expect_cpu_error(
+      "newton off" + crystal_ + "pair_style vashishta\npair_coeff * * SiC.vashishta Si C\nrun 0",
+      "requires newton pair on");
+}
+
+TEST_F(BadManyBody, PairWriteOfEamNamesTheCure) {
+  const std::string write = "run 0\npair_write 1 1 10 r 2 4 copper.table COPPER";
+  Simulation refusing(gpu_arguments(Precision::kMixed));
+  EXPECT_THAT(refusing.error_from(crystal_ + kCopper + write),
+              AllOf(HasSubstr("pair_write"), HasSubstr("suffix off")));
+  Simulation cured(gpu_arguments(Precision::kMixed));
+  EXPECT_EQ(cured.error_from(crystal_ + "suffix off\n" + kCopper + "suffix on\n" + write),
+            "no error");
+}
+
+TEST_F(BadManyBody, HighDensityWarnsOnceARun) {
+  Simulation gpu(gpu_arguments(Precision::kMixed));
+  gpu.execute(crystal_ + kCopper + "thermo 1\nrun 3");
+  EXPECT_THAT(gpu.log_lines("exceeded rhomax"), IsEmpty());
+  gpu.execute("change_box all x scale 0.5 y scale 0.5 z scale 0.5 remap\nrun 3");
+  EXPECT_THAT(gpu.log_lines("exceeded rhomax"), SizeIs(1));
+}
+
+TEST_F(BadManyBody, TripletsThatDependOnTheirOrderWarn) {
+  Simulation gpu(gpu_arguments(Precision::kMixed));
+  gpu.execute(crystal_ + "pair_style sw\npair_coeff * * GaN.sw Ga N");
+  EXPECT_THAT(gpu.log_lines("mean of the two entries"), IsEmpty());
+  for (const std::string elements :
+       {"A A A", "A A B", "A B A", "A B B", "B A A", "B A B", "B B A", "B B B"}) {
+    std::string entry = elements;
+    entry += elements == "A A B" ? " 2 2.1 1.8 25" : " 2 2.1 1.8 21";
+    gpu.execute("print '" + entry + " 1.2 -0.33 7 0.6 4 0 0' append lopsided.sw");
+  }
+  gpu.execute("pair_coeff * * lopsided.sw A B");
+  EXPECT_THAT(gpu.log_lines("mean of the two entries"), SizeIs(1));
+}
+
+}  // namespace
+}  // namespace tessera::test
