@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "atom.h"
+#include "comm.h"
 #include "compute.h"
 #include "fix/fix_on_device.h"
 #include "fix_langevin.h"
@@ -42,6 +43,7 @@ class LangevinGPU final : public FixOnDevice<LAMMPS_NS::FixLangevin, Langevin> {
     t_target = ramp().between(t_start, t_stop, update->ntimestep);
     last_step_ = update->ntimestep;
     if (tallyflag == 0) return;
+    forces_left_behind_ = comm->nprocs > 1;
     energy = energy_before_ + action().reported_work().all_steps.total().energy * update->dt;
     energy_onestep = action().reported_work().last_step.total().energy;
   }
@@ -56,7 +58,22 @@ class LangevinGPU final : public FixOnDevice<LAMMPS_NS::FixLangevin, Langevin> {
     std::copy(forces.begin(), forces.end(), as_vectors(flangevin));
   }
 
+  void setup(int vflag) override {
+    forces_left_behind_ = false;
+    FixOnDevice::setup(vflag);
+  }
+
+  // A run starts its tally from the bath's last power, which the CPU class would sum anew from
+  // forces that did not follow their atoms to other ranks.
+  double compute_scalar() override {
+    if (!forces_left_behind_ || update->ntimestep != update->beginstep)
+      return FixOnDevice::compute_scalar();
+    energy = 0.5 * energy_onestep * update->dt;
+    return 0;
+  }
+
  private:
+  bool forces_left_behind_ = false;
   std::uint32_t stream_ = 0;
   LAMMPS_NS::bigint last_step_ = -1;
   double energy_before_ = 0;

@@ -13,6 +13,13 @@ RunCase drifting(const std::string& name, const std::string& system,
   return {name, {system, drift(40), output, "run 40"}, "", expect_most_atoms_changed_rank};
 }
 
+INSTANTIATE_TEST_SUITE_P(Nameless, Trajectory,
+                         in_both_precisions({{"AtomsWithoutIds",
+                                              {"atom_modify id no", small_melt(),
+                                               "velocity all set 12 -9 10 sum yes units box",
+                                               thermo_output(), "run 40"}}}),
+                         run_name);
+
 // The atoms stay on the device from the first step to the last.
 std::vector<RunCase> systems() {
   const std::string rigid = ethanol() + kShakeEthanol;

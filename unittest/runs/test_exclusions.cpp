@@ -1,6 +1,7 @@
 // Which pairs interact: special bonds, neigh_modify, newton, and the schedule of rebuilds.
 
 #include "unittest/runs/whole_run.h"
+#include "unittest/support/one_rank_only.h"
 #include "unittest/support/systems.h"
 
 namespace tessera::test {
@@ -67,6 +68,8 @@ std::vector<RunCase> cases() {
       {"FixedSchedule", {melt(), "neighbor 0.8 bin", "neigh_modify every 10 check no", "run 30"}},
   };
 }
+
+const OneRankOnly kNoIds("Exclusions/*/NoAtomIds_*", "atoms that change rank cannot be paired up");
 
 INSTANTIATE_TEST_SUITE_P(Exclusions, WholeRun, in_both_precisions(cases()), run_name);
 
