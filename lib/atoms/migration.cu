@@ -22,6 +22,7 @@ struct FindLeavers {
   AtomStore::View atoms;
   const Vec4<Real>* force;
   Region subdomain;
+  Vec3d slack;
   Ranges ranges;
   int* count;
   Leaver* leavers;
@@ -32,8 +33,8 @@ struct FindLeavers {
     const Vec3d at = atoms.box->fractional(atoms.position[atom]);
     if (!check_in_reach(atoms, ranges, atom, at, halt)) return false;
     for (int axis = 0; axis < 3; ++axis) {
-      const bool inside =
-          at[axis] > subdomain.lo[axis] + face_width && at[axis] < subdomain.hi[axis] - face_width;
+      const bool inside = max(subdomain.lo[axis] - at[axis], at[axis] - subdomain.hi[axis]) <
+                          slack[axis] - face_width;
       if (!inside && (atoms.box->periodic[axis] != 0 || !subdomain.spans(axis))) return true;
     }
     return false;
@@ -166,8 +167,9 @@ Migration::Migration(Device& device, AtomStore& atoms)
       moves_(device, "migration"),
       spare_partners_(device, "special partners") {}
 
-std::vector<Leaver> Migration::find_leavers(Stream& stream, const Region& subdomain,
+std::vector<Leaver> Migration::find_leavers(Stream& stream, const Region& subdomain, double slack,
                                             const Ranges& ranges, Halt* halt) {
+  const Vec3d margin = atoms_.host_box().fractional_margin(slack);
   counter_.reserve(1);
   while (true) {
     const auto capacity = static_cast<int>(leavers_.capacity());
@@ -175,8 +177,8 @@ std::vector<Leaver> Migration::find_leavers(Stream& stream, const Region& subdom
     with_real(atoms_.precision(), [&](auto zero) {
       using Real = decltype(zero);
       launch_threads(stream, atoms_.count(),
-                     FindLeavers<Real>{atoms_.view(), atoms_.force<Real>(), subdomain, ranges,
-                                       counter_.data(), leavers_.data(), capacity, halt});
+                     FindLeavers<Real>{atoms_.view(), atoms_.force<Real>(), subdomain, margin,
+                                       ranges, counter_.data(), leavers_.data(), capacity, halt});
     });
     const int count = counter_.download(stream, 1)[0];
     if (count > capacity) {

@@ -45,10 +45,10 @@ class Migration {
 
   Migration(Device& device, AtomStore& atoms);
 
-  // From the highest host index down. They include any atom that is within round-off of a face, or
-  // that only needs wrapping. Blocks.
-  std::vector<Leaver> find_leavers(Stream& stream, const Region& subdomain, const Ranges& ranges,
-                                   Halt* halt);
+  // From the highest host index down. They are the atoms more than `slack` outside, less round-off,
+  // and include those that only need wrapping. Blocks.
+  std::vector<Leaver> find_leavers(Stream& stream, const Region& subdomain, double slack,
+                                   const Ranges& ranges, Halt* halt);
 
   // Host indices change as in fill_holes(), and the arrivals come last. `specials` are theirs. A
   // rebuild must follow. Blocks.

@@ -3,6 +3,7 @@
 // the mesh is small there is one such rank, and nothing to trade.
 
 #include <cstdlib>
+#include <set>
 
 #include "kspace/mesh_exchange.h"
 #include "kspace/mesh_transform.h"
@@ -14,19 +15,25 @@ namespace {
 using Piece = MeshExchange::Piece;
 using Way = MeshExchange::Way;
 
-// An H100 transforms this many points in about the time that the two trades would take. It is also
-// the most that a rank holds, unless all ranks hold more.
-constexpr int points_per_rank = 1 << 21;
+// Each GPU takes a slab, which spreads the traffic, if that leaves it this many points.
+constexpr int least_points_per_gpu = 1 << 17;
+// Ranks on one GPU gain nothing by trading, so they split a slab only to bound its memory.
+constexpr int most_points_per_rank = 1 << 21;
+
+int slabs_wanted(const Ranks& ranks, int points) {
+  // Lets the tests spread a small mesh.
+  if (const char* forced = std::getenv("TESSERA_MESH_POINTS_PER_RANK")) {
+    return divide_up(points, std::stoi(forced));
+  }
+  const auto gpus = static_cast<int>(std::set(ranks.gpu_of().begin(), ranks.gpu_of().end()).size());
+  return max(min(gpus, points / least_points_per_gpu), divide_up(points, most_points_per_rank));
+}
 
 // The ranks that transform, evenly spaced so that they are on different GPUs if they can be.
 class Slabs {
  public:
   Slabs(const Ranks& ranks, const Mesh& mesh) : size_(mesh.size), ranks_(ranks.count()) {
-    // Lets the tests spread a small mesh.
-    const char* forced = std::getenv("TESSERA_MESH_POINTS_PER_RANK");
-    const int wanted =
-        divide_up(mesh.points(), forced != nullptr ? std::stoi(forced) : points_per_rank);
-    count_ = min(min(wanted, ranks_), min(size_.y, size_.z));
+    count_ = min(min(slabs_wanted(ranks, mesh.points()), ranks_), min(size_.y, size_.z));
     for (int slab = 0; slab < count_; ++slab) {
       if (rank_of(slab) == ranks.me()) mine_ = slab;
     }

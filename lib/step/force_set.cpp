@@ -75,9 +75,24 @@ void ForceSet::reserve_atom_sums(const ForceTerm& term, Request request) {
 }
 
 void ForceSet::rebuild(Stream& stream) {
+  sort_atoms(stream);
+  for (ForceTerm* term : terms_) term->rebuild(stream);
+}
+
+void ForceSet::sort_atoms(Stream& stream) {
   system_.timer.time(stream, "sort atoms",
                      [&] { system_.sites.rebuild(stream, system_.atoms, system_.halt.data()); });
-  for (ForceTerm* term : terms_) term->rebuild(stream);
+}
+
+void ForceSet::rebuild(Stream& stream, Track track) {
+  for (ForceTerm* term : terms_) {
+    if (term->track() == track) term->rebuild(stream);
+  }
+}
+
+bool ForceSet::has_terms(Track track) const {
+  return std::any_of(terms_.begin(), terms_.end(),
+                     [&](const ForceTerm* term) { return term->track() == track; });
 }
 
 void ForceSet::refresh(Stream& stream, bool check_displacement, Part part) {

@@ -39,6 +39,10 @@ class ForceSet {
   void reserve_atom_sums(const ForceTerm& term, Request request);
   // Sorts the atoms and rebuilds the lists.
   void rebuild(Stream& stream);
+  // Its two halves. The tracks may run side by side.
+  void sort_atoms(Stream& stream);
+  void rebuild(Stream& stream, Track track);
+  bool has_terms(Track track) const;
   // Starts an evaluation at the present positions, with zero forces.
   void refresh(Stream& stream, bool check_displacement, Part part = Part::whole);
   // Per-atom tallies need the whole.

@@ -2,6 +2,14 @@
 
 namespace tessera {
 
+namespace {
+
+// An atom changes rank only this far past a face. Most that cross one only vibrate about it, and
+// each move costs the host some microseconds of cache misses.
+constexpr double slack_in_skins = 0.25;
+
+}  // namespace
+
 Lockstep::Lockstep(System& system, ForceSet& forces)
     : Stepper(system, forces),
       team_(system, forces),
@@ -36,7 +44,7 @@ void Lockstep::step(Request request, bool report, Rebuild wanted) {
     overdue_ = !checks;
   }
   if (rebuilds) {
-    rebuild(counted, wanted == Rebuild::on_host);
+    rebuild(counted, wanted);
     start_forces(request, false);
   }
   age_ = counted ? 0 : age;
@@ -62,42 +70,38 @@ bool Lockstep::try_old_lists(Request request, bool check_displacement) {
   return false;
 }
 
-std::vector<Leaver> Lockstep::find_leavers() {
-  return system_.migration.find_leavers(system_.stream, system_.halo.home().subdomain,
-                                        forces_.ranges(), system_.halt.data());
+void Lockstep::migrate(double slack) {
+  const std::vector<Leaver> leavers = system_.migration.find_leavers(
+      system_.stream, system_.halo.home().subdomain, slack, forces_.ranges(), system_.halt.data());
+  fetch_status(system_);
+  review_status(system_, std::nullopt, host_.warn);
+  host_.migrate(leavers);
+  settled_ = slack == 0;
 }
 
-void Lockstep::rebuild(bool counted, bool on_host) {
-  const bool migrates = !schedule_.rules().on_host && !on_host;
-  if (counted) stages_.ask_for_host(!migrates);
-  const std::vector<Leaver> leavers = migrates ? find_leavers() : std::vector<Leaver>{};
+void Lockstep::rebuild(bool counted, Rebuild wanted) {
+  const NeighborRules& rules = schedule_.rules();
+  if (counted) stages_.ask_for_host(rules.on_host || wanted == Rebuild::on_host);
   stages_.publish();
   system_.stream.synchronize();
-  if (review_status(system_, std::nullopt, host_.warn) == HaltCause::host_rebuild) {
-    host_.rebuild(last_step_);
-  } else if (migrates) {
-    system_.timer.time(system_.stream, "migrate", [&] { host_.migrate(leavers); });
+  const bool to_host = review_status(system_, std::nullopt, host_.warn) == HaltCause::host_rebuild;
+  if (!rules.on_host) {
+    // With a fixed schedule, atoms are wrapped on the CPU's steps.
+    const bool exact = to_host || wanted != Rebuild::as_scheduled || !rules.check;
+    system_.timer.time(system_.stream, "migrate",
+                       [&] { migrate(exact ? 0 : slack_in_skins * forces_.ranges().skin); });
   }
+  if (to_host) host_.rebuild(last_step_);
   team_.rebuild(std::nullopt, host_.warn);
   schedule_.note_step(0, 0);
-  settled_ = true;
   overdue_ = overdue_ && !counted;
 }
 
 bool Lockstep::settle() {
-  if (std::exchange(settled_, true) || schedule_.rules().on_host) return false;
-  const std::vector<Leaver> leavers = find_leavers();
-  fetch_status(system_);
-  review_status(system_, std::nullopt, host_.warn);
-  host_.migrate(leavers);
+  if (settled_ || schedule_.rules().on_host) return false;
+  migrate(0);
   forces_.mark_outdated();
   return true;
-}
-
-void Lockstep::compute(Stream& stream, Track track, Request request, Part part) {
-  for (ForceTerm* term : stages_.force_terms()) {
-    if (term->track() == track) forces_.compute(stream, *term, request, part);
-  }
 }
 
 // The device has the interior to work on while the host carries the positions.
@@ -107,8 +111,8 @@ void Lockstep::start_forces(Request request, bool check_displacement) {
   if (!overlaps_) return;
   system_.stream.record(fork_);
   mesh_stream_.wait(fork_);
-  compute(mesh_stream_, Track::mesh, request, Part::interior);
-  compute(system_.stream, Track::main, request, Part::interior);
+  stages_.compute(mesh_stream_, Track::mesh, request, Part::interior);
+  stages_.compute(system_.stream, Track::main, request, Part::interior);
 }
 
 void Lockstep::finish_forces(Request request) {
@@ -116,7 +120,8 @@ void Lockstep::finish_forces(Request request) {
   Halo& halo = system_.halo;
   if (!overlaps_) {
     team_.receive_ghosts(main);
-    for (ForceTerm* term : stages_.force_terms()) forces_.compute(main, *term, request);
+    for (const Track track : {Track::main, Track::mesh, Track::bonded})
+      stages_.compute(main, track, request);
     system_.timer.time(main, "halo forces", [&] {
       halo.post_forces(main);
       halo.receive_forces(main);
@@ -125,10 +130,10 @@ void Lockstep::finish_forces(Request request) {
   }
   halo_stream_.wait(fork_);
   team_.receive_ghosts(halo_stream_);
-  compute(halo_stream_, Track::bonded, request, Part::rest);
-  compute(halo_stream_, Track::main, request, Part::rest);
+  stages_.compute(halo_stream_, Track::bonded, request, Part::rest);
+  stages_.compute(halo_stream_, Track::main, request, Part::rest);
   halo.post_forces(halo_stream_);
-  compute(mesh_stream_, Track::mesh, request, Part::rest);
+  stages_.compute(mesh_stream_, Track::mesh, request, Part::rest);
   system_.timer.time(halo_stream_, "halo forces", [&] { halo.receive_forces(halo_stream_); });
   for (Stream* side : {&mesh_stream_, &halo_stream_}) {
     side->record(join_);

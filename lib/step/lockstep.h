@@ -18,11 +18,10 @@ class Lockstep final : public Stepper {
 
  private:
   bool try_old_lists(Request request, bool check_displacement);
-  void rebuild(bool counted, bool on_host);
-  std::vector<Leaver> find_leavers();
+  void rebuild(bool counted, Rebuild wanted);
+  void migrate(double slack);
   void start_forces(Request request, bool check_displacement);
   void finish_forces(Request request);
-  void compute(Stream& stream, Track track, Request request, Part part);
 
   TeamForces team_;
   Stream mesh_stream_, halo_stream_;

@@ -1,7 +1,5 @@
 #include "step/step_launcher.h"
 
-#include <algorithm>
-
 namespace tessera {
 namespace {
 
@@ -54,40 +52,33 @@ void StepLauncher::launch(const StepPlan& plan) {
 void StepLauncher::enqueue(const StepPlan& plan) {
   if (!plan.resumes) stages_.move_atoms(plan.request);
   if (plan.ask_host) stages_.ask_for_host(plan.to_host);
-  if (plan.rebuild) forces_.rebuild(system_.stream);
+  if (plan.rebuild) {
+    forces_.sort_atoms(system_.stream);
+    on_each_track([&](Stream& stream, Track track) { forces_.rebuild(stream, track); });
+  }
   forces_.refresh(system_.stream, plan.check_displacement);
-  enqueue_forces(plan.request);
+  on_each_track([&](Stream& stream, Track track) { stages_.compute(stream, track, plan.request); });
   stages_.finish(plan.request, plan.report);
 }
 
-// The short chains go first, at high priority, and the pair kernel fills the gaps.
-void StepLauncher::enqueue_forces(Request request) {
+// The short chains go first, at high priority, and the pair kernels fill the gaps.
+void StepLauncher::on_each_track(const std::function<void(Stream&, Track)>& enqueue) {
   Stream& main = system_.stream;
-  const std::vector<ForceTerm*>& terms = stages_.force_terms();
   if (system_.timer.measuring()) {
-    for (ForceTerm* term : terms) forces_.compute(main, *term, request);
+    for (const Track track : {Track::main, Track::mesh, Track::bonded}) enqueue(main, track);
     return;
   }
-  const auto has_terms = [&](Track track) {
-    return std::any_of(terms.begin(), terms.end(),
-                       [&](const ForceTerm* term) { return term->track() == track; });
-  };
-  const auto compute = [&](Track track, Stream& stream) {
-    for (ForceTerm* term : terms) {
-      if (term->track() == track) forces_.compute(stream, *term, request);
-    }
-  };
   const std::pair<Track, Stream*> sides[] = {{Track::mesh, &mesh_stream_},
                                              {Track::bonded, &bonded_stream_}};
   main.record(fork_);
   for (const auto& [track, stream] : sides) {
-    if (!has_terms(track)) continue;
+    if (!forces_.has_terms(track)) continue;
     stream->wait(fork_);
-    compute(track, *stream);
+    enqueue(*stream, track);
   }
-  compute(Track::main, main);
+  enqueue(main, Track::main);
   for (const auto& [track, stream] : sides) {
-    if (!has_terms(track)) continue;
+    if (!forces_.has_terms(track)) continue;
     stream->record(join_);
     main.wait(join_);
   }

@@ -36,7 +36,7 @@ class StepLauncher {
   };
 
   void enqueue(const StepPlan& plan);
-  void enqueue_forces(Request request);
+  void on_each_track(const std::function<void(Stream&, Track)>& enqueue);
 
   System& system_;
   ForceSet& forces_;

@@ -90,6 +90,12 @@ void StepStages::ask_for_host(bool in_any_case) {
   for (StepAction* action : actions_) action->before_rebuild(stream);
 }
 
+void StepStages::compute(Stream& stream, Track track, Request request, Part part) {
+  for (ForceTerm* term : force_terms_) {
+    if (term->track() == track) forces_.compute(stream, *term, request, part);
+  }
+}
+
 void StepStages::finish(Request request, bool report) {
   Stream& stream = system_.stream;
   system_.timer.time(stream, "fixes on forces", [&] {

@@ -9,13 +9,13 @@
 
 namespace tessera {
 
-// Queues the parts of a resident step that come before and after its forces.
+// Queues the parts of a resident step that one rank and several have in common.
 class StepStages {
  public:
   StepStages(System& system, ForceSet& forces) : system_(system), forces_(forces) {}
 
   void configure(std::vector<ForceTerm*> forces, std::vector<StepAction*> actions);
-  const std::vector<ForceTerm*>& force_terms() const { return force_terms_; }
+
   bool needs_virial() const;
 
   // May allocate.
@@ -24,6 +24,7 @@ class StepStages {
   void move_atoms(Request request);
   // Before a rebuild: halts if LAMMPS must see the atoms, or in any case.
   void ask_for_host(bool in_any_case);
+  void compute(Stream& stream, Track track, Request request, Part part = Part::whole);
   void finish(Request request, bool report);
 
   // Sends the host everything small: status, box, tallies and the fixes' state.
