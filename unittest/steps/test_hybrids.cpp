@@ -106,11 +106,12 @@ std::vector<RunCase> cases() {
        {"newton off", small_melt(), "variable kind atom 0.3*type", scaled("1", "v_kind"), run},
        "pair_style hybrid/scaled with variable kind"},
       {"TalliesOfCpuSubStyle",
-       {small_melt(), "pair_style hybrid/overlay lj/cut 2.5 morse 2.0\npair_coeff * * lj/cut 1 1",
-        "pair_coeff 1 2 morse 0.2 4.0 1.1", "compute lj all pair lj/cut",
-        "compute morse all pair morse", "pair_modify pair lj/cut compute/tally no",
+       {small_melt(),
+        "pair_style hybrid/overlay lj/cut 2.5 morse/smooth/linear 2.0\npair_coeff * * lj/cut 1 1",
+        "pair_coeff 1 2 morse/smooth/linear 0.2 4.0 1.1", "compute lj all pair lj/cut",
+        "compute morse all pair morse/smooth/linear", "pair_modify pair lj/cut compute/tally no",
         run_with_atom_tallies("c_lj c_morse")},
-       "pair_style hybrid/overlay with morse"},
+       "pair_style hybrid/overlay with morse/smooth/linear"},
   };
 }
 
