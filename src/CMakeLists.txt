@@ -4,7 +4,8 @@ find_package(Threads REQUIRED)
 # still loads there, and they are registered only where their package is.
 add_library(tessera_optional_styles STATIC
   asphere/integrators.cpp
-  asphere/pair_styles.cpp)
+  asphere/pair_styles.cpp
+  pair/optional_styles.cpp)
 target_include_directories(tessera_optional_styles PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(tessera_optional_styles PRIVATE tessera_device LAMMPS::headers)
 add_custom_command(TARGET tessera_optional_styles POST_BUILD VERBATIM

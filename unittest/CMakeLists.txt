@@ -42,7 +42,7 @@ target_link_libraries(trajectory PUBLIC lammps_test_support)
 add_executable(test_runs
   runs/test_boxes.cpp runs/test_exclusions.cpp runs/test_geometry.cpp runs/test_pair.cpp
   runs/test_host_lists.cpp runs/test_pppm.cpp runs/test_workflows.cpp
-  runs/test_ellipsoid_pairs.cpp)
+  runs/test_ellipsoid_pairs.cpp runs/test_pair_families.cpp)
 target_link_libraries(test_runs PRIVATE whole_run)
 
 add_executable(test_steps
@@ -58,7 +58,7 @@ target_link_libraries(test_ranks PRIVATE whole_run trajectory)
 
 add_executable(test_package
   package/test_package.cpp package/test_bad_input.cpp package/test_bad_ellipsoids.cpp
-  package/memory_shortage_${TESSERA_BACKEND}.cpp)
+  package/test_bad_pairs.cpp package/memory_shortage_${TESSERA_BACKEND}.cpp)
 target_link_libraries(test_package PRIVATE lammps_test_support
                       $<$<STREQUAL:${TESSERA_BACKEND},cuda>:CUDA::cudart_static>)
 

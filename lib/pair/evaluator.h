@@ -23,6 +23,8 @@ struct Distance {
     const Real inverse = inverse_sqrt(squared);
     return {squared, inverse, inverse * inverse};
   }
+  // Not a number at zero distance.
+  TESSERA_DEVICE Real value() const { return squared * inverse; }
 };
 
 template <class Real>

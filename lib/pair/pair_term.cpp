@@ -16,7 +16,8 @@ constexpr double least_scale = 0x1p-300;
 
 }  // namespace
 
-PairTerm::PairTerm(System& system) : ForceTerm(system), exclusions_(system.device) {}
+PairTerm::PairTerm(System& system)
+    : ForceTerm(system), exclusions_(system.device), self_energy_(system) {}
 
 bool PairTerm::set_list_rules(double cutoff, const ExclusionRules& rules) {
   if (cutoff == cutoff_ && rules == exclusions_.rules()) return false;
@@ -36,7 +37,7 @@ bool PairTerm::set_scale(double scale) {
 }
 
 bool PairTerm::wants_tiles() const {
-  if (filters() || host_list_) return false;
+  if (host_list_ || (kernels_ && kernels_->on_tiles() == nullptr)) return false;
   // Lets the tests put a small system through both layouts.
   if (const char* forced = std::getenv("TESSERA_LIST_LAYOUT"))
     return std::string(forced) == "tiles";
@@ -79,6 +80,7 @@ void PairTerm::compute(Stream& stream, const Outputs& outputs) {
   const auto launch = [&] {
     if (tiles_) kernels_->on_tiles()->compute(stream, *tiles_, weights_, scaled);
     if (atom_list_) kernels_->compute(stream, *atom_list_, weights_, scaled);
+    if (outputs.part != Part::interior) self_energy_.add(stream, scaled);
   };
   // The two parts count as one call.
   if (outputs.part == Part::interior) return launch();

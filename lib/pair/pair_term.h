@@ -6,6 +6,7 @@
 #include "force/force_term.h"
 #include "neighbor/host_list.h"
 #include "pair/potential.h"
+#include "pair/self_energy.h"
 
 namespace tessera {
 
@@ -20,6 +21,7 @@ class PairTerm final : public ForceTerm {
     return filters();
   }
   void set_special_weights(const SpecialWeights<double>& weights) { weights_ = weights; }
+  SelfEnergy& self_energy() { return self_energy_; }
   // Returns whether anything changed, in which case the list must be rebuilt.
   bool set_list_rules(double cutoff, const ExclusionRules& rules);
   // Of a per-atom list: a power of two up to 32, or 0 to choose.
@@ -49,6 +51,7 @@ class PairTerm final : public ForceTerm {
   double scale_ = 1;
   SpecialWeights<double> weights_{};
   Exclusions exclusions_;
+  SelfEnergy self_energy_;
   // At most one of the two exists.
   std::unique_ptr<TileList> tiles_;
   std::unique_ptr<AtomList> atom_list_;

@@ -40,7 +40,7 @@ class PairKernels {
   virtual void reserve(const AtomList& /*list*/) {}
   virtual void rebuild(Stream& /*stream*/, const AtomList& /*list*/) {}
 
-  // Null for those that filter.
+  // Null for those that have only kernels for per-atom lists.
   virtual const TileKernels* on_tiles() const { return nullptr; }
   virtual void compute(Stream& stream, const AtomList& list, const SpecialWeights<double>& weights,
                        const Outputs& outputs) const = 0;

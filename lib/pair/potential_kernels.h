@@ -7,6 +7,10 @@
 
 namespace tessera {
 
+// Set for each potential by lib/pair/CMakeLists.txt.
+template <template <class> class Vdw, template <class> class Coulomb>
+inline constexpr bool has_tile_kernels = false;
+
 template <class Real, template <class> class Vdw, template <class> class Coulomb>
 class PotentialKernels final : public PairKernels, public TileKernels {
  public:
@@ -24,16 +28,20 @@ class PotentialKernels final : public PairKernels, public TileKernels {
                                                     parameters.coulomb_coefficients));
   }
 
-  const TileKernels* on_tiles() const override { return this; }
+  const TileKernels* on_tiles() const override {
+    return has_tile_kernels<Vdw, Coulomb> ? this : nullptr;
+  }
 
   void compute(Stream& stream, const TileList& list, const SpecialWeights<double>& weights,
                const Outputs& outputs) const override {
-    with_tally(outputs.request, [&](auto tally) {
-      launch(
-          stream, list.work_capacity(),
-          TilePairs<View, decltype(tally)::value>{view(weights, outputs), list.view(), pair_atoms(),
-                                                  system_.atoms.force<Real>(), outputs});
-    });
+    if constexpr (has_tile_kernels<Vdw, Coulomb>) {
+      with_tally(outputs.request, [&](auto tally) {
+        launch(stream, list.work_capacity(),
+               TilePairs<View, decltype(tally)::value>{view(weights, outputs), list.view(),
+                                                       pair_atoms(), system_.atoms.force<Real>(),
+                                                       outputs});
+      });
+    }
   }
 
   void compute(Stream& stream, const AtomList& list, const SpecialWeights<double>& weights,

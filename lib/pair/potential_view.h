@@ -12,6 +12,13 @@ struct PairResult {
   Real coulomb_energy;
 };
 
+// A Coulomb evaluator may alter the distance that the van der Waals one gets for the same pair.
+template <class Coulomb, class = void>
+inline constexpr bool sets_vdw_distance = false;
+template <class Coulomb>
+inline constexpr bool sets_vdw_distance<Coulomb, std::void_t<decltype(&Coulomb::vdw_distance)>> =
+    true;
+
 // A composed potential as a kernel sees it.
 template <class RealType, template <class> class Vdw, template <class> class Coulomb>
 struct PotentialView {
@@ -48,7 +55,12 @@ struct PotentialView {
     Interaction<Real> dispersion{};
     Interaction<Real> electric{};
     if constexpr (has_vdw) {
-      dispersion = vdw(r, coefficients(vdw_coefficients, row, column));
+      if constexpr (sets_vdw_distance<Coulomb<Real>>) {
+        dispersion = vdw(coulomb.vdw_distance(r, coulomb_weight),
+                         coefficients(vdw_coefficients, row, column));
+      } else {
+        dispersion = vdw(r, coefficients(vdw_coefficients, row, column));
+      }
       // Where the weight is a constant 1 this is compiled away, which a bare product would not be.
       if (vdw_weight != 1) dispersion = (dispersion * vdw_weight).only_if(vdw_weight != 0);
     }

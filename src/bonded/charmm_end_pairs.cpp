@@ -20,7 +20,8 @@ bool CharmmEndPairs::update_term() {
   std::vector<CharmmEndPair<double>> weights;
   for (int type = 1; type <= lammps_->atom->ndihedraltypes; ++type) {
     weights.push_back({source_.type_is_set[type] != 0 ? source_.weight[type] : 0,
-                       lammps_->force->qqrd2e, source_.distance_dielectric ? 1.0 : 0.0});
+                       lammps_->force->qqrd2e, source_.distance_dielectric ? 1.0 : 0.0,
+                       source_.inverse_switch_area, source_.inverse_coulomb_cutoff});
   }
   term_->set_coefficients(weights);
 

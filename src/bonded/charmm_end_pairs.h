@@ -9,7 +9,8 @@
 
 namespace tessera {
 
-// The 1-4 pairs that dihedral style charmm computes, and that LAMMPS counts as the pair style's.
+// The 1-4 pairs that the CHARMM dihedral styles compute, and that LAMMPS counts as the pair
+// style's.
 class CharmmEndPairs final : public ForceStyle {
  public:
   struct Source {
@@ -19,6 +20,8 @@ class CharmmEndPairs final : public ForceStyle {
     double** twelve;  // 4 epsilon sigma^12, for each pair of atom types
     double** six;     // 4 epsilon sigma^6
     bool distance_dielectric;
+    double inverse_switch_area = 0;  // as in CharmmEndPair
+    double inverse_coulomb_cutoff = 0;
   };
 
   CharmmEndPairs(LAMMPS_NS::LAMMPS* lmp, const Source& source);

@@ -8,6 +8,7 @@
 #include "bonded/potentials/bonds.h"
 #include "bonded/potentials/torsions.h"
 #include "dihedral_charmm.h"
+#include "dihedral_charmmfsw.h"
 #include "dihedral_harmonic.h"
 #include "dihedral_opls.h"
 #include "improper_cvff.h"
@@ -48,24 +49,33 @@ struct DihedralHarmonic final : BondedGPU<LAMMPS_NS::DihedralHarmonic, PeriodicT
   }
 };
 
-class DihedralCharmm final : public BondedGPU<LAMMPS_NS::DihedralCharmm, PeriodicTorsion> {
+template <class Cpu>
+class DihedralCharmm final : public BondedGPU<Cpu, PeriodicTorsion> {
  public:
-  using BondedGPU::BondedGPU;
+  using Base = BondedGPU<Cpu, PeriodicTorsion>;
+  using Base::Base;
 
-  Coefficients coefficients(int type) const override {
-    return {k[type], 1.0 * multiplicity[type], cos_shift[type], sin_shift[type]};
+  PeriodicTorsion<double> coefficients(int type) const override {
+    return {this->k[type], 1.0 * this->multiplicity[type], this->cos_shift[type],
+            this->sin_shift[type]};
   }
 
   void init_style() override {
-    BondedGPU::init_style();
+    Base::init_style();
     end_pairs_.reset();
-    if (weightflag == 0) return;
-    end_pairs_ = std::make_unique<CharmmEndPairs>(
-        lmp, CharmmEndPairs::Source{*this, weight, setflag, lj14_3, lj14_4, implicit != 0});
+    if (this->weightflag == 0) return;
+    CharmmEndPairs::Source source{*this,        this->weight, this->setflag,
+                                  this->lj14_3, this->lj14_4, this->implicit != 0};
+    if constexpr (std::is_same_v<Cpu, LAMMPS_NS::DihedralCharmmfsw>) {
+      source.inverse_switch_area = 1 / (this->cut_lj_inner14 * this->cut_lj14);
+      // The flag is set by a pair style with long-range Coulomb, which is not shifted.
+      if (this->dihedflag == 0) source.inverse_coulomb_cutoff = 1 / this->cut_coul14;
+    }
+    end_pairs_ = std::make_unique<CharmmEndPairs>(this->lmp, source);
   }
 
   void compute(int eflag, int vflag) override {
-    BondedGPU::compute(eflag, vflag);
+    Base::compute(eflag, vflag);
     if (end_pairs_) end_pairs_->evaluate(eflag, vflag);
   }
 
@@ -104,7 +114,8 @@ void add_bonded_styles(Registry& registry) {
   registry.bond<BondHarmonic>("harmonic/gpu");
   registry.angle<AngleCharmm>("charmm/gpu");
   registry.angle<AngleHarmonic>("harmonic/gpu");
-  registry.dihedral<DihedralCharmm>("charmm/gpu");
+  registry.dihedral<DihedralCharmm<LAMMPS_NS::DihedralCharmm>>("charmm/gpu");
+  registry.dihedral<DihedralCharmm<LAMMPS_NS::DihedralCharmmfsw>>("charmmfsw/gpu");
   registry.dihedral<DihedralHarmonic>("harmonic/gpu");
   registry.dihedral<DihedralOpls>("opls/gpu");
   registry.improper<ImproperCvff>("cvff/gpu");

@@ -2,9 +2,11 @@
 
 #include "pair/pair_gpu.h"
 #include "pair/potentials/charmm_coulomb.h"
+#include "pair/potentials/charmm_force_switch.h"
 #include "pair/potentials/charmm_lennard_jones.h"
 #include "pair_lj_charmm_coul_charmm.h"
 #include "pair_lj_charmm_coul_long.h"
+#include "pair_lj_charmmfsw_coul_long.h"
 
 namespace tessera {
 
@@ -24,6 +26,17 @@ struct LjCharmmCoulLong final
   using PairGPU::PairGPU;
 
   Vdw vdw() const { return {CharmmSwitch<double>::between(cut_lj_inner, cut_lj)}; }
+  Vdw::Coefficients vdw_coefficients(int i, int j) const {
+    return {4 * epsilon[i][j], square(sigma[i][j])};
+  }
+  Coulomb coulomb() { return ewald(g_ewald, cut_coul); }
+};
+
+struct LjCharmmfswCoulLong final : PairGPU<LjCharmmfswCoulLong, LAMMPS_NS::PairLJCharmmfswCoulLong,
+                                           CharmmForceSwitch, EwaldCoulomb> {
+  using PairGPU::PairGPU;
+
+  Vdw vdw() const { return Vdw::between(cut_lj_inner, cut_lj); }
   Vdw::Coefficients vdw_coefficients(int i, int j) const {
     return {4 * epsilon[i][j], square(sigma[i][j])};
   }

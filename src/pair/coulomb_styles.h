@@ -2,7 +2,11 @@
 
 #include "pair/pair_gpu.h"
 #include "pair/potentials/cut_coulomb.h"
+#include "pair/potentials/debye_coulomb.h"
+#include "pair/potentials/dsf_coulomb.h"
 #include "pair_coul_cut.h"
+#include "pair_coul_debye.h"
+#include "pair_coul_dsf.h"
 #include "pair_coul_long.h"
 
 namespace tessera {
@@ -20,6 +24,22 @@ struct CoulLong final : PairGPU<CoulLong, LAMMPS_NS::PairCoulLong, None, ScaledE
 
   Coulomb coulomb() { return Coulomb(ewald(g_ewald, cut_coul)); }
   Coulomb::Coefficients coulomb_coefficients(int i, int j) const { return {scale[i][j]}; }
+};
+
+struct CoulDebye final : PairGPU<CoulDebye, LAMMPS_NS::PairCoulDebye, None, DebyeCoulomb> {
+  using PairGPU::PairGPU;
+
+  Coulomb coulomb() const { return {kappa}; }
+  Coulomb::Coefficients coulomb_coefficients(int i, int j) const {
+    return {cutsq[i][j], scale[i][j]};
+  }
+};
+
+struct CoulDsf final : PairGPU<CoulDsf, LAMMPS_NS::PairCoulDSF, None, DsfCoulomb> {
+  using PairGPU::PairGPU;
+
+  Coulomb coulomb() const { return {alpha, cut_coulsq, e_shift, f_shift}; }
+  std::optional<double> self_energy() const override { return -(e_shift + M_2_SQRTPI * alpha) / 2; }
 };
 
 }  // namespace tessera

@@ -2,10 +2,12 @@
 
 #include "pair/pair_gpu.h"
 #include "pair/potentials/cut_coulomb.h"
+#include "pair/potentials/expanded_lennard_jones.h"
 #include "pair/potentials/lennard_jones.h"
 #include "pair_lj_cut.h"
 #include "pair_lj_cut_coul_cut.h"
 #include "pair_lj_cut_coul_long.h"
+#include "pair_lj_expand.h"
 
 namespace tessera {
 
@@ -35,6 +37,15 @@ struct LjCutCoulLong final
     return {4 * epsilon[i][j], square(sigma[i][j]), cut_ljsq[i][j], offset[i][j]};
   }
   Coulomb coulomb() { return ewald(g_ewald, cut_coul); }
+};
+
+struct LjExpand final : PairGPU<LjExpand, LAMMPS_NS::PairLJExpand, ExpandedLennardJones, None> {
+  using PairGPU::PairGPU;
+
+  // As on the CPU, the cutoff stays where it is when fix adapt changes the shift.
+  Vdw::Coefficients vdw_coefficients(int i, int j) const {
+    return {4 * epsilon[i][j], sigma[i][j], shift[i][j], cutsq[i][j], offset[i][j]};
+  }
 };
 
 }  // namespace tessera

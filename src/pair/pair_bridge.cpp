@@ -11,7 +11,9 @@
 #include "pair/list_packer.h"
 #include "plugin/context.h"
 #include "plugin/errors.h"
+#include "respa.h"
 #include "step/sub_styles.h"
+#include "update.h"
 
 namespace tessera {
 namespace {
@@ -25,7 +27,6 @@ const LAMMPS_NS::PairHybrid* molecular_hybrid(const LAMMPS_NS::LAMMPS& lmp) {
 PairBridge::PairBridge(LAMMPS_NS::LAMMPS* lmp, LAMMPS_NS::Pair& pair)
     : ForceStyle(lmp), pair_(pair) {
   pair.no_virial_fdotr_compute = 1;
-  pair.respa_enable = 0;
 }
 
 void PairBridge::refuse(const std::string& what) const {
@@ -35,6 +36,10 @@ void PairBridge::refuse(const std::string& what) const {
 }
 
 void PairBridge::init_device_style() {
+  const auto* respa = dynamic_cast<const LAMMPS_NS::Respa*>(lammps_->update->integrate);
+  if (lammps_->update->whichflag == 1 && respa != nullptr && respa->level_inner >= 0) {
+    refuse("rRESPA inner/middle/outer, only with its pair level");
+  }
   types_ = lammps_->atom->ntypes;
   handled_.assign(static_cast<std::size_t>(types_) * types_, false);
   cutoff_ = 0;
@@ -125,10 +130,24 @@ ExclusionRules PairBridge::exclusion_rules() const {
   return rules;
 }
 
+// The CPU adds it for the atoms of its list, which a hybrid or an included group narrows.
+void PairBridge::send_self_energy() {
+  const std::optional<double> energy = self_energy();
+  if (!energy) return;
+  std::vector<double> factors(types_);
+  for (int i = 1; i <= types_; ++i) {
+    for (int j = 1; j <= types_; ++j) {
+      if (handles(i, j)) factors[i - 1] = *energy * lammps_->force->qqrd2e;
+    }
+  }
+  term_->self_energy().set(factors, lammps_->group->bitmask[lammps_->neighbor->includegroup]);
+}
+
 bool PairBridge::update_term() {
   // Exclusions change only when LAMMPS rebuilds, and reading them takes a pass over all type pairs.
   if (!coefficients_changed_ && lammps_->neighbor->ago != 0) return false;
   const bool rebuild = coefficients_changed_ && term_->set_kernels(make_kernels(context().system));
+  if (coefficients_changed_) send_self_energy();
   coefficients_changed_ = false;
   return term_->set_list_rules(cutoff_, exclusion_rules()) || rebuild;
 }
@@ -143,6 +162,7 @@ void PairBridge::before_evaluation() {
     if (sub.special_lj != nullptr) std::copy_n(sub.special_lj, 4, weights.vdw);
     if (sub.special_coul != nullptr) std::copy_n(sub.special_coul, 4, weights.coulomb);
   }
+  if (!has_special_weights()) weights = {{1, 1, 1, 1}, {1, 1, 1, 1}};
   term_->set_special_weights(weights);
   term_->set_scale(1);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "pair.h"
@@ -42,12 +43,17 @@ class PairBridge : public ForceStyle {
   [[noreturn]] void refuse(const std::string& what) const;
 
   virtual std::unique_ptr<PairKernels> make_kernels(System& system) = 0;
+  // The energy of a charge with itself, over its square and the Coulomb constant.
+  virtual std::optional<double> self_energy() const { return std::nullopt; }
+  // Without them, a special pair that is listed at all counts in full.
+  virtual bool has_special_weights() const { return true; }
   // The evaluator for an Ewald sum with the CPU style's tables.
   EwaldCoulomb<double> ewald(double g_ewald, double cutoff);
 
  private:
   void make_term();
   void request_list();
+  void send_self_energy();
   ExclusionRules exclusion_rules() const;
 
   LAMMPS_NS::Pair& pair_;

@@ -63,5 +63,6 @@ class Registry {
 void add_bonded_styles(Registry& registry);
 void add_fix_styles(Registry& registry);
 void add_pair_styles(Registry& registry);
+void add_optional_pair_styles(Registry& registry);
 
 }  // namespace tessera

@@ -11,11 +11,13 @@ namespace {
 TEST(Coverage, EveryRegisteredStyleIsChecked) {
   // A style with no YAML file is listed here, with the tests that check it.
   std::set<Style> checked = {
-      {"integrate", "verlet"},      // every case in unittest/runs
-      {"compute", "temp"},          // unittest/steps/test_output.cpp
-      {"compute", "temp/asphere"},  // unittest/steps/test_ellipsoids.cpp
-      {"fix", "enforce2d"},         // unittest/steps/test_integrators.cpp
-      {"fix", "langevin"},          // unittest/steps/test_langevin.cpp
+      {"integrate", "verlet"},       // every case in unittest/runs
+      {"compute", "temp"},           // unittest/steps/test_output.cpp
+      {"compute", "temp/asphere"},   // unittest/steps/test_ellipsoids.cpp
+      {"fix", "enforce2d"},          // unittest/steps/test_integrators.cpp
+      {"fix", "langevin"},           // unittest/steps/test_langevin.cpp
+      {"pair", "lj/sdk"},            // unittest/runs/test_pair_families.cpp
+      {"pair", "lj/sdk/coul/long"},  // unittest/runs/test_pair_families.cpp
   };
   for (const ForceFile& file : force_files()) {
     checked.insert(file.device_styles.begin(), file.device_styles.end());
@@ -28,11 +30,16 @@ TEST(Coverage, NoStyleHasGoneMissing) {
   const std::map<std::string, std::string> expected = {
       {"pair",
        "lj/cut lj/cut/coul/cut lj/cut/coul/long lj/charmm/coul/charmm lj/charmm/coul/long "
-       "coul/cut coul/long gayberne resquared"},
+       "coul/cut coul/long gayberne resquared beck born born/coul/long born/coul/long/cs "
+       "born/coul/wolf born/coul/wolf/cs buck buck/coul/cut buck/coul/long colloid coul/debye "
+       "coul/dsf coul/long/cs coul/slater/long gauss lj96/cut lj/charmmfsw/coul/long lj/class2 "
+       "lj/class2/coul/long lj/cubic lj/cut/coul/debye lj/cut/coul/dsf lj/expand "
+       "lj/expand/coul/long lj/gromacs lj/sdk lj/sdk/coul/long lj/smooth lj/spica "
+       "lj/spica/coul/long mie/cut morse soft ufm yukawa yukawa/colloid zbl"},
       {"kspace", "pppm"},
       {"bond", "fene harmonic"},
       {"angle", "charmm harmonic"},
-      {"dihedral", "charmm harmonic opls"},
+      {"dihedral", "charmm charmmfsw harmonic opls"},
       {"improper", "cvff harmonic"},
       {"fix",
        "addforce enforce2d langevin nph npt nve nvt setforce shake nph/asphere npt/asphere "

@@ -132,7 +132,8 @@ class ForceFileTest : public DeviceTest, public testing::WithParamInterface<Para
 
   void check_run(bool newton) const {
     Simulation cpu;
-    start(cpu, file_.setup_script(newton));
+    // With newton off, the CPU's lj/cubic has no virial on a step that asks for no energy.
+    start(cpu, file_.setup_script(newton || file_.name == "mol-pair-lj_cubic"));
     const Snapshot at_start = take_snapshot(cpu);
     cpu.execute(four_steps(file_));
     const Snapshot after_steps = take_snapshot(cpu);

@@ -64,6 +64,9 @@ struct CharmmEndPair {
   Real weight;
   Real coulomb_constant;
   Real distance_dielectric;  // 1 or 0
+  // For dihedral style charmmfsw, and else zero.
+  Real inverse_switch_area;  // 1 / (inner cutoff * outer cutoff)
+  Real inverse_coulomb_cutoff;
 
   TESSERA_DEVICE Bonded<Real, 2> operator()(const Vec3<Real> (&at)[2], const Group& group) const {
     const int first = group.members.atom[0];
@@ -77,10 +80,14 @@ struct CharmmEndPair {
     const Real coulomb = weight * coulomb_constant * static_cast<Real>(group.charge[first]) *
                          static_cast<Real>(group.charge[second]) *
                          (distance_dielectric != 0 ? square(inverse) : inverse);
+    const Real shift_2 = static_cast<Real>(pair.sigma_sq) * inverse_switch_area;
+    const Real shift_6 = square(shift_2) * shift_2;
+    const Real shift = weight * static_cast<Real>(pair.four_epsilon) * shift_6 * (shift_6 - 1);
+    const Real reach = norm_sq(at[1]) * inverse * inverse_coulomb_cutoff;
+    const Real force_times_r = attraction * (12 * ratio_6 - 6) + coulomb * (1 - square(reach));
     Bonded<Real, 2> result =
-        along_bond(at[1], (attraction * (12 * ratio_6 - 6) + coulomb) * square(inverse),
-                   attraction * (ratio_6 - 1));
-    result.coulomb_energy = coulomb;
+        along_bond(at[1], force_times_r * square(inverse), attraction * (ratio_6 - 1) - shift);
+    result.coulomb_energy = coulomb * square(1 - reach);
     return result;
   }
 };

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "pair/potentials/ewald_coulomb.h"
+#include "pair/potentials/wolf_coulomb.h"
+
+namespace tessera {
+
+// A shell may lie exactly on its core. Double keeps the two apart as the CPU does. Float needs
+// nothing: a special pair has a least distance there, and the fits to erf hold down to zero.
+template <class Real>
+TESSERA_DEVICE Distance<Real> kept_apart(Distance<Real> r) {
+  return std::is_same_v<Real, float> ? r : Distance<Real>::from_squared(r.squared + Real{1e-20});
+}
+
+template <class Real>
+struct CoreShellWolf : WolfCoulomb<Real> {
+  using typename WolfCoulomb<Real>::Coefficients;
+  using WolfCoulomb<Real>::WolfCoulomb;
+
+  TESSERA_DEVICE Interaction<Real> operator()(Distance<Real> r, const Coefficients& c,
+                                              Real charge_product, Real weight) const {
+    return WolfCoulomb<Real>::operator()(kept_apart(r), c, charge_product, weight);
+  }
+
+  TESSERA_DEVICE Distance<Real> vdw_distance(Distance<Real> r, Real /*weight*/) const {
+    return kept_apart(r);
+  }
+};
+
+template <class Real>
+struct CoreShellEwald : ScaledEwaldCoulomb<Real> {
+  using typename ScaledEwaldCoulomb<Real>::Coefficients;
+  using ScaledEwaldCoulomb<Real>::ScaledEwaldCoulomb;
+
+  TESSERA_DEVICE Interaction<Real> operator()(Distance<Real> r, const Coefficients& c,
+                                              Real charge_product, Real weight) const {
+    const Distance<Real> apart = kept_apart(r);
+    if constexpr (std::is_same_v<Real, double>) {
+      if (is_close(apart.squared)) {
+        return close_range(apart.squared, weight) * (c.scale * charge_product);
+      }
+    }
+    return ScaledEwaldCoulomb<Real>::operator()(apart, c, charge_product, weight);
+  }
+
+  // On the CPU the margin for special pairs also gets into every 1 / r^2 of the other half.
+  TESSERA_DEVICE Distance<Real> vdw_distance(Distance<Real> r, Real weight) const {
+    Distance<Real> apart = kept_apart(r);
+    if constexpr (std::is_same_v<Real, double>) {
+      if (weight < 1 && is_close(apart.squared)) {
+        apart.inverse_squared = 1 / (apart.squared + square(special_margin));
+      }
+    }
+    return apart;
+  }
+
+ private:
+  static constexpr double special_margin = 1e-6;
+
+  TESSERA_DEVICE bool is_close(double r_squared) const {
+    return r_squared < this->cutoff_sq &&
+           (this->table == nullptr || r_squared <= this->table_inner_sq);
+  }
+
+  // The CPU's erfc for these styles, which is exact at zero.
+  TESSERA_DEVICE Interaction<double> close_range(double r_squared, double weight) const {
+    const double margin = weight < 1 ? special_margin : 0;
+    const double r = std::sqrt(r_squared) + margin;
+    const double z = this->g_ewald * r;
+    const double gaussian = std::exp(-z * z);
+    const double t = 1 / (1 + 0.995473818 * z);
+    const double u = 1 - t;
+    const double series =
+        -0.1335096380159268 +
+        u * (-0.257839507 +
+             u * (-0.137203639 + u * (-0.00888822059 + u * (-0.00580844129 + u * 0.114652755))));
+    const double screened = t * (1 + u * series) * gaussian;
+    return {
+        (screened + 1.12837917 * z * gaussian - (1 - weight)) / (r * (r_squared + square(margin))),
+        (screened - (1 - weight)) / r};
+  }
+};
+
+}  // namespace tessera

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "force/force_term.h"
+
+namespace tessera {
+
+// The Coulomb energy of each charge with itself, which a damped sum has beside its pairs.
+class SelfEnergy {
+ public:
+  explicit SelfEnergy(System& system)
+      : system_(system), factors_(system.device, "pair coefficients") {}
+
+  // `factors` multiply the squared charge, one for each type. Only atoms of the group count.
+  void set(const std::vector<double>& factors, int group_bit);
+  // Does nothing unless set() was called and an energy is asked for.
+  void add(Stream& stream, const Outputs& outputs) const;
+
+ private:
+  System& system_;
+  Buffer<double> factors_;
+  int group_bit_ = 0;
+};
+
+}  // namespace tessera

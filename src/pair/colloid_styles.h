@@ -1,0 +1,48 @@
+#pragma once
+
+#include "pair/pair_gpu.h"
+#include "pair/potentials/born.h"
+#include "pair/potentials/colloid.h"
+#include "pair_colloid.h"
+#include "pair_yukawa_colloid.h"
+#include "plugin/context.h"
+
+namespace tessera {
+
+struct ColloidStyle final : PairGPU<ColloidStyle, LAMMPS_NS::PairColloid, Colloid, None> {
+  using PairGPU::PairGPU;
+
+  Vdw vdw() { return Vdw(context().system.halt.data()); }
+  Vdw::Coefficients vdw_coefficients(int i, int j) const {
+    return {a12[i][j],   sigma[i][j], max(d1[i][j], d2[i][j]) / 2, min(d1[i][j], d2[i][j]) / 2,
+            cutsq[i][j], offset[i][j]};
+  }
+};
+
+// An exponential of the gap between two surfaces, which is Born's repulsion.
+struct YukawaColloid final : PairGPU<YukawaColloid, LAMMPS_NS::PairYukawaColloid, Born, None> {
+  using PairGPU::PairGPU;
+
+  Vdw::Coefficients vdw_coefficients(int i, int j) const {
+    return Vdw::coefficients(a[i][j] / kappa, 1 / kappa, rad[i] + rad[j], 0, 0, cutsq[i][j],
+                             offset[i][j]);
+  }
+
+  void init_style() override {
+    if (kappa == 0) refuse("a kappa of zero in yukawa/colloid");
+    PairGPU::init_style();
+  }
+
+  // The CPU demands one radius for each type at the start of a run, but then reads each atom's.
+  bool update_term() override {
+    for (int i = 0; i < atom->nlocal; ++i) {
+      if (atom->radius[i] == rad[atom->type[i]]) continue;
+      throw Error(
+          "pair style yukawa/colloid does not work with radii that change during a run. Put the "
+          "pair_style command between 'suffix off' and 'suffix on'");
+    }
+    return PairGPU::update_term();
+  }
+};
+
+}  // namespace tessera

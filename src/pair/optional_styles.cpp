@@ -1,0 +1,53 @@
+// The pair styles whose parents are in packages that a LAMMPS may lack.
+#include "library.h"
+#include "pair/class2_styles.h"
+#include "pair/colloid_styles.h"
+#include "pair/core_shell_styles.h"
+#include "pair/extra_coulomb_styles.h"
+#include "pair/extra_vdw_styles.h"
+#include "pair/spica_styles.h"
+#include "plugin/registry.h"
+
+namespace tessera {
+
+void add_optional_pair_styles(Registry& registry) {
+  const auto has = [](const char* package) { return lammps_config_has_package(package) != 0; };
+  if (has("CG-SPICA")) {
+    registry.pair<LjSpica>("lj/sdk/gpu");
+    registry.pair<LjSpicaCoulLong>("lj/sdk/coul/long/gpu");
+    registry.pair<LjSpica>("lj/spica/gpu");
+    registry.pair<LjSpicaCoulLong>("lj/spica/coul/long/gpu");
+  }
+  if (has("CLASS2")) {
+    registry.pair<LjClass2>("lj/class2/gpu");
+    registry.pair<LjClass2CoulLong>("lj/class2/coul/long/gpu");
+  }
+  if (has("COLLOID")) {
+    registry.pair<ColloidStyle>("colloid/gpu");
+    registry.pair<YukawaColloid>("yukawa/colloid/gpu");
+  }
+  if (has("CORESHELL")) {
+    registry.pair<BornCoulLongCs>("born/coul/long/cs/gpu");
+    registry.pair<CoulLongCs>("coul/long/cs/gpu");
+  }
+  if (has("CORESHELL") && has("EXTRA-PAIR")) {
+    registry.pair<BornCoulWolfCs>("born/coul/wolf/cs/gpu");
+  }
+  if (has("EXTRA-PAIR")) {
+    registry.pair<BeckStyle>("beck/gpu");
+    registry.pair<BornCoulWolf>("born/coul/wolf/gpu");
+    registry.pair<CoulSlaterLong>("coul/slater/long/gpu");
+    registry.pair<GaussStyle>("gauss/gpu");
+    registry.pair<LjCubic>("lj/cubic/gpu");
+    registry.pair<LjCutCoulDebye>("lj/cut/coul/debye/gpu");
+    registry.pair<LjCutCoulDsf>("lj/cut/coul/dsf/gpu");
+    registry.pair<LjExpandCoulLong>("lj/expand/coul/long/gpu");
+    registry.pair<LjGromacs>("lj/gromacs/gpu");
+    registry.pair<LjSmooth>("lj/smooth/gpu");
+    registry.pair<Lj96Cut>("lj96/cut/gpu");
+    registry.pair<MieCut>("mie/cut/gpu");
+    registry.pair<Ufm>("ufm/gpu");
+  }
+}
+
+}  // namespace tessera
