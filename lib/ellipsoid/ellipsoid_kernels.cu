@@ -47,7 +47,7 @@ class EllipsoidKernels final : public PairKernels {
         potential_(potential),
         types_(static_cast<int>(parameters.types.size())),
         per_length_(inverse_unit(parameters)),
-        lists_(system, parameters),
+        lists_(system, parameters, Potential::dense_share),
         bodies_(system, scaled_types(parameters.types, per_length_)),
         coefficients_(system.device, "pair coefficients") {
     coefficients_.upload(system.stream, narrow_each<FormCoefficients<Real>>(

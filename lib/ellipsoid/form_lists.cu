@@ -137,18 +137,12 @@ struct KeepInRange {
   }
 };
 
-// For timing a run without the filter.
-bool filter_is_off() {
-  const char* setting = std::getenv("TESSERA_FILTER");
-  return setting != nullptr && std::string(setting) == "off";
-}
-
 }  // namespace
 
-FormLists::FormLists(System& system, const EllipsoidParameters& parameters)
+FormLists::FormLists(System& system, const EllipsoidParameters& parameters, double dense_share)
     : system_(system),
       types_(static_cast<int>(parameters.types.size())),
-      tests_range_(!filter_is_off()),
+      dense_share_(dense_share),
       lists_{List(system.device), List(system.device), List(system.device)},
       counts_(system.device, "ellipsoid lists"),
       is_sphere_(system.device, "pair coefficients"),
@@ -169,7 +163,19 @@ FormLists::FormLists(System& system, const EllipsoidParameters& parameters)
   cutoffs_.upload(system.stream, cutoffs);
 }
 
+bool FormLists::filter_pays() const {
+  // For timing a run either way.
+  if (const char* forced = std::getenv("TESSERA_FILTER")) return std::string(forced) != "off";
+  for (const List& list : lists_) {
+    if (list.possible && list.common_cutoff != cutoff_) return true;
+  }
+  const Box& box = system_.atoms.host_box();
+  const double reach = cutoff_ + system_.sites.ranges().skin;
+  return box.ball_volume(cutoff_) <= dense_share_ * box.ball_volume(reach);
+}
+
 void FormLists::reserve() {
+  tests_range_ = filter_pays();
   const std::vector<int> counts = counts_.download(system_.stream, form_count);
   const double reach = cutoff_ + system_.sites.ranges().skin;
   const double neighbors = min(system_.density * system_.atoms.host_box().ball_volume(reach),

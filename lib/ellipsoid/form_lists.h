@@ -28,7 +28,8 @@ class FormLists {
     int capacity;  // 0 if the types make no pair of this form
   };
 
-  FormLists(System& system, const EllipsoidParameters& parameters);
+  // The filter is skipped if more than `dense_share` of the listed pairs are expected in range.
+  FormLists(System& system, const EllipsoidParameters& parameters, double dense_share = 1);
 
   // The same on all ranks.
   bool has(Form form) const { return lists_[static_cast<int>(form)].possible; }
@@ -52,10 +53,12 @@ class FormLists {
   };
 
   View listed(int form) const;
+  bool filter_pays() const;
 
   System& system_;
   int types_;
-  bool tests_range_;
+  double dense_share_;
+  bool tests_range_ = true;
   double cutoff_ = 0;
   std::array<List, form_count> lists_;
   Buffer<int> counts_;  // of the listed pairs of each form, then of the kept ones

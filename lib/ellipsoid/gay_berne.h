@@ -28,6 +28,8 @@ struct GayBerne {
   using Real = RealType;
   // As many blocks of the pair kernel as fit without a spill.
   static constexpr int resident_blocks = 7;
+  // With more of its pairs in range, idle lanes cost less than the filter (measured on an H100).
+  static constexpr double dense_share = 0.45;
 
   struct alignas(16) Body {
     Tensor<Real> shape;  // with the squares of the half axes

@@ -53,6 +53,11 @@ struct TilePairs {
   Vec4<Real>* force;
   Outputs outputs;
 
+  // The kernels of plain steps are spared the factor of a scaled hybrid.
+  TESSERA_DEVICE Vec3<Real> scaled(Vec3<Real> push) const {
+    return tally >= Tally::energy ? push * potential.force_scale : push;
+  }
+
   TESSERA_DEVICE Site fetch(int index) const {
     const int valid = max(index, 0);
     return {index, load(sites.atoms + valid), load(sites.info + valid)};
@@ -91,7 +96,7 @@ struct TilePairs {
 
     if constexpr (tally >= Tally::virial) total.sums.virial += outer(position, site_force);
     if (site.index == no_site) return;
-    atomic_add(force + site.info.source, site_force * potential.force_scale);
+    atomic_add(force + site.info.source, scaled(site_force));
     if constexpr (tally == Tally::per_atom) {
       add_atom_sums(outputs.atom_sums + site.info.source, site_share.energy, site_share.virial,
                     outputs.scale);
@@ -156,7 +161,7 @@ struct TilePairs {
     const bool writes = lane % lanes_per_atom == 0 && summed < work.atoms;
     const Vec3<Real> atom_force = warp_sum_each(thread, total.force);
     if (writes) {
-      atomic_add(force + work.first_atom + summed, atom_force * potential.force_scale);
+      atomic_add(force + work.first_atom + summed, scaled(atom_force));
       total.sums.virial += outer(cluster.atom[summed].xyz, atom_force);
     }
     if constexpr (tally >= Tally::virial)
