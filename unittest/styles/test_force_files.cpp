@@ -18,6 +18,7 @@
 #include "pair.h"
 #include "unittest/styles/force_file.h"
 #include "unittest/styles/yaml_file.h"
+#include "unittest/support/one_rank_only.h"
 #include "unittest/support/ranks.h"
 #include "unittest/support/snapshot.h"
 #include "unittest/support/variant.h"
@@ -173,6 +174,9 @@ class ForceFileTest : public DeviceTest, public testing::WithParamInterface<Para
   const Precision precision_ = std::get<Precision>(GetParam());
   const Tolerance tolerance_ = single_point_tolerance(precision_);
 };
+
+const OneRankOnly kColloids("*.Newton*/atomic_pair_*colloid*",
+                            "read_dump numbers the atoms by rank, unlike the stored forces");
 
 TEST_P(ForceFileTest, NewtonOn) { check_run(true); }
 
