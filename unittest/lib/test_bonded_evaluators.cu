@@ -116,7 +116,9 @@ TEST_F(BondedEvaluators, FeneBond) {
 // With a distance-dependent dielectric the CPU's force is not a gradient.
 TEST_F(BondedEvaluators, CharmmEndPair) {
   for (const Units& units : unit_systems) {
-    expect_forces_are_gradients<CharmmEndPair>(units, {0.5, units.coulomb_constant(), 0});
+    expect_forces_are_gradients<CharmmEndPair>(units, {0.5, units.coulomb_constant(), 0, 0, 0});
+    expect_forces_are_gradients<CharmmEndPair>(
+        units, {0.5, units.coulomb_constant(), 0, 0.05 / square(units.length), 0.2 / units.length});
   }
 }
 
