@@ -78,8 +78,11 @@ std::vector<RunCase> cases() {
         run_with_output()}},
       under("Nvt", "all nvt/asphere temp 1 2 0.2"),
       under("Npt", "all npt/asphere temp 2 2 0.2 iso 1 1 1"),
-      // With a thinner skin the CPU misses a pair as this box shrinks.
-      under("NptOnGroup", "odd npt/asphere temp 2 2 0.2 aniso 1 1 1\nneighbor 1.0 bin"),
+      // Among atoms that keep to a perfect lattice as the box changes, the CPU's half list loses
+      // pairs.
+      under(
+          "NptOnGroup",
+          "odd npt/asphere temp 2 2 0.2 aniso 1 1 1\ndisplace_atoms all random 0.05 0.05 0.05 62"),
       under("Nph", "all nph/asphere aniso 1 1 1 ptemp 2"),
       under("NptOfPointsWithTheirSpin", "all npt temp 2 2 0.2 iso 1 1 1\nfix_modify md temp heat"),
       under("NvtOfSpinAlone", "all nvt/asphere temp 2 2 0.2\nfix_modify md temp spin"),

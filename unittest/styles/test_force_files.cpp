@@ -161,7 +161,8 @@ class ForceFileTest : public DeviceTest, public testing::WithParamInterface<Para
   void restart(Simulation& writer, Simulation& reader) const {
     start(writer, file_.setup_script(true));
     writer.execute("write_restart styles.restart");
-    reader.execute(file_.pre_commands + "read_restart styles.restart");
+    const bool makes_box = file_.pre_commands.find("create_box") != std::string::npos;
+    reader.execute((makes_box ? "" : file_.pre_commands) + "read_restart styles.restart");
     const LAMMPS_NS::Pair* pair = reader.lammps()->force->pair;
     if (file_.category == "pair" && !pair) reader.execute(file_.style_command);
     if (file_.category != "pair" || !pair || !pair->restartinfo || !pair->writedata) {
@@ -177,6 +178,9 @@ class ForceFileTest : public DeviceTest, public testing::WithParamInterface<Para
 
 const OneRankOnly kColloids("*.Newton*/atomic_pair_*colloid*",
                             "read_dump numbers the atoms by rank, unlike the stored forces");
+
+const OneRankOnly kPedone("*.Newton*/atomic_pair_pedone*",
+                          "create_atoms numbers the atoms by rank, unlike the stored forces");
 
 TEST_P(ForceFileTest, NewtonOn) { check_run(true); }
 
