@@ -13,6 +13,7 @@ enum class HaltCause : int {
   non_finite_coordinate,
   broken_fene_bond,
   singular_overlap,
+  overlapping_colloids,
   singular_constraint,
   box_tilted_too_far,
   non_finite_pressure,

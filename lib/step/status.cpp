@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "pair/overlap.h"
-
 namespace tessera {
 namespace {
 
@@ -36,9 +34,9 @@ std::string describe(const Halt& halt, std::int64_t step) {
       return "Non-numeric atom coords: " + atom + " has a non-finite coordinate" + advice;
     case HaltCause::broken_fene_bond:
       return "Bad FENE bond on " + atom + advice;
+    case HaltCause::overlapping_colloids:
+      return "Overlapping particles in pair colloid" + advice;
     case HaltCause::singular_overlap:
-      if (halt.atom_id == overlapping_colloids)
-        return "Overlapping particles in pair colloid" + advice;
       return "Bad matrix inversion in mldivide3: the shapes or well depths of " + atom +
              " and a neighbor give a singular matrix" + when + "Check the shapes and pair_coeff";
     case HaltCause::singular_constraint:

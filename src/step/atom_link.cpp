@@ -107,6 +107,10 @@ void AtomLink::drop_host_ghosts() {
   atom.avec->clear_bonus();
 }
 
+void AtomLink::restore_atom_map() {
+  if (std::exchange(map_cleared_, false)) lmp_->atom->map_set();
+}
+
 void AtomLink::migrate(const std::vector<Leaver>& leavers) {
   drop_host_ghosts();
   const int first = carry_to_owners(*lmp_, system_.ranks, leavers);
@@ -155,7 +159,7 @@ void AtomLink::fetch_atoms() {
     copy_vectors(system_.atoms.staging(), system_.atoms.count(), as_vectors(host_array(field)));
   }
   fetch_rotors();
-  if (std::exchange(map_cleared_, false)) lmp_->atom->map_set();
+  restore_atom_map();
   const Vec3i* wraps = system_.atoms.take_unreported_wraps(stream);
   LAMMPS_NS::imageint* image = lmp_->atom->image;
   in_parallel(system_.atoms.count(), [&](int begin, int end) {

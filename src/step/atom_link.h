@@ -32,6 +32,9 @@ class AtomLink {
   // device. The other atoms stay where they are.
   void migrate(const std::vector<Leaver>& leavers);
 
+  // After a migration, and for the owned atoms alone.
+  void restore_atom_map();
+
   // From the last report.
   void fetch_box();
   // Positions with their image flags, velocities, forces and rotors. Blocks.

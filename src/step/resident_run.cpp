@@ -218,7 +218,7 @@ void ResidentRun::end() {
   if (running_) {
     guarded([&] {
       if (!stepper_->settle()) return;
-      link_.fetch_atoms();
+      link_.restore_atom_map();
       host_lists_stale_ = true;
     });
   }

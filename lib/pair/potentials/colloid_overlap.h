@@ -1,14 +1,13 @@
 #pragma once
 
 #include "atoms/raise_halt.h"
-#include "pair/overlap.h"
 #include "pair/potentials/colloid.h"
 
 namespace tessera {
 
 template <class Real>
 TESSERA_DEVICE void Colloid<Real>::report_overlap() const {
-  raise_halt(halt, HaltCause::singular_overlap, overlapping_colloids);
+  raise_halt(halt, HaltCause::overlapping_colloids);
 }
 
 }  // namespace tessera
