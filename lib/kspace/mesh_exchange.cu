@@ -110,12 +110,15 @@ void MeshExchange::receive(Stream& stream, Way way, const MeshArray<T>& to) {
   for_each(stream, end.points, UnpackPieces<add, T>{{end.runs.data(), end.run_count, to}, message});
 }
 
+template <class Real>
+using SpectrumArray = MeshArray<Complex<Real>>;
+
 #define TESSERA_MESH_EXCHANGE(Real)                                                 \
   template void MeshExchange::post(Stream&, Way, const MeshArray<Real>&);           \
-  template void MeshExchange::post(Stream&, Way, const MeshArray<Complex<Real>>&);  \
+  template void MeshExchange::post(Stream&, Way, const SpectrumArray<Real>&);       \
   template void MeshExchange::receive<true>(Stream&, Way, const MeshArray<Real>&);  \
   template void MeshExchange::receive<false>(Stream&, Way, const MeshArray<Real>&); \
-  template void MeshExchange::receive<false>(Stream&, Way, const MeshArray<Complex<Real>>&)
+  template void MeshExchange::receive<false>(Stream&, Way, const SpectrumArray<Real>&)
 
 TESSERA_MESH_EXCHANGE(float);
 TESSERA_MESH_EXCHANGE(double);
