@@ -97,7 +97,11 @@ int carry_to_owners(LAMMPS_NS::LAMMPS& lmp, Ranks& ranks, const std::vector<Leav
     }
     const int length = atom.avec->pack_exchange(leaver.host, record.data());
     message.insert(message.end(), record.begin(), record.begin() + length);
-    atom.avec->copy(--atom.nlocal, leaver.host, 1);
+    const int last = --atom.nlocal;
+    atom.avec->copy(last, leaver.host, 1);
+    for (double** pushes : {atom.f, atom.torque}) {
+      if (pushes != nullptr) as_vectors(pushes)[leaver.host] = as_vectors(pushes)[last];
+    }
   }
 
   std::vector<int> lengths(ranks.count());
