@@ -18,6 +18,7 @@ add_library(tessera_device STATIC
   step/team_forces.cpp)
 tessera_kernel_sources(tessera_device
   atoms/atom_store.cu
+  atoms/carried_values.cu
   atoms/density.cu
   atoms/directory.cu
   atoms/halo.cu
@@ -36,6 +37,7 @@ tessera_kernel_sources(tessera_device
   integrate/nose_hoover.cu
   integrate/rotation.cu
   integrate/shake.cu
+  integrate/step_values.cu
   integrate/velocity_verlet.cu
   kspace/corrections.cu
   kspace/gather.cu

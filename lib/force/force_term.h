@@ -39,6 +39,8 @@ class ForceTerm {
   // rebuild.
   virtual bool limits_drift() const { return false; }
 
+  // Whether it reads the velocities, which an offloaded evaluation otherwise leaves on the host.
+  virtual bool needs_velocities() const { return false; }
   // The part of a request that this term has anything to add to.
   virtual Request answerable(Request request) const { return request; }
 

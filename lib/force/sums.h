@@ -11,6 +11,7 @@ struct Request {
   bool atom_virial = false;
   bool atom_energy = false;
   bool centroid_virial = false;  // of bonded terms with three or four atoms
+  bool discards_forces = false;  // so a term may leave them out
 
   TESSERA_HOST_DEVICE bool per_atom() const { return atom_virial || atom_energy; }
   TESSERA_HOST_DEVICE bool any() const { return virial || energy || per_atom() || centroid_virial; }

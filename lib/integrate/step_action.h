@@ -14,6 +14,7 @@ class StepAction : public ForceTerm {
   using ForceTerm::ForceTerm;
 
   virtual void initial_integrate(Stream& /*stream*/) {}
+  virtual void post_integrate(Stream& /*stream*/) {}
   // May halt for a rebuild on the host.
   virtual void before_rebuild(Stream& /*stream*/) {}
   // The accounts hold this rank's tallies of the step's forces, constraints included.

@@ -36,6 +36,20 @@ std::string describe(const Halt& halt, std::int64_t step) {
       return "Bad FENE bond on " + atom + advice;
     case HaltCause::overlapping_colloids:
       return "Overlapping particles in pair colloid" + advice;
+    case HaltCause::below_table:
+      return "Pair distance < table inner cutoff" + when +
+             "Extend the table to shorter distances, or check for overlapping atoms";
+    case HaltCause::beyond_table:
+      return "Pair distance > table outer cutoff" + when + "Extend the table to the pair's cutoff";
+    case HaltCause::broken_water:
+      return "TIP4P hydrogen is missing or has incorrect atom type, for oxygen " + atom + when +
+             "Give each water the IDs O, H, H in a row, or raise comm_modify cutoff";
+    case HaltCause::behind_wall:
+      return "Particle on or inside fix wall surface: " + atom + when +
+             "Start the atoms further from the wall, or use a shorter time step";
+    case HaltCause::outside_region:
+      return "Particle outside surface of region used in fix wall/region: " + atom + when +
+             "Start the atoms inside the region, or use a shorter time step";
     case HaltCause::singular_overlap:
       return "Bad matrix inversion in mldivide3: the shapes or well depths of " + atom +
              " and a neighbor give a singular matrix" + when + "Check the shapes and pair_coeff";
