@@ -51,7 +51,9 @@ tessera_kernel_sources(tessera_device
   neighbor/atom_list.cu
   neighbor/host_list.cu
   neighbor/tile_list.cu
+  observe/bin_sums.cu
   observe/kinetic_sum.cu
+  observe/sampler.cu
   runtime/publisher.cu
   step/step_stages.cu)
 target_link_libraries(tessera_device PRIVATE MPI::MPI_CXX ${CMAKE_DL_LIBS})

@@ -18,7 +18,10 @@ add_library(tessera MODULE
   bonded/charmm_end_pairs.cpp
   bonded/styles.cpp
   bonded/topology_reader.cpp
+  compute/atom_quantity.cpp
+  compute/chunk_bins.cpp
   compute/pressure_parts.cpp
+  compute/samplers.cpp
   compute/temp_gpu.cpp
   fix/shake_gpu.cpp
   fix/styles.cpp
@@ -35,6 +38,8 @@ add_library(tessera MODULE
   plugin/registry.cpp
   plugin/report.cpp
   step/atom_link.cpp
+  step/chunk_averages.cpp
+  step/dumps.cpp
   step/force_style.cpp
   step/global_values.cpp
   step/host_atoms.cpp
@@ -44,6 +49,7 @@ add_library(tessera MODULE
   step/obstacles.cpp
   step/offload_forces.cpp
   step/resident_run.cpp
+  step/sampling.cpp
   step/style_set.cpp
   step/verlet_gpu.cpp)
 target_include_directories(tessera PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -55,6 +55,10 @@ class ForceSet {
   Sums<double> reported(const ForceTerm& term) const {
     return host_accounts_[index_of(term)].total();
   }
+  // On the device, in the store's order.
+  const AtomSums* atom_sums(const ForceTerm& term) const {
+    return atom_sums_[index_of(term)]->data();
+  }
   // In host order. Blocks.
   std::vector<AtomSums> download_atom_sums(const ForceTerm& term);
 

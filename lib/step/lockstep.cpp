@@ -27,6 +27,7 @@ void Lockstep::start(std::int64_t step, int age, Host host) {
 void Lockstep::step(Request request, bool report, Rebuild wanted) {
   request.virial |= stages_.needs_virial();
   ++last_step_;
+  if (host_.retune) host_.retune(last_step_);
   const int age = age_ + 1;
   const bool checks = schedule_.checks_displacement(age);
   bool counted = wanted >= Rebuild::counted || schedule_.rebuild_due(age) || (overdue_ && checks);

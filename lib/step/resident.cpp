@@ -26,6 +26,7 @@ void Resident::configure(const Setup& setup) {
 void Resident::start(std::int64_t step, int age, Host host) {
   Stepper::start(step, age, std::move(host));
   steps_.clear();
+  holding_ = false;
   launched_ = 0;
   for (Look& look : looks_) look.age = -1;
   if (schedule_.rules().on_host && forces_.outdated()) rebuild_before_first_step();
@@ -44,7 +45,14 @@ void Resident::rebuild_before_first_step() {
 void Resident::step(Request request, bool report, Rebuild wanted) {
   request.virial |= stages_.needs_virial();
   steps_.push_back({++last_step_, request, report, wanted});
-  drain(false);
+  if (!holding_) drain(false);
+}
+
+void Resident::release() {
+  holding_ = false;
+  system_.device.activate();
+  while (launched_ < steps_.size() && launch_next()) {
+  }
 }
 
 void Resident::wait() { drain(true); }

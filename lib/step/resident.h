@@ -18,6 +18,8 @@ class Resident final : public Stepper {
   void start(std::int64_t step, int age, Host host) override;
   void step(Request request, bool report, Rebuild wanted) override;
   void wait() override;
+  void hold() override { holding_ = true; }
+  void release() override;
 
  private:
   struct Step {
@@ -55,6 +57,7 @@ class Resident final : public Stepper {
   StepLauncher launcher_;
   std::deque<Step> steps_;  // not yet known to be done
   std::size_t launched_ = 0;
+  bool holding_ = false;
   bool rebuild_owed_ = false;  // by reserve(), whatever the schedule says
   int rebuilds_since_reserve_ = 0;
   int steps_since_look_ = 0;

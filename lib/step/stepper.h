@@ -36,8 +36,8 @@ class Stepper {
     // Called on all of several ranks, with the box reported. It carries these atoms to their new
     // owners, and brings the store and the topologies up to date.
     std::function<void(const std::vector<Leaver>&)> migrate;
-    // If set, a stepper that queues its steps calls it before it launches one, or launches it
-    // again. It gives the terms their settings for that step, and returns whether any has changed.
+    // If set, it is called before a step is launched, or launched again. It gives the terms their
+    // settings for that step, and returns whether any has changed.
     std::function<bool(std::int64_t step)> retune = {};
   };
 
@@ -57,6 +57,10 @@ class Stepper {
   virtual void step(Request request, bool report, Rebuild wanted) = 0;
   // Returns once every queued step is done and the reports are current.
   virtual void wait() = 0;
+  // Steps only gather until release() queues them. That call may come from another thread: it
+  // calls none of the host's functions but `retune`, and stops where it would need them.
+  virtual void hold() {}
+  virtual void release() {}
   // After wait(): hands the atoms outside the subdomain to their owners. Returns whether it tried.
   // Only start() may follow.
   virtual bool settle() { return false; }

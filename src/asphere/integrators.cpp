@@ -13,10 +13,7 @@
 
 namespace tessera {
 
-struct AsphereMode {
-  friend auto member(AsphereMode);
-};
-template struct Expose<AsphereMode, &LAMMPS_NS::ComputeTempAsphere::mode>;
+TESSERA_EXPOSE(AsphereMode, LAMMPS_NS::ComputeTempAsphere::mode);
 
 namespace {
 

@@ -14,7 +14,7 @@ Context::Context(LAMMPS_NS::LAMMPS* lmp, const Options& options)
       styles(lmp, forces),
       offload(lmp, system, forces, link, styles),
       resident(lmp, system, forces, link, styles, offload),
-      report(lmp, system) {}
+      report(lmp, system, link) {}
 
 std::shared_ptr<Context> Context::of(LAMMPS_NS::LAMMPS* lmp) {
   LAMMPS_NS::Fix* fix = lmp->modify->get_fix_by_id(FixGPU::fix_id);

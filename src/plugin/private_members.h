@@ -1,9 +1,8 @@
 // Some LAMMPS classes keep to themselves what they will read, and when. An explicit instantiation
 // may name a private member, so this reaches one without patching LAMMPS, and fails to compile if a
-// version renames it. In one source file:
+// version renames it. In one source file, directly inside namespace tessera:
 //
-//   struct Next { friend auto member(Next); };
-//   template struct Expose<Next, &FixPrint::next_print>;
+//   TESSERA_EXPOSE(Next, FixPrint::next_print);
 //   ...  fix.*member(Next{})
 #pragma once
 
@@ -15,3 +14,11 @@ struct Expose {
 };
 
 }  // namespace tessera
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define TESSERA_EXPOSE(Tag, name) \
+  struct Tag {                    \
+    friend auto member(Tag);      \
+  };                              \
+  template struct Expose<Tag, &name>
+// NOLINTEND(bugprone-macro-parentheses)

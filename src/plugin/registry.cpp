@@ -49,6 +49,7 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
   add_fix_styles(registry);
   add_pair_styles(registry);
   add_optional_pair_styles(registry);
+  add_sampling_styles(registry);
   if (lammps_config_has_package("ASPHERE") != 0) {
     add_asphere_integrators(registry);
     add_asphere_pair_styles(registry);

@@ -64,5 +64,6 @@ void add_bonded_styles(Registry& registry);
 void add_fix_styles(Registry& registry);
 void add_pair_styles(Registry& registry);
 void add_optional_pair_styles(Registry& registry);
+void add_sampling_styles(Registry& registry);
 
 }  // namespace tessera

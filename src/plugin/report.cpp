@@ -5,6 +5,7 @@
 #include "atom.h"
 #include "plugin/errors.h"
 #include "plugin/placement_report.h"
+#include "step/among.h"
 #include "timer.h"
 #include "update.h"
 
@@ -25,8 +26,20 @@ void Report::describe(const Options& options) const {
 void Report::start_run() {
   announced_ = false;
   system_.timer.reset();
+  link_.take_seconds();
   blocking_calls_at_start_ = system_.device.blocking_calls();
   traffic_at_start_ = system_.ranks.traffic();
+}
+
+void Report::set_step_mode(const std::string& mode, const std::vector<std::string>& obstacles) {
+  step_mode_ = mode;
+  obstacles_ = obstacles;
+  steps_with_atoms_ = 0;
+}
+
+void Report::set_readers_of_atoms(const std::vector<std::string>& readers, std::int64_t steps) {
+  readers_ = readers;
+  steps_with_atoms_ = readers.empty() ? 0 : steps;
 }
 
 void Report::announce_step() {
@@ -42,10 +55,29 @@ void Report::summarize() {
   if (lmp_->timer->has_normal()) {
     print(with_lammps_errors(lmp_, [&] {
       const std::string traffic = system_.ranks.several() ? traffic_table() + "\n" : "";
-      return "\n" + time_table() + "\n" + traffic + memory_table();
+      return "\n" + time_table() + "\n" + traffic + memory_table() + advice();
     }));
   }
   start_run();
+}
+
+std::string Report::advice() {
+  const bool offloaded = !obstacles_.empty();
+  if (lmp_->update->nsteps == 0 || (!offloaded && steps_with_atoms_ == 0)) return "";
+  double seconds = link_.take_seconds();
+  // An offloaded step does not wait for its copies.
+  for (const StageTimer::Stage& stage : system_.timer.stages()) {
+    if (offloaded && among(stage.name, "upload download")) seconds += stage.seconds;
+  }
+  std::string text = offloaded ? "\nTessera advice: the run would be resident without\n"
+                               : fmt::format(
+                                     "\nTessera advice: all atoms came to the host on {} "
+                                     "steps, for\n",
+                                     steps_with_atoms_);
+  for (const std::string& cause : offloaded ? obstacles_ : readers_) text += "  " + cause + "\n";
+  return text + fmt::format("Transfers took {:.3g} s, set-up included; the loop took {:.3g} s\n",
+                            system_.ranks.largest(seconds),
+                            lmp_->timer->get_wall(LAMMPS_NS::Timer::TOTAL));
 }
 
 std::string Report::time_table() const {

@@ -4,6 +4,7 @@
 
 #include "atoms/system.h"
 #include "plugin/options.h"
+#include "step/atom_link.h"
 
 namespace tessera {
 
@@ -11,13 +12,17 @@ namespace tessera {
 // would break the programs that read logs.
 class Report {
  public:
-  Report(LAMMPS_NS::LAMMPS* lmp, System& system) : lmp_(lmp), system_(system) {}
+  Report(LAMMPS_NS::LAMMPS* lmp, System& system, AtomLink& link)
+      : lmp_(lmp), system_(system), link_(link) {}
 
   void describe(const Options& options) const;
 
   void start_run();
   bool step_announced() const { return announced_; }
-  void set_step_mode(const std::string& mode) { step_mode_ = mode; }
+  // `obstacles` are what a change to the script could remove.
+  void set_step_mode(const std::string& mode, const std::vector<std::string>& obstacles = {});
+  // Of a resident run.
+  void set_readers_of_atoms(const std::vector<std::string>& readers, std::int64_t steps);
   // Prints once a run.
   void announce_step();
   void end_run() { summary_due_ = true; }
@@ -26,13 +31,17 @@ class Report {
 
  private:
   void print(const std::string& text) const;
+  std::string advice();
   std::string time_table() const;
   std::string traffic_table() const;
   std::string memory_table() const;
 
   LAMMPS_NS::LAMMPS* lmp_;
   System& system_;
+  AtomLink& link_;
   std::string step_mode_;
+  std::vector<std::string> obstacles_, readers_;
+  std::int64_t steps_with_atoms_ = 0;
   std::uint64_t blocking_calls_at_start_ = 0;
   Ranks::Traffic traffic_at_start_;
   bool announced_ = false;

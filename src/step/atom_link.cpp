@@ -14,6 +14,18 @@
 namespace tessera {
 namespace {
 
+// Adds its lifetime to a total.
+class Stopwatch {
+ public:
+  explicit Stopwatch(double& seconds) : seconds_(seconds) { seconds_ -= MPI_Wtime(); }
+  ~Stopwatch() { seconds_ += MPI_Wtime(); }
+  Stopwatch(const Stopwatch&) = delete;
+  Stopwatch& operator=(const Stopwatch&) = delete;
+
+ private:
+  double& seconds_;
+};
+
 void copy_vectors(const Vec3d* from, int count, Vec3d* to) {
   in_parallel(count, [&](int begin, int end) { std::copy(from + begin, from + end, to + begin); });
 }
@@ -37,6 +49,7 @@ bool AtomLink::images_changed() {
 }
 
 void AtomLink::send_atoms() {
+  const Stopwatch stopwatch(seconds_);
   PropertyChange change = read_properties(*lmp_, properties_);
   if (images_changed() || reload_ || host_builds_ != lmp_->neighbor->ncalls) {
     change = PropertyChange::identities;
@@ -151,16 +164,35 @@ void AtomLink::fetch_box() {
   domain.set_local_box();
 }
 
-void AtomLink::fetch_atoms() {
+void AtomLink::fetch(Field field) {
+  const Stopwatch stopwatch(seconds_);
   Stream& stream = system_.stream;
-  for (const Field field : {Field::position, Field::velocity, Field::force}) {
-    system_.timer.time(stream, "download", [&] { system_.atoms.download(stream, field); });
-    stream.synchronize();
-    copy_vectors(system_.atoms.staging(), system_.atoms.count(), as_vectors(host_array(field)));
-  }
+  system_.timer.time(stream, "download", [&] { system_.atoms.download(stream, field); });
+  stream.synchronize();
+  copy_vectors(system_.atoms.staging(), system_.atoms.count(), as_vectors(host_array(field)));
+  if (field == Field::position) fetch_images();
+}
+
+void AtomLink::fetch_atoms() {
+  for (const Field field : {Field::position, Field::velocity, Field::force}) fetch(field);
   fetch_rotors();
   restore_atom_map();
-  const Vec3i* wraps = system_.atoms.take_unreported_wraps(stream);
+}
+
+void AtomLink::add_forces() {
+  const Stopwatch stopwatch(seconds_);
+  const Vec3d* added = system_.atoms.staging();
+  Vec3d* force = as_vectors(lmp_->atom->f);
+  in_parallel(system_.atoms.count(), [&](int begin, int end) {
+    for (int atom = begin; atom < end; ++atom) force[atom] += added[atom];
+    for (int atom = begin; system_.atoms.has_rotors() && atom < end; ++atom) {
+      as_vectors(lmp_->atom->torque)[atom] += system_.atoms.rotor_staging()[atom].torque;
+    }
+  });
+}
+
+void AtomLink::fetch_images() {
+  const Vec3i* wraps = system_.atoms.take_unreported_wraps(system_.stream);
   LAMMPS_NS::imageint* image = lmp_->atom->image;
   in_parallel(system_.atoms.count(), [&](int begin, int end) {
     for (int atom = begin; atom < end; ++atom) {

@@ -37,14 +37,22 @@ class AtomLink {
 
   // From the last report.
   void fetch_box();
-  // Positions with their image flags, velocities, forces and rotors. Blocks.
+  // Positions come with their image flags. Blocks.
+  void fetch(Field field);
+  // All three fields, and the rotors. Blocks.
   void fetch_atoms();
+  // Adds the forces and torques in the staging areas to LAMMPS's.
+  void add_forces();
+
+  // What the host has spent in send_atoms(), the fetches and add_forces() since it last asked.
+  double take_seconds() { return std::exchange(seconds_, 0); }
 
  private:
   double** host_array(Field field) const;
   bool images_changed();
   void send_rotors();
   void fetch_rotors();
+  void fetch_images();
   void drop_host_ghosts();
 
   LAMMPS_NS::LAMMPS* lmp_;
@@ -52,6 +60,7 @@ class AtomLink {
   std::vector<AtomProperties> properties_;
   std::vector<LAMMPS_NS::imageint> images_;
   LAMMPS_NS::bigint host_builds_ = -1;
+  double seconds_ = 0;
   bool reload_ = true;
   bool map_cleared_ = false;
 };

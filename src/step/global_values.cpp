@@ -4,6 +4,7 @@
 #include <cctype>
 #include <typeinfo>
 
+#include "compute/device_sample.h"
 #include "compute/device_temperature.h"
 #include "compute/pressure_parts.h"
 #include "compute_pe.h"
@@ -14,6 +15,7 @@
 #include "modify.h"
 #include "output.h"
 #include "plugin/private_members.h"
+#include "step/among.h"
 #include "thermo.h"
 #include "variable.h"
 
@@ -22,52 +24,18 @@ namespace tessera {
 using LAMMPS_NS::ComputePressure;
 using LAMMPS_NS::Thermo;
 
-struct Definitions {
-  friend auto member(Definitions);
-};
-struct ThermoComputes {
-  friend auto member(ThermoComputes);
-};
-struct ThermoComputeCount {
-  friend auto member(ThermoComputeCount);
-};
-struct ThermoFixes {
-  friend auto member(ThermoFixes);
-};
-struct ThermoFixCount {
-  friend auto member(ThermoFixCount);
-};
-struct ThermoVariables {
-  friend auto member(ThermoVariables);
-};
-struct ThermoVariableCount {
-  friend auto member(ThermoVariableCount);
-};
-struct ThermoTemperature {
-  friend auto member(ThermoTemperature);
-};
-struct ThermoPressure {
-  friend auto member(ThermoPressure);
-};
-struct ThermoEnergy {
-  friend auto member(ThermoEnergy);
-};
-template struct Expose<Definitions, &LAMMPS_NS::Variable::variables>;
-template struct Expose<ThermoComputes, &Thermo::computes>;
-template struct Expose<ThermoComputeCount, &Thermo::ncompute>;
-template struct Expose<ThermoFixes, &Thermo::fixes>;
-template struct Expose<ThermoFixCount, &Thermo::nfix>;
-template struct Expose<ThermoVariables, &Thermo::variables>;
-template struct Expose<ThermoVariableCount, &Thermo::nvariable>;
-template struct Expose<ThermoTemperature, &Thermo::temperature>;
-template struct Expose<ThermoPressure, &Thermo::pressure>;
-template struct Expose<ThermoEnergy, &Thermo::pe>;
+TESSERA_EXPOSE(Definitions, LAMMPS_NS::Variable::variables);
+TESSERA_EXPOSE(ThermoComputes, Thermo::computes);
+TESSERA_EXPOSE(ThermoComputeCount, Thermo::ncompute);
+TESSERA_EXPOSE(ThermoFixes, Thermo::fixes);
+TESSERA_EXPOSE(ThermoFixCount, Thermo::nfix);
+TESSERA_EXPOSE(ThermoVariables, Thermo::variables);
+TESSERA_EXPOSE(ThermoVariableCount, Thermo::nvariable);
+TESSERA_EXPOSE(ThermoTemperature, Thermo::temperature);
+TESSERA_EXPOSE(ThermoPressure, Thermo::pressure);
+TESSERA_EXPOSE(ThermoEnergy, Thermo::pe);
 
 namespace {
-
-bool among(const std::string& word, const char* words) {
-  return (std::string(" ") + words + " ").find(" " + word + " ") != std::string::npos;
-}
 
 constexpr const char* constants_and_functions =
     "PI version on off true false yes no sqrt exp ln log abs sign sin cos tan asin acos atan atan2 "
@@ -103,7 +71,16 @@ bool in_word(char letter) {
 
 }  // namespace
 
-bool GlobalValues::compute(const LAMMPS_NS::Compute* compute) const {
+bool GlobalValues::sampled(const std::optional<AtomQuantities>& quantities) {
+  if (!quantities) return false;
+  for (const AtomQuantity& quantity : *quantities) met_tallies_ |= quantity.compute != nullptr;
+  return true;
+}
+
+bool GlobalValues::compute(const LAMMPS_NS::Compute* compute) {
+  if (const auto* sample = dynamic_cast<const DeviceSample*>(compute)) {
+    return sampled(sample->inputs());
+  }
   if (compute == nullptr || DeviceTemperature::groups_of(*compute)) return true;
   if (typeid(*compute) == typeid(ComputePressure)) {
     return this->compute(temperature_of(static_cast<const ComputePressure&>(*compute)));

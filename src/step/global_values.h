@@ -3,6 +3,7 @@
 #include <set>
 #include <string>
 
+#include "compute/atom_quantity.h"
 #include "lammps.h"
 
 namespace LAMMPS_NS {
@@ -19,7 +20,9 @@ class GlobalValues {
  public:
   explicit GlobalValues(LAMMPS_NS::LAMMPS* lmp) : lmp_(lmp) {}
 
-  bool compute(const LAMMPS_NS::Compute* compute) const;
+  bool compute(const LAMMPS_NS::Compute* compute);
+  // Whether these can be sampled on the device, if there are any.
+  bool sampled(const std::optional<AtomQuantities>& quantities);
   bool fix(const LAMMPS_NS::Fix* fix) const;
   bool variable(int index);
   // Text with $ substitutions.
@@ -29,6 +32,9 @@ class GlobalValues {
   // evaluated for any step, and more than once.
   bool follows_from_clock(const std::string& name);
 
+  // Whether anything that was asked about needs per-atom tallies on the device.
+  bool met_tallies() const { return met_tallies_; }
+
  private:
   bool variable(const std::string& name);
   bool formula(const std::string& formula);
@@ -37,6 +43,7 @@ class GlobalValues {
   LAMMPS_NS::LAMMPS* lmp_;
   std::set<int> open_variables_;
   bool clock_only_ = false;
+  bool met_tallies_ = false;
 };
 
 }  // namespace tessera

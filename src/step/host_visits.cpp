@@ -16,56 +16,26 @@
 #include "modify.h"
 #include "output.h"
 #include "plugin/private_members.h"
+#include "step/among.h"
+#include "step/chunk_averages.h"
+#include "step/dumps.h"
 #include "step/global_values.h"
 
 namespace tessera {
 
 using namespace LAMMPS_NS;
 
-struct TimeNext {
-  friend auto member(TimeNext);
-};
-struct TimeValues {
-  friend auto member(TimeValues);
-};
-struct CorrelateNext {
-  friend auto member(CorrelateNext);
-};
-struct CorrelateValues {
-  friend auto member(CorrelateValues);
-};
-struct AtomNext {
-  friend auto member(AtomNext);
-};
-struct ChunkNext {
-  friend auto member(ChunkNext);
-};
-struct HistogramNext {
-  friend auto member(HistogramNext);
-};
-struct PrintNext {
-  friend auto member(PrintNext);
-};
-struct PrintText {
-  friend auto member(PrintText);
-};
-struct PrintSchedule {
-  friend auto member(PrintSchedule);
-};
-struct HaltVariable {
-  friend auto member(HaltVariable);
-};
-template struct Expose<TimeNext, &FixAveTime::nvalid>;
-template struct Expose<TimeValues, &FixAveTime::values>;
-template struct Expose<CorrelateNext, &FixAveCorrelate::nvalid>;
-template struct Expose<CorrelateValues, &FixAveCorrelate::values>;
-template struct Expose<AtomNext, &FixAveAtom::nvalid>;
-template struct Expose<ChunkNext, &FixAveChunk::nvalid>;
-template struct Expose<HistogramNext, &FixAveHisto::nvalid>;
-template struct Expose<PrintNext, &FixPrint::next_print>;
-template struct Expose<PrintText, &FixPrint::text>;
-template struct Expose<PrintSchedule, &FixPrint::var_print>;
-template struct Expose<HaltVariable, &FixHalt::idvar>;
+TESSERA_EXPOSE(TimeNext, FixAveTime::nvalid);
+TESSERA_EXPOSE(TimeValues, FixAveTime::values);
+TESSERA_EXPOSE(CorrelateNext, FixAveCorrelate::nvalid);
+TESSERA_EXPOSE(CorrelateValues, FixAveCorrelate::values);
+TESSERA_EXPOSE(AtomNext, FixAveAtom::nvalid);
+TESSERA_EXPOSE(ChunkNext, FixAveChunk::nvalid);
+TESSERA_EXPOSE(HistogramNext, FixAveHisto::nvalid);
+TESSERA_EXPOSE(PrintNext, FixPrint::next_print);
+TESSERA_EXPOSE(PrintText, FixPrint::text);
+TESSERA_EXPOSE(PrintSchedule, FixPrint::var_print);
+TESSERA_EXPOSE(HaltVariable, FixHalt::idvar);
 
 namespace {
 
@@ -79,15 +49,14 @@ bool all_global(GlobalValues& global, const Values& values) {
 }
 
 bool reads_only_owned_atoms(const Compute* compute) {
-  const std::string style = compute->style;
-  return style == "temp" || style == "temp/asphere" || style == "pressure" || style == "pe";
+  return among(compute->style,
+               "temp temp/asphere temp/partial temp/com temp/region temp/deform pressure pe ke "
+               "ke/atom pe/atom stress/atom heat/flux msd vacf com reduce chunk/atom");
 }
 
 bool reads_only_owned_atoms(const Dump* dump) {
   const std::string style = dump->style;
-  const std::string family = style.substr(0, style.find('/'));
-  return family == "atom" || family == "custom" || family == "xyz" || family == "dcd" ||
-         family == "xtc";
+  return among(style.substr(0, style.find('/')), "atom custom xyz dcd xtc");
 }
 
 }  // namespace
@@ -100,7 +69,12 @@ void HostVisits::survey(LAMMPS* lmp) {
   };
   for_atoms_ = owned_only(lmp->modify->get_compute_list()) ? Visit::atoms : Visit::ghosts;
   dump_ = owned_only(lmp->output->get_dump_list()) ? for_atoms_ : Visit::ghosts;
-  thermo_ = GlobalValues(lmp).thermo_output() ? Visit::numbers : for_atoms_;
+  GlobalValues columns(lmp);
+  thermo_ = reading(columns, columns.thermo_output());
+  dump_fields_.clear();
+  for (int dump = 0; dump < lmp->output->ndump; ++dump) {
+    dump_fields_.push_back(fields_of_dump(*lmp, dump));
+  }
 
   watchers_.clear();
   for (int index = 0; index < lmp->modify->nfix; ++index) {
@@ -110,9 +84,14 @@ void HostVisits::survey(LAMMPS* lmp) {
   }
 }
 
+Visit HostVisits::reading(const GlobalValues& values, bool all_global) const {
+  if (!all_global) return for_atoms_;
+  return values.met_tallies() ? Visit::tallies : Visit::numbers;
+}
+
 HostVisits::Watcher HostVisits::watch(Fix* fix) const {
   GlobalValues global(lmp_);
-  const auto reading = [&](bool globals) { return globals ? Visit::numbers : for_atoms_; };
+  const auto reading = [&](bool globals) { return this->reading(global, globals); };
   const auto global_variable = [&](const char* name) {
     return global.text(fmt::format("${{{}}}", name));
   };
@@ -137,12 +116,18 @@ HostVisits::Watcher HostVisits::watch(Fix* fix) const {
   }
   if (auto* atom = dynamic_cast<FixAveAtom*>(fix))
     return {fix, for_atoms_, &(atom->*member(AtomNext{}))};
-  if (auto* chunk = dynamic_cast<FixAveChunk*>(fix))
-    return {fix, for_atoms_, &(chunk->*member(ChunkNext{}))};
+  if (auto* chunk = dynamic_cast<FixAveChunk*>(fix)) {
+    return {fix, reading(global.sampled(chunk_inputs(*lmp_, *chunk))),
+            &(chunk->*member(ChunkNext{}))};
+  }
   if (auto* histogram = dynamic_cast<FixAveHisto*>(fix)) {
     return {fix, for_atoms_, &(histogram->*member(HistogramNext{}))};
   }
   return {fix, Visit::control, nullptr};
+}
+
+bool HostVisits::Watcher::due(bigint step) const {
+  return step % fix->nevery == 0 && (next_step == nullptr || *next_step == step);
 }
 
 Visit HostVisits::on(bigint step) const {
@@ -151,21 +136,50 @@ Visit HostVisits::on(bigint step) const {
   if (step == output.next) {
     visit = Visit::numbers;
     if (step == output.next_thermo) visit = thermo_;
-    if (step == output.next_dump_any) visit = std::max(visit, dump_);
+    for (int dump = 0; dump < output.ndump; ++dump) {
+      if (step == output.next_dump[dump] && !dump_fields_[dump]) visit = std::max(visit, dump_);
+    }
     if (step == output.next_restart) visit = Visit::ghosts;
   }
   for (const Watcher& watcher : watchers_) {
-    const bool due = step % watcher.fix->nevery == 0 &&
-                     (watcher.next_step == nullptr || *watcher.next_step == step);
-    if (due) visit = std::max(visit, watcher.visit);
+    if (watcher.due(step)) visit = std::max(visit, watcher.visit);
   }
   return visit;
 }
 
-void HostVisits::run_end_of_step_fixes(bigint step) const {
-  for (const Watcher& watcher : watchers_) {
-    if (step % watcher.fix->nevery == 0) watcher.fix->end_of_step();
+std::set<AtomStore::Field> HostVisits::dumped_fields(bigint step) const {
+  std::set<AtomStore::Field> fields;
+  for (int dump = 0; dump < lmp_->output->ndump; ++dump) {
+    if (step != lmp_->output->next_dump[dump]) continue;
+    fields.insert(dump_fields_[dump]->begin(), dump_fields_[dump]->end());
   }
+  return fields;
+}
+
+void HostVisits::run_end_of_step_fixes(bigint step, Sampling* sampling) const {
+  for (const Watcher& watcher : watchers_) {
+    if (!watcher.due(step)) continue;
+    auto* chunks = dynamic_cast<FixAveChunk*>(watcher.fix);
+    if (chunks != nullptr && sampling != nullptr) {
+      average_chunks(lmp_, *chunks, *sampling);
+    } else {
+      watcher.fix->end_of_step();
+    }
+  }
+}
+
+std::vector<std::string> HostVisits::readers_of_atoms() const {
+  std::vector<std::string> readers;
+  if (thermo_ >= Visit::atoms) readers.emplace_back("thermo output");
+  for (int index = 0; index < lmp_->output->ndump; ++index) {
+    const Dump& dump = *lmp_->output->dump[index];
+    if (!dump_fields_[index]) readers.push_back(fmt::format("dump {} {}", dump.id, dump.style));
+  }
+  for (const Watcher& watcher : watchers_) {
+    if (watcher.visit < Visit::atoms) continue;
+    readers.push_back(fmt::format("fix {} {}", watcher.fix->id, watcher.fix->style));
+  }
+  return readers;
 }
 
 }  // namespace tessera

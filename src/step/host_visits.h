@@ -1,7 +1,11 @@
 #pragma once
 
+#include <optional>
+#include <set>
+#include <string>
 #include <vector>
 
+#include "atoms/atom_store.h"
 #include "lammps.h"
 #include "lmptype.h"
 
@@ -11,10 +15,14 @@ class Fix;
 
 namespace tessera {
 
+class GlobalValues;
+class Sampling;
+
 // What the host needs at the end of a resident step. Each level includes those before it.
 enum class Visit {
   none,
   numbers,  // global sums, the box and the fixes' state
+  tallies,  // per-atom ones, to be sampled on the device
   atoms,
   ghosts,   // also LAMMPS's ghosts, atom map, bins and topology lists
   control,  // and it may change anything
@@ -27,20 +35,28 @@ class HostVisits {
   void survey(LAMMPS_NS::LAMMPS* lmp);
 
   Visit on(LAMMPS_NS::bigint step) const;
-  // Those that the device does not run.
-  void run_end_of_step_fixes(LAMMPS_NS::bigint step) const;
+  // What the dumps of a visit below `atoms` read.
+  std::set<AtomStore::Field> dumped_fields(LAMMPS_NS::bigint step) const;
+  // Those that the device does not run. `sampling` is null if the host has the atoms.
+  void run_end_of_step_fixes(LAMMPS_NS::bigint step, Sampling* sampling) const;
+  // The output and the fixes that bring all atoms to the host.
+  std::vector<std::string> readers_of_atoms() const;
 
  private:
   struct Watcher {
     LAMMPS_NS::Fix* fix;
     Visit visit;
     const LAMMPS_NS::bigint* next_step;  // null if it may act whenever it is called
+
+    bool due(LAMMPS_NS::bigint step) const;
   };
 
   Watcher watch(LAMMPS_NS::Fix* fix) const;
+  Visit reading(const GlobalValues& values, bool all_global) const;
 
   LAMMPS_NS::LAMMPS* lmp_ = nullptr;
   std::vector<Watcher> watchers_;
+  std::vector<std::optional<std::set<AtomStore::Field>>> dump_fields_;
   Visit thermo_ = Visit::none;
   Visit dump_ = Visit::none;
   Visit for_atoms_ = Visit::none;

@@ -4,7 +4,6 @@
 #include "neighbor.h"
 #include "plugin/errors.h"
 #include "step/host_atoms.h"
-#include "step/in_parallel.h"
 #include "update.h"
 
 namespace tessera {
@@ -50,14 +49,7 @@ void OffloadForces::collect() {
   if (jobs_.empty()) return;
   guarded([&] {
     offload_.finish();
-    const Vec3d* added = system_.atoms.staging();
-    Vec3d* force = as_vectors(lmp_->atom->f);
-    in_parallel(system_.atoms.count(), [&](int begin, int end) {
-      for (int atom = begin; atom < end; ++atom) force[atom] += added[atom];
-      for (int atom = begin; system_.atoms.has_rotors() && atom < end; ++atom) {
-        as_vectors(lmp_->atom->torque)[atom] += system_.atoms.rotor_staging()[atom].torque;
-      }
-    });
+    link_.add_forces();
     for (const auto& [style, request] : jobs_) deliver_tallies(forces_, *style, request);
   });
   jobs_.clear();

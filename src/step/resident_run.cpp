@@ -1,9 +1,11 @@
 #include "step/resident_run.h"
 
 #include <algorithm>
+#include <future>
 
 #include "atom.h"
 #include "comm.h"
+#include "compute/device_sample.h"
 #include "domain.h"
 #include "fix.h"
 #include "force.h"
@@ -35,6 +37,8 @@ using LAMMPS_NS::Timer;
 constexpr double steps_per_list = 8;
 constexpr double max_skin_growth = 2;
 constexpr int max_first_interval = 20;
+// The device gets at most this many steps to work on while the host writes a dump.
+constexpr int max_steps_behind_dump = 1000;
 
 constexpr int per_atom_energy = LAMMPS_NS::ENERGY_ATOM;
 constexpr int per_atom_virial = LAMMPS_NS::VIRIAL_ATOM;
@@ -75,7 +79,9 @@ ResidentRun::ResidentRun(LAMMPS_NS::LAMMPS* lmp, System& system, ForceSet& force
       link_(link),
       styles_(styles),
       offload_(offload),
-      stepper_(make_stepper(system, forces)) {}
+      stepper_(make_stepper(system, forces)),
+      sampling_(lmp, system, forces, styles),
+      late_dumps_(lmp) {}
 
 // A program that catches the ERROR gets the atoms of the step that failed.
 template <class Function>
@@ -94,6 +100,7 @@ void ResidentRun::guarded(Function function) {
   } catch (...) {
     running_ = atoms_on_device_ = false;
     link_.atoms_rearranged();
+    late_dumps_.write();
     throw;
   }
 }
@@ -107,6 +114,11 @@ void ResidentRun::begin() {
     if (auto* device_fix = dynamic_cast<DeviceFix*>(fix)) fixes_.push_back(device_fix);
     if (acts_in_announced_rebuilds(*fix)) rebuilding_fixes_.push_back(fix);
   }
+  samples_.clear();
+  for (LAMMPS_NS::Compute* compute : lmp_->modify->get_compute_list()) {
+    if (auto* sample = dynamic_cast<DeviceSample*>(compute)) samples_.push_back(sample);
+  }
+  steps_with_atoms_ = 0;
 }
 
 Ranges ResidentRun::choose_ranges() {
@@ -166,51 +178,84 @@ Rebuild ResidentRun::rebuild_wanted(bool needs_ghosts, bool last) const {
   return settles && !neighbor_rules(*lmp_).on_host ? Rebuild::to_settle : Rebuild::as_scheduled;
 }
 
-void ResidentRun::step(int eflag, int vflag, bool last) {
+Visit ResidentRun::plan_visit(bool last) {
   const LAMMPS_NS::bigint now = lmp_->update->ntimestep;
-  Visit visit = std::max(visits_.on(now), last ? Visit::atoms : Visit::none);
+  Visit visit = visits_.on(now);
+  if (visit >= Visit::atoms) ++steps_with_atoms_;
+  if (last) visit = std::max(visit, Visit::atoms);
   for (DeviceFix* fix : fixes_) {
     if (fix->begin_step(now)) visit = std::max(visit, Visit::ghosts);
   }
-  // LAMMPS asks for per-atom tallies whenever anything is due, but they are read only with atoms.
-  if (visit < Visit::atoms) {
-    eflag &= ~per_atom_energy;
-    vflag &= ~per_atom_virial;
-    // Zero, since compute fep takes any other value to mean that per-atom arrays exist.
-    lmp_->update->eflag_atom = lmp_->update->vflag_atom = 0;
-  }
+  return visit;
+}
 
-  const Request request = request_of(eflag, vflag);
-  const Rebuild wanted = rebuild_wanted(visit >= Visit::ghosts || request.per_atom(), last);
-  // Only then does the fix say when it acts next.
-  if (wanted == Rebuild::on_host) visit = std::max(visit, Visit::numbers);
-
+void ResidentRun::step(int eflag, int vflag, bool last) {
   guarded([&] {
-    if (!running_) start(now - 1);
-    running_ = atoms_on_device_ = host_lists_stale_ = true;
+    const LAMMPS_NS::bigint now = lmp_->update->ntimestep;
+    Visit visit = plan_visit(last);
     eflag_ = eflag;
     vflag_ = vflag;
-    // Several ranks take each step at once, and so never ask for its settings.
-    if (scales_vary_ && system_.ranks.several()) send_scale_factors(*lmp_, now);
+    if (visit < Visit::atoms) {
+      eflag_ &= ~per_atom_energy;
+      vflag_ &= ~per_atom_virial;
+      // Zero, since compute fep takes any other value to mean that per-atom arrays exist.
+      lmp_->update->eflag_atom = lmp_->update->vflag_atom = 0;
+    }
+    // LAMMPS asks for per-atom tallies whenever anything is due, also if nothing will read them.
+    const Request for_host = request_of(eflag_, vflag_);
+    const Request request = visit >= Visit::tallies ? request_of(eflag, vflag) : for_host;
+    const Rebuild wanted = rebuild_wanted(visit >= Visit::ghosts || for_host.per_atom(), last);
+    // Only then does the fix say when it acts next.
+    if (wanted == Rebuild::on_host) visit = std::max(visit, Visit::numbers);
+
+    if (!running_) start(now - 1);
+    running_ = atoms_on_device_ = host_lists_stale_ = true;
     stepper_->step(request, visit != Visit::none, wanted);
+    if (visit != Visit::none || now >= late_dumps_.step() + max_steps_behind_dump) {
+      write_late_dumps();
+    }
     if (visit == Visit::none) return;
     fetch(visit);
-
-    const std::int64_t evaluations = offload_.evaluations();
-    lmp_->timer->stamp();
-    for (DeviceFix* fix : fixes_) fix->end_step(now);
-    visits_.run_end_of_step_fixes(now);
-    lmp_->timer->stamp(Timer::MODIFY);
-    if (now == lmp_->output->next) {
-      lmp_->output->write(now);
-      lmp_->timer->stamp(Timer::OUTPUT);
-    }
-    // A compute that evaluates forces has used the device's arrays for its own ends.
-    if (visit == Visit::control || offload_.evaluations() != evaluations) running_ = false;
+    sampling_.start_visit(request);
+    visit_host(visit);
   });
 }
 
+void ResidentRun::visit_host(Visit visit) {
+  const LAMMPS_NS::bigint now = lmp_->update->ntimestep;
+  const std::int64_t evaluations = offload_.evaluations();
+  lmp_->timer->stamp();
+  for (DeviceFix* fix : fixes_) fix->end_step(now);
+  visits_.run_end_of_step_fixes(now, atoms_on_device_ ? &sampling_ : nullptr);
+  lmp_->timer->stamp(Timer::MODIFY);
+  if (now == lmp_->output->next) {
+    if (atoms_on_device_ && now == lmp_->output->next_dump_any) {
+      for (const AtomStore::Field field : visits_.dumped_fields(now)) link_.fetch(field);
+      // Steps that need the host, or LAMMPS's variables, cannot run beside a dump.
+      if (!system_.ranks.several() && !scales_vary_) {
+        late_dumps_.postpone();
+        stepper_->hold();
+      }
+    }
+    lmp_->output->write(now);
+    lmp_->timer->stamp(Timer::OUTPUT);
+  }
+  // A compute that evaluates forces has used the device's arrays for its own ends.
+  if (visit == Visit::control || offload_.evaluations() != evaluations) running_ = false;
+}
+
+// Only this thread touches LAMMPS; the other feeds the device the steps that have gathered.
+void ResidentRun::write_late_dumps() {
+  if (!late_dumps_.waiting()) return;
+  std::future<void> feeding = std::async(std::launch::async, [&] { stepper_->release(); });
+  lmp_->timer->stamp();
+  late_dumps_.write();
+  lmp_->timer->stamp(Timer::OUTPUT);
+  feeding.get();
+}
+
 void ResidentRun::end() {
+  guarded([&] { write_late_dumps(); });
   if (atoms_on_device_) {
     guarded([&] { fetch(Visit::atoms); });
   }
@@ -283,6 +328,7 @@ void ResidentRun::migrate(const std::vector<Leaver>& leavers) {
   link_.migrate(leavers);
   styles_.update_topologies();
   for (DeviceFix* fix : fixes_) fix->update_topology();
+  for (DeviceSample* sample : samples_) sample->update_topology();
 }
 
 void ResidentRun::rebuild_on_host(std::int64_t step) {

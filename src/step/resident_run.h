@@ -4,11 +4,15 @@
 #include <vector>
 
 #include "fix/device_fix.h"
+#include "step/dumps.h"
 #include "step/host_visits.h"
 #include "step/offload_forces.h"
+#include "step/sampling.h"
 #include "step/stepper.h"
 
 namespace tessera {
+
+class DeviceSample;
 
 // Keeps LAMMPS's view right while the atoms live on the device: it gives the host what it needs on
 // the steps when it needs it, and picks up whatever the host changed.
@@ -27,6 +31,10 @@ class ResidentRun {
 
   bool atoms_on_device() const { return atoms_on_device_; }
   Tensor<double> kinetic_sum(KineticGroups groups);
+  Sampling& sampling() { return sampling_; }
+  // Of the last run: what brings all atoms to the host, and on how many steps something did.
+  std::vector<std::string> readers_of_atoms() const { return visits_.readers_of_atoms(); }
+  std::int64_t steps_with_atoms() const { return steps_with_atoms_; }
 
  private:
   template <class Function>
@@ -35,6 +43,9 @@ class ResidentRun {
   void send_everything();
   Ranges choose_ranges();
   Rebuild rebuild_wanted(bool needs_ghosts, bool last) const;
+  Visit plan_visit(bool last);
+  void visit_host(Visit visit);
+  void write_late_dumps();
   void fetch(Visit visit);
   void fetch_numbers();
   void fetch_tallies();
@@ -49,13 +60,18 @@ class ResidentRun {
   const OffloadForces& offload_;
   std::unique_ptr<Stepper> stepper_;
   HostVisits visits_;
+  Sampling sampling_;
+  LateDumps late_dumps_;
   std::vector<DeviceFix*> fixes_;
+  std::vector<DeviceSample*> samples_;
   std::vector<const LAMMPS_NS::Fix*> rebuilding_fixes_;
 
   bool running_ = false;  // the device has the latest of everything
   bool atoms_on_device_ = false;
   bool host_lists_stale_ = false;
   bool scales_vary_ = false;
+  std::int64_t steps_with_atoms_ = 0;
+  // What the host's styles get of the last step's tallies.
   int eflag_ = 0;
   int vflag_ = 0;
   LAMMPS_NS::bigint builds_at_start_ = 0;

@@ -41,7 +41,7 @@ void VerletGPU::init() {
 
 bool VerletGPU::choose_resident() {
   const std::vector<std::string> obstacles = obstacles_to_residence(lmp, context_->options);
-  context_->report.set_step_mode(describe_step_mode(lmp, context_->options, obstacles));
+  context_->report.set_step_mode(describe_step_mode(lmp, context_->options, obstacles), obstacles);
   return obstacles.empty();
 }
 
@@ -66,7 +66,10 @@ void VerletGPU::run(int steps) {
       offload_step();
     }
   }
-  if (resident) context_->resident.end();
+  if (!resident) return;
+  ResidentRun& run = context_->resident;
+  run.end();
+  context_->report.set_readers_of_atoms(run.readers_of_atoms(), run.steps_with_atoms());
 }
 
 void VerletGPU::cleanup() {

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "atoms/atom_store.h"
+#include "force/sums.h"
+
+namespace tessera {
+
+// The atoms as they are at the end of a step.
+struct SampledAtoms : AtomStore::View {
+  // One of the two is null.
+  const Vec4<float>* float_force;
+  const Vec4<double>* double_force;
+
+  TESSERA_HOST_DEVICE bool in_group(int atom, int group) const {
+    return (groups[atom] & group) != 0;
+  }
+  TESSERA_HOST_DEVICE Vec3d force_on(int atom) const {
+    return float_force != nullptr ? float_force[atom].xyz.as<double>() : double_force[atom].xyz;
+  }
+  TESSERA_HOST_DEVICE Vec3d unwrapped(int atom) const {
+    return position[atom] + box->translation(images[host_index[atom]]);
+  }
+};
+
+// A recipe for one number of each atom. It is worked out where it is summed, and never stored.
+struct AtomValue {
+  enum class Kind { one, mass, position, velocity, force, kinetic, energy, stress };
+
+  Kind kind = Kind::one;
+  int component = 0;
+  int group = ~0;            // outside it the value is zero
+  double kinetic_scale = 0;  // of m v v
+  double tally_scale = 0;
+  const AtomSums* tallies = nullptr;  // null if no term has any
+
+  TESSERA_HOST_DEVICE Tensor<double> stress(const SampledAtoms& atoms, int atom) const {
+    if (!atoms.in_group(atom, group)) return {};
+    const Vec3d velocity = atoms.velocity[atom];
+    Tensor<double> sum = outer(velocity, velocity * (atoms.mass[atom] * kinetic_scale));
+    if (tallies != nullptr) sum += tallies[atom].virial * tally_scale;
+    return sum;
+  }
+
+  TESSERA_HOST_DEVICE double operator()(const SampledAtoms& atoms, int atom) const {
+    if (!atoms.in_group(atom, group)) return 0;
+    switch (kind) {
+      case Kind::one:
+        return 1;
+      case Kind::mass:
+        return atoms.mass[atom];
+      case Kind::position:
+        return atoms.position[atom][component];
+      case Kind::velocity:
+        return atoms.velocity[atom][component];
+      case Kind::force:
+        return atoms.force_on(atom)[component];
+      case Kind::kinetic:
+        return kinetic_scale * atoms.mass[atom] * norm_sq(atoms.velocity[atom]);
+      case Kind::energy:
+        return tallies != nullptr ? tallies[atom].energy : 0;
+      default:
+        const Tensor<double> s = stress(atoms, atom);
+        return (component < 3 ? Vec3d{s.xx, s.yy, s.zz} : Vec3d{s.xy, s.xz, s.yz})[component % 3];
+    }
+  }
+};
+
+}  // namespace tessera

@@ -1,0 +1,188 @@
+// A thread folds every so many atoms, and a block writes its result straight to the host, which
+// folds the blocks. So a sample is one launch, with nothing to clear and nothing to copy.
+#include "observe/sampler.h"
+
+#include <cfloat>
+
+#include "runtime/kernel.h"
+
+namespace tessera {
+
+namespace {
+
+using Moments = Sampler::Moments;
+using Vectors = Sampler::Vectors;
+
+// Enough to fill the memory bus, and few enough for the host to fold in a microsecond or two.
+constexpr int max_blocks = 512;
+
+struct OfVectors {
+  using Result = Vectors;
+  static TESSERA_HOST_DEVICE Vectors nothing() { return {}; }
+  static TESSERA_HOST_DEVICE Vectors fold(const Vectors& a, const Vectors& b) {
+    return {a.first + b.first, a.second + b.second};
+  }
+};
+
+struct ValueMoments {
+  using Result = Moments;
+  AtomValue value;
+
+  static TESSERA_HOST_DEVICE Moments nothing() { return {0, 0, 0, 0, DBL_MAX, -DBL_MAX}; }
+  static TESSERA_HOST_DEVICE Moments fold(const Moments& a, const Moments& b) {
+    return {a.sum + b.sum,
+            a.sum_of_squares + b.sum_of_squares,
+            a.sum_of_magnitudes + b.sum_of_magnitudes,
+            a.count + b.count,
+            min(a.least, b.least),
+            max(a.greatest, b.greatest)};
+  }
+  TESSERA_DEVICE Moments operator()(const SampledAtoms& atoms, int atom) const {
+    const double x = value(atoms, atom);
+    return {x, x * x, std::fabs(x), 1, x, x};
+  }
+};
+
+struct HeatFlux : OfVectors {
+  AtomValue kinetic, potential, stress;
+
+  TESSERA_DEVICE Vectors operator()(const SampledAtoms& atoms, int atom) const {
+    const Vec3d v = atoms.velocity[atom];
+    const Tensor<double> s = stress.stress(atoms, atom);
+    return {v * (kinetic(atoms, atom) + potential(atoms, atom)),
+            {dot({s.xx, s.xy, s.xz}, v), dot({s.xy, s.yy, s.yz}, v), dot({s.xz, s.yz, s.zz}, v)}};
+  }
+};
+
+struct MassMoment : OfVectors {
+  TESSERA_DEVICE Vectors operator()(const SampledAtoms& atoms, int atom) const {
+    return {atoms.unwrapped(atom) * atoms.mass[atom], {}};
+  }
+};
+
+struct SquaredDisplacement : OfVectors {
+  const Vec3d* origins;
+  Vec3d shift;
+
+  TESSERA_DEVICE Vectors operator()(const SampledAtoms& atoms, int atom) const {
+    const Vec3d moved = atoms.unwrapped(atom) - shift - origins[atoms.host_index[atom]];
+    return {moved * moved, {1, 0, 0}};
+  }
+};
+
+struct VelocityOverlap : OfVectors {
+  const Vec3d* origins;
+
+  TESSERA_DEVICE Vectors operator()(const SampledAtoms& atoms, int atom) const {
+    return {atoms.velocity[atom] * origins[atoms.host_index[atom]], {1, 0, 0}};
+  }
+};
+
+template <class Term>
+struct FoldAtoms {
+  using Result = typename Term::Result;
+  static constexpr int block_size = 256;
+  struct Shared {
+    Result of_warp[block_size / warp_size];
+  };
+
+  SampledAtoms atoms;
+  int group;
+  Term term;
+  Result* of_block;
+
+  TESSERA_DEVICE void operator()(Thread thread, Shared& shared) const {
+    Result result = Term::nothing();
+    for (int atom = thread.global_index(); atom < atoms.count;
+         atom += thread.blocks() * block_size) {
+      if (atoms.in_group(atom, group)) result = Term::fold(result, term(atoms, atom));
+    }
+    result = warp_reduce(thread, result,
+                         [](const Result& a, const Result& b) { return Term::fold(a, b); });
+    if (thread.lane() == 0) shared.of_warp[thread.warp()] = result;
+    thread.sync_block();
+    if (thread.index() != 0) return;
+    for (int warp = 1; warp < block_size / warp_size; ++warp) {
+      result = Term::fold(result, shared.of_warp[warp]);
+    }
+    of_block[thread.block()] = result;
+  }
+};
+
+// One thread takes one atom.
+struct AddTallies {
+  const AtomSums* first;
+  const AtomSums* second;
+  AtomSums* sum;
+
+  TESSERA_DEVICE void operator()(int atom) const {
+    sum[atom] = {first[atom].energy + second[atom].energy,
+                 first[atom].virial + second[atom].virial};
+  }
+};
+
+}  // namespace
+
+SampledAtoms sampled_atoms(const System& system) {
+  const AtomStore& atoms = system.atoms;
+  if (system.precision == Precision::mixed) return {atoms.view(), atoms.force<float>(), nullptr};
+  return {atoms.view(), nullptr, atoms.force<double>()};
+}
+
+template <class Term>
+auto Sampler::reduce(int group, const std::vector<Term>& terms) {
+  using Result = typename Term::Result;
+  static_assert(sizeof(Result) == sizeof(Vectors));
+  const std::size_t blocks =
+      min(divide_up(system_.atoms.count(), FoldAtoms<Term>::block_size), max_blocks);
+  partials_.reserve(blocks * terms.size());
+  auto* partials = reinterpret_cast<Result*>(partials_.data());
+  system_.timer.time(system_.stream, "samples", [&] {
+    for (std::size_t k = 0; k < terms.size(); ++k) {
+      launch(system_.stream, static_cast<int>(blocks),
+             FoldAtoms<Term>{sampled_atoms(system_), group, terms[k], partials + k * blocks});
+    }
+  });
+  system_.stream.synchronize();
+  std::vector<Result> results(terms.size(), Term::nothing());
+  for (Result& result : results) {
+    for (std::size_t block = 0; block < blocks; ++block) result = Term::fold(result, *partials++);
+  }
+  return results;
+}
+
+const AtomSums* Sampler::total_tallies(unsigned key, const std::vector<const AtomSums*>& parts) {
+  if (parts.size() < 2) return parts.empty() ? nullptr : parts[0];
+  Total& total = totals_.try_emplace(key, system_.device).first->second;
+  if (std::exchange(total.generation, generation_) == generation_) return total.sums.data();
+  total.sums.reserve(system_.atoms.count());
+  for (std::size_t k = 1; k < parts.size(); ++k) {
+    for_each(system_.stream, system_.atoms.count(),
+             AddTallies{k == 1 ? parts[0] : total.sums.data(), parts[k], total.sums.data()});
+  }
+  return total.sums.data();
+}
+
+std::vector<Moments> Sampler::moments(int group, const std::vector<AtomValue>& values) {
+  std::vector<ValueMoments> terms(values.size());
+  for (std::size_t k = 0; k < values.size(); ++k) terms[k].value = values[k];
+  return reduce(group, terms);
+}
+
+Vectors Sampler::heat_flux(int group, const AtomValue& kinetic, const AtomValue& potential,
+                           const AtomValue& stress) {
+  return reduce<HeatFlux>(group, {{{}, kinetic, potential, stress}})[0];
+}
+
+Vec3d Sampler::mass_moment(int group) { return reduce<MassMoment>(group, {{}})[0].first; }
+
+Vectors Sampler::squared_displacement(int group, const double* origins, Vec3d shift) {
+  return reduce<SquaredDisplacement>(group,
+                                     {{{}, reinterpret_cast<const Vec3d*>(origins), shift}})[0];
+}
+
+Vectors Sampler::velocity_overlap(int group, const double* origins) {
+  return reduce<VelocityOverlap>(group, {{{}, reinterpret_cast<const Vec3d*>(origins)}})[0];
+}
+
+}  // namespace tessera

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "atoms/system.h"
+#include "observe/atom_value.h"
+
+namespace tessera {
+
+SampledAtoms sampled_atoms(const System& system);
+
+// Reduces over a group of this rank's atoms, between two resident steps. Every call but
+// total_tallies() blocks.
+class Sampler {
+ public:
+  struct Moments {
+    double sum, sum_of_squares, sum_of_magnitudes, count;
+    double least, greatest;
+  };
+
+  // Two sums over the atoms.
+  struct Vectors {
+    Vec3d first, second;
+  };
+
+  explicit Sampler(System& system) : system_(system), partials_(system.device) {}
+
+  // The per-atom tallies of these terms together. `key` names the choice of terms, whose sum is
+  // kept until forget_tallies().
+  const AtomSums* total_tallies(unsigned key, const std::vector<const AtomSums*>& parts);
+  void forget_tallies() { ++generation_; }
+
+  std::vector<Moments> moments(int group, const std::vector<AtomValue>& values);
+  // Energy times velocity; stress times velocity.
+  Vectors heat_flux(int group, const AtomValue& kinetic, const AtomValue& potential,
+                    const AtomValue& stress);
+  // Mass times unwrapped position.
+  Vec3d mass_moment(int group);
+  // `origins` has three values for each atom, in host order. Each of these gives the sums along the
+  // axes, and then the count.
+  Vectors squared_displacement(int group, const double* origins, Vec3d shift);
+  Vectors velocity_overlap(int group, const double* origins);
+
+ private:
+  struct Total {
+    explicit Total(Device& device) : sums(device, "per-atom tallies") {}
+    Buffer<AtomSums> sums;
+    std::int64_t generation = -1;
+  };
+
+  template <class Term>
+  auto reduce(int group, const std::vector<Term>& terms);
+
+  System& system_;
+  PinnedBuffer<Vectors> partials_;
+  std::map<unsigned, Total> totals_;
+  std::int64_t generation_ = 0;
+};
+
+}  // namespace tessera

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+
+#include "modify.h"
+#include "plugin/context.h"
+#include "plugin/fix_gpu.h"
+#include "plugin/plain_name.h"
+
+namespace tessera {
+
+// Makes a /gpu style of a CPU compute, which acts wherever the atoms are.
+template <class Cpu>
+class ComputeOnDevice : public Cpu {
+ public:
+  using Cpu::Cpu;
+
+  void post_constructor() override { use_plain_name(this->style); }
+
+  void init() override {
+    Cpu::init();
+    const auto* package = dynamic_cast<FixGPU*>(this->modify->get_fix_by_id(FixGPU::fix_id));
+    context_ = package != nullptr ? package->context() : nullptr;
+  }
+
+ protected:
+  bool atoms_on_device() const { return context_ && context_->resident.atoms_on_device(); }
+
+  std::shared_ptr<Context> context_;
+};
+
+}  // namespace tessera
