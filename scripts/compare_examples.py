@@ -1,0 +1,203 @@
+#!/usr/bin/env python3
+"""Run LAMMPS's example inputs with and without -sf gpu, in double, and sort them by the outcome.
+
+  compare_examples.py --src LAMMPS_TREE lmp-tessera [FOLDER_OR_INPUT ...]
+
+Every run and minimization is cut to 10 steps. An input that the CPU cannot run is left out. The
+exit status is 1 if any input differs or fails.
+"""
+
+import argparse
+import math
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+STEPS = 10
+TOLERANCE = 1e-6
+ON_GPU = ["-sf", "gpu", "-pk", "gpu", "1", "precision", "double"]
+SAFE_SCHEDULE = "neigh_modify every 1 delay 0 check yes once no\n"
+NOT_PHYSICS = {"CPU", "T/CPU", "S/CPU", "%CPU", "CPULeft", "TimeoutLeft", "Nbuild", "Ndanger"}
+PRESSURES = {"Press", "Pxx", "Pyy", "Pzz", "Pxy", "Pxz", "Pyz", "Enthalpy"}
+
+RUN = re.compile(r"^[ \t]*run[ \t]+(\$\([^)]*\)|\S+).*", re.M)
+MINIMIZE = re.compile(r"^[ \t]*(minimize[ \t]+\S+[ \t]+\S+)[ \t]+\S+", re.M)
+NOISY_FIX = re.compile(r"^\s*fix\s.*\s(langevin|temp/csvr)\s")
+NOISY_PAIR = re.compile(r"^\s*pair_style\b.*\sdpd(/tstat|/coul/slater/long)?\s")
+FORCE_STYLE = re.compile(r"(pair|kspace|bond|angle|dihedral|improper)_style (?!hybrid/scaled)")
+
+Columns = dict[str, list[float]]
+
+
+@dataclass
+class Outcome:
+    kind: str
+    detail: str = ""
+    offered: bool = True  # every force style has a /gpu form
+
+
+def shorten(script: str, before_each: str) -> str:
+    before_each += "thermo_modify line one format none format float %.15g\n"
+
+    def run(match: re.Match[str]) -> str:
+        return f"{before_each}run {min(int(match[1]), STEPS) if match[1].isdigit() else STEPS}"
+
+    script = RUN.sub(run, re.sub(r"&[ \t]*\n", " ", script))
+    return MINIMIZE.sub(lambda match: f"{before_each}{match[1]} {STEPS}", script)
+
+
+def stage(folder: Path, tree: Path, scratch: Path, before_each: str) -> Path:
+    """Copy the folder to its place in a tree of links, and shorten the scripts in it."""
+    for part in folder.relative_to(tree).parts:
+        for sibling in tree.iterdir():
+            if sibling.name != part:
+                (scratch / sibling.name).symlink_to(sibling)
+        tree, scratch = tree / part, scratch / part
+        scratch.mkdir()
+    for source in folder.iterdir():
+        if source.is_dir():
+            (scratch / source.name).symlink_to(source)
+        elif re.search(r"^in\.|\.(in|inc|mod|lmp)$", source.name) and source.exists():
+            script = source.read_text(errors="replace")
+            (scratch / source.name).write_text(shorten(script, before_each))
+        elif source.exists() and not source.name.startswith("log."):
+            shutil.copyfile(source, scratch / source.name)
+    return scratch
+
+
+def run(path: Path, args: argparse.Namespace, options: list[str], before_each: str = "") -> str:
+    """Return the output, with a last line of `FAILED` or `TIMED OUT` unless all went well."""
+    with tempfile.TemporaryDirectory() as scratch:
+        argv = [args.lammps, "-in", path.name, "-log", "none", "-echo", "screen", *options]
+        try:
+            done = subprocess.run(
+                argv,
+                cwd=stage(path.parent, args.src, Path(scratch), before_each),
+                env={**os.environ, "LAMMPS_POTENTIALS": str(args.src / "potentials")},
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                timeout=args.timeout * (20 if options else 1),
+            )
+        except subprocess.TimeoutExpired:
+            return "TIMED OUT"
+    return done.stdout.decode(errors="replace") + ("FAILED" if done.returncode else "")
+
+
+def thermo_columns(output: str, resident: bool) -> Columns:
+    """Noise that the device draws ends the columns, with the first row that it has not moved."""
+    columns: Columns = {}
+    names: list[str] = []
+    noisy = noisy_virial = False
+    for previous, line in zip(output.splitlines(), output.splitlines()[1:], strict=False):
+        noisy_virial |= NOISY_PAIR.match(line) is not None
+        noisy |= noisy_virial or (resident and NOISY_FIX.match(line) is not None)
+        words = line.split()
+        if previous.startswith("Per MPI rank memory"):
+            names = words
+        elif line.startswith("Loop time"):
+            names = []
+        elif names and len(words) == len(names):
+            try:
+                row = list(map(float, words))
+            except ValueError:
+                continue
+            for name, value in zip(names, row, strict=True):
+                if name not in NOT_PHYSICS and not (noisy_virial and name in PRESSURES):
+                    columns.setdefault(name, []).append(value)
+            if noisy:
+                break
+    return columns
+
+
+def difference(cpu: str, gpu: str) -> str:
+    """Describe the worst column that is beyond the tolerance."""
+    resident = "Tessera step: resident" in gpu
+    expected, actual = thermo_columns(cpu, resident), thermo_columns(gpu, resident)
+    worst, description = TOLERANCE, ""
+    for name, values in expected.items():
+        if len(actual.get(name, [])) != len(values):
+            return f"{name} has {len(actual.get(name, []))} rows, not {len(values)}"
+        pairs = [(a, b) for a, b in zip(values, actual[name], strict=True) if math.isfinite(a)]
+        gap = max((abs(a - b) if math.isfinite(b) else math.inf for a, b in pairs), default=0)
+        scale = max((abs(a) for a, _ in pairs), default=0)
+        if gap > worst * scale:
+            worst = gap / scale if scale > 0 else math.inf
+            description = f"{name} by {gap:.2g} of {scale:.2g}"
+    return description
+
+
+def judge(path: Path, args: argparse.Namespace) -> Outcome:
+    cpu = run(path, args, [])
+    if cpu == "TIMED OUT":
+        return Outcome("too large", f"over {args.timeout} s on the CPU")
+    sizes = [int(atoms) for atoms in re.findall(r"^Loop time .* with (\d+) atoms", cpu, re.M)]
+    if cpu.endswith("FAILED") or not sizes:
+        return Outcome("left out")
+    if max(sizes) > args.max_atoms:
+        return Outcome("too large", f"{max(sizes)} atoms")
+
+    gpu = run(path, args, ON_GPU)
+    if gpu.endswith(("FAILED", "TIMED OUT")):
+        return Outcome("failing", (re.findall(r"^ERROR.*", gpu, re.M) or gpu.splitlines()[-1:])[0])
+    notes = []
+    if gap := difference(cpu, gpu):
+        safe_cpu = run(path, args, [], SAFE_SCHEDULE)
+        if not difference(cpu, safe_cpu) or difference(
+            safe_cpu, run(path, args, ON_GPU, SAFE_SCHEDULE)
+        ):
+            return Outcome("differing", gap)
+        notes.append("the CPU's own list schedule changes its result")
+
+    modes = re.findall(r"^Tessera step: (.*)", gpu, re.M)
+    causes = sorted({mode for mode in modes if mode != "resident"})
+    # A minimization is always offloaded, so an input that also takes steps is judged by those.
+    resident = "resident" in modes and causes in ([], ["offload (minimize)"])
+    offered = not any(FORCE_STYLE.search(cause) for cause in causes)
+    return Outcome("resident" if resident else "offload", "; ".join(causes + notes), offered)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--src", type=lambda path: Path(path).resolve(), required=True)
+    parser.add_argument("--max-atoms", type=int, default=100_000)
+    parser.add_argument("--timeout", type=int, default=20, help="seconds for an input on the CPU")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("lammps", type=lambda name: os.path.abspath(shutil.which(name) or name))
+    parser.add_argument("only", nargs="*", default=["."], help="paths under examples/")
+    args = parser.parse_args()
+
+    examples = args.src / "examples"
+    inputs = sorted(
+        found
+        for path in (examples / name for name in args.only)
+        for found in (path.rglob("in.*") if path.is_dir() else [path])
+    )
+    outcomes = []
+    with ThreadPoolExecutor(args.jobs) as pool:
+        for path, outcome in zip(inputs, pool.map(lambda p: judge(p, args), inputs), strict=True):
+            outcomes.append(outcome)
+            if outcome.kind != "left out":
+                print(f"{outcome.kind:10}{path.relative_to(examples)}  {outcome.detail}", flush=True)
+
+    counts = Counter(outcome.kind for outcome in outcomes)
+    print(", ".join(f"{count} {kind}" for kind, count in counts.most_common()))
+    offered = sum(outcome.kind == "offload" and outcome.offered for outcome in outcomes)
+    print(
+        f"Of {counts['resident'] + offered} inputs whose force styles all have /gpu forms, "
+        f"{counts['resident']} are resident"
+    )
+    sys.exit(1 if counts["differing"] or counts["failing"] else 0)
+
+
+if __name__ == "__main__":
+    main()
