@@ -1,0 +1,117 @@
+#include "fix/region_reader.h"
+
+#include <optional>
+
+#include "plugin/private_members.h"
+#include "region_block.h"
+#include "region_cylinder.h"
+#include "region_plane.h"
+#include "region_prism.h"
+#include "region_sphere.h"
+
+namespace tessera {
+
+using LAMMPS_NS::RegBlock, LAMMPS_NS::RegCylinder, LAMMPS_NS::RegPlane, LAMMPS_NS::RegPrism,
+    LAMMPS_NS::RegSphere;
+
+struct CylinderAxis {
+  friend auto member(CylinderAxis);
+};
+struct CylinderFirst {
+  friend auto member(CylinderFirst);
+};
+struct CylinderSecond {
+  friend auto member(CylinderSecond);
+};
+struct CylinderRadius {
+  friend auto member(CylinderRadius);
+};
+struct CylinderBottom {
+  friend auto member(CylinderBottom);
+};
+struct CylinderTop {
+  friend auto member(CylinderTop);
+};
+struct PrismLow {
+  friend auto member(PrismLow);
+};
+struct PrismHigh {
+  friend auto member(PrismHigh);
+};
+struct PrismInverse {
+  friend auto member(PrismInverse);
+};
+template struct Expose<CylinderAxis, &RegCylinder::axis>;
+template struct Expose<CylinderFirst, &RegCylinder::c1>;
+template struct Expose<CylinderSecond, &RegCylinder::c2>;
+template struct Expose<CylinderRadius, &RegCylinder::radius>;
+template struct Expose<CylinderBottom, &RegCylinder::lo>;
+template struct Expose<CylinderTop, &RegCylinder::hi>;
+template struct Expose<PrismLow, &RegPrism::clo>;
+template struct Expose<PrismHigh, &RegPrism::chi>;
+template struct Expose<PrismInverse, &RegPrism::hinv>;
+
+namespace {
+
+// These name the protected members; they are never instantiated.
+struct BlockMembers : RegBlock {
+  using RegBlock::xhi, RegBlock::xlo, RegBlock::yhi, RegBlock::ylo, RegBlock::zhi, RegBlock::zlo;
+};
+struct SphereMembers : RegSphere {
+  using RegSphere::radius, RegSphere::xc, RegSphere::yc, RegSphere::zc;
+};
+
+Vec3d vector_of(const double* values) { return {values[0], values[1], values[2]}; }
+
+std::optional<Shape> solid_of(const LAMMPS_NS::Region* region) {
+  Shape shape{};
+  if (const auto* block = dynamic_cast<const RegBlock*>(region)) {
+    shape.kind = Shape::Kind::block;
+    shape.lo = {block->*&BlockMembers::xlo, block->*&BlockMembers::ylo, block->*&BlockMembers::zlo};
+    shape.hi = {block->*&BlockMembers::xhi, block->*&BlockMembers::yhi, block->*&BlockMembers::zhi};
+  } else if (const auto* prism = dynamic_cast<const RegPrism*>(region)) {
+    const auto& m = prism->*member(PrismInverse{});
+    shape.kind = Shape::Kind::prism;
+    shape.lo = vector_of(prism->*member(PrismLow{}));
+    shape.hi = vector_of(prism->*member(PrismHigh{}));
+    shape.inverse_edges = {m[0][0], m[1][1], m[2][2], m[0][1], m[0][2], m[1][2]};
+  } else if (const auto* sphere = dynamic_cast<const RegSphere*>(region)) {
+    shape.kind = Shape::Kind::sphere;
+    shape.centre = {sphere->*&SphereMembers::xc, sphere->*&SphereMembers::yc,
+                    sphere->*&SphereMembers::zc};
+    shape.radius = sphere->*&SphereMembers::radius;
+  } else if (const auto* cylinder = dynamic_cast<const RegCylinder*>(region)) {
+    shape.kind = Shape::Kind::cylinder;
+    shape.axis = cylinder->*member(CylinderAxis{}) - 'x';
+    shape.centre.set(shape.axis == 0 ? 1 : 0, cylinder->*member(CylinderFirst{}));
+    shape.centre.set(shape.axis == 2 ? 1 : 2, cylinder->*member(CylinderSecond{}));
+    shape.radius = cylinder->*member(CylinderRadius{});
+    shape.lo.set(shape.axis, cylinder->*member(CylinderBottom{}));
+    shape.hi.set(shape.axis, cylinder->*member(CylinderTop{}));
+  } else if (const auto* plane = dynamic_cast<const RegPlane*>(region)) {
+    shape.kind = Shape::Kind::half_space;
+    shape.centre = {plane->xp, plane->yp, plane->zp};
+    shape.normal = vector_of(plane->normal);
+  } else {
+    return std::nullopt;
+  }
+  return shape;
+}
+
+}  // namespace
+
+std::string region_obstacle(const LAMMPS_NS::Region* region) {
+  if (region == nullptr) return {};
+  const std::string id = region->id;
+  if (!solid_of(region)) return std::string(region->style) + " region " + id;
+  if (region->dynamic != 0 || region->varshape != 0) return "moving region " + id;
+  return region->openflag != 0 ? "open region " + id : "";
+}
+
+Shape read_shape(const LAMMPS_NS::Region* region) {
+  Shape shape = solid_of(region).value_or(Shape{});
+  shape.inverted = region != nullptr && region->interior == 0;
+  return shape;
+}
+
+}  // namespace tessera
