@@ -5,6 +5,7 @@
 #include "pair/core_shell_styles.h"
 #include "pair/extra_coulomb_styles.h"
 #include "pair/extra_vdw_styles.h"
+#include "pair/soft_core_styles.h"
 #include "pair/spica_styles.h"
 #include "plugin/registry.h"
 
@@ -47,6 +48,18 @@ void add_optional_pair_styles(Registry& registry) {
     registry.pair<Lj96Cut>("lj96/cut/gpu");
     registry.pair<MieCut>("mie/cut/gpu");
     registry.pair<Ufm>("ufm/gpu");
+  }
+  if (has("FEP")) {
+    registry.pair<CoulCutSoft>("coul/cut/soft/gpu");
+    registry.pair<CoulLongSoft>("coul/long/soft/gpu");
+    registry.pair<LjCharmmCoulLongSoft>("lj/charmm/coul/long/soft/gpu");
+    registry.pair<LjClass2CoulCutSoft>("lj/class2/coul/cut/soft/gpu");
+    registry.pair<LjClass2CoulLongSoft>("lj/class2/coul/long/soft/gpu");
+    registry.pair<LjClass2Soft>("lj/class2/soft/gpu");
+    registry.pair<LjCutCoulCutSoft>("lj/cut/coul/cut/soft/gpu");
+    registry.pair<LjCutCoulLongSoft>("lj/cut/coul/long/soft/gpu");
+    registry.pair<LjCutSoft>("lj/cut/soft/gpu");
+    registry.pair<MorseSoft>("morse/soft/gpu");
   }
 }
 
