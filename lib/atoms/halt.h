@@ -23,6 +23,7 @@ enum class HaltCause : int {
   box_tilted_too_far,
   non_finite_pressure,
   missing_partner,
+  zero_temperature,
 };
 
 // Raised by a kernel to turn every kernel queued behind it into a no-op, until the host looks.

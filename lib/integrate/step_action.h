@@ -13,6 +13,8 @@ class StepAction : public ForceTerm {
  public:
   using ForceTerm::ForceTerm;
 
+  // What the step that starts next will tally.
+  virtual void expect(Request /*request*/) {}
   virtual void initial_integrate(Stream& /*stream*/) {}
   virtual void post_integrate(Stream& /*stream*/) {}
   // May halt for a rebuild on the host.
@@ -24,6 +26,9 @@ class StepAction : public ForceTerm {
   virtual bool needs_virial() const { return false; }
   // The few numbers that the host gets whenever it looks.
   virtual std::vector<Copy> reports() const { return {}; }
+  // Before a step is queued, or queued again. Steps share a graph only if they return the same
+  // number and agree in `report`, so an action may queue other kernels on some, or none.
+  virtual int prepare(std::int64_t /*step*/, bool /*report*/) { return 0; }
 
   Request answerable(Request /*request*/) const override { return {}; }
   void reserve() override {}

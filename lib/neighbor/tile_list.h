@@ -66,6 +66,7 @@ class TileList {
   void reserve(double cutoff);
   void rebuild(Stream& stream, const Exclusions& exclusions);
 
+  const TileCounts& capacity() const { return capacity_; }
   int work_capacity() const { return capacity_.work; }
   View view() const;
 

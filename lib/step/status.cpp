@@ -62,6 +62,9 @@ std::string describe(const Halt& halt, std::int64_t step) {
     case HaltCause::missing_partner:
       return "Bond atoms missing: " + atom + " is out of reach of an atom that it is bonded to" +
              when + "Check for lost atoms or too long a time step, or raise comm_modify cutoff";
+    case HaltCause::zero_temperature:
+      return "Computed temperature for a rescaling thermostat cannot be 0.0" + when +
+             "Give its atoms velocities first";
     default:
       return "Non-numeric pressure - simulation unstable" + advice;
   }

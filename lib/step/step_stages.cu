@@ -75,6 +75,7 @@ void StepStages::move_atoms(Request request) {
   const int cleared = request.any() ? forces_.account_count() * Account::copies : 0;
   system_.timer.time(stream, "first half step", [&] {
     for_each(stream, 1 + cleared, BeginStep{system_.journal.data(), forces_.accounts()});
+    for (StepAction* action : actions_) action->expect(request);
     for (StepAction* action : actions_) action->initial_integrate(stream);
     for (StepAction* action : actions_) action->post_integrate(stream);
   });

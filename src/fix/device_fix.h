@@ -22,11 +22,17 @@ class DeviceFix : public TallyOwner {
   virtual void fetch_state() {}
   // Its per-atom values, whenever the host takes the atoms at the end of a step.
   virtual void fetch_atom_state() {}
+  // LAMMPS is about to rearrange all atoms, or to move these, and the fix's data with them.
+  virtual void before_host_rebuild() {}
+  virtual void before_migration(const std::vector<Leaver>& /*leavers*/) {}
 
   // On the host, for every step. Returns whether end_step() will need the atoms and their ghosts.
   virtual bool begin_step(LAMMPS_NS::bigint /*step*/) { return false; }
   // On the host, for the steps that it visits.
   virtual void end_step(LAMMPS_NS::bigint /*step*/) {}
+  // Before a step at whose end both it and an earlier fix of the host's are due. Returns whether
+  // the device leaves that turn to the CPU class's end_of_step(), which keeps the two in order.
+  virtual bool yield_end_of_step(LAMMPS_NS::bigint /*step*/) { return false; }
 
  protected:
   ~DeviceFix() = default;

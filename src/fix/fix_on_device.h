@@ -17,7 +17,8 @@ class FixOnDevice : public Cpu, public DeviceFix {
   FixOnDevice(LAMMPS_NS::LAMMPS* lmp, int count, char** arguments) : Cpu(lmp, count, arguments) {}
 
   void post_constructor() override {
-    use_plain_name(this->style);
+    // Some fixes hide this member with one of their own.
+    use_plain_name(this->LAMMPS_NS::Fix::style);
     Cpu::post_constructor();
     context_ = Context::of(this->lmp);
   }
