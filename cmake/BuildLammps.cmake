@@ -25,6 +25,7 @@ function(tessera_build_lammps source_dir cache_dir build_dir_out)
   message(STATUS "Building LAMMPS in ${build_dir}; this takes some minutes, once")
   cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
   execute_process(COMMAND ${CMAKE_COMMAND} -S ${source_dir}/cmake -B ${build_dir} -G Ninja ${options}
+                  -DCMAKE_PROJECT_INCLUDE=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/PrecompileLammps.cmake
                   OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
   execute_process(COMMAND ${CMAKE_COMMAND} --build ${build_dir} --parallel ${cores}
                   COMMAND_ERROR_IS_FATAL ANY)

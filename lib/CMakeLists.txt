@@ -58,6 +58,7 @@ tessera_kernel_sources(tessera_device
   step/step_stages.cu)
 target_link_libraries(tessera_device PRIVATE MPI::MPI_CXX ${CMAKE_DL_LIBS})
 target_include_directories(tessera_device PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+tessera_precompile_headers(tessera_device)
 
 add_subdirectory(pair)
 add_subdirectory(runtime)

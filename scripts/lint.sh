@@ -1,6 +1,6 @@
 #!/bin/bash
 # Checks formatting and runs the linters. Usage: lint.sh [format] [python] [shell] [tidy]
-# With no argument it runs them all. tidy needs both presets configured.
+# With no argument it runs them all.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$(readlink -f "$0")")/setup.sh"
@@ -33,10 +33,14 @@ lint_shell() {
 # The host preset compiles .cu files as C++, which clang-tidy can read. Only the cuda preset knows
 # the files that call the CUDA runtime.
 lint_tidy() {
-  local tidy=(xargs -n 1 -P "$(nproc)" clang-tidy-14 --quiet)
+  local preset tidy=(xargs -n 1 -P "$(nproc)" clang-tidy-14 --quiet)
   install_packages clang-tidy-14
-  files '*.cpp' '*.cu' ':!*/cuda/*' ':!*_cuda.cpp' | "${tidy[@]}" -p build/host
-  files '*/cuda/*.cpp' '*_cuda.cpp' | "${tidy[@]}" -p build/cuda
+  # It cannot read GCC's precompiled headers.
+  for preset in host cuda; do
+    cmake --preset $preset -B build/tidy-$preset -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >/dev/null
+  done
+  files '*.cpp' '*.cu' ':!*/cuda/*' ':!*_cuda.cpp' | "${tidy[@]}" -p build/tidy-host
+  files '*/cuda/*.cpp' '*_cuda.cpp' | "${tidy[@]}" -p build/tidy-cuda
 }
 
 (($# > 0)) || set -- format python shell tidy

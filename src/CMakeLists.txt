@@ -54,6 +54,9 @@ add_library(tessera MODULE
   step/verlet_gpu.cpp)
 target_include_directories(tessera PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(tessera PRIVATE tessera_optional_styles tessera_device LAMMPS::headers Threads::Threads)
+foreach(target tessera tessera_optional_styles)
+  tessera_precompile_headers(${target} pointers.h)
+endforeach()
 
 add_library(tesseraplugin MODULE plugin/shim.cpp)
 set_target_properties(tesseraplugin PROPERTIES PREFIX "")

@@ -70,6 +70,10 @@ add_executable(test_launch launch/process.cpp launch/test_launch.cpp launch/test
 target_link_libraries(test_launch PRIVATE test_support)
 add_dependencies(test_launch other_lammps_version)
 
+foreach(target lammps_test_support test_lib test_styles test_runs test_steps test_ranks test_package)
+  tessera_precompile_headers(${target} filesystem gmock/gmock.h)
+endforeach()
+
 # One entry runs many cases, because MPI and CUDA each take about a second to start.
 function(tessera_add_suite name)
   add_test(NAME ${name} COMMAND ${ARGN})

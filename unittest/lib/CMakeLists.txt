@@ -10,7 +10,8 @@ if(TESSERA_BACKEND STREQUAL "host")
 endif()
 target_link_libraries(test_lib PRIVATE tessera_device test_support)
 # Unlike the other tests, these compute a lot.
-set_source_files_properties(all_pairs.cpp listed_pairs.cpp PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(all_pairs.cpp listed_pairs.cpp PROPERTIES COMPILE_OPTIONS -O2
+                            SKIP_PRECOMPILE_HEADERS ON)
 
 add_test(NAME lib COMMAND test_lib)
 set_tests_properties(lib PROPERTIES SKIP_RETURN_CODE ${skipped_exit_code} TIMEOUT 1500)

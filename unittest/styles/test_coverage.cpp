@@ -19,6 +19,9 @@ TEST(Coverage, EveryRegisteredStyleIsChecked) {
       {"pair", "lj/sdk"},            // unittest/runs/test_pair_families.cpp
       {"pair", "lj/sdk/coul/long"},  // unittest/runs/test_pair_families.cpp
   };
+  for (const std::string& name : words("com heat/flux msd reduce vacf")) {
+    checked.insert({"compute", name});  // unittest/steps/test_sampling.cpp
+  }
   for (const ForceFile& file : force_files()) {
     checked.insert(file.device_styles.begin(), file.device_styles.end());
   }
@@ -45,7 +48,7 @@ TEST(Coverage, NoStyleHasGoneMissing) {
       {"fix",
        "addforce enforce2d langevin nph npt nve nvt setforce shake nph/asphere npt/asphere "
        "nve/asphere nvt/asphere"},
-      {"compute", "temp temp/asphere"},
+      {"compute", "temp temp/asphere com heat/flux msd reduce vacf"},
       {"integrate", "verlet"}};
   for (const auto& [category, names] : expected) {
     for (const std::string& name : words(names)) {
