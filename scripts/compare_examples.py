@@ -8,11 +8,8 @@ exit status is 1 if any input differs or fails.
 """
 
 import argparse
-import math
-import os
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 from collections import Counter
@@ -20,9 +17,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+from comparison import (ON_GPU, TIMED_OUT, Columns, difference, failure, make_parser, run_lammps, thermo_rows)
+
 STEPS = 10
 TOLERANCE = 1e-6
-ON_GPU = ["-sf", "gpu", "-pk", "gpu", "1", "precision", "double"]
 SAFE_SCHEDULE = "neigh_modify every 1 delay 0 check yes once no\n"
 NOT_PHYSICS = {"CPU", "T/CPU", "S/CPU", "%CPU", "CPULeft", "TimeoutLeft", "Nbuild", "Ndanger"}
 PRESSURES = {"Press", "Pxx", "Pyy", "Pzz", "Pxy", "Pxz", "Pyz", "Enthalpy"}
@@ -33,7 +31,6 @@ NOISY_FIX = re.compile(r"^\s*fix\s.*\s(langevin|temp/csvr)\s")
 NOISY_PAIR = re.compile(r"^\s*pair_style\b.*\sdpd(/tstat|/coul/slater/long)?\s")
 FORCE_STYLE = re.compile(r"(pair|kspace|bond|angle|dihedral|improper)_style (?!hybrid/scaled)")
 
-Columns = dict[str, list[float]]
 
 
 @dataclass
@@ -73,84 +70,47 @@ def stage(folder: Path, tree: Path, scratch: Path, before_each: str) -> Path:
 
 
 def run(path: Path, args: argparse.Namespace, options: list[str], before_each: str = "") -> str:
-    """Return the output, with a last line of `FAILED` or `TIMED OUT` unless all went well."""
     with tempfile.TemporaryDirectory() as scratch:
-        argv = [args.lammps, "-in", path.name, "-log", "none", "-echo", "screen", *options]
-        try:
-            done = subprocess.run(
-                argv,
-                cwd=stage(path.parent, args.src, Path(scratch), before_each),
-                env={**os.environ, "LAMMPS_POTENTIALS": str(args.src / "potentials")},
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                timeout=args.timeout * (20 if options else 1),
-            )
-        except subprocess.TimeoutExpired:
-            return "TIMED OUT"
-    return done.stdout.decode(errors="replace") + ("FAILED" if done.returncode else "")
+        folder = stage(path.parent, args.src, Path(scratch), before_each)
+        seconds = args.timeout * (20 if options else 1)
+        return run_lammps([args.lammps, *options], folder / path.name, args.src, seconds)
 
 
 def thermo_columns(output: str, resident: bool) -> Columns:
     """Noise that the device draws ends the columns, with the first row that it has not moved."""
     columns: Columns = {}
-    names: list[str] = []
-    noisy = noisy_virial = False
-    for previous, line in zip(output.splitlines(), output.splitlines()[1:], strict=False):
-        noisy_virial |= NOISY_PAIR.match(line) is not None
-        noisy |= noisy_virial or (resident and NOISY_FIX.match(line) is not None)
-        words = line.split()
-        if previous.startswith("Per MPI rank memory"):
-            names = words
-        elif line.startswith("Loop time"):
-            names = []
-        elif names and len(words) == len(names):
-            try:
-                row = list(map(float, words))
-            except ValueError:
-                continue
-            for name, value in zip(names, row, strict=True):
-                if name not in NOT_PHYSICS and not (noisy_virial and name in PRESSURES):
-                    columns.setdefault(name, []).append(value)
-            if noisy:
-                break
+    for commands, row in thermo_rows(output):
+        noisy_virial = any(map(NOISY_PAIR.match, commands))
+        for name, value in row.items():
+            if name not in NOT_PHYSICS and not (noisy_virial and name in PRESSURES):
+                columns.setdefault(name, []).append(value)
+        if noisy_virial or (resident and any(map(NOISY_FIX.match, commands))):
+            break
     return columns
 
 
-def difference(cpu: str, gpu: str) -> str:
-    """Describe the worst column that is beyond the tolerance."""
+def thermo_gap(cpu: str, gpu: str) -> str:
     resident = "Tessera step: resident" in gpu
-    expected, actual = thermo_columns(cpu, resident), thermo_columns(gpu, resident)
-    worst, description = TOLERANCE, ""
-    for name, values in expected.items():
-        if len(actual.get(name, [])) != len(values):
-            return f"{name} has {len(actual.get(name, []))} rows, not {len(values)}"
-        pairs = [(a, b) for a, b in zip(values, actual[name], strict=True) if math.isfinite(a)]
-        gap = max((abs(a - b) if math.isfinite(b) else math.inf for a, b in pairs), default=0)
-        scale = max((abs(a) for a, _ in pairs), default=0)
-        if gap > worst * scale:
-            worst = gap / scale if scale > 0 else math.inf
-            description = f"{name} by {gap:.2g} of {scale:.2g}"
-    return description
+    return difference(thermo_columns(cpu, resident), thermo_columns(gpu, resident), TOLERANCE)
 
 
 def judge(path: Path, args: argparse.Namespace) -> Outcome:
     cpu = run(path, args, [])
-    if cpu == "TIMED OUT":
+    if failure(cpu) == TIMED_OUT:
         return Outcome("too large", f"over {args.timeout} s on the CPU")
     sizes = [int(atoms) for atoms in re.findall(r"^Loop time .* with (\d+) atoms", cpu, re.M)]
-    if cpu.endswith("FAILED") or not sizes:
+    if failure(cpu) or not sizes:
         return Outcome("left out")
     if max(sizes) > args.max_atoms:
         return Outcome("too large", f"{max(sizes)} atoms")
 
     gpu = run(path, args, ON_GPU)
-    if gpu.endswith(("FAILED", "TIMED OUT")):
-        return Outcome("failing", (re.findall(r"^ERROR.*", gpu, re.M) or gpu.splitlines()[-1:])[0])
+    if error := failure(gpu):
+        return Outcome("failing", error)
     notes = []
-    if gap := difference(cpu, gpu):
+    if gap := thermo_gap(cpu, gpu):
         safe_cpu = run(path, args, [], SAFE_SCHEDULE)
-        if not difference(cpu, safe_cpu) or difference(
+        if not thermo_gap(cpu, safe_cpu) or thermo_gap(
             safe_cpu, run(path, args, ON_GPU, SAFE_SCHEDULE)
         ):
             return Outcome("differing", gap)
@@ -165,14 +125,9 @@ def judge(path: Path, args: argparse.Namespace) -> Outcome:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("--src", type=lambda path: Path(path).resolve(), required=True)
+    parser = make_parser(__doc__)
     parser.add_argument("--max-atoms", type=int, default=100_000)
     parser.add_argument("--timeout", type=int, default=20, help="seconds for an input on the CPU")
-    parser.add_argument("--jobs", type=int, default=os.cpu_count())
-    parser.add_argument("lammps", type=lambda name: os.path.abspath(shutil.which(name) or name))
     parser.add_argument("only", nargs="*", default=["."], help="paths under examples/")
     args = parser.parse_args()
 

@@ -1,0 +1,90 @@
+#!/usr/bin/env python3
+"""Run random scripts with and without -sf gpu, in double, and compare all that they write.
+
+  compare_random.py --src LAMMPS_TREE --seeds 0:100 lmp-tessera
+
+The exit status is 1 if any script differs or fails. --keep FOLDER saves those.
+"""
+
+import argparse
+import re
+import sys
+import tempfile
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from comparison import ON_GPU, Columns, difference, failure, make_parser, run_lammps, thermo_rows
+from random_script import Script
+
+TOLERANCE = 1e-7
+# Every quantity of these scripts is about 1 or larger, unless it is zero but for rounding.
+LEAST_SCALE = 0.1
+
+
+def results(output: str, folder: Path) -> Columns:
+    columns: Columns = {}
+    for _, row in thermo_rows(output):
+        for name, value in row.items():
+            columns.setdefault(name, []).append(value)
+    for path in folder.glob("output.*"):
+        for line in path.read_text().splitlines():
+            words = line.split()
+            if line.startswith(("#", "ITEM")):
+                continue
+            for index, word in enumerate(words):
+                columns.setdefault(f"{path.name}[{index + 1}/{len(words)}]", []).append(float(word))
+    return columns
+
+
+def run(script: Script, args: argparse.Namespace, options: list[str]) -> tuple[str, Columns]:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        for name, text in script.files.items():
+            (folder / name).write_text(text)
+        command = ["mpirun", "-np", str(script.ranks), args.lammps, *options]
+        output = run_lammps(command, folder / "in.random", args.src, args.timeout)
+        return output, results(output, folder)
+
+
+def judge(script: Script, args: argparse.Namespace) -> tuple[str, str]:
+    cpu, expected = run(script, args, [])
+    if error := failure(cpu):
+        return "refused by the CPU", error
+    gpu, actual = run(script, args, ON_GPU)
+    if error := failure(gpu):
+        return "failing", error
+    if gap := difference(expected, actual, TOLERANCE, LEAST_SCALE):
+        return "differing", gap
+    return ("resident" if "Tessera step: resident" in gpu else "offload"), ""
+
+
+def main() -> None:
+    parser = make_parser(__doc__)
+    parser.add_argument("--seeds", default="0:100", help="FIRST:END, or a list with commas")
+    parser.add_argument("--timeout", type=int, default=300, help="seconds for one run")
+    parser.add_argument("--keep", type=Path)
+    args = parser.parse_args()
+    numbers = [int(word) for word in re.split("[:,]", args.seeds)]
+    seeds = range(*numbers) if ":" in args.seeds else numbers
+
+    counts: Counter[str] = Counter()
+    with ThreadPoolExecutor(args.jobs) as pool:
+        outcomes = pool.map(lambda seed: judge(Script(seed), args), seeds)
+        for seed, (kind, detail) in zip(seeds, outcomes, strict=True):
+            counts[kind] += 1
+            if not detail:
+                continue
+            script = Script(seed)
+            print(f"{seed} on {script.ranks} ranks: {kind}: {detail}", flush=True)
+            if args.keep:
+                (args.keep / str(seed)).mkdir(parents=True, exist_ok=True)
+                for name, text in script.files.items():
+                    (args.keep / str(seed) / name).write_text(text)
+    print(", ".join(f"{count} {kind}" for kind, count in counts.most_common()))
+    compared = counts["resident"] + counts["offload"]
+    sys.exit(1 if counts["differing"] or counts["failing"] or not compared else 0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,240 @@
+"""Makes a small LAMMPS script from a seed: a box, styles, fixes, samplers and edits between runs.
+
+No script draws noise, so the CPU and the GPU must agree to rounding. All are in reduced units,
+except the crystals.
+"""
+
+import itertools
+import random
+import re
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from random_styles import (
+    BIASES,
+    BONDED,
+    CHARGED_PAIRS,
+    CRYSTALS,
+    EDITS,
+    FORCE_FIXES,
+    LONG_RANGE_PAIRS,
+    NEUTRAL_PAIRS,
+    SAMPLERS,
+    THERMOSTATS,
+    WALLS,
+    WATER_PAIRS,
+)
+
+T = TypeVar("T")
+
+COLUMNS = "step temp pe evdwl ecoul emol elong ecouple pxx pyy pzz pxy pxz pyz vol atoms"
+FINAL_DUMP = (
+    "write_dump all custom output.final id type xu yu zu vx vy vz fx fy fz"
+    " modify sort id format float %.15g"
+)
+
+
+@dataclass
+class Shape:
+    """A molecule in its lattice cell. Each atom has a type, a charge and a position."""
+
+    cell: tuple[float, float, float]
+    atoms: list[tuple[int, float, float, float, float]]
+    topology: dict[str, list[tuple[int, ...]]] = field(default_factory=dict)
+
+
+SHAPES = {
+    "atoms": Shape((2.3, 1.15, 1.15), [(1, 0.5, 0.5, 0.5, 0.5), (2, -0.5, 1.65, 0.5, 0.5)]),
+    "water": Shape(
+        (1.7, 1.4, 1.2),
+        [(1, -0.6, 0.8, 0.5, 0.6), (2, 0.3, 0.48, 0.74, 0.6), (2, 0.3, 1.12, 0.74, 0.6)],
+        {"bond": [(1, 2), (1, 3)], "angle": [(2, 1, 3)]},
+    ),
+    "chains": Shape(
+        (3.4, 1.9, 1.8),
+        [
+            (1, 0.4, 0.5, 0.5, 0.5),
+            (2, -0.4, 1.3, 1.1, 0.5),
+            (2, 0.0, 2.1, 0.5, 0.6),
+            (1, 0.0, 2.7, 0.9, 1.3),
+        ],
+        {
+            "bond": [(1, 2), (2, 3), (3, 4)],
+            "angle": [(1, 2, 3), (2, 3, 4)],
+            "dihedral": [(1, 2, 3, 4)],
+            "improper": [(2, 1, 3, 4)],
+        },
+    ),
+}
+
+
+class Script:
+    def __init__(self, seed: int) -> None:
+        self.dice = random.Random(seed)
+        self.kind = self.pick("atoms", "atoms", "chains", "water", "crystal")
+        self.flat = self.kind == "atoms" and self.chance(0.15)
+        open_faces = ["p p f", "p p s", "s s s", "m p p"]
+        self.boundary = "p p p" if self.flat or self.chance(0.7) else self.pick(*open_faces)
+        self.periodic = self.boundary == "p p p"
+        self.tilted = self.boundary in ("p p p", "p p s") and self.chance(0.3)
+        self.ranks = self.pick(1, 1, 1, 2, 3, 4)
+        self.constrained = self.long_range = False
+        self.files = {"data": ""} if self.kind == "crystal" else {"data": self.data_file()}
+        self.columns = [COLUMNS]
+
+        system, forces = self.system(), self.forces()
+        settings = [*forces, *self.lists(), *self.dynamics(), *self.samplers()]
+        lines = [*system, *settings, self.run()]
+        for _ in range(self.pick(0, 1, 1, 2, 3)):
+            lines += [*self.edit(settings), self.run()]
+        self.files["in.random"] = "\n".join([*lines, FINAL_DUMP, ""])
+
+    def pick(self, *options: T) -> T:
+        return self.dice.choice(options)
+
+    def chance(self, probability: float) -> bool:
+        return self.dice.random() < probability
+
+    def fill(self, template: str, name: str = "") -> str:
+        """Choose one of each <a|b>, and put in the name and a group."""
+        text = template.replace("NAME", name).replace("GROUP", self.pick("all", "all", "some"))
+        return re.sub("<([^<>]*)>", lambda found: self.pick(*found[1].split("|")), text)
+
+    def data_file(self) -> str:
+        shape = SHAPES[self.kind]
+        smallest = 2.4 if self.kind == "atoms" and self.chance(0.2) else 6.5
+        counts = [round(self.dice.uniform(smallest, 8) / side) for side in shape.cell]
+        if self.flat:
+            counts = [2 * counts[0], 2 * counts[1], 1]
+        cells = list(itertools.product(*map(range, counts)))
+        size = len(shape.atoms)
+        head = ["", f"{size * len(cells)} atoms", "2 atom types"]
+        body = ["", "Atoms", ""]
+        for index, cell in enumerate(cells):
+            for place, (kind, charge, *position) in enumerate(shape.atoms, 1):
+                x, y, z = (
+                    at + step * side + self.dice.uniform(-0.02, 0.02)
+                    for at, step, side in zip(position, cell, shape.cell, strict=True)
+                )
+                z = 0 if self.flat else z
+                body.append(f"{index * size + place} {index + 1} {kind} {charge} {x} {y} {z}")
+        for name, terms in shape.topology.items():
+            head += [f"{len(terms) * len(cells)} {name}s", f"1 {name} types"]
+            body += ["", f"{name.capitalize()}s", ""]
+            for number, (index, term) in enumerate(itertools.product(range(len(cells)), terms), 1):
+                body.append(f"{number} 1 " + " ".join(str(index * size + atom) for atom in term))
+        for axis, count, side in zip("xyz", counts, shape.cell, strict=True):
+            low = -side / 2 if self.flat and axis == "z" else 0
+            head.append(f"{low} {low + count * side} {axis}lo {axis}hi")
+        return "\n".join([*head, *body, ""])
+
+    def system(self) -> list[str]:
+        lines = [f"dimension {2 if self.flat else 3}", f"boundary {self.boundary}"]
+        if self.kind == "crystal":
+            self.crystal = self.pick(*CRYSTALS)
+            lines += ["units metal", "atom_modify map yes", self.fill(self.crystal[0])]
+            lines += ["create_box 2 box", "create_atoms 1 box", "mass * 40"]
+            lines += ["variable second atom id%3==0", "group second variable second"]
+            lines += ["set group second type 2", "timestep 0.001"]
+        else:
+            lines += [self.fill("newton <on|on|off>") if self.kind != "water" else "newton on"]
+            lines += ["atom_style full", self.fill("special_bonds <lj/coul 0 0 0.5|amber|charmm>")]
+            lines += ["read_data data", "mass 1 1.5", "mass 2 0.9", "timestep 0.003"]
+        if self.tilted:
+            tilts = "xy final <0.8|-1.1>" + (" yz final <0.6|0>" * (self.periodic and not self.flat))
+            lines.append(self.fill(f"change_box all triclinic {tilts} remap units box"))
+        if self.boundary == "p p f":
+            lines.append("change_box all z delta -1.5 1.5 units box")
+        unit = "id" if self.kind in ("atoms", "crystal") else "mol"
+        lines += [f"variable some atom {unit}%2==1", "group some variable some"]
+        return [*lines, "group rest subtract all some", "velocity all create 1.2 87 loop geom"]
+
+    def forces(self) -> list[str]:
+        if self.kind == "crystal":
+            return [self.fill(self.crystal[1]), "variable T equal 1.2"]
+        self.long_range = self.periodic and not self.flat and self.chance(0.4)
+        if not self.long_range:
+            lines = [self.pick(*NEUTRAL_PAIRS, *CHARGED_PAIRS)]
+        elif self.kind == "water" and self.chance(0.5):
+            lines = [self.pick(*WATER_PAIRS)]
+        else:
+            solvers = "<pppm|ewald>" if self.tilted else "<pppm|pppm|ewald|pppm/cg>"
+            lines = [self.pick(*LONG_RANGE_PAIRS), f"kspace_style {solvers} 1e-4"]
+        lines += [self.pick(*BONDED[name]) for name in SHAPES[self.kind].topology]
+        lines += ["comm_modify vel yes cutoff 4.5", "variable T equal 1.2"]
+        length = 0.4 if self.kind == "water" else 1
+        sizes = {"SIGMA": length, "LENGTH": length}
+        return [self.fill(line).format(**sizes) for line in lines]
+
+    def lists(self) -> list[str]:
+        lines = [self.fill("neigh_modify delay 0 <every 1 check yes|every 3 check no>")]
+        if not self.long_range and self.kind != "crystal" and self.chance(0.15):
+            lines.append(self.fill("neigh_modify exclude <type 2 2|group some some>"))
+        if self.ranks > 1 and not self.long_range and self.chance(0.3):
+            lines.append("comm_style tiled\nfix even all balance 7 1.0 rcb")
+        return lines
+
+    def barostat(self) -> str:
+        couplings = "iso|aniso|x" + "|tri" * self.tilted
+        return f"<{couplings}> 1 2 <2|5>" if self.kind != "crystal" else f"<{couplings}> 0 99 1"
+
+    def integrators(self) -> list[str]:
+        heat = "temp 1.2 1.5 0.3"
+        plain = ["fix md all nve", f"fix md all nvt {heat}", "fix md all nve/limit 0.006"]
+        plain.append(f"fix md some nve\nfix other rest nvt {heat}")
+        plain.append(f"fix md all nvt {heat}\nfix_modify md temp biased")
+        rigid = ["fix md all rigid/<small|nve/small> molecule"]
+        rigid.append(f"fix md all rigid/nvt/small molecule {heat}")
+        rigid.append("fix md some rigid/small molecule\nfix other rest nve")
+        if self.periodic:
+            stretch = "fix stretch all deform <1|1|4> y <erate 0.2|wiggle 0.1 0.2|scale 0.98>"
+            plain.append(f"fix md all npt {heat} {self.barostat()}")
+            plain.append(f"fix md all nph {self.barostat()}")
+            plain.append(f"fix md all nve\nfix other all press/berendsen <iso|aniso> 1 2 <2|5>")
+            plain.append(f"fix md all npt {heat} x 1 1 3\n{stretch} units box")
+            plain.append(f"fix md all nve\n{stretch} remap <x|none> units box")
+            rigid.append(f"fix md all rigid/npt/small molecule {heat} <iso|aniso> 1 2 4")
+        if self.periodic and self.tilted:
+            plain.append(f"fix shear all deform 1 xy erate 0.5 remap v\nfix md all nvt/sllod {heat}")
+        if self.kind in ("water", "chains") and self.chance(0.35):
+            self.constrained = True
+            return [self.pick(*rigid)]
+        return [self.pick(*plain)]
+
+    def dynamics(self) -> list[str]:
+        lines = [self.pick(*BIASES)]
+        integrators = self.integrators()
+        lines += [self.fill(self.pick(*FORCE_FIXES), f"f{k}") for k in range(self.pick(0, 1, 2, 3))]
+        if self.boundary == "p p f":
+            lines.append(self.pick(*WALLS))
+        if self.kind == "water" and not self.constrained and self.chance(0.5):
+            self.constrained = True
+            lines.append("fix held all shake 1e-12 200 0 b 1 a 1")
+        lines += integrators
+        if self.chance(0.3):
+            lines.append(self.pick(*THERMOSTATS))
+        if self.flat:
+            lines.append("fix flat all enforce2d")
+        return [self.fill(line) for line in lines]
+
+    def samplers(self) -> list[str]:
+        lines = []
+        for k, (commands, columns) in enumerate(self.dice.sample(SAMPLERS, self.pick(0, 1, 2, 3))):
+            lines.append(self.fill(commands, f"s{k}"))
+            self.columns.append(self.fill(columns, f"s{k}"))
+        lines += [f"thermo_style custom {' '.join(self.columns)}", self.fill("thermo <1|4|10>")]
+        return [*lines, "thermo_modify format float %.15g"]
+
+    def run(self) -> str:
+        return self.fill("run <0|1|7|12|20|20>")
+
+    def edit(self, settings: list[str]) -> list[str]:
+        if self.chance(0.25):
+            groups = ["write_restart saved", "clear", "read_restart saved"]
+            return [*groups, *settings]
+        allowed = [
+            commands
+            for commands, kinds in EDITS
+            if self.kind in kinds.split() and not (self.constrained and "loose" in kinds)
+        ]
+        return [self.fill(self.pick(*allowed))]

@@ -1,0 +1,157 @@
+"""The commands that random scripts are made of.
+
+<a|b> stands for one of its parts, NAME for an ID and GROUP for a group.
+"""
+
+LJ = "pair_coeff 1 1 1.0 0.95{0}\npair_coeff 1 2 0.6 0.7{0}\npair_coeff 2 2 0.3 {{SIGMA}}{0}"
+PLAIN_LJ = LJ.format("")
+SOFT_LJ = LJ.format(" <0.7|1.0>")
+
+NEUTRAL_PAIRS = [
+    f"pair_style <lj/cut|lj96/cut|lj/class2> <2.0|2.5|3.4>\n{PLAIN_LJ}\npair_modify shift <yes|no>",
+    f"pair_style lj/gromacs 2.0 2.5\n{PLAIN_LJ}",
+    f"pair_style lj/expand 2.4\n{LJ.format(' 0.05')}",
+    f"pair_style mie/cut 2.5\n{LJ.format(' 13 6.5')}",
+    f"pair_style lj/cut/soft 2 0.5 2.5\n{SOFT_LJ}",
+    f"pair_style nm/cut 2.5\n{LJ.format(' 10 5')}",
+    "pair_style morse 2.5\npair_coeff * * 0.5 2.0 1.1",
+    "pair_style buck 2.5\npair_coeff * * 300 0.15 0.1",
+    "pair_style yukawa 1.5 2.5\npair_coeff * * 4",
+    "pair_style dpd 0 1.4 771\npair_coeff * * 20 3",
+    "pair_style soft 1.5\npair_coeff * * 5\nvariable A equal 5+step/10\n"
+    "fix grow all adapt <1|5> pair soft a * * v_A",
+    "pair_style hybrid lj/cut 2.5 morse 2.0\npair_coeff 1 1 lj/cut 1 0.95\n"
+    "pair_coeff * 2 morse 0.5 2.0 1.0",
+    "variable mix equal 0.3+step/200\npair_style hybrid/scaled <0.5|v_mix> soft 1.3 0.7 yukawa 1 2\n"
+    "pair_coeff * * soft 8\npair_coeff * * yukawa 2",
+    "pair_style hybrid/overlay soft 1.4 dpd/tstat 0 0 1.2 5\npair_coeff * * soft 8\n"
+    "pair_coeff * * dpd/tstat 2",
+    'pair_style soft 2\npair_coeff * * 6\nshell rm -f table\npair_write 1 1 500 rsq 0.05 2 table T\n'
+    "pair_style table <linear|spline> 400\npair_coeff * * table T",
+]
+CHARGED_PAIRS = [
+    f"pair_style lj/cut/coul/<cut|debye 1.2|dsf 0.8> 2.5 <2.5|3.0>\n{PLAIN_LJ}",
+    f"pair_style lj/charmm/coul/charmm 2.0 2.6\n{PLAIN_LJ}",
+    f"pair_style lj/cut/coul/cut/soft 2 0.5 1.0 2.5\n{SOFT_LJ}",
+]
+LONG_RANGE_PAIRS = [
+    f"pair_style lj/<cut|class2>/coul/long <2.5|3.0>\n{PLAIN_LJ}\npair_modify table <0|12>",
+    f"pair_style lj/charmm/coul/long 2.0 2.6\n{PLAIN_LJ}",
+    f"pair_style lj/cut/coul/long/soft 2 0.5 1.0 2.5\n{SOFT_LJ}",
+    "pair_style hybrid/overlay soft 1.3 coul/long 2.5\npair_coeff * * soft 20\n"
+    "pair_coeff * * coul/long",
+]
+WATER_PAIRS = [
+    f"pair_style lj/cut/tip4p/long 1 2 1 1 0.06 2.5\n{PLAIN_LJ}\nkspace_style pppm/tip4p 1e-4",
+]
+
+
+def styles(kind: str, *choices: str) -> list[str]:
+    pairs = (choice.split(" ", 1) for choice in choices)
+    return [f"{kind}_style {name}\n{kind}_coeff 1 {values}" for name, values in pairs]
+
+
+BONDED = {
+    "bond": styles(
+        "bond", "harmonic 200 {LENGTH}", "morse 50 2 {LENGTH}", "class2 {LENGTH} 200 -50 30"
+    ),
+    "angle": styles(
+        "angle", "harmonic 30 106", "cosine/squared 30 106", "charmm 30 106 1 1", "quartic 106 30 1 1"
+    ),
+    "dihedral": styles(
+        "dihedral",
+        "harmonic 2 1 3",
+        "opls 1 -0.5 2 0.1",
+        "fourier 2 1 1 30 0.5 3 0",
+        "multi/harmonic 1 -1 2 0.5 0.2",
+    ),
+    "improper": styles("improper", "harmonic 2 30", "cvff 1 -1 2", "fourier 1 1 0.5 0.2 1"),
+}
+
+CRYSTALS = [
+    (
+        "lattice fcc 3.615\nregion box block 0 <2|4> 0 4 0 <3|4>",
+        "pair_style eam\npair_coeff 1 1 Cu_u3.eam\npair_coeff 2 2 <Cu|Ni>_u3.eam",
+    ),
+    (
+        "lattice diamond 5.431\nregion box block 0 <2|3> 0 3 0 2",
+        "pair_style tersoff\npair_coeff * * SiCGe.tersoff Si(D) <Si(D)|Ge>",
+    ),
+    (
+        "lattice diamond 5.431\nregion box block 0 <2|3> 0 3 0 2",
+        "pair_style sw\npair_coeff * * Si.sw Si Si",
+    ),
+]
+
+BIASES = ["compute biased all temp<|/com|/partial 1 0 1>"]
+THERMOSTATS = [
+    "fix bath GROUP temp/rescale <1|5> 1.0 1.4 0.01 <1|0.5>",
+    "fix bath GROUP temp/berendsen <1.0|v_T> 1.4 0.2",
+    "fix bath all temp/berendsen 1.0 1.4 0.2\nfix_modify bath temp biased",
+    "fix bath GROUP langevin 0 0 0.5 77 tally <yes|no>",
+]
+VARYING = "variable NAME equal 0.3+0.1*sin(step/5)\n"
+FORCE_FIXES = [
+    "fix NAME GROUP addforce 0.2 -0.1 0\nfix_modify NAME energy <yes|no> virial <yes|no>",
+    VARYING + "fix NAME GROUP addforce v_NAME 0.1 0",
+    "fix NAME some setforce <0.1|NULL> 0 NULL",
+    "fix NAME some aveforce 0.1 NULL NULL",
+    VARYING + "fix NAME GROUP gravity <0.3|v_NAME> vector 1 -1 0",
+    VARYING + "fix NAME GROUP efield <0.3|v_NAME> 0.2 0",
+    "fix NAME GROUP viscous 0.4",
+    "fix NAME some spring <tether|couple rest> 5 1 2 NULL 0.5",
+    "fix NAME GROUP spring/self 3\nfix_modify NAME energy yes",
+    "fix NAME GROUP momentum <1|6> linear 1 1 1< rescale| angular|>",
+    "fix NAME GROUP lineforce 1 1 0",
+]
+WALLS = [
+    "fix wall all wall/reflect zlo EDGE zhi EDGE",
+    "fix wall all wall/<lj93|lj126|harmonic> zlo EDGE 1 1 2.5 zhi EDGE 1 1 2.5\n"
+    "fix_modify wall energy yes virial <yes|no>",
+    "region walls block INF INF INF INF $(zlo) $(zhi) units box\n"
+    "fix wall all wall/region walls lj93 1 1 2.5",
+]
+
+# Commands, and the thermo columns that show their results.
+PER_ATOM = (
+    "compute NAMEk all ke/atom\ncompute NAMEp all pe/atom\n"
+    "compute NAMEs all stress/atom NULL virial\n"
+)
+SAMPLERS = [
+    ("compute NAME GROUP msd com <yes|no>", "c_NAME[*]"),
+    ("compute NAME GROUP <vacf|com|momentum>", "c_NAME[*]"),
+    ("compute NAME GROUP <temp|temp/com|temp/partial 0 1 1|ke|gyration>", "c_NAME"),
+    (PER_ATOM + "compute NAME GROUP heat/flux NAMEk NAMEp NAMEs", "c_NAME[*]"),
+    (PER_ATOM + "compute NAME GROUP reduce <sum|max|avesq> fx c_NAMEp c_NAMEs[4]", "c_NAME[*]"),
+    ("variable NAME equal <press*vol|vcm(some,x)|pe>\nfix NAME all ave/time 2 2 4 v_NAME", "f_NAME"),
+    (
+        PER_ATOM + "compute NAME all chunk/atom bin/1d y lower 0.25 units reduced\n"
+        'fix NAME GROUP ave/chunk 2 2 6 NAME vx temp c_NAMEp format " %.15g" file output.NAME',
+        "",
+    ),
+    (
+        "dump NAME GROUP custom <1|5> output.NAME id <xu yu zu|vx|fy q|yu vy fy>\n"
+        "dump_modify NAME sort id format float %.15g",
+        "",
+    ),
+]
+
+# Each with the systems that it suits. `loose` ones would break constraints.
+ANY = "atoms chains water crystal"
+EDITS = [
+    ("", ANY),
+    ("run 5 pre no post no", ANY),
+    ("timestep $(dt/2)", ANY),
+    ("neighbor <0.2|0.9> bin", ANY),
+    ("mass 2 <1.1|2.0>", ANY),
+    ("velocity GROUP scale 0.8", ANY),
+    ("balance 1.0 shift xy 5 1.0", ANY),
+    ("group some type 1", "atoms crystal"),
+    ("set atom 3*6 type 2", "atoms crystal"),
+    ("set type 1 charge 0.35", "atoms chains water"),
+    ("displace_atoms GROUP move 0.02 -0.03 0 units box", f"{ANY} loose"),
+    ("change_box all y scale 1.01 remap", f"{ANY} loose"),
+    ("minimize 0 0 2 10", f"{ANY} loose"),
+    ("group gone id 5 6\ndelete_atoms group gone compress no", "atoms crystal"),
+    ("delete_bonds some bond 1 remove", "chains loose"),
+]
