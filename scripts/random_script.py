@@ -83,7 +83,7 @@ class Script:
         self.columns = [COLUMNS]
 
         system, forces = self.system(), self.forces()
-        settings = [*forces, *self.lists(), *self.dynamics(), *self.samplers()]
+        settings = [*forces, *self.dynamics(), *self.lists(), *self.samplers()]
         lines = [*system, *settings, self.run()]
         for _ in range(self.pick(0, 1, 1, 2, 3)):
             lines += [*self.edit(settings), self.run()]
@@ -132,10 +132,10 @@ class Script:
         lines = [f"dimension {2 if self.flat else 3}", f"boundary {self.boundary}"]
         if self.kind == "crystal":
             self.crystal = self.pick(*CRYSTALS)
-            lines += ["units metal", "atom_modify map yes", self.fill(self.crystal[0])]
+            lines += ["units metal", "atom_style charge", self.fill(self.crystal[0])]
             lines += ["create_box 2 box", "create_atoms 1 box", "mass * 40"]
             lines += ["variable second atom id%3==0", "group second variable second"]
-            lines += ["set group second type 2", "timestep 0.001"]
+            lines += ["set group second type 2", "set type 2 charge 0.1", "timestep 0.001"]
         else:
             lines += [self.fill("newton <on|on|off>") if self.kind != "water" else "newton on"]
             lines += ["atom_style full", self.fill("special_bonds <lj/coul 0 0 0.5|amber|charmm>")]
@@ -193,6 +193,7 @@ class Script:
             plain.append(f"fix md all nve\nfix other all press/berendsen <iso|aniso> 1 2 <2|5>")
             plain.append(f"fix md all npt {heat} x 1 1 3\n{stretch} units box")
             plain.append(f"fix md all nve\n{stretch} remap <x|none> units box")
+        if self.periodic and not self.tilted:
             rigid.append(f"fix md all rigid/npt/small molecule {heat} <iso|aniso> 1 2 4")
         if self.periodic and self.tilted:
             plain.append(f"fix shear all deform 1 xy erate 0.5 remap v\nfix md all nvt/sllod {heat}")
@@ -230,8 +231,7 @@ class Script:
 
     def edit(self, settings: list[str]) -> list[str]:
         if self.chance(0.25):
-            groups = ["write_restart saved", "clear", "read_restart saved"]
-            return [*groups, *settings]
+            return ["write_restart saved", "clear", "read_restart saved", *settings]
         allowed = [
             commands
             for commands, kinds in EDITS

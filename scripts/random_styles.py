@@ -42,7 +42,8 @@ LONG_RANGE_PAIRS = [
     "pair_coeff * * coul/long",
 ]
 WATER_PAIRS = [
-    f"pair_style lj/cut/tip4p/long 1 2 1 1 0.06 2.5\n{PLAIN_LJ}\nkspace_style pppm/tip4p 1e-4",
+    "pair_style lj/cut/tip4p/long 1 2 1 1 0.06 2.5\npair_coeff 1 1 1 1.1\npair_coeff * 2 0 0.4\n"
+    "kspace_style pppm/tip4p 1e-4",
 ]
 
 
@@ -83,7 +84,7 @@ CRYSTALS = [
     ),
 ]
 
-BIASES = ["compute biased all temp<|/com|/partial 1 0 1>"]
+BIASES = ["compute biased all temp<|/com|/partial 1 0 0>"]
 THERMOSTATS = [
     "fix bath GROUP temp/rescale <1|5> 1.0 1.4 0.01 <1|0.5>",
     "fix bath GROUP temp/berendsen <1.0|v_T> 1.4 0.2",
@@ -119,18 +120,19 @@ PER_ATOM = (
 )
 SAMPLERS = [
     ("compute NAME GROUP msd com <yes|no>", "c_NAME[*]"),
-    ("compute NAME GROUP <vacf|com|momentum>", "c_NAME[*]"),
-    ("compute NAME GROUP <temp|temp/com|temp/partial 0 1 1|ke|gyration>", "c_NAME"),
+    ("compute NAME GROUP <vacf|com>", "c_NAME[*]"),
+    ("compute NAME GROUP <temp|temp/com|temp/partial 0 1 0|ke|gyration>", "c_NAME"),
     (PER_ATOM + "compute NAME GROUP heat/flux NAMEk NAMEp NAMEs", "c_NAME[*]"),
     (PER_ATOM + "compute NAME GROUP reduce <sum|max|avesq> fx c_NAMEp c_NAMEs[4]", "c_NAME[*]"),
-    ("variable NAME equal <press*vol|vcm(some,x)|pe>\nfix NAME all ave/time 2 2 4 v_NAME", "f_NAME"),
+    ("variable NAME equal <press*vol|vcm(some,x)|pe>\nfix NAME all ave/time 2 2 4 v_NAME"
+     ' format " %.15g" file output.NAME', ""),
     (
         PER_ATOM + "compute NAME all chunk/atom bin/1d y lower 0.25 units reduced\n"
         'fix NAME GROUP ave/chunk 2 2 6 NAME vx temp c_NAMEp format " %.15g" file output.NAME',
         "",
     ),
     (
-        "dump NAME GROUP custom <1|5> output.NAME id <xu yu zu|vx|fy q|yu vy fy>\n"
+        "dump NAME GROUP custom <1|5> output.NAME id <xu yu zu|vx|fy mass|yu vy fy>\n"
         "dump_modify NAME sort id format float %.15g",
         "",
     ),

@@ -16,8 +16,8 @@ using Field = AtomStore::Field;
 
 // Names the protected members; it is never instantiated.
 struct DumpMembers : LAMMPS_NS::DumpCustom {
-  using Dump::refreshflag, Dump::skipflag;
-  using DumpCustom::earg, DumpCustom::idregion, DumpCustom::nfield, DumpCustom::nthresh;
+  using Dump::key2col, Dump::refreshflag, Dump::skipflag;
+  using DumpCustom::idregion, DumpCustom::nthresh;
 };
 
 std::optional<std::set<Field>> fields_of_columns(const LAMMPS_NS::DumpCustom& dump) {
@@ -25,8 +25,7 @@ std::optional<std::set<Field>> fields_of_columns(const LAMMPS_NS::DumpCustom& du
     return std::nullopt;
   }
   std::set<Field> fields;
-  for (int k = 0; k < dump.*&DumpMembers::nfield; ++k) {
-    const char* column = (dump.*&DumpMembers::earg)[k];
+  for (const auto& [column, place] : dump.*&DumpMembers::key2col) {
     if (among(column, "x y z xs ys zs xu yu zu xsu ysu zsu ix iy iz")) {
       fields.insert(Field::position);
     } else if (among(column, "vx vy vz")) {

@@ -30,7 +30,7 @@ RunCase melt_with(const std::string& name, const std::string& commands,
 std::string profile(const std::string& name, const std::string& chunks,
                     const std::string& options = "") {
   return "compute " + name + " all chunk/atom " + chunks + "\nfix " + name +
-         " odd ave/chunk 3 2 9 " + name +
+         " odd ave/chunk 2 3 10 " + name +
          " vx fy mass temp density/mass density/number c_ke c_pe c_stress[4] " + options +
          " format \" %.17g\" file output/" + name + "\n";
 }
@@ -63,9 +63,9 @@ RunCase molecules() {
 std::vector<RunCase> in_any_precision() {
   return {
       melt_with("HeatFlux",
-                "fix acf all ave/correlate 3 4 12 c_flux[1] c_flux[2] type auto ave running\n"
+                "fix acf all ave/correlate 2 3 10 c_flux[1] c_flux[2] type auto ave running\n"
                 "compute part odd heat/flux ke pe stress",
-                "c_flux[*] c_part[*] f_acf[2][3] f_acf[4][4]"),
+                "c_flux[*] c_part[*] f_acf[2][3] f_acf[3][4]"),
       melt_with("Reductions", reductions(),
                 "c_sum[*] c_sumsq[*] c_min[*] c_max[*] c_ave[*] c_avesq[*] c_maxabs[*] c_sumabs "
                 "c_aveabs"),
@@ -114,9 +114,10 @@ std::vector<RunCase> exact() {
                 kBarostat + dumped("x", 7, "type xu yu zu") + dumped("v", 5, "vx") +
                     dumped("f", 20, "mass fz") + dumped("none", 3, "type"),
                 "c_flux[1]"),
-      melt_with("DumpsOfWrappedAtoms", kFixedSchedule + dumped("x", 1, "x ys iz") +
-                                           "dump plain all atom 9 output/plain\n"
-                                           "dump_modify plain sort id format float %.17g"),
+      melt_with("DumpsOfWrappedAtoms",
+                kFixedSchedule + dumped("x", 1, "x ys iz") +
+                    "dump plain all atom 9 output/plain\n"
+                    "dump_modify plain sort id format line '%d %d %.17g %.17g %.17g'"),
   };
 }
 
@@ -124,7 +125,7 @@ std::vector<RunCase> exact() {
 std::vector<RunCase> on_host() {
   std::vector<RunCase> cases = {
       melt_with("AveragedOrigins", "compute msd all msd average yes", "c_msd[*]"),
-      melt_with("ReplacedColumn", "compute r all reduce max vx c_pe replace 2 1", "c_r[*]"),
+      melt_with("ReplacedColumn", "compute r all reduce max vx c_ke replace 2 1", "c_r[*]"),
       melt_with(
           "BiasedStress",
           "compute t all temp/com\ncompute s all stress/atom t\ncompute f all heat/flux ke pe s",
