@@ -28,6 +28,7 @@ tessera_kernel_sources(tessera_device
   atoms/sites.cu
   bonded/bonded_term.cu
   bonded/topology.cu
+  bonded/torsion_map_term.cu
   ellipsoid/ellipsoid_kernels.cu
   ellipsoid/form_lists.cu
   force/collect_tallies.cu

@@ -5,6 +5,7 @@ find_package(Threads REQUIRED)
 add_library(tessera_optional_styles STATIC
   asphere/integrators.cpp
   asphere/pair_styles.cpp
+  bonded/optional_styles.cpp
   manybody/eam_styles.cpp
   manybody/three_body_styles.cpp
   pair/optional_styles.cpp)
@@ -16,6 +17,7 @@ add_custom_command(TARGET tessera_optional_styles POST_BUILD VERBATIM
 
 add_library(tessera MODULE
   bonded/charmm_end_pairs.cpp
+  bonded/cmap_gpu.cpp
   bonded/styles.cpp
   bonded/topology_reader.cpp
   compute/atom_quantity.cpp

@@ -48,6 +48,7 @@ target_link_libraries(test_runs PRIVATE whole_run)
 add_executable(test_steps
   steps/test_edits.cpp steps/test_ellipsoids.cpp steps/test_failures.cpp steps/test_integrators.cpp
   steps/test_langevin.cpp steps/test_molecules.cpp steps/test_output.cpp steps/test_residence.cpp
+  steps/test_cmap.cpp steps/test_force_fields.cpp
   steps/test_hybrids.cpp steps/test_sampling.cpp steps/test_schedule.cpp)
 target_link_libraries(test_steps PRIVATE trajectory)
 

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "bonded/coefficient_table.h"
 #include "bonded/evaluator.h"
 #include "force/force_term.h"
 
@@ -21,14 +22,11 @@ class BondedTerm : public ForceTerm {
       : ForceTerm(system),
         name_(name),
         topology_(system, name, TopologyKind::forces),
-        end_pairs_(system.device, name),
+        coefficients_(system.device, name),
+        rows_(system.device, name),
         centroid_virials_(system.device, "per-atom tallies") {}
 
   Topology& topology() { return topology_; }
-  void set_end_pairs(int atom_types, const std::vector<EndPair<double>>& pairs) {
-    atom_types_ = atom_types;
-    end_pairs_.upload(system_.stream, pairs);
-  }
 
   // Both block. The result is in host order.
   void reserve_centroid_virials() { centroid_virials_.reserve(system_.atoms.with_guests()); }
@@ -39,12 +37,15 @@ class BondedTerm : public ForceTerm {
   Track track() const override { return Track::bonded; }
   void reserve() override { topology_.reserve(); }
   void rebuild(Stream& stream) override { topology_.rebuild(stream); }
+  void compute(Stream& stream, const Outputs& outputs) override;
 
  protected:
+  virtual void launch_groups(Stream& stream, const Outputs& outputs) = 0;
+
   const char* name_;
   Topology topology_;
-  int atom_types_ = 0;
-  Buffer<EndPair<double>> end_pairs_;
+  CoefficientTable coefficients_, rows_;
+  int rows_per_type_ = 0;
   Buffer<CentroidVirial> centroid_virials_;
 };
 
@@ -52,18 +53,17 @@ class BondedTerm : public ForceTerm {
 template <template <class> class Evaluator>
 class BondedTermOf final : public BondedTerm {
  public:
-  BondedTermOf(System& system, const char* name)
-      : BondedTerm(system, name), coefficients_(system.device, name, Precision::full_double) {}
+  using Row = RowOf<Evaluator<double>>;
+
+  using BondedTerm::BondedTerm;
 
   // One for each type. Blocks if they changed.
   void set_coefficients(const std::vector<Evaluator<double>>& coefficients);
-  void compute(Stream& stream, const Outputs& outputs) override;
+  // Likewise. With 0 rows a type, all types share them.
+  void set_rows(const std::vector<Row>& rows, int rows_per_type);
 
  private:
-  void launch_groups(Stream& stream, const Outputs& outputs);
-
-  std::vector<Evaluator<double>> uploaded_;
-  RealBuffer<Evaluator> coefficients_;
+  void launch_groups(Stream& stream, const Outputs& outputs) override;
 };
 
 }  // namespace tessera

@@ -124,6 +124,7 @@ struct FindMembers {
   }
 };
 
+// A warp's entries keep their order, and so the two of a group of five stay together.
 struct KeepGroupsOfStayers {
   static constexpr int block_size = 128;
 

@@ -66,7 +66,16 @@ struct alignas(8) Holding {
 struct HostTopology {
   std::vector<MemberIds> ids;
   std::vector<Holding> holdings;
+
+  // A group of five takes two entries, the second with its first and last members. They stay side
+  // by side as long as the topology has only such groups.
+  void add_five(const MemberIds& first_four, int last, Holding holding) {
+    ids.insert(ids.end(), {first_four, {{first_four.id[0], last}}});
+    holdings.insert(holdings.end(), 2, holding);
+  }
 };
+
+TESSERA_HOST_DEVICE constexpr int entries_of(int members) { return members > max_members ? 2 : 1; }
 
 // A force's group has one holder. A constraint's has one for each member, since each rank with a
 // member must solve it.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <type_traits>
 
@@ -34,11 +35,13 @@ template <class Cpu, template <class> class Evaluator>
 class BondedGPU : public Cpu, public ForceStyle {
  public:
   using Coefficients = Evaluator<double>;
+  using Row = RowOf<Coefficients>;
 
   explicit BondedGPU(LAMMPS_NS::LAMMPS* lmp) : Cpu(lmp), ForceStyle(lmp) {}
 
   // Types count from 1.
   virtual Coefficients coefficients(int type) const = 0;
+  virtual std::vector<Row> rows(int /*type*/) const { return {}; }
 
   void init_style() override {
     Cpu::init_style();
@@ -54,11 +57,8 @@ class BondedGPU : public Cpu, public ForceStyle {
 
   // Fix adapt writes coefficients with no signal, and there are few, so they are always compared.
   bool update_term() override {
-    std::vector<Coefficients> table(kind_of<Cpu>(*this->atom).types);
-    for (int type = 1; this->allocated != 0 && type <= static_cast<int>(table.size()); ++type) {
-      if (this->setflag[type] != 0) table[type - 1] = coefficients(type);
-    }
-    term_->set_coefficients(table);
+    term_->set_coefficients(of_each_type(&BondedGPU::coefficients));
+    if constexpr (!std::is_same_v<Row, NoRow>) send_rows();
     return false;
   }
 
@@ -99,6 +99,26 @@ class BondedGPU : public Cpu, public ForceStyle {
  private:
   using Term = BondedTermOf<Evaluator>;
   static constexpr int members = Coefficients::members;
+
+  template <class Value>
+  std::vector<Value> of_each_type(Value (BondedGPU::*read)(int) const) const {
+    std::vector<Value> table(kind_of<Cpu>(*this->atom).types);
+    for (int type = 1; this->allocated != 0 && type <= static_cast<int>(table.size()); ++type) {
+      if (this->setflag[type] != 0) table[type - 1] = (this->*read)(type);
+    }
+    return table;
+  }
+
+  void send_rows() {
+    const std::vector<std::vector<Row>> ragged = of_each_type(&BondedGPU::rows);
+    std::size_t longest = 0;
+    for (const std::vector<Row>& of_type : ragged) longest = std::max(longest, of_type.size());
+    std::vector<Row> table(ragged.size() * longest);
+    for (std::size_t type = 0; type < ragged.size(); ++type) {
+      std::copy(ragged[type].begin(), ragged[type].end(), table.data() + type * longest);
+    }
+    term_->set_rows(table, static_cast<int>(longest));
+  }
 
   bool wants_centroid_virial() const {
     if constexpr (members > 2) return this->cvflag_atom != 0;

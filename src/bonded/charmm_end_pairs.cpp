@@ -17,16 +17,16 @@ CharmmEndPairs::CharmmEndPairs(LAMMPS_NS::LAMMPS* lmp, const Source& source)
 
 bool CharmmEndPairs::update_term() {
   if (std::exchange(uploaded_, true)) return false;
+  const int types = lammps_->atom->ntypes;
   std::vector<CharmmEndPair<double>> weights;
   for (int type = 1; type <= lammps_->atom->ndihedraltypes; ++type) {
-    weights.push_back({source_.type_is_set[type] != 0 ? source_.weight[type] : 0,
+    weights.push_back({1.0 * types, source_.type_is_set[type] != 0 ? source_.weight[type] : 0,
                        lammps_->force->qqrd2e, source_.distance_dielectric ? 1.0 : 0.0,
                        source_.inverse_switch_area, source_.inverse_coulomb_cutoff});
   }
   term_->set_coefficients(weights);
 
-  const int types = lammps_->atom->ntypes;
-  std::vector<EndPair<double>> pairs;
+  std::vector<CharmmEndPair<double>::Row> pairs;
   for (int i = 1; i <= types; ++i) {
     for (int j = 1; j <= types; ++j) {
       const double six = source_.six[i][j];
@@ -34,7 +34,7 @@ bool CharmmEndPairs::update_term() {
       pairs.push_back({sigma_6 != 0 ? six / sigma_6 : 0, std::cbrt(sigma_6)});
     }
   }
-  term_->set_end_pairs(types, pairs);
+  term_->set_rows(pairs, 0);
   return false;
 }
 

@@ -1,18 +1,27 @@
 #include "angle_charmm.h"
+#include "angle_cosine.h"
+#include "angle_cosine_squared.h"
 #include "angle_harmonic.h"
 #include "bond_fene.h"
+#include "bond_fene_expand.h"
 #include "bond_harmonic.h"
+#include "bond_morse.h"
 #include "bonded/bonded_gpu.h"
 #include "bonded/charmm_end_pairs.h"
+#include "bonded/cmap_gpu.h"
+#include "bonded/optional_styles.h"
 #include "bonded/potentials/angles.h"
 #include "bonded/potentials/bonds.h"
+#include "bonded/potentials/inversion.h"
 #include "bonded/potentials/torsions.h"
 #include "dihedral_charmm.h"
 #include "dihedral_charmmfsw.h"
 #include "dihedral_harmonic.h"
+#include "dihedral_multi_harmonic.h"
 #include "dihedral_opls.h"
 #include "improper_cvff.h"
 #include "improper_harmonic.h"
+#include "improper_umbrella.h"
 #include "plugin/registry.h"
 
 namespace tessera {
@@ -30,6 +39,18 @@ struct BondFene final : BondedGPU<LAMMPS_NS::BondFENE, FeneBond> {
   }
 };
 
+struct BondFeneExpand final : BondedGPU<LAMMPS_NS::BondFENEExpand, ShiftedFeneBond> {
+  using BondedGPU::BondedGPU;
+  Coefficients coefficients(int type) const override {
+    return {{k[type], square(r0[type]), epsilon[type], square(sigma[type])}, shift[type]};
+  }
+};
+
+struct BondMorse final : BondedGPU<LAMMPS_NS::BondMorse, MorseBond> {
+  using BondedGPU::BondedGPU;
+  Coefficients coefficients(int type) const override { return {d0[type], alpha[type], r0[type]}; }
+};
+
 struct AngleHarmonic final : BondedGPU<LAMMPS_NS::AngleHarmonic, HarmonicAngle> {
   using BondedGPU::BondedGPU;
   Coefficients coefficients(int type) const override { return {k[type], theta0[type]}; }
@@ -39,6 +60,18 @@ struct AngleCharmm final : BondedGPU<LAMMPS_NS::AngleCharmm, CharmmAngle> {
   using BondedGPU::BondedGPU;
   Coefficients coefficients(int type) const override {
     return {{k[type], theta0[type]}, k_ub[type], r_ub[type]};
+  }
+};
+
+struct AngleCosine final : BondedGPU<LAMMPS_NS::AngleCosine, CosineAngle> {
+  using BondedGPU::BondedGPU;
+  Coefficients coefficients(int type) const override { return {{-1, 0, k[type], 0}}; }
+};
+
+struct AngleCosineSquared final : BondedGPU<LAMMPS_NS::AngleCosineSquared, CosineAngle> {
+  using BondedGPU::BondedGPU;
+  Coefficients coefficients(int type) const override {
+    return {{std::cos(theta0[type]), 0, 0, k[type]}};
   }
 };
 
@@ -90,6 +123,23 @@ struct DihedralOpls final : BondedGPU<LAMMPS_NS::DihedralOPLS, CosineSeries> {
   }
 };
 
+struct DihedralMultiHarmonic final
+    : BondedGPU<LAMMPS_NS::DihedralMultiHarmonic, PolynomialTorsion> {
+  using BondedGPU::BondedGPU;
+  Coefficients coefficients(int /*type*/) const override { return {5}; }
+  std::vector<Row> rows(int type) const override {
+    return {{a1[type]}, {a2[type]}, {a3[type]}, {a4[type]}, {a5[type]}};
+  }
+};
+
+struct ImproperUmbrella final : BondedGPU<LAMMPS_NS::ImproperUmbrella, Inversion> {
+  using BondedGPU::BondedGPU;
+  Coefficients coefficients(int type) const override {
+    if (w0[type] == 0) return {{1, 0, -kw[type], 0}, 0};
+    return {{std::cos(w0[type]), 0, 0, C[type] / 2}, 0};
+  }
+};
+
 struct ImproperHarmonic final : BondedGPU<LAMMPS_NS::ImproperHarmonic, HarmonicImproper> {
   using BondedGPU::BondedGPU;
   Coefficients coefficients(int type) const override { return {k[type], chi[type]}; }
@@ -111,15 +161,23 @@ struct ImproperCvff final : BondedGPU<LAMMPS_NS::ImproperCvff, CosineImproper> {
 
 void add_bonded_styles(Registry& registry) {
   registry.bond<BondFene>("fene/gpu");
+  registry.bond<BondFeneExpand>("fene/expand/gpu");
   registry.bond<BondHarmonic>("harmonic/gpu");
+  registry.bond<BondMorse>("morse/gpu");
   registry.angle<AngleCharmm>("charmm/gpu");
+  registry.angle<AngleCosine>("cosine/gpu");
+  registry.angle<AngleCosineSquared>("cosine/squared/gpu");
   registry.angle<AngleHarmonic>("harmonic/gpu");
   registry.dihedral<DihedralCharmm<LAMMPS_NS::DihedralCharmm>>("charmm/gpu");
   registry.dihedral<DihedralCharmm<LAMMPS_NS::DihedralCharmmfsw>>("charmmfsw/gpu");
   registry.dihedral<DihedralHarmonic>("harmonic/gpu");
+  registry.dihedral<DihedralMultiHarmonic>("multi/harmonic/gpu");
   registry.dihedral<DihedralOpls>("opls/gpu");
   registry.improper<ImproperCvff>("cvff/gpu");
   registry.improper<ImproperHarmonic>("harmonic/gpu");
+  registry.improper<ImproperUmbrella>("umbrella/gpu");
+  registry.fix<CmapGPU>("cmap/gpu");
+  add_optional_bonded_styles(registry);
 }
 
 }  // namespace tessera

@@ -10,6 +10,7 @@
 #include "kspace.h"
 #include "modify.h"
 #include "pair.h"
+#include "step/fix_forces.h"
 
 namespace tessera {
 
@@ -22,6 +23,7 @@ unsigned source_of(const ForceStyle* style) {
   if (dynamic_cast<const Dihedral*>(style) != nullptr) return tally_of::dihedral;
   if (dynamic_cast<const Improper*>(style) != nullptr) return tally_of::improper;
   if (dynamic_cast<const KSpace*>(style) != nullptr) return tally_of::kspace;
+  if (dynamic_cast<const FixForces*>(style) != nullptr) return tally_of::fix;
   // The 1-4 pairs of a dihedral style count as the pair style's.
   return tally_of::pair;
 }

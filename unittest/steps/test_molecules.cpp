@@ -33,9 +33,9 @@ const char* const kFeneBonds = R"(
     timestep 0.5)";
 
 const char* const kHybrids = R"(
-    bond_style hybrid harmonic morse
+    bond_style hybrid harmonic gromos
     bond_coeff * harmonic 300 1.05
-    bond_coeff 1 morse 80 1.8 1.48
+    bond_coeff 1 gromos 120 1.48
     angle_style hybrid harmonic charmm
     angle_coeff 1 charmm 40 109.5 5 2.1
     angle_coeff 2 harmonic 55 109.47
@@ -70,14 +70,14 @@ std::vector<RunCase> bonded() {
       {"OplsAndCvff", {ethanol(), kOtherStyles, run}},
       {"HarmonicDihedrals", {ethanol(), kHarmonicDihedrals, run}},
       {"Fene", {ethanol(), kFeneBonds, run}},
-      {"Hybrids", {ethanol(), kHybrids, run}, "bond_style hybrid with morse"},
+      {"Hybrids", {ethanol(), kHybrids, run}, "bond_style hybrid with gromos"},
       {"HybridMolecular", {ethanol(), kHarmonicDihedrals, kMolecularPairs, run}},
       {"CentroidStress",
        {ethanol(), run_with_atom_tallies("centroid/stress/atom NULL bond angle dihedral improper")},
        "centroid/stress/atom"},
       {"CpuAngleStyle",
-       {ethanol(), "angle_style cosine/squared\nangle_coeff * 50 109.5", run},
-       "angle_style cosine/squared"},
+       {ethanol(), "angle_style cosine/delta\nangle_coeff * 50 109.5", run},
+       "angle_style cosine/delta"},
   };
 }
 

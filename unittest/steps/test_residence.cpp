@@ -14,8 +14,8 @@ using testing::AllOf;
 using testing::HasSubstr;
 
 const char* const kManyObstacles = R"(
-    angle_style cosine
-    angle_coeff * 10
+    angle_style cosine/delta
+    angle_coeff * 10 109.5
     fix drag all viscous 0.1
     variable push equal ramp(0,1)
     fix push all addforce v_push 0 0

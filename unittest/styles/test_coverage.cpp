@@ -14,6 +14,7 @@ TEST(Coverage, EveryRegisteredStyleIsChecked) {
       {"integrate", "verlet"},       // every case in unittest/runs
       {"compute", "temp"},           // unittest/steps/test_output.cpp
       {"compute", "temp/asphere"},   // unittest/steps/test_ellipsoids.cpp
+      {"fix", "cmap"},               // unittest/steps/test_cmap.cpp
       {"fix", "enforce2d"},          // unittest/steps/test_integrators.cpp
       {"fix", "langevin"},           // unittest/steps/test_langevin.cpp
       {"pair", "lj/sdk"},            // unittest/runs/test_pair_families.cpp
@@ -41,10 +42,10 @@ TEST(Coverage, NoStyleHasGoneMissing) {
        "lj/spica/coul/long mie/cut morse soft ufm yukawa yukawa/colloid zbl "
        "eam eam/alloy eam/fs sw tersoff tersoff/mod tersoff/zbl vashishta"},
       {"kspace", "pppm"},
-      {"bond", "fene harmonic"},
-      {"angle", "charmm harmonic"},
-      {"dihedral", "charmm charmmfsw harmonic opls"},
-      {"improper", "cvff harmonic"},
+      {"bond", "class2 fene fene/expand harmonic morse nonlinear"},
+      {"angle", "charmm class2 cosine cosine/periodic cosine/squared fourier harmonic"},
+      {"dihedral", "charmm charmmfsw class2 fourier harmonic multi/harmonic nharmonic opls"},
+      {"improper", "class2 cvff fourier harmonic umbrella"},
       {"fix",
        "addforce enforce2d langevin nph npt nve nvt setforce shake nph/asphere npt/asphere "
        "nve/asphere nvt/asphere"},

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "bonded/evaluator.h"
+#include "bonded/potentials/angle_geometry.h"
+#include "bonded/potentials/curves.h"
 
 namespace tessera {
 
@@ -11,21 +12,11 @@ struct HarmonicAngle {
   Real stiffness;
   Real rest_angle;
 
-  // Cross products keep their digits near a straight angle, where acos would not.
   TESSERA_DEVICE Bonded<Real, 3> operator()(const Vec3<Real> (&at)[3],
                                             const Group& /*group*/) const {
-    constexpr Real least_sine = 0.001;  // the CPU's
-    const Real first_inverse = inverse_sqrt(norm_sq(at[1]));
-    const Real last_inverse = inverse_sqrt(norm_sq(at[2] - at[1]));
-    const Vec3<Real> first = at[1] * -first_inverse;
-    const Vec3<Real> last = (at[2] - at[1]) * last_inverse;
-    const Vec3<Real> normal = cross(first, last);
-    const Real sine = std::sqrt(norm_sq(normal));
-    const Real bend = std::atan2(sine, dot(first, last)) - rest_angle;
-    const Real torque = -2 * stiffness * bend / max(sine, least_sine);
-    const Vec3<Real> on_first = cross(first, normal) * (torque * first_inverse);
-    const Vec3<Real> on_last = cross(normal, last) * (torque * last_inverse);
-    return {{on_first, -(on_first + on_last), on_last}, stiffness * square(bend)};
+    const Corner<Real> corner(at);
+    const Real excess = corner.bend.angle() - rest_angle;
+    return corner.forces_by_angle(stiffness * square(excess), 2 * stiffness * excess);
   }
 };
 
@@ -42,11 +33,42 @@ struct CharmmAngle {
     Bonded<Real, 3> result = angle(at, group);
     const Real distance = std::sqrt(norm_sq(at[2]));
     const Real stretch = distance - spring_length;
-    const Vec3<Real> pull = at[2] * (distance > 0 ? 2 * spring_stiffness * stretch / distance : 0);
-    result.force[0] += pull;
-    result.force[2] -= pull;
+    result.pull(2, 0, at[2] * (distance > 0 ? 2 * spring_stiffness * stretch / distance : 0));
     result.energy += spring_stiffness * square(stretch);
     return result;
+  }
+};
+
+// A parabola in the cosine: angle styles cosine, cosine/squared and fourier.
+template <class Real>
+struct alignas(4 * sizeof(Real)) CosineAngle {
+  static constexpr int members = 3;
+  static constexpr bool needs_double = false;
+  Parabola<Real> curve;
+
+  TESSERA_DEVICE Bonded<Real, 3> operator()(const Vec3<Real> (&at)[3],
+                                            const Group& /*group*/) const {
+    const Corner<Real> corner(at);
+    const CurvePoint<Real> point = curve(corner.bend.cosine());
+    return corner.forces(point.energy, point.slope);
+  }
+};
+
+// constant + amplitude cos(n theta)
+template <class Real>
+struct PeriodicAngle {
+  static constexpr int members = 3;
+  static constexpr bool needs_double = false;
+  Real constant;
+  Real amplitude;
+  Real multiplicity;
+
+  TESSERA_DEVICE Bonded<Real, 3> operator()(const Vec3<Real> (&at)[3],
+                                            const Group& /*group*/) const {
+    const Corner<Real> corner(at);
+    Chebyshev<Real> wave;
+    for (int n = 0; n < static_cast<int>(multiplicity); ++n) wave.advance(corner.bend.cosine());
+    return corner.forces(constant + amplitude * wave.t, amplitude * multiplicity * wave.u);
   }
 };
 

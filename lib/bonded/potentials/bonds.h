@@ -2,8 +2,18 @@
 #pragma once
 
 #include "bonded/evaluator.h"
+#include "bonded/potentials/curves.h"
 
 namespace tessera {
+
+// `curve` gives the CurvePoint at a length. Two atoms in one place feel no force.
+template <class Real, class Curve>
+TESSERA_DEVICE Bonded<Real, 2> bond_of_length(Vec3<Real> second, const Curve& curve) {
+  const Real r_squared = norm_sq(second);
+  const Real inverse = r_squared > 0 ? inverse_sqrt(r_squared) : 0;
+  const CurvePoint<Real> point = curve(r_squared * inverse);
+  return along_bond(second, -point.slope * inverse, point.energy);
+}
 
 template <class Real>
 struct HarmonicBond {
@@ -14,10 +24,59 @@ struct HarmonicBond {
 
   TESSERA_DEVICE Bonded<Real, 2> operator()(const Vec3<Real> (&at)[2],
                                             const Group& /*group*/) const {
-    const Real r_squared = norm_sq(at[1]);
-    const Real inverse = r_squared > 0 ? inverse_sqrt(r_squared) : 0;
-    const Real stretch = r_squared * inverse - length;
-    return along_bond(at[1], -2 * stiffness * stretch * inverse, stiffness * square(stretch));
+    return bond_of_length(at[1], [&](Real r) {
+      const Real stretch = r - length;
+      return CurvePoint<Real>{stiffness * square(stretch), 2 * stiffness * stretch};
+    });
+  }
+};
+
+template <class Real>
+struct QuarticBond {
+  static constexpr int members = 2;
+  static constexpr bool needs_double = true;
+  QuarticWell<Real> well;
+
+  TESSERA_DEVICE Bonded<Real, 2> operator()(const Vec3<Real> (&at)[2],
+                                            const Group& /*group*/) const {
+    return bond_of_length(at[1], well);
+  }
+};
+
+template <class Real>
+struct MorseBond {
+  static constexpr int members = 2;
+  static constexpr bool needs_double = true;
+  Real depth;
+  Real steepness;
+  Real length;
+
+  TESSERA_DEVICE Bonded<Real, 2> operator()(const Vec3<Real> (&at)[2],
+                                            const Group& /*group*/) const {
+    return bond_of_length(at[1], [&](Real r) {
+      const Real decay = std::exp(steepness * (length - r));
+      return CurvePoint<Real>{depth * square(1 - decay),
+                              2 * depth * steepness * (1 - decay) * decay};
+    });
+  }
+};
+
+template <class Real>
+struct NonlinearBond {
+  static constexpr int members = 2;
+  static constexpr bool needs_double = true;
+  Real epsilon;
+  Real length;
+  Real max_stretch_sq;
+
+  TESSERA_DEVICE Bonded<Real, 2> operator()(const Vec3<Real> (&at)[2],
+                                            const Group& /*group*/) const {
+    return bond_of_length(at[1], [&](Real r) {
+      const Real stretch = r - length;
+      const Real inverse_slack = 1 / (max_stretch_sq - square(stretch));
+      return CurvePoint<Real>{epsilon * square(stretch) * inverse_slack,
+                              2 * epsilon * stretch * max_stretch_sq * square(inverse_slack)};
+    });
   }
 };
 
@@ -56,11 +115,33 @@ struct FeneBond {
   }
 };
 
+// A FENE bond between the surfaces of two beads.
+template <class Real>
+struct ShiftedFeneBond {
+  static constexpr int members = 2;
+  static constexpr bool needs_double = true;
+  FeneBond<Real> bond;
+  Real shift;
+
+  TESSERA_DEVICE Bonded<Real, 2> operator()(const Vec3<Real> (&at)[2], const Group& group) const {
+    const Real inverse = inverse_sqrt(norm_sq(at[1]));
+    Bonded<Real, 2> result = bond({{}, at[1] * (1 - shift * inverse)}, group);
+    result.value = norm_sq(at[1]) * inverse;
+    return result;
+  }
+};
+
 // The 1-4 pair of a CHARMM dihedral.
 template <class Real>
 struct CharmmEndPair {
   static constexpr int members = 2;
   static constexpr bool needs_double = false;
+  // One for each pair of atom types.
+  struct alignas(2 * sizeof(Real)) Row {
+    Real four_epsilon;
+    Real sigma_sq;
+  };
+  Real atom_types;
   Real weight;
   Real coulomb_constant;
   Real distance_dielectric;  // 1 or 0
@@ -68,21 +149,22 @@ struct CharmmEndPair {
   Real inverse_switch_area;  // 1 / (inner cutoff * outer cutoff)
   Real inverse_coulomb_cutoff;
 
-  TESSERA_DEVICE Bonded<Real, 2> operator()(const Vec3<Real> (&at)[2], const Group& group) const {
-    const int first = group.members.atom[0];
-    const int second = group.members.atom[1];
-    const EndPair<double> pair =
-        group.end_pairs[group.type[first] * group.atom_types + group.type[second]];
+  TESSERA_DEVICE Bonded<Real, 2> operator()(const Vec3<Real> (&at)[2],
+                                            const GroupWithRows<Row>& group) const {
+    const int first = group.atoms[0];
+    const int second = group.atoms[1];
+    const Row pair =
+        load(group.rows + group.type[first] * static_cast<int>(atom_types) + group.type[second]);
     const Real inverse = inverse_sqrt(norm_sq(at[1]));
-    const Real ratio_2 = static_cast<Real>(pair.sigma_sq) * square(inverse);
+    const Real ratio_2 = pair.sigma_sq * square(inverse);
     const Real ratio_6 = square(ratio_2) * ratio_2;
-    const Real attraction = weight * static_cast<Real>(pair.four_epsilon) * ratio_6;
+    const Real attraction = weight * pair.four_epsilon * ratio_6;
     const Real coulomb = weight * coulomb_constant * static_cast<Real>(group.charge[first]) *
                          static_cast<Real>(group.charge[second]) *
                          (distance_dielectric != 0 ? square(inverse) : inverse);
-    const Real shift_2 = static_cast<Real>(pair.sigma_sq) * inverse_switch_area;
+    const Real shift_2 = pair.sigma_sq * inverse_switch_area;
     const Real shift_6 = square(shift_2) * shift_2;
-    const Real shift = weight * static_cast<Real>(pair.four_epsilon) * shift_6 * (shift_6 - 1);
+    const Real shift = weight * pair.four_epsilon * shift_6 * (shift_6 - 1);
     const Real reach = norm_sq(at[1]) * inverse * inverse_coulomb_cutoff;
     const Real force_times_r = attraction * (12 * ratio_6 - 6) + coulomb * (1 - square(reach));
     Bonded<Real, 2> result =

@@ -35,15 +35,16 @@ struct Links {
   }
 };
 
-// For an energy that is a function of the signed angle (Blondel and Karplus, 1996).
+// For an energy that is a function of the signed angle (Blondel and Karplus, 1996). Its cosine and
+// sine are both zero unless the squared sines of both bond angles exceed `in_line`.
 template <class Real>
 class SignedTorsion {
  public:
-  explicit TESSERA_DEVICE SignedTorsion(const Vec3<Real> (&at)[4]) : links_(at) {
+  explicit TESSERA_DEVICE SignedTorsion(const Vec3<Real> (&at)[4], Real in_line = 0) : links_(at) {
     const Vec3<Real> first_normal = cross(links_.middle, links_.first);
     const Vec3<Real> last_normal = cross(links_.middle, links_.last);
-    const Real first_scale = inverse_or_zero(first_normal);
-    const Real last_scale = inverse_or_zero(last_normal);
+    const Real first_scale = inverse_or_zero(first_normal, in_line);
+    const Real last_scale = inverse_or_zero(last_normal, in_line);
     cosine_ = dot(first_normal, last_normal) * first_scale * last_scale;
     sine_ = dot(first_normal, links_.last) * first_scale * last_scale;
     first_turn_ = first_normal * -square(first_scale);
@@ -52,6 +53,7 @@ class SignedTorsion {
 
   TESSERA_DEVICE Real cosine() const { return cosine_; }
   TESSERA_DEVICE Real sine() const { return sine_; }
+  TESSERA_DEVICE const Links<Real>& links() const { return links_; }
 
   TESSERA_DEVICE Bonded<Real, 4> forces(Real energy, Real by_angle) const {
     const Vec3<Real> by_middle = first_turn_ * dot(links_.first, links_.middle) +
@@ -62,8 +64,8 @@ class SignedTorsion {
   }
 
  private:
-  static TESSERA_DEVICE Real inverse_or_zero(Vec3<Real> v) {
-    return norm_sq(v) > 0 ? inverse_sqrt(norm_sq(v)) : 0;
+  static TESSERA_DEVICE Real inverse_or_zero(Vec3<Real> v, Real least_sq) {
+    return norm_sq(v) > least_sq ? inverse_sqrt(norm_sq(v)) : 0;
   }
 
   Links<Real> links_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bonded/potentials/curves.h"
 #include "bonded/potentials/torsion_geometry.h"
 
 namespace tessera {
@@ -17,14 +18,67 @@ struct PeriodicTorsion {
   TESSERA_DEVICE Bonded<Real, 4> operator()(const Vec3<Real> (&at)[4],
                                             const Group& /*group*/) const {
     const SignedTorsion<Real> torsion(at);
-    Real cosine = shift_cosine;
-    Real sine = -shift_sine;
+    Phase<Real> phase{shift_cosine, -shift_sine};
     for (int turn = 0; turn < static_cast<int>(multiplicity); ++turn) {
-      const Real turned = cosine * torsion.cosine() - sine * torsion.sine();
-      sine = cosine * torsion.sine() + sine * torsion.cosine();
-      cosine = turned;
+      phase.advance(torsion.cosine(), torsion.sine());
     }
-    return torsion.forces(height * (1 + cosine), -height * multiplicity * sine);
+    return torsion.forces(height * (1 + phase.cosine), -height * multiplicity * phase.sine);
+  }
+};
+
+// Any sum of such terms.
+template <class Real>
+struct alignas(2 * sizeof(Real)) FourierTorsion {
+  static constexpr int members = 4;
+  static constexpr bool needs_double = false;
+  // One for each multiplicity from 1.
+  struct alignas(2 * sizeof(Real)) Row {
+    Real of_cosine, of_sine;
+  };
+  Real constant;
+  Real highest_multiplicity;
+
+  TESSERA_DEVICE Bonded<Real, 4> operator()(const Vec3<Real> (&at)[4],
+                                            const GroupWithRows<Row>& group) const {
+    const SignedTorsion<Real> torsion(at);
+    Phase<Real> phase{1, 0};
+    Real energy = constant;
+    Real slope = 0;
+    for (int n = 1; n <= static_cast<int>(highest_multiplicity); ++n) {
+      const Row row = load(group.rows + n - 1);
+      phase.advance(torsion.cosine(), torsion.sine());
+      energy += row.of_cosine * phase.cosine + row.of_sine * phase.sine;
+      slope += static_cast<Real>(n) * (row.of_sine * phase.cosine - row.of_cosine * phase.sine);
+    }
+    return torsion.forces(energy, slope);
+  }
+};
+
+// The CPU's floor on the squared sines of the bond angles, in dihedrals that take only a cosine.
+template <class Real>
+inline constexpr Real least_dihedral_sine_sq = 1e-6;
+
+// A polynomial in cos(phi): dihedral styles multi/harmonic and nharmonic.
+template <class Real>
+struct PolynomialTorsion {
+  static constexpr int members = 4;
+  static constexpr bool needs_double = false;
+  // One for each power from 0.
+  struct Row {
+    Real factor;
+  };
+  Real terms;
+
+  TESSERA_DEVICE Bonded<Real, 4> operator()(const Vec3<Real> (&at)[4],
+                                            const GroupWithRows<Row>& group) const {
+    const CosineTorsion<Real> torsion(at, least_dihedral_sine_sq<Real>);
+    Real energy = 0;
+    Real slope = 0;
+    for (int power = static_cast<int>(terms) - 1; power >= 0; --power) {
+      slope = slope * torsion.cosine() + energy;
+      energy = energy * torsion.cosine() + load(group.rows + power).factor;
+    }
+    return torsion.forces(energy, slope);
   }
 };
 
@@ -36,21 +90,16 @@ struct CosineSeries {
   static constexpr int terms = 7;
   Real amplitude[terms];
 
-  // cos(n phi) is the Chebyshev polynomial T_n of the cosine, and its slope is n U_(n-1).
   TESSERA_DEVICE Bonded<Real, 4> operator()(const Vec3<Real> (&at)[4],
                                             const Group& /*group*/) const {
-    const CosineTorsion<Real> torsion(at, Real{1e-6});
-    const Real c = torsion.cosine();
-    Real t = 1;
-    Real u = 0;
+    const CosineTorsion<Real> torsion(at, least_dihedral_sine_sq<Real>);
+    Chebyshev<Real> wave;
     Real energy = amplitude[0];
     Real slope = 0;
     for (int n = 1; n < terms; ++n) {
-      const Real next_u = c * u + t;
-      t = c * t - (1 - c * c) * u;
-      u = next_u;
-      energy += amplitude[n] * t;
-      slope += amplitude[n] * static_cast<Real>(n) * u;
+      wave.advance(torsion.cosine());
+      energy += amplitude[n] * wave.t;
+      slope += amplitude[n] * static_cast<Real>(n) * wave.u;
     }
     return torsion.forces(energy, slope);
   }

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "bonded/potentials/angle_geometry.h"
+#include "bonded/potentials/curves.h"
+
+namespace tessera {
+
+// A parabola in the cosine of the angle between the link 0-3 and the plane 0-1-2: improper styles
+// umbrella and fourier. That is mostly near 1, where a float leaves few digits in the energy.
+template <class Real>
+struct Inversion {
+  static constexpr int members = 4;
+  static constexpr bool needs_double = true;
+  Parabola<Real> curve;
+  Real all_links;  // 1 to sum over all three links, and else 0
+
+  TESSERA_DEVICE Bonded<Real, 4> operator()(const Vec3<Real> (&at)[4],
+                                            const Group& /*group*/) const {
+    Bonded<Real, 4> result{};
+    add(at, 1, 2, 3, result);
+    if (all_links == 0) return result;
+    add(at, 3, 1, 2, result);
+    add(at, 2, 3, 1, result);
+    return result;
+  }
+
+ private:
+  TESSERA_DEVICE void add(const Vec3<Real> (&at)[4], int first, int second, int lifted,
+                          Bonded<Real, 4>& result) const {
+    constexpr Real least = 0.001;  // the CPU's floor, on lengths and areas as on the cosine
+    const Elevation<Real> elevation(at[first], at[second], at[lifted], least);
+    const Vec3<Real> inward = Arm<Real>(at[first]).unit + Arm<Real>(at[second]).unit;
+    const Real size = max(std::sqrt(1 - square(elevation.sine)), least);
+    const Real cosine = dot(at[lifted], inward) > 0 ? -size : size;
+    const CurvePoint<Real> point = curve(cosine);
+    const Real by_sine = -point.slope * elevation.sine / cosine;
+    result.energy += point.energy;
+    result.pull(first, 0, elevation.by_first * by_sine);
+    result.pull(second, 0, elevation.by_second * by_sine);
+    result.pull(lifted, 0, elevation.by_lifted * by_sine);
+  }
+};
+
+}  // namespace tessera

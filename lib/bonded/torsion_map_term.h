@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+
+#include "bonded/bonded_term.h"
+#include "bonded/potentials/torsion_map.h"
+
+namespace tessera {
+
+// The cross terms of fix cmap. As a fix's output, their energy may be read on any step, with no
+// request for it.
+class TorsionMapTerm final : public ForceTerm {
+ public:
+  static constexpr int cells = TorsionMap<double>::cells;
+
+  // The derivatives are by angles measured in cells.
+  struct Node {
+    double energy, by_phi, by_psi, by_both;
+  };
+  // Over phi and psi, from -pi.
+  using Map = std::array<std::array<Node, cells>, cells>;
+
+  // Which tallies count towards the system's.
+  struct Contributes {
+    bool energy, virial;
+  };
+
+  // One map for each type. Blocks.
+  TorsionMapTerm(System& system, const std::vector<Map>& maps);
+
+  Topology& topology() { return groups_.topology(); }
+  void set_contributions(Contributes contributes) { contributes_ = contributes; }
+
+  Copy report() const { return last_.to_host(); }
+  double reported_energy() const { return last_.host().total().energy; }
+
+  Track track() const override { return Track::bonded; }
+  Request answerable(Request request) const override;
+  void reserve() override { groups_.reserve(); }
+  void rebuild(Stream& stream) override;
+  void compute(Stream& stream, const Outputs& outputs) override;
+
+ private:
+  BondedTermOf<TorsionMap> groups_;
+  Contributes contributes_{};
+  Buffer<Account> running_;
+  Mirrored<Account> last_;
+};
+
+}  // namespace tessera
