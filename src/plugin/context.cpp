@@ -18,7 +18,13 @@ Context::Context(LAMMPS_NS::LAMMPS* lmp, const Options& options)
 
 std::shared_ptr<Context> Context::of(LAMMPS_NS::LAMMPS* lmp) {
   LAMMPS_NS::Fix* fix = lmp->modify->get_fix_by_id(FixGPU::fix_id);
-  if (fix == nullptr) fix = lmp->modify->add_fix(std::string(FixGPU::fix_id) + " all GPU 0");
+  if (fix == nullptr) {
+    // dihedral_write takes differences of energies in an instance of its own.
+    const bool differences =
+        lmp->exename != nullptr && std::string(lmp->exename) == "DihedralWrite";
+    fix = lmp->modify->add_fix(std::string(FixGPU::fix_id) + " all GPU 0" +
+                               (differences ? " precision double" : ""));
+  }
   return dynamic_cast<FixGPU&>(*fix).context();
 }
 

@@ -7,6 +7,7 @@
 #include "lammps.h"
 #include "library.h"
 #include "unittest/steps/trajectory.h"
+#include "unittest/support/ranks.h"
 
 namespace tessera::test {
 namespace {
@@ -199,6 +200,22 @@ TEST_P(DegenerateShapes, GetTheCpuForces) {
 INSTANTIATE_TEST_SUITE_P(Bonded, DegenerateShapes, both_precisions(), [](const auto& info) {
   return "In_" + testing::PrintToString(info.param);
 });
+
+Snapshot written_table(Simulation&& simulation) {
+  start_transcript();
+  simulation.execute(ethanol() + kDreiding + "dihedral_write 2 7 output/table TORSION");
+  wait_for_all_ranks();
+  return read_transcript(simulation);
+}
+
+using DihedralWrite = DeviceTest;
+
+// Its forces are differences of energies, with a step that a float cannot resolve.
+TEST_F(DihedralWrite, GivesTheCpuTableInMixedPrecision) {
+  const Snapshot expected = written_table(Simulation());
+  ASSERT_EQ(expected.size(), 4U);
+  expect_close(written_table(Simulation(gpu_arguments(Precision::kMixed))), expected, {1e-6, 1e-6});
+}
 
 using Class2 = DeviceTest;
 
