@@ -4,21 +4,10 @@
 #include <memory>
 #include <vector>
 
-#include "manybody/sloped.h"
+#include "manybody/cubic.h"
 #include "pair/potential.h"
 
 namespace tessera {
-
-// One interval of a spline, as a polynomial of the fraction of the interval.
-template <class Real>
-struct alignas(16) Cubic {
-  Real third, second, first, constant;
-
-  TESSERA_HOST_DEVICE Sloped<Real> at(Real t) const {
-    return {((third * t + second) * t + first) * t + constant,
-            (3 * third * t + 2 * second) * t + first};
-  }
-};
 
 // Splines on one grid that starts at zero, one after the other.
 struct SplineSet {

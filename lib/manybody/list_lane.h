@@ -40,7 +40,8 @@ struct ListLane {
       const double half = outputs.scale / 2;
       if (outputs.request.any()) add_sums(thread, outputs.account, sums, half);
       if (active && outputs.atom_sums != nullptr) {
-        add_atom_sums(outputs.atom_sums + atom, sums.energy, sums.virial, half);
+        add_atom_sums(outputs.atom_sums + atom, sums.energy + sums.coulomb_energy, sums.virial,
+                      half);
       }
     }
     force = sum_over_atom(thread, force);

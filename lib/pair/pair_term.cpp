@@ -57,7 +57,7 @@ void PairTerm::reserve() {
     if (!atom_list_) atom_list_ = std::make_unique<AtomList>(system_);
     if (host_list_) host_list_->upload(read_host_list_());
     atom_list_->reserve(cutoff_, lanes_, host_list_ ? host_list_->longest_row() : 0);
-    if (filters()) kernels_->reserve(*atom_list_);
+    if (kernels_) kernels_->reserve(*atom_list_);
   }
 }
 

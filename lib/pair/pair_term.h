@@ -29,6 +29,8 @@ class PairTerm final : public ForceTerm {
   // From now on the list is the host's, which has applied the exclusions. `read` is called before
   // each rebuild, so the term is of no use in a resident step.
   void use_host_list(std::function<const PackedList&()> read);
+  // For kernels that read them.
+  void read_velocities() { needs_velocities_ = true; }
 
   // Multiplies forces and tallies. Returns whether it has changed.
   bool set_scale(double scale);
@@ -38,6 +40,7 @@ class PairTerm final : public ForceTerm {
   Shell shell() const override { return wants_tiles() ? Shell::half : Shell::full; }
   bool pushes_ghosts() const override { return wants_tiles() || filters(); }
   bool has_interior() const override { return !filters(); }
+  bool needs_velocities() const override { return needs_velocities_; }
   void reserve() override;
   void rebuild(Stream& stream) override;
   void compute(Stream& stream, const Outputs& outputs) override;
@@ -49,6 +52,7 @@ class PairTerm final : public ForceTerm {
   double cutoff_ = -1;
   int lanes_ = 0;
   double scale_ = 1;
+  bool needs_velocities_ = false;
   SpecialWeights<double> weights_{};
   Exclusions exclusions_;
   SelfEnergy self_energy_;

@@ -35,7 +35,7 @@ class PairKernels {
   PairKernels& operator=(const PairKernels&) = delete;
 
   // Such kernels filter a per-atom list into lists of their own, with each pair once. They never
-  // get tiles, nor a part of a step, and reserve() and rebuild() follow the list's.
+  // get tiles, nor a part of a step, and rebuild() follows the list's, as reserve() does for all.
   virtual bool filters() const { return false; }
   virtual void reserve(const AtomList& /*list*/) {}
   virtual void rebuild(Stream& /*stream*/, const AtomList& /*list*/) {}
