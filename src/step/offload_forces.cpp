@@ -1,5 +1,7 @@
 #include "step/offload_forces.h"
 
+#include <algorithm>
+
 #include "atom.h"
 #include "neighbor.h"
 #include "plugin/errors.h"
@@ -24,7 +26,7 @@ void OffloadForces::guarded(Function function) {
 void OffloadForces::evaluate(ForceStyle& style, Request request) {
   ++evaluations_;
   guarded([&] {
-    if (jobs_.empty()) upload();
+    if (jobs_.empty()) upload(needs_velocities(style));
     style.before_evaluation();
     offload_.add(style.term(), request);
   });
@@ -32,11 +34,19 @@ void OffloadForces::evaluate(ForceStyle& style, Request request) {
   if (!deferring_) collect();
 }
 
-void OffloadForces::upload() {
+// Any style may follow one that is deferred.
+bool OffloadForces::needs_velocities(const ForceStyle& first) const {
+  return std::any_of(styles_.all().begin(), styles_.all().end(), [&](ForceStyle* style) {
+    return (deferring_ || style == &first) && style->term().needs_velocities();
+  });
+}
+
+void OffloadForces::upload(bool with_velocities) {
   system_.device.activate();
-  system_.atoms.keep_velocities(false);
+  system_.atoms.keep_velocities(with_velocities);
   styles_.update_terms();
   link_.send_atoms();
+  if (with_velocities) link_.send(AtomStore::Field::velocity);
   styles_.update_topologies();
   std::vector<ForceTerm*> terms;
   for (ForceStyle* style : styles_.all()) terms.push_back(&style->term());

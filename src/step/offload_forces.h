@@ -40,7 +40,8 @@ class OffloadForces {
     Request request;
   };
 
-  void upload();
+  bool needs_velocities(const ForceStyle& first) const;
+  void upload(bool with_velocities);
   template <class Function>
   void guarded(Function function);
 
