@@ -29,6 +29,8 @@ tessera_kernel_sources(tessera_device
   bonded/bonded_term.cu
   bonded/topology.cu
   bonded/torsion_map_term.cu
+  dpd/dpd_kernels.cu
+  dpd/site_motions.cu
   ellipsoid/ellipsoid_kernels.cu
   ellipsoid/form_lists.cu
   force/collect_tallies.cu

@@ -8,6 +8,7 @@ add_library(tessera_optional_styles STATIC
   bonded/optional_styles.cpp
   manybody/eam_styles.cpp
   manybody/three_body_styles.cpp
+  pair/dpd_styles.cpp
   pair/optional_styles.cpp)
 target_include_directories(tessera_optional_styles PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(tessera_optional_styles PRIVATE tessera_device LAMMPS::headers)
@@ -32,6 +33,7 @@ add_library(tessera MODULE
   pair/pair_bridge.cpp
   pair/scale_factors.cpp
   pair/styles.cpp
+  pair/table_style.cpp
   plugin/context.cpp
   plugin/device_choice.cpp
   plugin/fix_gpu.cpp

@@ -4,6 +4,7 @@
 #include "pair/lennard_jones_styles.h"
 #include "pair/morse_styles.h"
 #include "pair/repulsive_styles.h"
+#include "pair/table_style.h"
 #include "plugin/registry.h"
 
 namespace tessera {
@@ -27,6 +28,7 @@ void add_pair_styles(Registry& registry) {
   registry.pair<LjExpand>("lj/expand/gpu");
   registry.pair<MorseStyle>("morse/gpu");
   registry.pair<SoftStyle>("soft/gpu");
+  registry.pair<TableStyle>("table/gpu");
   registry.pair<YukawaStyle>("yukawa/gpu");
   registry.pair<ZblStyle>("zbl/gpu");
 }

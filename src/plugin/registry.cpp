@@ -6,6 +6,7 @@
 #include "kspace/pppm_gpu.h"
 #include "library.h"
 #include "manybody/styles.h"
+#include "pair/dpd_styles.h"
 #include "plugin/fix_gpu.h"
 #include "step/verlet_gpu.h"
 #include "utils.h"
@@ -54,6 +55,7 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
     add_asphere_integrators(registry);
     add_asphere_pair_styles(registry);
   }
+  if (lammps_config_has_package("DPD-BASIC") != 0) add_dpd_styles(registry);
   if (lammps_config_has_package("MANYBODY") != 0) {
     add_eam_styles(registry);
     add_three_body_styles(registry);

@@ -53,6 +53,21 @@ std::map<std::string, std::vector<double>> results_in(const YAML::Node& file) {
   return results;
 }
 
+// A DPD file's results hold the CPU's random numbers, so only a live run without noise can be
+// compared.
+void leave_out_noise(ForceFile& file) {
+  const std::map<std::string, int> temperatures = {
+      {"dpd", 1}, {"dpd/coul/slater/long", 1}, {"dpd/tstat", 2}};
+  std::vector<std::string> parts = words(file.style_command);
+  const auto style = temperatures.find(parts.size() > 1 ? parts[1] : "");
+  if (style == temperatures.end()) return;
+  std::fill_n(parts.begin() + 2, style->second, "0");
+  file.style_command.clear();
+  for (const std::string& part : parts) file.style_command += part + " ";
+  file.style_command += "\n";
+  file.results.clear();
+}
+
 ForceFile parse(const YAML::Node& yaml, const std::string& name, const std::string& category) {
   ForceFile file;
   file.name = name;
@@ -71,6 +86,7 @@ ForceFile parse(const YAML::Node& yaml, const std::string& name, const std::stri
   file.post_commands += text_of(yaml, "post_commands");
   file.device_styles = registered_styles_in(file.style_command + file.post_commands);
   file.results = results_in(yaml);
+  leave_out_noise(file);
   return file;
 }
 

@@ -40,6 +40,7 @@ TEST(Coverage, NoStyleHasGoneMissing) {
        "lj/class2/coul/long lj/cubic lj/cut/coul/debye lj/cut/coul/dsf lj/expand "
        "lj/expand/coul/long lj/gromacs lj/sdk lj/sdk/coul/long lj/smooth lj/spica "
        "lj/spica/coul/long mie/cut morse soft ufm yukawa yukawa/colloid zbl "
+       "dpd dpd/coul/slater/long dpd/tstat table "
        "eam eam/alloy eam/fs sw tersoff tersoff/mod tersoff/zbl vashishta"},
       {"kspace", "pppm"},
       {"bond", "class2 fene fene/expand harmonic morse nonlinear"},

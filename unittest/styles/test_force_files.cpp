@@ -113,6 +113,7 @@ using Parameters = std::tuple<ForceFile, Precision>;
 class ForceFileTest : public DeviceTest, public testing::WithParamInterface<Parameters> {
  protected:
   void expect_stored_results(const Simulation& gpu, const std::string& stage) const {
+    if (file_.results.empty()) return;
     SCOPED_TRACE("against the file's " + stage + " results");
     const Snapshot actual = stored_quantities(gpu, file_.category);
     Snapshot stored = actual;
@@ -161,6 +162,7 @@ class ForceFileTest : public DeviceTest, public testing::WithParamInterface<Para
   void restart(Simulation& writer, Simulation& reader) const {
     start(writer, file_.setup_script(true));
     writer.execute("write_restart styles.restart");
+    reader.execute("variable input_dir index \"" + yaml_folder().string() + "\"");
     const bool makes_box = file_.pre_commands.find("create_box") != std::string::npos;
     reader.execute((makes_box ? "" : file_.pre_commands) + "read_restart styles.restart");
     const LAMMPS_NS::Pair* pair = reader.lammps()->force->pair;

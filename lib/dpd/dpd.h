@@ -1,0 +1,30 @@
+// Dissipative particle dynamics (Groot and Warren, 1997), with or without smeared charges.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "dpd/site_motions.h"
+#include "pair/potential.h"
+#include "pair/potentials/slater_coulomb.h"
+
+namespace tessera {
+
+struct DpdTypePair {
+  double repulsion, friction, noise, cutoff;
+  double coulomb_cutoff_sq;
+};
+
+struct DpdParameters {
+  int types;
+  std::vector<DpdTypePair> pairs;  // types x types
+  double coulomb_constant;
+  std::optional<SlaterCoulomb<double>> coulomb;
+};
+
+// `motions` must outlive the kernels.
+std::unique_ptr<PairKernels> make_dpd_kernels(System& system, const DpdParameters& parameters,
+                                              SiteMotions& motions);
+
+}  // namespace tessera
