@@ -133,6 +133,8 @@ class AtomStore {
   double global_count() const { return global_count_; }
   bool has_weighted_pairs() const { return has_weighted_pairs_; }
   double largest_charge() const { return largest_charge_; }
+  // For as long as a kernel has changed the charges.
+  void swap_largest_charge(double& other) { std::swap(largest_charge_, other); }
   // The box as the host last saw it.
   const Box& host_box() const { return box_.host(); }
   View view() const;

@@ -31,6 +31,13 @@ void PairTerm::use_host_list(std::function<const PackedList&()> read) {
   host_list_ = std::make_unique<HostList>(system_);
 }
 
+void PairTerm::swap_kernels(std::unique_ptr<PairKernels>& other) {
+  kernels_.swap(other);
+  if (!atom_list_ || !filters()) return;
+  kernels_->reserve(*atom_list_);
+  kernels_->rebuild(system_.stream, *atom_list_);
+}
+
 bool PairTerm::set_scale(double scale) {
   if (std::fabs(scale) < least_scale) scale = least_scale;
   return std::exchange(scale_, scale) != scale;

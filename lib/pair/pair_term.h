@@ -22,6 +22,9 @@ class PairTerm final : public ForceTerm {
   }
   void set_special_weights(const SpecialWeights<double>& weights) { weights_ = weights; }
   SelfEnergy& self_energy() { return self_energy_; }
+  // For kernels that differ only in their coefficients, and take over the list as it is. May
+  // allocate.
+  void swap_kernels(std::unique_ptr<PairKernels>& other);
   // Returns whether anything changed, in which case the list must be rebuilt.
   bool set_list_rules(double cutoff, const ExclusionRules& rules);
   // Of a per-atom list: a power of two up to 32, or 0 to choose.

@@ -71,6 +71,12 @@ void AtomLink::send_atoms() {
   send(Field::position);
 }
 
+void AtomLink::send_properties() {
+  const Stopwatch stopwatch(seconds_);
+  if (system_.ranks.any(read_properties(*lmp_, properties_) != PropertyChange::none))
+    system_.atoms.update_properties(system_.stream, properties_);
+}
+
 void AtomLink::send_rotors() {
   const HostRotors host(*lmp_->atom);
   system_.atoms.keep_rotors(host.exist());

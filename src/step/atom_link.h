@@ -23,6 +23,8 @@ class AtomLink {
   // Sends what has changed in the atoms of any rank, then the box and the positions. Does not wait
   // for the positions.
   void send_atoms();
+  // Only charges, masses and groups, of atoms that are in the store already. All ranks call it.
+  void send_properties();
   // Waits for the stream first, since transfers share one staging area.
   void send(Field field);
 
