@@ -58,6 +58,7 @@ tessera_kernel_sources(tessera_device
   observe/kinetic_sum.cu
   observe/sampler.cu
   runtime/publisher.cu
+  step/trial_energy.cu
   step/step_stages.cu)
 target_link_libraries(tessera_device PRIVATE MPI::MPI_CXX ${CMAKE_DL_LIBS})
 target_include_directories(tessera_device PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

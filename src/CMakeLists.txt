@@ -6,6 +6,8 @@ add_library(tessera_optional_styles STATIC
   asphere/integrators.cpp
   asphere/pair_styles.cpp
   bonded/optional_styles.cpp
+  fep/adapt_fixes.cpp
+  fep/compute_fep_gpu.cpp
   manybody/eam_styles.cpp
   manybody/three_body_styles.cpp
   pair/dpd_styles.cpp
@@ -26,6 +28,8 @@ add_library(tessera MODULE
   compute/pressure_parts.cpp
   compute/samplers.cpp
   compute/temp_gpu.cpp
+  fep/adaptations.cpp
+  fep/pair_parameter.cpp
   fix/shake_gpu.cpp
   fix/styles.cpp
   kspace/pppm_gpu.cpp

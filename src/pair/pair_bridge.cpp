@@ -147,9 +147,15 @@ bool PairBridge::update_term() {
   // Exclusions change only when LAMMPS rebuilds, and reading them takes a pass over all type pairs.
   if (!coefficients_changed_ && lammps_->neighbor->ago != 0) return false;
   const bool rebuild = coefficients_changed_ && term_->set_kernels(make_kernels(context().system));
-  if (coefficients_changed_) send_self_energy();
-  coefficients_changed_ = false;
+  if (std::exchange(coefficients_changed_, false)) {
+    send_self_energy();
+    ++revision_;
+  }
   return term_->set_list_rules(cutoff_, exclusion_rules()) || rebuild;
+}
+
+std::unique_ptr<PairKernels> PairBridge::make_spare_kernels() {
+  return make_kernels(context().system);
 }
 
 void PairBridge::before_evaluation() {

@@ -31,6 +31,12 @@ class PairBridge : public ForceStyle {
   bool set_scale(double scale) { return term_->set_scale(scale); }
   bool uses_host_list() const { return uses_host_list_; }
 
+  // Changes whenever update_term() finds new coefficients.
+  int revision() const { return revision_; }
+  // For the CPU style's present coefficients. The term keeps its own until they are swapped.
+  std::unique_ptr<PairKernels> make_spare_kernels();
+  void swap_kernels(std::unique_ptr<PairKernels>& spare) { term_->swap_kernels(spare); }
+
  protected:
   ~PairBridge() = default;
   // Call after the CPU style's init_style(), whose request for a host list this withdraws or
@@ -61,6 +67,7 @@ class PairBridge : public ForceStyle {
   std::vector<bool> handled_;
   double cutoff_ = 0;
   bool coefficients_changed_ = true;
+  int revision_ = 0;
   bool uses_host_list_ = false;
   PackedList packed_list_;
   std::unique_ptr<Buffer<EwaldTableRow>> ewald_table_;

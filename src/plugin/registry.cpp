@@ -3,6 +3,7 @@
 #include "asphere/styles.h"
 #include "comm.h"
 #include "compute/temp_gpu.h"
+#include "fep/styles.h"
 #include "kspace/pppm_gpu.h"
 #include "library.h"
 #include "manybody/styles.h"
@@ -51,6 +52,8 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
   add_pair_styles(registry);
   add_optional_pair_styles(registry);
   add_sampling_styles(registry);
+  add_adapt_fixes(registry);
+  if (lammps_config_has_package("FEP") != 0) add_fep_compute(registry);
   if (lammps_config_has_package("ASPHERE") != 0) {
     add_asphere_integrators(registry);
     add_asphere_pair_styles(registry);

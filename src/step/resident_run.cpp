@@ -138,13 +138,32 @@ Ranges ResidentRun::choose_ranges() {
 void ResidentRun::start(LAMMPS_NS::bigint step) {
   system_.device.activate();
   builds_at_start_ = lmp_->neighbor->ncalls;
+  adaptations_.survey(*lmp_);
   send_everything();
-  stepper_->start(
-      step, lmp_->neighbor->ago,
-      {lammps_warnings(lmp_), [this](std::int64_t at) { rebuild_on_host(at); },
-       [this](const std::vector<Leaver>& leavers) { migrate(leavers); },
-       [this](std::int64_t at) { return scales_vary_ && send_scale_factors(*lmp_, at); }});
+  stepper_->start(step, lmp_->neighbor->ago,
+                  {lammps_warnings(lmp_), [this](std::int64_t at) { rebuild_on_host(at); },
+                   [this](const std::vector<Leaver>& leavers) { migrate(leavers); },
+                   [this](std::int64_t at) { return retune(at); }});
   link_.send(AtomStore::Field::force);
+}
+
+bool ResidentRun::retune(std::int64_t step) {
+  const bool scaled = scales_vary_ && send_scale_factors(*lmp_, step);
+  return std::exchange(adapted_, false) || scaled;
+}
+
+// The earlier steps finish first, so that none is ever queued again with the new settings.
+Rebuild ResidentRun::adapt(bool steps_queued) {
+  const LAMMPS_NS::bigint now = lmp_->update->ntimestep;
+  if (!adaptations_.plan(now)) return Rebuild::as_scheduled;
+  write_late_dumps();
+  if (steps_queued) stepper_->wait();
+  if (adaptations_.changes_pressure()) return Rebuild::on_host;
+  adaptations_.apply(now);
+  if (adaptations_.changes_charges()) link_.send_properties();
+  styles_.update_terms();
+  adapted_ = true;
+  return system_.ranks.any(forces_.outdated()) ? Rebuild::to_settle : Rebuild::as_scheduled;
 }
 
 void ResidentRun::send_everything() {
@@ -204,12 +223,14 @@ void ResidentRun::step(int eflag, int vflag, bool last) {
     // LAMMPS asks for per-atom tallies whenever anything is due, also if nothing will read them.
     const Request for_host = request_of(eflag_, vflag_);
     const Request request = visit >= Visit::tallies ? request_of(eflag, vflag) : for_host;
-    const Rebuild wanted = rebuild_wanted(visit >= Visit::ghosts || for_host.per_atom(), last);
-    // Only then does the fix say when it acts next.
-    if (wanted == Rebuild::on_host) visit = std::max(visit, Visit::numbers);
+    Rebuild wanted = rebuild_wanted(visit >= Visit::ghosts || for_host.per_atom(), last);
 
+    const bool was_running = running_;
     if (!running_) start(now - 1);
     running_ = atoms_on_device_ = host_lists_stale_ = true;
+    wanted = std::max(wanted, adapt(was_running));
+    // Only then does a fix say when it acts next.
+    if (wanted == Rebuild::on_host) visit = std::max(visit, Visit::numbers);
     stepper_->step(request, visit != Visit::none, wanted);
     if (visit != Visit::none || now >= late_dumps_.step() + max_steps_behind_dump) {
       write_late_dumps();
@@ -336,6 +357,7 @@ void ResidentRun::rebuild_on_host(std::int64_t step) {
   fetch_numbers();
   link_.fetch_atoms();
   reneighbor_on_host(lmp_);
+  adaptations_.apply(step);
   link_.atoms_rearranged();
   send_everything();
   lmp_->update->ntimestep = queued_to;

@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "fep/adaptations.h"
 #include "fix/device_fix.h"
 #include "step/dumps.h"
 #include "step/host_visits.h"
@@ -41,6 +42,8 @@ class ResidentRun {
   void guarded(Function function);
   void start(LAMMPS_NS::bigint step);
   void send_everything();
+  bool retune(std::int64_t step);
+  Rebuild adapt(bool steps_queued);
   Ranges choose_ranges();
   Rebuild rebuild_wanted(bool needs_ghosts, bool last) const;
   Visit plan_visit(bool last);
@@ -62,6 +65,7 @@ class ResidentRun {
   HostVisits visits_;
   Sampling sampling_;
   LateDumps late_dumps_;
+  Adaptations adaptations_;
   std::vector<DeviceFix*> fixes_;
   std::vector<DeviceSample*> samples_;
   std::vector<const LAMMPS_NS::Fix*> rebuilding_fixes_;
@@ -70,6 +74,7 @@ class ResidentRun {
   bool atoms_on_device_ = false;
   bool host_lists_stale_ = false;
   bool scales_vary_ = false;
+  bool adapted_ = false;  // since the last step was launched
   std::int64_t steps_with_atoms_ = 0;
   // What the host's styles get of the last step's tallies.
   int eflag_ = 0;

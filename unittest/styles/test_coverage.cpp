@@ -19,6 +19,8 @@ TEST(Coverage, EveryRegisteredStyleIsChecked) {
       {"fix", "langevin"},           // unittest/steps/test_langevin.cpp
       {"pair", "lj/sdk"},            // unittest/runs/test_pair_families.cpp
       {"pair", "lj/sdk/coul/long"},  // unittest/runs/test_pair_families.cpp
+      {"compute", "fep"},            // unittest/steps/test_free_energy.cpp
+      {"fix", "adapt/fep"},          // unittest/steps/test_free_energy.cpp
   };
   for (const std::string& name : words("com heat/flux msd reduce vacf")) {
     checked.insert({"compute", name});  // unittest/steps/test_sampling.cpp
@@ -41,6 +43,9 @@ TEST(Coverage, NoStyleHasGoneMissing) {
        "lj/expand/coul/long lj/gromacs lj/sdk lj/sdk/coul/long lj/smooth lj/spica "
        "lj/spica/coul/long mie/cut morse soft ufm yukawa yukawa/colloid zbl "
        "dpd dpd/coul/slater/long dpd/tstat table "
+       "coul/cut/soft coul/long/soft lj/charmm/coul/long/soft lj/class2/coul/cut/soft "
+       "lj/class2/coul/long/soft lj/class2/soft lj/cut/coul/cut/soft lj/cut/coul/long/soft "
+       "lj/cut/soft morse/soft "
        "eam eam/alloy eam/fs sw tersoff tersoff/mod tersoff/zbl vashishta"},
       {"kspace", "pppm"},
       {"bond", "class2 fene fene/expand harmonic morse nonlinear"},

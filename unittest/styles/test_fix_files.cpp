@@ -22,7 +22,7 @@ std::string obstacle_in(const FixFile& file) {
   const auto uses = [&](const char* text) {
     return file.fix_commands.find(text) != std::string::npos;
   };
-  if (uses(" v_")) return "a variable";
+  if (uses(" v_") && !uses(" adapt ")) return "a variable";
   if (uses("region")) return "a region";
   return uses("isochoric") ? "isochoric" : "";
 }
@@ -59,6 +59,10 @@ class FixFileTest : public DeviceTest,
 
   void resume(Simulation& writer, Simulation& reader) const {
     writer.execute("write_restart fix.restart");
+    // LAMMPS's own test keeps its variables over the restart.
+    for (const std::string& line : script_lines(file_.system_script)) {
+      if (line.rfind("variable", 0) == 0) reader.execute(line);
+    }
     reader.execute("variable t_target index 100\nread_restart fix.restart\n" + file_.fix_commands);
   }
 

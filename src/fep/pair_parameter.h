@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "lammps.h"
+
+namespace tessera {
+
+class PairBridge;
+
+// What a fix or a compute has got from a pair style's extract(), in order to change it.
+struct PairParameter {
+  std::string name;
+  const void* values;
+
+  // The /gpu style or sub-style that it belongs to, or null.
+  PairBridge* owner(const LAMMPS_NS::LAMMPS& lmp) const;
+  // Whether the lists of a resident run may be too short for a new value.
+  bool moves_cutoff() const { return name == "delta"; }
+  // The CPU styles take up a new cutoff only in part, each in its own way.
+  void refuse_if_cutoff(const LAMMPS_NS::LAMMPS& lmp, const std::string& command) const;
+};
+
+}  // namespace tessera
