@@ -35,6 +35,7 @@ tessera_kernel_sources(tessera_device
   ellipsoid/form_lists.cu
   force/collect_tallies.cu
   force/rank_sums.cu
+  force/water_sites.cu
   integrate/applied_force.cu
   integrate/langevin.cu
   integrate/nose_hoover.cu
@@ -43,16 +44,19 @@ tessera_kernel_sources(tessera_device
   integrate/step_values.cu
   integrate/velocity_verlet.cu
   kspace/corrections.cu
+  kspace/ewald_term.cu
   kspace/gather.cu
   kspace/mesh_exchange.cu
   kspace/mesh_order.cu
   kspace/solve.cu
   kspace/spread.cu
+  kspace/water_charges.cu
   kspace/whole_transform.cu
   manybody/eam_kernels.cu
   manybody/three_body_kernels.cu
   neighbor/atom_list.cu
   neighbor/host_list.cu
+  neighbor/thinned_tiles.cu
   neighbor/tile_list.cu
   observe/bin_sums.cu
   observe/kinetic_sum.cu

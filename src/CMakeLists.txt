@@ -32,7 +32,7 @@ add_library(tessera MODULE
   fep/pair_parameter.cpp
   fix/shake_gpu.cpp
   fix/styles.cpp
-  kspace/pppm_gpu.cpp
+  kspace/styles.cpp
   pair/list_packer.cpp
   pair/pair_bridge.cpp
   pair/scale_factors.cpp

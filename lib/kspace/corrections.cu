@@ -7,24 +7,25 @@ namespace tessera {
 namespace {
 
 struct SubtractSelfEnergy {
-  Mesh mesh;
+  SumSettings sum;
   AtomStore::View atoms;
   bool first_rank;
   Outputs outputs;
 
   TESSERA_DEVICE double energy(double charge_sq, double charge_sum) const {
-    const double g = mesh.g_ewald;
-    return -mesh.coulomb_constant *
+    const double g = sum.g_ewald;
+    return -sum.coulomb_constant *
            (g * charge_sq / std::sqrt(pi) +
-            pi / 2 * charge_sum * mesh.charge_sum / (g * g * mesh.volume()));
+            pi / 2 * charge_sum * sum.charge_sum / (g * g * sum.cell_volume(*atoms.box)));
   }
 
   TESSERA_DEVICE void operator()(int atom) const {
     if (atom == 0 && first_rank) {
-      outputs.account->copy[0].energy += energy(mesh.charge_sq_sum, mesh.charge_sum);
+      outputs.account->copy[0].energy += energy(sum.charge_sq_sum, sum.charge_sum);
     }
     if (outputs.request.atom_energy && atom < atoms.count) {
-      outputs.atom_sums[atom].energy += energy(square(atoms.charge[atom]), atoms.charge[atom]);
+      const double charge = sum.counted(atoms.charge[atom]);
+      outputs.atom_sums[atom].energy += energy(square(charge), charge);
     }
   }
 };
@@ -33,39 +34,41 @@ template <class Real>
 struct SubtractSelfForce {
   static constexpr int block_size = 128;
   Mesh mesh;
-  AtomStore::View atoms;
+  Charges<Real> charges;
   const Account* amplitudes;
-  Vec4<Real>* force;
 
   TESSERA_DEVICE void operator()(Thread thread) const {
     const Tensor<double> sums = warp_total(thread, *amplitudes).virial;
     const int atom = thread.global_index();
-    if (atom >= atoms.count) return;
+    if (atom >= charges.atoms.count) return;
     const Vec3d points_per_length = mesh.box->inverse_cell.diagonal() * mesh.size.as<double>();
-    const Vec3d phase = atoms.position[atom] * points_per_length * (2 * pi);
+    const Vec3d phase = charges.position[atom] * points_per_length * (2 * pi);
     const auto wave = [](double angle, double first, double second) {
       return first * std::sin(angle) + 2 * second * std::sin(2 * angle);
     };
     const Vec3d waves{wave(phase.x, sums.xx, sums.xy), wave(phase.y, sums.yy, sums.xz),
                       mesh.z_force ? wave(phase.z, sums.zz, sums.yz) / mesh.slab_factor : 0};
-    const double strength =
-        -2 * pi * square(atoms.charge[atom]) * mesh.potential_unit() / mesh.charge_unit;
-    atomic_add(force + atom, (waves * points_per_length * strength).as<Real>());
+    const double charge = mesh.counted(charges.atoms.charge[atom]);
+    const double strength = -2 * pi * square(charge) * mesh.potential_unit() / mesh.charge_unit;
+    atomic_add(charges.force + atom, (waves * points_per_length * strength).as<Real>());
   }
 };
 
+// As on the CPU, only the dipole knows of charges that are off their atoms.
 struct SumMoments {
   static constexpr int block_size = 128;
+  SumSettings sum;
   AtomStore::View atoms;
+  const Vec3d* charge_position;
   Account* moments;
 
   TESSERA_DEVICE void operator()(Thread thread) const {
     const int atom = thread.global_index();
     Sums<double> sums{};
     if (atom < atoms.count) {
-      const double z = atoms.position[atom].z;
-      sums.virial.xx = atoms.charge[atom] * z;
-      sums.virial.yy = atoms.charge[atom] * z * z;
+      const double charge = sum.counted(atoms.charge[atom]);
+      sums.virial.xx = charge * charge_position[atom].z;
+      sums.virial.yy = charge * square(atoms.position[atom].z);
     }
     add_sums(thread, moments, sums);
   }
@@ -74,7 +77,7 @@ struct SumMoments {
 template <class Real>
 struct CorrectSlab {
   static constexpr int block_size = 128;
-  Mesh mesh;
+  SumSettings sum;
   AtomStore::View atoms;
   bool first_rank;
   const Account* moments;
@@ -86,11 +89,11 @@ struct CorrectSlab {
     const double dipole = sums.xx;
     const double second_moment = sums.yy;
     const int atom = thread.global_index();
-    const double net = mesh.charge_sum;
-    const double strength = 2 * pi * mesh.coulomb_constant / mesh.volume();
-    const double background = net * square(mesh.box->cell.zz * mesh.slab_factor) / 12;
+    const double net = sum.charge_sum;
+    const double strength = 2 * pi * sum.coulomb_constant / sum.cell_volume(*atoms.box);
+    const double background = net * square(atoms.box->cell.zz * sum.slab_factor) / 12;
     if (atom < atoms.count) {
-      const double charge = atoms.charge[atom];
+      const double charge = sum.counted(atoms.charge[atom]);
       const double z = atoms.position[atom].z;
       atomic_add(&force[atom].xyz.z,
                  static_cast<Real>(-2 * strength * charge * (dipole - net * z)));
@@ -110,35 +113,37 @@ struct CorrectSlab {
 
 }  // namespace
 
-void subtract_self_energy(Stream& stream, const System& system, const Mesh& mesh,
+void subtract_self_energy(Stream& stream, const System& system, const SumSettings& sum,
                           const Outputs& outputs) {
+  if (!outputs.request.energy && !outputs.request.atom_energy) return;
   for_each(stream, outputs.request.atom_energy ? max(system.atoms.count(), 1) : 1,
-           SubtractSelfEnergy{mesh, system.atoms.view(), system.ranks.me() == 0, outputs});
+           SubtractSelfEnergy{sum, system.atoms.view(), system.ranks.me() == 0, outputs});
 }
 
-void subtract_self_force(Stream& stream, const System& system, const Mesh& mesh,
+template <class Real>
+void subtract_self_force(Stream& stream, const Mesh& mesh, const Charges<Real>& charges,
                          const Account* amplitudes) {
-  with_real(system.precision, [&](auto zero) {
-    using Real = decltype(zero);
-    launch_threads(
-        stream, system.atoms.count(),
-        SubtractSelfForce<Real>{mesh, system.atoms.view(), amplitudes, system.atoms.force<Real>()});
-  });
+  launch_threads(stream, charges.atoms.count, SubtractSelfForce<Real>{mesh, charges, amplitudes});
 }
 
-void sum_slab_moments(Stream& stream, const System& system, Account* moments) {
-  launch_threads(stream, system.atoms.count(), SumMoments{system.atoms.view(), moments});
+template <class Real>
+void SlabCorrection::apply(Stream& stream, const SumSettings& sum, const Charges<Real>& charges,
+                           const Outputs& outputs) {
+  if (!sum.slab_correction) return;
+  const AtomStore::View& atoms = charges.atoms;
+  moments_.zero(stream, 1);
+  launch_threads(stream, atoms.count, SumMoments{sum, atoms, charges.position, moments_.data()});
+  rank_sums_.total(stream, moments_.data());
+  launch_threads(stream, max(atoms.count, 1),
+                 CorrectSlab<Real>{sum, atoms, system_.ranks.me() == 0, moments_.data(),
+                                   charges.force, outputs});
 }
 
-void correct_slab(Stream& stream, const System& system, const Mesh& mesh, const Outputs& outputs,
-                  const Account* moments) {
-  const AtomStore::View atoms = system.atoms.view();
-  with_real(system.precision, [&](auto zero) {
-    using Real = decltype(zero);
-    launch_threads(stream, max(atoms.count, 1),
-                   CorrectSlab<Real>{mesh, atoms, system.ranks.me() == 0, moments,
-                                     system.atoms.force<Real>(), outputs});
-  });
-}
+template void subtract_self_force(Stream&, const Mesh&, const Charges<float>&, const Account*);
+template void subtract_self_force(Stream&, const Mesh&, const Charges<double>&, const Account*);
+template void SlabCorrection::apply(Stream&, const SumSettings&, const Charges<float>&,
+                                    const Outputs&);
+template void SlabCorrection::apply(Stream&, const SumSettings&, const Charges<double>&,
+                                    const Outputs&);
 
 }  // namespace tessera

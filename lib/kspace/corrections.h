@@ -1,24 +1,36 @@
-// The terms of a PPPM sum that do not go through the mesh.
+// The terms of a long-range sum that do not go through reciprocal space.
 #pragma once
 
 #include "force/force_term.h"
+#include "force/rank_sums.h"
 #include "kspace/mesh.h"
 
 namespace tessera {
 
 // Each charge's energy with itself, and with the background that neutralizes a net charge.
-void subtract_self_energy(Stream& stream, const System& system, const Mesh& mesh,
+void subtract_self_energy(Stream& stream, const System& system, const SumSettings& sum,
                           const Outputs& outputs);
 
 // With diff ad an atom pushes itself, by an amount periodic in its place between mesh points.
-void subtract_self_force(Stream& stream, const System& system, const Mesh& mesh,
+template <class Real>
+void subtract_self_force(Stream& stream, const Mesh& mesh, const Charges<Real>& charges,
                          const Account* amplitudes);
 
-// Adds this rank's charges to the first and second moments along z.
-void sum_slab_moments(Stream& stream, const System& system, Account* moments);
-
 // Removes the dipole interaction between a slab and its images.
-void correct_slab(Stream& stream, const System& system, const Mesh& mesh, const Outputs& outputs,
-                  const Account* moments);
+class SlabCorrection {
+ public:
+  explicit SlabCorrection(System& system)
+      : system_(system), moments_(system.device, "tallies", 1), rank_sums_(system) {}
+
+  // Blocks on several ranks.
+  template <class Real>
+  void apply(Stream& stream, const SumSettings& sum, const Charges<Real>& charges,
+             const Outputs& outputs);
+
+ private:
+  System& system_;
+  Buffer<Account> moments_;
+  RankSums rank_sums_;
+};
 
 }  // namespace tessera

@@ -50,17 +50,18 @@ struct GatherField : Gather<Real> {
 
   TESSERA_DEVICE void operator()(int rank) const {
     const int atom = load(this->sorted_atoms + rank);
-    const double charge = load(this->atoms.charge + atom);
+    const Charges<Real>& charges = this->charges;
+    const double charge = mesh.counted(load(charges.atoms.charge + atom));
     if (charge == 0) return;
-    const MeshLocation at = MeshLocation::of(mesh, load(this->atoms.position + atom));
+    const MeshLocation at = MeshLocation::of(mesh, load(charges.position + atom));
     const Vec3d energy = interpolate(at).template as<double>() * (charge * mesh.potential_unit());
 
-    if (this->force != nullptr) {
+    if (this->atom_sums == nullptr) {
       Vec3d force = differentiate ? -energy * mesh.box->inverse_cell.diagonal() *
                                         mesh.size.template as<double>()
                                   : -energy * mesh.g_ewald;
       if (!mesh.z_force) force.z = 0;
-      atomic_add(this->force + atom, force.as<Real>());
+      atomic_add(charges.force + atom, force.as<Real>());
       return;
     }
     const Vec3d half = energy * 0.5;
@@ -77,10 +78,11 @@ template <class Real>
 void gather_field(Stream& stream, const Gather<Real>& gather) {
   with_order(gather.mesh.order, [&](auto stencil) {
     constexpr int order = decltype(stencil)::value;
-    if (gather.force != nullptr && gather.field == Field::potential) {
-      for_each(stream, gather.atoms.count, GatherField<Real, order, true>{gather});
+    const int count = gather.charges.atoms.count;
+    if (gather.atom_sums == nullptr && gather.field == Field::potential) {
+      for_each(stream, count, GatherField<Real, order, true>{gather});
     } else {
-      for_each(stream, gather.atoms.count, GatherField<Real, order, false>{gather});
+      for_each(stream, count, GatherField<Real, order, false>{gather});
     }
   });
 }

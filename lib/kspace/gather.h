@@ -9,12 +9,10 @@ template <class Real>
 struct Gather {
   Mesh mesh;
   Field field;
-  AtomStore::View atoms;
+  Charges<Real> charges;
   const int* sorted_atoms;
   const Vec4<Real>* brick;
-  // Exactly one of these is given.
-  Vec4<Real>* force;
-  AtomSums* atom_sums;
+  AtomSums* atom_sums;  // null to add forces instead
 };
 
 // Interpolates a field at the owned atoms, and adds what follows from it.

@@ -4,24 +4,17 @@
 // So float holds them in every unit system.
 #pragma once
 
-#include "atoms/box.h"
+#include "kspace/long_range.h"
 
 namespace tessera {
 
 inline constexpr int min_order = 2;
 inline constexpr int max_order = 7;
 
-struct MeshSettings {
+struct MeshSettings : SumSettings {
   Vec3i size;
   int order;
   bool analytic_gradient;  // diff ad rather than ik
-  double g_ewald;
-  double slab_factor;  // the mesh spans this many box heights
-  bool slab_correction;
-  bool z_force;
-  double coulomb_constant;
-  double charge_sum;
-  double charge_sq_sum;
 
   // An atom's cell is its fractional position times the first, plus the second, rounded down.
   TESSERA_HOST_DEVICE Vec3d cells_per_box() const {
@@ -67,12 +60,10 @@ struct Mesh : MeshSettings {
     return {home.first - Vec3i{below, below, below}, home.size + Vec3i{extra, extra, extra}};
   }
 
-  TESSERA_HOST_DEVICE double volume() const { return box->volume() * slab_factor; }
-
   // The energy of a unit charge in a unit mesh potential. With ik the CPU cuts 4 pi to nine digits.
   TESSERA_HOST_DEVICE double potential_unit() const {
     return (analytic_gradient ? 4 * pi : 12.5663706) * coulomb_constant * charge_unit /
-           (square(g_ewald) * volume());
+           (square(g_ewald) * cell_volume(*box));
   }
 };
 

@@ -31,8 +31,9 @@ constexpr double max_mesh_points = 0x1p30;
 template <class Real>
 class RealSolver final : public PppmTerm::Solver {
  public:
-  RealSolver(System& system, const Mesh& mesh)
+  RealSolver(System& system, const Mesh& mesh, const WaterCharges* water)
       : system_(system),
+        water_(water),
         transform_(system.ranks.several() ? make_slab_transform<Real>(system, mesh)
                                           : make_whole_transform<Real>(system, mesh)),
         block_(transform_->spectrum()),
@@ -41,8 +42,9 @@ class RealSolver final : public PppmTerm::Solver {
         field_brick_(system.device, "PPPM bricks"),
         charge_spectrum_(system.device, "PPPM spectra", block_.points()),
         field_spectra_(system.device, "PPPM spectra", std::size_t{3} * block_.points()),
-        scratch_sums_(system.device, "tallies", 1),
-        rank_sums_(system) {
+        self_force_(system.device, "tallies", 1),
+        rank_sums_(system),
+        slab_(system) {
     modes_.upload(system.stream, narrow_each<Mode<Real>>(tabulate_modes(mesh.size, mesh.order)));
   }
 
@@ -55,7 +57,8 @@ class RealSolver final : public PppmTerm::Solver {
   void spread(Stream& stream, const Mesh& mesh, const MeshOrder::View& order) override {
     system_.timer.time(stream, "PPPM spread", [&] {
       charge_brick_.zero(stream, mesh.brick().points());
-      spread_charges(stream, system_, mesh, order, charge_brick_.data());
+      if (water_ != nullptr) water_->place(stream);
+      spread_charges(stream, system_, mesh, order, charges(), charge_brick_.data());
       transform_->post(stream, mesh, charge_brick_.data());
     });
   }
@@ -63,69 +66,86 @@ class RealSolver final : public PppmTerm::Solver {
   void finish(Stream& stream, const Mesh& mesh, const MeshOrder::View& order,
               const Outputs& outputs) override {
     const Request request = outputs.request;
+    const bool forces = !request.discards_forces;
     const Field force_field = mesh.analytic_gradient ? Field::potential : Field::gradient;
     system_.timer.time(stream, "PPPM transforms", [&] {
       transform_->forward(stream, mesh, charge_brick_.data(), charge_spectrum_.data());
-      solve(stream, mesh, force_field, request.any() ? outputs.account : nullptr,
-            mesh.analytic_gradient ? cleared_scratch(stream) : nullptr);
+      if (!forces) return solve(stream, mesh, force_field, nullptr, outputs.account, nullptr);
+      if (mesh.analytic_gradient) self_force_.zero(stream, 1);
+      find_field(stream, mesh, force_field, request.any() ? outputs.account : nullptr,
+                 mesh.analytic_gradient ? self_force_.data() : nullptr);
     });
-    system_.timer.time(stream, "PPPM gather", [&] {
-      gather(stream, mesh, force_field, order, system_.atoms.force<Real>(), nullptr);
-      correct(stream, mesh, outputs);
-    });
+    if (forces) {
+      system_.timer.time(stream, "PPPM gather",
+                         [&] { add_forces(stream, mesh, force_field, order); });
+    }
     for (const Field field : {Field::potential, Field::virial_diagonal, Field::virial_shear}) {
       if (!(field == Field::potential ? request.atom_energy : request.atom_virial)) continue;
       system_.timer.time(stream, "PPPM per-atom", [&] {
-        solve(stream, mesh, field, nullptr, nullptr);
-        gather(stream, mesh, field, order, nullptr, outputs.atom_sums);
+        find_field(stream, mesh, field, nullptr, nullptr);
+        gather(stream, mesh, field, order, outputs.atom_sums);
       });
     }
+    correct(stream, mesh, outputs);
   }
 
  private:
-  Account* cleared_scratch(Stream& stream) {
-    scratch_sums_.zero(stream, 1);
-    return scratch_sums_.data();
+  Charges<Real> charges() const {
+    return water_ != nullptr ? water_->charges<Real>() : Charges<Real>::on_atoms(system_.atoms);
+  }
+
+  void solve(Stream& stream, const Mesh& mesh, Field field, Complex<Real>* spectra, Account* sums,
+             Account* self_force) {
+    solve_poisson(stream, Solve<Real>{mesh, block_, field, modes_.data(), charge_spectrum_.data(),
+                                      spectra, sums, self_force});
   }
 
   // From the charge spectrum to the field brick.
-  void solve(Stream& stream, const Mesh& mesh, Field field, Account* sums, Account* self_force) {
-    solve_poisson(stream, Solve<Real>{mesh, block_, field, modes_.data(), charge_spectrum_.data(),
-                                      field_spectra_.data(), sums, self_force});
+  void find_field(Stream& stream, const Mesh& mesh, Field field, Account* sums,
+                  Account* self_force) {
+    solve(stream, mesh, field, field_spectra_.data(), sums, self_force);
     transform_->inverse(stream, mesh, field_spectra_.data(), meshes_of(mesh, field),
                         field_brick_.data());
   }
 
   void gather(Stream& stream, const Mesh& mesh, Field field, const MeshOrder::View& order,
-              Vec4<Real>* force, AtomSums* atom_sums) {
-    gather_field(stream, Gather<Real>{mesh, field, system_.atoms.view(), order.atoms,
-                                      field_brick_.data(), force, atom_sums});
+              AtomSums* atom_sums) {
+    gather_field(stream,
+                 Gather<Real>{mesh, field, charges(), order.atoms, field_brick_.data(), atom_sums});
   }
 
+  void add_forces(Stream& stream, const Mesh& mesh, Field field, const MeshOrder::View& order) {
+    gather(stream, mesh, field, order, nullptr);
+    if (!mesh.analytic_gradient) return;
+    rank_sums_.total(stream, self_force_.data());
+    subtract_self_force(stream, mesh, charges(), self_force_.data());
+  }
+
+  // As on the CPU, an oxygen keeps all of the corrections to its energy, and with four-site water
+  // the slab's is missing from the total.
   void correct(Stream& stream, const Mesh& mesh, const Outputs& outputs) {
-    if (mesh.analytic_gradient) {
-      rank_sums_.total(stream, scratch_sums_.data());
-      subtract_self_force(stream, system_, mesh, scratch_sums_.data());
+    const Request request = outputs.request;
+    Outputs of_slab = outputs;
+    if (water_ != nullptr) {
+      if (request.per_atom()) water_->sites().share_tallies(stream, outputs.atom_sums);
+      of_slab.request.energy = false;
     }
-    if (mesh.slab_correction) {
-      sum_slab_moments(stream, system_, cleared_scratch(stream));
-      rank_sums_.total(stream, scratch_sums_.data());
-      correct_slab(stream, system_, mesh, outputs, scratch_sums_.data());
-    }
-    if (outputs.request.energy || outputs.request.atom_energy) {
-      subtract_self_energy(stream, system_, mesh, outputs);
-    }
+    slab_.apply(stream, mesh, charges(), of_slab);
+    subtract_self_energy(stream, system_, mesh, outputs);
+    if (water_ != nullptr && !request.discards_forces) water_->sites().share_forces(stream);
   }
 
   System& system_;
+  const WaterCharges* water_;  // null if every charge is on its atom
   std::unique_ptr<MeshTransform<Real>> transform_;
   Brick block_;
   Buffer<Mode<Real>> modes_;
   Buffer<Real> charge_brick_;
   Buffer<Vec4<Real>> field_brick_;
   Buffer<Complex<Real>> charge_spectrum_, field_spectra_;
-  Buffer<Account> scratch_sums_;
+  Buffer<Account> self_force_;
   RankSums rank_sums_;
+  SlabCorrection slab_;
 };
 
 // The cells that a rank's atoms are in, and enough around them for any drift before a rebuild.
@@ -154,8 +174,12 @@ PppmTerm::PppmTerm(System& system) : ForceTerm(system), order_(system.device) {}
 
 PppmTerm::~PppmTerm() = default;
 
-bool PppmTerm::configure(const MeshSettings& settings) {
-  const bool changed = settings.size != settings_.size || settings.order != settings_.order ||
+bool PppmTerm::configure(const MeshSettings& settings,
+                         const std::optional<WaterCharges::Settings>& water) {
+  const bool other_water = water && !(water_ && water_->settings() == *water);
+  if (other_water) water_ = std::make_unique<WaterCharges>(system_, *water);
+  const bool changed = other_water || settings.size != settings_.size ||
+                       settings.order != settings_.order ||
                        settings.analytic_gradient != settings_.analytic_gradient ||
                        settings.slab_factor != settings_.slab_factor;
   settings_ = settings;
@@ -172,7 +196,9 @@ void PppmTerm::reserve() {
   }
 
   // Half the skin, in a box that may have shrunk and sheared as far as a list allows.
-  const Vec3d drift = system_.atoms.host_box().fractional_margin(0.7 * system_.sites.ranges().skin);
+  const double moved = 0.7 * system_.sites.ranges().skin;
+  const double off_atom = water_ ? water_->settings().farthest : 0;
+  const Vec3d drift = system_.atoms.host_box().fractional_margin(moved + off_atom);
   std::vector<Brick> bricks;
   for (const Halo::Claim& claim : system_.halo.claims()) {
     const Brick home = system_.ranks.several() ? home_cells(settings_, claim, drift) : whole;
@@ -181,28 +207,31 @@ void PppmTerm::reserve() {
   }
 
   order_.reserve(home_.size, system_.atoms.count());
+  if (water_) water_->reserve();
   if (!solver_) {
     solver_ = with_real(system_.precision, [&](auto zero) -> std::unique_ptr<Solver> {
-      return std::make_unique<RealSolver<decltype(zero)>>(system_, mesh(home_));
+      return std::make_unique<RealSolver<decltype(zero)>>(system_, mesh(home_), water_.get());
     });
   }
   solver_->reserve(bricks);
 }
 
 void PppmTerm::rebuild(Stream& stream) {
-  system_.timer.time(stream, "PPPM atom order",
-                     [&] { order_.rebuild(stream, mesh(home_), system_.atoms.view()); });
+  system_.timer.time(stream, "PPPM atom order", [&] {
+    order_.rebuild(stream, mesh(home_), system_.atoms.view());
+    if (water_) water_->rebuild(stream);
+  });
 }
 
 void PppmTerm::compute(Stream& stream, const Outputs& outputs) {
   if (settings_.charge_sq_sum == 0) return;
-  if (outputs.part != Part::rest) solver_->spread(stream, mesh(home_), order_.view());
+  if (outputs.part != Part::rest || !has_interior())
+    solver_->spread(stream, mesh(home_), order_.view());
   if (outputs.part != Part::interior) solver_->finish(stream, mesh(home_), order_.view(), outputs);
 }
 
 Mesh PppmTerm::mesh(const Brick& home) const {
-  const double largest = system_.atoms.largest_charge();
-  return {settings_, system_.atoms.view().box, largest > 0 ? largest : 1, home};
+  return {settings_, system_.atoms.view().box, charge_unit_of(system_.atoms), home};
 }
 
 }  // namespace tessera

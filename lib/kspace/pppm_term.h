@@ -1,9 +1,11 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "force/force_term.h"
 #include "kspace/mesh_order.h"
+#include "kspace/water_charges.h"
 
 namespace tessera {
 
@@ -13,11 +15,13 @@ class PppmTerm final : public ForceTerm {
   explicit PppmTerm(System& system);
   ~PppmTerm() override;
 
-  // Returns whether the mesh changed, in which case a rebuild must follow.
-  bool configure(const MeshSettings& settings);
+  // Returns whether the mesh or the water changed, in which case a rebuild must follow.
+  bool configure(const MeshSettings& settings,
+                 const std::optional<WaterCharges::Settings>& water = std::nullopt);
 
-  Track track() const override { return Track::mesh; }
-  bool has_interior() const override { return true; }
+  // The mesh track neither waits for the guests nor returns their forces.
+  Track track() const override { return reads_guests() ? Track::main : Track::mesh; }
+  bool has_interior() const override { return !reads_guests(); }
   bool limits_drift() const override { return true; }
   void reserve() override;
   void rebuild(Stream& stream) override;
@@ -26,11 +30,13 @@ class PppmTerm final : public ForceTerm {
   class Solver;
 
  private:
+  bool reads_guests() const { return water_ && system_.ranks.several(); }
   Mesh mesh(const Brick& home) const;
 
   MeshSettings settings_{};
   Brick home_{};
   MeshOrder order_;
+  std::unique_ptr<WaterCharges> water_;
   std::unique_ptr<Solver> solver_;
 };
 

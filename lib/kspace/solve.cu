@@ -139,7 +139,7 @@ struct SolvePoisson : Solve<Real> {
       const Vec3i index = this->block.first + unflatten(point, this->block.size);
       const Complex<Real> charge = load(this->charge + point);
       const Response response = symmetric_response(index);
-      write_spectra(point, charge, response);
+      if (this->spectra != nullptr) write_spectra(point, charge, response);
 
       const bool has_mirror = index.x > 0 && 2 * index.x < size.x;
       if (this->sums != nullptr) {

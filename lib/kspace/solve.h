@@ -21,8 +21,8 @@ struct Solve {
   Field field;
   const Mode<Real>* modes;
   const Complex<Real>* charge;
-  Complex<Real>* spectra;
-  Account* sums;        // energy and virial; null if not wanted
+  Complex<Real>* spectra;  // null if only the sums are wanted
+  Account* sums;           // energy and virial; null if not wanted
   Account* self_force;  // its virial gets the self-force amplitudes of diff ad; null if not wanted
 };
 

@@ -23,7 +23,7 @@ struct SpreadCharges {
   };
 
   Mesh mesh;
-  AtomStore::View atoms;
+  Charges<Real> charges;
   MeshOrder::View sorted;
   double half_skin;
   Real* brick;
@@ -91,10 +91,12 @@ struct SpreadCharges {
 
     for (int k = begin + thread.index(); k < end; k += block_size) {
       const int atom = load(sorted.atoms + k);
-      const Vec3d position = load(atoms.position + atom);
-      const auto charge = static_cast<Real>(load(atoms.charge + atom) * (1 / mesh.charge_unit));
+      const Vec3d position = load(charges.position + atom);
+      const double whole_charge = load(charges.atoms.charge + atom);
+      if (!mesh.counts(whole_charge)) continue;
+      const auto charge = static_cast<Real>(whole_charge * (1 / mesh.charge_unit));
       if (outside_slab(position)) {
-        raise_halt(halt, HaltCause::outside_mesh, atoms.id_of(atom));
+        raise_halt(halt, HaltCause::outside_mesh, charges.atoms.id_of(atom));
         continue;
       }
       if (charge == 0) continue;
@@ -142,16 +144,17 @@ struct SpreadCharges {
 
 template <class Real>
 void spread_charges(Stream& stream, const System& system, const Mesh& mesh,
-                    const MeshOrder::View& order, Real* brick) {
+                    const MeshOrder::View& order, const Charges<Real>& charges, Real* brick) {
   with_order(mesh.order, [&](auto stencil) {
     launch(stream, order.patch_count(),
-           SpreadCharges<Real, decltype(stencil)::value>{mesh, system.atoms.view(), order,
-                                                         system.sites.ranges().skin / 2, brick,
-                                                         system.halt.data()});
+           SpreadCharges<Real, decltype(stencil)::value>{
+               mesh, charges, order, system.sites.ranges().skin / 2, brick, system.halt.data()});
   });
 }
 
-template void spread_charges(Stream&, const System&, const Mesh&, const MeshOrder::View&, float*);
-template void spread_charges(Stream&, const System&, const Mesh&, const MeshOrder::View&, double*);
+template void spread_charges(Stream&, const System&, const Mesh&, const MeshOrder::View&,
+                             const Charges<float>&, float*);
+template void spread_charges(Stream&, const System&, const Mesh&, const MeshOrder::View&,
+                             const Charges<double>&, double*);
 
 }  // namespace tessera

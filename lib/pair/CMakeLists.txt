@@ -15,7 +15,7 @@ function(tessera_pair_potential vdw coulomb)
 endfunction()
 
 target_sources(tessera_device PRIVATE pair_term.cpp table_set.cpp)
-tessera_kernel_sources(tessera_device self_energy.cu)
+tessera_kernel_sources(tessera_device self_energy.cu water_pairs.cu)
 
 tessera_pair_potential(LennardJones None lennard_jones.h TILES)
 tessera_pair_potential(LennardJones CutCoulomb lennard_jones.h cut_coulomb.h)
@@ -23,6 +23,7 @@ tessera_pair_potential(LennardJones EwaldCoulomb lennard_jones.h ewald_coulomb.h
 tessera_pair_potential(CharmmLennardJones CharmmCoulomb charmm_lennard_jones.h charmm_coulomb.h)
 tessera_pair_potential(CharmmLennardJones EwaldCoulomb charmm_lennard_jones.h ewald_coulomb.h)
 tessera_pair_potential(None CutCoulomb cut_coulomb.h)
+tessera_pair_potential(None EwaldCoulomb ewald_coulomb.h)
 tessera_pair_potential(None ScaledEwaldCoulomb ewald_coulomb.h)
 
 tessera_pair_potential(Beck None beck.h)
@@ -56,6 +57,8 @@ tessera_pair_potential(None DsfCoulomb dsf_coulomb.h)
 tessera_pair_potential(None SlaterCoulomb slater_coulomb.h)
 
 tessera_pair_potential(SoftCoreLennardJones SoftCoreEwald soft_core_lennard_jones.h soft_core_coulomb.h)
+tessera_pair_potential(None SoftCoreEwald soft_core_coulomb.h)
+tessera_pair_potential(SoftCoreLennardJones None soft_core_lennard_jones.h TILES)
 tessera_pair_potential(SoftCoreMie None soft_core_lennard_jones.h)
 tessera_pair_potential(SoftCoreMie SoftCoreCoulomb soft_core_lennard_jones.h soft_core_coulomb.h)
 tessera_pair_potential(SoftCoreMie SoftCoreEwald soft_core_lennard_jones.h soft_core_coulomb.h)

@@ -3,6 +3,8 @@
 #include <cstdlib>
 #include <string>
 
+#include "pair/water_pairs.h"
+
 namespace tessera {
 namespace {
 
@@ -18,6 +20,21 @@ constexpr double least_scale = 0x1p-300;
 
 PairTerm::PairTerm(System& system)
     : ForceTerm(system), exclusions_(system.device), self_energy_(system) {}
+
+PairTerm::~PairTerm() = default;
+
+WaterPairs& PairTerm::water(const WaterModel& model) {
+  if (!water_ || !(water_->model() == model)) {
+    water_ = std::make_unique<WaterPairs>(system_, model);
+    water_is_new_ = true;
+  }
+  return *water_;
+}
+
+bool PairTerm::set_kernels(std::unique_ptr<PairKernels> kernels) {
+  kernels_ = std::move(kernels);
+  return std::exchange(water_is_new_, false) || filters();
+}
 
 bool PairTerm::set_list_rules(double cutoff, const ExclusionRules& rules) {
   if (cutoff == cutoff_ && rules == exclusions_.rules()) return false;
@@ -66,11 +83,13 @@ void PairTerm::reserve() {
     atom_list_->reserve(cutoff_, lanes_, host_list_ ? host_list_->longest_row() : 0);
     if (kernels_) kernels_->reserve(*atom_list_);
   }
+  if (water_) water_->reserve(tiles_.get());
 }
 
 void PairTerm::rebuild(Stream& stream) {
   system_.timer.time(stream, "pair list", [&] {
     if (tiles_) tiles_->rebuild(stream, exclusions_);
+    if (water_ && cutoff_ > 0) water_->rebuild(stream, tiles_.get(), cutoff_);
     if (!atom_list_) return;
     if (host_list_) {
       host_list_->unpack(stream, cutoff_, exclusions_, *atom_list_);

@@ -10,16 +10,20 @@
 
 namespace tessera {
 
+class WaterPairs;
+struct WaterModel;
+
 // One pair style: its neighbour list and its kernels.
 class PairTerm final : public ForceTerm {
  public:
   explicit PairTerm(System& system);
+  ~PairTerm() override;
+
+  // From now on the kernels are those that this composes. set_kernels() must follow.
+  WaterPairs& water(const WaterModel& model);
 
   // Returns whether the list must be rebuilt for them.
-  bool set_kernels(std::unique_ptr<PairKernels> kernels) {
-    kernels_ = std::move(kernels);
-    return filters();
-  }
+  bool set_kernels(std::unique_ptr<PairKernels> kernels);
   void set_special_weights(const SpecialWeights<double>& weights) { weights_ = weights; }
   SelfEnergy& self_energy() { return self_energy_; }
   // For kernels that differ only in their coefficients, and take over the list as it is. May
@@ -42,8 +46,8 @@ class PairTerm final : public ForceTerm {
 
   Shell shell() const override { return wants_tiles() ? Shell::half : Shell::full; }
   bool pushes_ghosts() const override { return wants_tiles() || filters(); }
-  bool has_interior() const override { return !filters(); }
   bool needs_velocities() const override { return needs_velocities_; }
+  bool has_interior() const override { return !filters() && !water_; }
   void reserve() override;
   void rebuild(Stream& stream) override;
   void compute(Stream& stream, const Outputs& outputs) override;
@@ -65,6 +69,8 @@ class PairTerm final : public ForceTerm {
   std::function<const PackedList&()> read_host_list_;
   std::unique_ptr<HostList> host_list_;
   std::unique_ptr<PairKernels> kernels_;
+  std::unique_ptr<WaterPairs> water_;
+  bool water_is_new_ = false;
 };
 
 }  // namespace tessera

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pair/atom_kernel.h"
+#include "pair/stand_in_kernels.h"
 #include "pair/tile_kernel.h"
 #include "runtime/narrow.h"
 
@@ -12,7 +13,7 @@ template <template <class> class Vdw, template <class> class Coulomb>
 inline constexpr bool has_tile_kernels = false;
 
 template <class Real, template <class> class Vdw, template <class> class Coulomb>
-class PotentialKernels final : public PairKernels, public TileKernels {
+class PotentialKernels final : public PairKernels, public TileKernels, public StandInKernels {
  public:
   PotentialKernels(System& system, const PotentialParameters<Vdw, Coulomb>& parameters)
       : system_(system),
@@ -34,26 +35,35 @@ class PotentialKernels final : public PairKernels, public TileKernels {
 
   void compute(Stream& stream, const TileList& list, const SpecialWeights<double>& weights,
                const Outputs& outputs) const override {
-    if constexpr (has_tile_kernels<Vdw, Coulomb>) {
-      Request variant = outputs.request;
-      variant.energy |= outputs.scale != 1;
-      with_tally(variant, [&](auto tally) {
-        launch(stream, list.work_capacity(),
-               TilePairs<View, decltype(tally)::value>{view(weights, outputs), list.view(),
-                                                       pair_atoms(), system_.atoms.force<Real>(),
-                                                       outputs});
-      });
-    }
+    compute(stream, list.view(), list.work_capacity(), {}, weights, outputs);
   }
 
   void compute(Stream& stream, const AtomList& list, const SpecialWeights<double>& weights,
                const Outputs& outputs) const override {
+    compute(stream, list, {}, weights, outputs);
+  }
+
+  void compute(Stream& stream, const TileList::View& list, int pieces, StandIns stand_ins,
+               const SpecialWeights<double>& weights, const Outputs& outputs) const override {
+    if constexpr (has_tile_kernels<Vdw, Coulomb>) {
+      Request variant = outputs.request;
+      variant.energy |= outputs.scale != 1;
+      with_tally(variant, [&](auto tally) {
+        launch(stream, pieces,
+               TilePairs<View, decltype(tally)::value>{
+                   view(weights, outputs), list, sites(stand_ins), forces(stand_ins), outputs});
+      });
+    }
+  }
+
+  void compute(Stream& stream, const AtomList& list, StandIns stand_ins,
+               const SpecialWeights<double>& weights, const Outputs& outputs) const override {
     const AtomStore::View atoms = system_.atoms.view();
     with_tally(outputs.request, [&](auto tally) {
       launch_threads(stream, std::int64_t{atoms.count} * list.view().lanes(),
                      AtomPairs<View, decltype(tally)::value>{
                          atoms.count, system_.atoms.has_weighted_pairs(), view(weights, outputs),
-                         list.view(), pair_atoms(), system_.atoms.force<Real>(), outputs});
+                         list.view(), sites(stand_ins), forces(stand_ins), outputs});
     });
   }
 
@@ -73,10 +83,19 @@ class PotentialKernels final : public PairKernels, public TileKernels {
     launch(std::integral_constant<Tally, Tally::energy>{});
   }
 
-  PairAtoms::View<Real> pair_atoms() const { return system_.pair_atoms.view<Real>(system_.sites); }
+  PairAtoms::View<Real> sites(StandIns stand_ins = {}) const {
+    PairAtoms::View<Real> view = system_.pair_atoms.view<Real>(system_.sites);
+    if (stand_ins.sites != nullptr) view.atoms = stand_ins.sites->data<Real>();
+    return view;
+  }
+
+  Vec4<Real>* forces(StandIns stand_ins) const {
+    return stand_ins.forces != nullptr ? stand_ins.forces->data<Real>()
+                                       : system_.atoms.force<Real>();
+  }
 
   View view(const SpecialWeights<double>& weights, const Outputs& outputs) const {
-    const double period = pair_atoms().resolution * 0x1p32;
+    const double period = sites().resolution * 0x1p32;
     return {types_,
             coulomb_constant_,
             vdw_,

@@ -6,6 +6,7 @@
 #include "pair/extra_coulomb_styles.h"
 #include "pair/extra_vdw_styles.h"
 #include "pair/soft_core_styles.h"
+#include "pair/soft_core_water_styles.h"
 #include "pair/spica_styles.h"
 #include "plugin/registry.h"
 
@@ -59,7 +60,9 @@ void add_optional_pair_styles(Registry& registry) {
     registry.pair<LjCutCoulCutSoft>("lj/cut/coul/cut/soft/gpu");
     registry.pair<LjCutCoulLongSoft>("lj/cut/coul/long/soft/gpu");
     registry.pair<LjCutSoft>("lj/cut/soft/gpu");
+    registry.pair<LjCutTip4pLongSoft>("lj/cut/tip4p/long/soft/gpu");
     registry.pair<MorseSoft>("morse/soft/gpu");
+    registry.pair<Tip4pLongSoft>("tip4p/long/soft/gpu");
   }
 }
 

@@ -5,6 +5,7 @@
 #include "pair/morse_styles.h"
 #include "pair/repulsive_styles.h"
 #include "pair/table_style.h"
+#include "pair/water_styles.h"
 #include "plugin/registry.h"
 
 namespace tessera {
@@ -25,10 +26,12 @@ void add_pair_styles(Registry& registry) {
   registry.pair<LjCut>("lj/cut/gpu");
   registry.pair<LjCutCoulCut>("lj/cut/coul/cut/gpu");
   registry.pair<LjCutCoulLong>("lj/cut/coul/long/gpu");
+  registry.pair<LjCutTip4pLong>("lj/cut/tip4p/long/gpu");
   registry.pair<LjExpand>("lj/expand/gpu");
   registry.pair<MorseStyle>("morse/gpu");
   registry.pair<SoftStyle>("soft/gpu");
   registry.pair<TableStyle>("table/gpu");
+  registry.pair<Tip4pLong>("tip4p/long/gpu");
   registry.pair<YukawaStyle>("yukawa/gpu");
   registry.pair<ZblStyle>("zbl/gpu");
 }

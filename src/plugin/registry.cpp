@@ -4,7 +4,7 @@
 #include "comm.h"
 #include "compute/temp_gpu.h"
 #include "fep/styles.h"
-#include "kspace/pppm_gpu.h"
+#include "kspace/styles.h"
 #include "library.h"
 #include "manybody/styles.h"
 #include "pair/dpd_styles.h"
@@ -45,10 +45,10 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
   Registry registry(lmp);
   registry.fix<FixGPU>("GPU");
   registry.integrator<VerletGPU>("verlet/gpu");
-  registry.kspace<PppmGPU>("pppm/gpu");
   registry.compute<TempGPU>("temp/gpu");
   add_bonded_styles(registry);
   add_fix_styles(registry);
+  add_kspace_styles(registry);
   add_pair_styles(registry);
   add_optional_pair_styles(registry);
   add_sampling_styles(registry);

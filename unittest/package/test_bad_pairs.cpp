@@ -42,6 +42,23 @@ TEST_F(BadPairs, OverlappingColloids) {
   }
 }
 
+TEST_F(BadPairs, BrokenFourSiteWater) {
+  const std::string model = water(2, 2, 2) + R"(
+      pair_style tip4p/long 1 2 1 1 0.15 5.0
+      pair_coeff * *
+      kspace_style pppm/tip4p 1e-3
+  )";
+  const std::pair<const char*, const char*> faults[] = {
+      {"group gone id 6\ndelete_atoms group gone bond yes compress no",
+       "TIP4P hydrogen is missing"},
+      {"set atom 24 type 1", "has incorrect atom type"}};
+  for (const auto& [fault, message] : faults) {
+    const std::string script = model + fault + "\nrun 0";
+    EXPECT_THAT(Simulation().error_from(script), HasSubstr("TIP4P hydrogen"));
+    EXPECT_THAT(Simulation({"-sf", "gpu"}).error_from(script), HasSubstr(message));
+  }
+}
+
 TEST_F(BadPairs, YukawaColloidsThatGrow) {
   expect_refused(kDimer + std::string(R"(
       pair_style yukawa/colloid 2.0 4.0

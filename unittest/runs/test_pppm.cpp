@@ -1,4 +1,4 @@
-// pppm/gpu with each of its options.
+// pppm/gpu and pppm/cg/gpu with each of their options.
 
 #include "unittest/runs/whole_run.h"
 #include "unittest/support/systems.h"
@@ -75,9 +75,15 @@ std::vector<RunCase> cases() {
        {salt(), "pair_style nm/cut/coul/long 7.0", "pair_coeff * * 0.1 3.2 10 6",
         "pair_modify table 0", "run 10"},
        "pair_style nm/cut"},
-      {"DevicePairWithCpuEwald",
-       {salt(), "kspace_style ewald 1e-4", "run 10"},
-       "kspace_style ewald"},
+      {"DevicePairWithCpuMesh",
+       {salt(), "kspace_style pppm/stagger 1e-4", "kspace_modify gewald 0.35 mesh 12 12 12",
+        "run 10"},
+       "kspace_style pppm/stagger"},
+      {"SmallChargesLeftOut",
+       {slab(), "set atom 1*9 charge 0.25", "set atom 10*12 charge 0",
+        "kspace_style pppm/cg 1e-4 0.25", "kspace_modify slab 2.0", "group some id 1:216:3",
+        "compute between some group/group all pair no kspace yes",
+        "variable probe_energy equal c_between/10", "run 2"}},
       {"SettingsChangeBetweenRuns",
        {salt(), "run 0", "kspace_modify mesh 20 18 24 order 4", "run 0", kAd, "run 0",
         "kspace_style pppm 1e-3", "run 3"}},

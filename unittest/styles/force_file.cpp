@@ -90,6 +90,13 @@ ForceFile parse(const YAML::Node& yaml, const std::string& name, const std::stri
   return file;
 }
 
+// Many files of pair styles have a kspace style only for its g_ewald.
+bool computes_on_device(const ForceFile& file) {
+  const bool idle_kspace = file.post_commands.find("kspace_modify compute no") != std::string::npos;
+  return std::any_of(file.device_styles.begin(), file.device_styles.end(),
+                     [&](const Style& style) { return !idle_kspace || style.first != "kspace"; });
+}
+
 std::vector<ForceFile> find_force_files() {
   const Simulation simulation;
   std::vector<ForceFile> files;
@@ -98,7 +105,7 @@ std::vector<ForceFile> find_force_files() {
     if (!category || !has_registered_style(*category)) continue;
     const YAML::Node yaml = YAML::LoadFile(path);
     ForceFile file = parse(yaml, path.stem(), *category);
-    if (!file.device_styles.empty() && has_prerequisites(simulation, yaml)) {
+    if (computes_on_device(file) && has_prerequisites(simulation, yaml)) {
       files.push_back(std::move(file));
     }
   }

@@ -42,12 +42,13 @@ TEST(Coverage, NoStyleHasGoneMissing) {
        "lj/class2/coul/long lj/cubic lj/cut/coul/debye lj/cut/coul/dsf lj/expand "
        "lj/expand/coul/long lj/gromacs lj/sdk lj/sdk/coul/long lj/smooth lj/spica "
        "lj/spica/coul/long mie/cut morse soft ufm yukawa yukawa/colloid zbl "
+       "lj/cut/tip4p/long lj/cut/tip4p/long/soft tip4p/long tip4p/long/soft "
        "dpd dpd/coul/slater/long dpd/tstat table "
        "coul/cut/soft coul/long/soft lj/charmm/coul/long/soft lj/class2/coul/cut/soft "
        "lj/class2/coul/long/soft lj/class2/soft lj/cut/coul/cut/soft lj/cut/coul/long/soft "
        "lj/cut/soft morse/soft "
        "eam eam/alloy eam/fs sw tersoff tersoff/mod tersoff/zbl vashishta"},
-      {"kspace", "pppm"},
+      {"kspace", "ewald pppm pppm/cg pppm/tip4p"},
       {"bond", "class2 fene fene/expand harmonic morse nonlinear"},
       {"angle", "charmm class2 cosine cosine/periodic cosine/squared fourier harmonic"},
       {"dihedral", "charmm charmmfsw class2 fourier harmonic multi/harmonic nharmonic opls"},

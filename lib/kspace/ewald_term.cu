@@ -1,0 +1,372 @@
+// A row is the waves with the same periods along x and y. An entry of it is two waves that mirror
+// each other along z, which share all their products.
+//
+//   MeasureRows      a thread finds how many entries of one row the present box needs
+//   TabulatePhases   a thread takes one atom, and one number of periods along one axis
+//   SumStructure     a warp takes 8 entries of a row and up to 512 atoms, which its lanes share
+//   WeighWaves       a thread takes one entry
+//   GatherWaves      a thread takes one atom, and all the rows with the same periods along x
+//
+// Charges are in units of the largest, and wave vectors in units of g_ewald.
+#include "kspace/ewald_term.h"
+
+#include "atoms/raise_halt.h"
+#include "force/add_sums.h"
+#include "runtime/error.h"
+
+namespace tessera {
+namespace {
+
+constexpr int entries_per_warp = 8;
+constexpr int sums_per_entry = 4;
+constexpr int atoms_per_warp = 512;
+// The doubles of an AtomSums: the energy, then the virial.
+constexpr int tallies = sizeof(AtomSums) / sizeof(double);
+
+template <class Real>
+using Weights = EwaldTerm::Weights<Real>;
+
+template <class Real>
+TESSERA_DEVICE Complex<Real> times(Complex<Real> a, Complex<Real> b) {
+  return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+}
+
+// A box grows by at most a fifth between rebuilds.
+TESSERA_HOST_DEVICE Vec3i until_next_rebuild(Vec3i extent) {
+  return extent + Vec3i{extent.x / 5 + 1, extent.y / 5 + 1, extent.z / 5 + 1};
+}
+
+struct Rows {
+  Vec3i room;
+
+  TESSERA_HOST_DEVICE int width() const { return 2 * room.y + 1; }
+  TESSERA_HOST_DEVICE int count() const { return (room.x + 1) * width(); }
+  TESSERA_HOST_DEVICE int chunks() const { return divide_up(room.z + 1, entries_per_warp); }
+  TESSERA_HOST_DEVICE int depth() const { return chunks() * entries_per_warp; }
+  TESSERA_HOST_DEVICE int entries() const { return count() * depth(); }
+  TESSERA_HOST_DEVICE int phases() const { return room.x + room.y + room.z + 3; }
+  TESSERA_HOST_DEVICE Vec3i periods(int row, int z) const {
+    return {row / width(), row % width() - room.y, z};
+  }
+};
+
+// exp(i k x) of each atom, for the waves along x, then y, then z. Those along x hold the charge.
+template <class Real>
+struct Phases {
+  Rows rows;
+  int atoms;
+  Complex<Real>* table;
+
+  TESSERA_DEVICE Complex<Real> at(int line, int atom) const {
+    return load(table + (line * atoms + atom));
+  }
+  TESSERA_DEVICE Complex<Real> of_row(Vec3i periods, int atom) const {
+    Complex<Real> along_y = at(rows.room.x + 1 + max(periods.y, -periods.y), atom);
+    if (periods.y < 0) along_y.im = -along_y.im;
+    return times(at(periods.x, atom), along_y);
+  }
+  TESSERA_DEVICE Complex<Real> along_z(int periods, int atom) const {
+    return at(rows.room.x + rows.room.y + 2 + periods, atom);
+  }
+};
+
+struct CheckRoom {
+  EwaldSettings settings;
+  const Box* box;
+  Vec3i room;
+  Halt* halt;
+
+  TESSERA_DEVICE void operator()(int /*index*/) const {
+    const Vec3i needed = until_next_rebuild(Waves(settings, box->cell).extent());
+    if (max(needed, room) != room) raise_halt(halt, HaltCause::overflow);
+  }
+};
+
+struct MeasureRows {
+  EwaldSettings settings;
+  const Box* box;
+  Rows rows;
+  int* lengths;
+
+  TESSERA_DEVICE void operator()(int row) const {
+    const Waves waves(settings, box->cell);
+    int z = rows.room.z;
+    while (z >= 0 && !waves.has(rows.periods(row, z)) && !waves.has(rows.periods(row, -z))) --z;
+    lengths[row] = z + 1;
+  }
+};
+
+template <class Real>
+struct TabulatePhases {
+  AtomStore::View atoms;
+  double slab_factor;
+  double charge_unit;
+  Phases<Real> phases;
+
+  TESSERA_DEVICE void operator()(int index) const {
+    const int atom = index % atoms.count;
+    int periods = index / atoms.count;
+    int axis = 0;
+    while (periods > phases.rows.room[axis]) periods -= phases.rows.room[axis++] + 1;
+    const double turns = atoms.box->fractional(load(atoms.position + atom))[axis] * periods /
+                         (axis == 2 ? slab_factor : 1);
+    const auto angle = static_cast<Real>(2 * pi * (turns - std::rint(turns)));
+    const auto size = static_cast<Real>(axis == 0 ? load(atoms.charge + atom) / charge_unit : 1);
+    phases.table[index] = {size * std::cos(angle), size * std::sin(angle)};
+  }
+};
+
+// An entry gets the four real products of the row's phase and the phase along z.
+template <class Real>
+struct SumStructure {
+  static constexpr int block_size = warp_size;
+  static_assert(entries_per_warp * sums_per_entry == warp_size);
+  Phases<Real> phases;
+  const int* row_lengths;
+  double* structure;
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    const Rows& rows = phases.rows;
+    const int all_chunks = rows.count() * rows.chunks();
+    const int chunk = thread.block() % all_chunks;
+    const int row = chunk / rows.chunks();
+    const Vec3i periods = rows.periods(row, chunk % rows.chunks() * entries_per_warp);
+    if (periods.z >= load(row_lengths + row)) return;
+
+    const int first = thread.block() / all_chunks * atoms_per_warp;
+    const int end = min(first + atoms_per_warp, phases.atoms);
+    Real sums[warp_size]{};
+    for (int atom = first + thread.lane(); atom < end; atom += warp_size) {
+      const Complex<Real> across = phases.of_row(periods, atom);
+      const Complex<Real> step = phases.along_z(1, atom);
+      Complex<Real> along = phases.along_z(periods.z, atom);
+#pragma unroll
+      for (int k = 0; k < warp_size; k += sums_per_entry) {
+        sums[k] += across.re * along.re;
+        sums[k + 1] += across.im * along.im;
+        sums[k + 2] += across.re * along.im;
+        sums[k + 3] += across.im * along.re;
+        along = times(along, step);
+      }
+    }
+    atomic_add(structure + (chunk * warp_size + thread.lane()),
+               static_cast<double>(warp_sum_each(thread, sums)));
+  }
+};
+
+// The energy of a wave of unit weight.
+TESSERA_DEVICE double energy_unit(const SumSettings& sum, const Box& box, double charge_unit) {
+  return 4 * pi * sum.coulomb_constant * square(charge_unit / sum.g_ewald) / sum.cell_volume(box);
+}
+
+// A wave's weight is its conjugate structure factor, times its part in one of the tallies.
+template <class Real>
+struct WeighWaves {
+  static constexpr int block_size = 128;
+  EwaldSettings settings;
+  const Box* box;
+  double charge_unit;
+  Rows rows;
+  const int* row_lengths;
+  const double* structure;
+  int tally;
+  Weights<Real>* weights;
+  Account* account;  // null if the totals are not wanted
+
+  TESSERA_DEVICE Complex<double> weigh(const Waves& waves, Vec3i periods, Complex<double> factor,
+                                       Sums<double>& sums) const {
+    if (!waves.has(periods)) return {};
+    const Vec3d k = waves.vector(periods.as<double>()) * (1 / settings.g_ewald);
+    const double k_sq = norm_sq(k);
+    const double energy = std::exp(-k_sq / 4) / k_sq;
+    const Tensor<double> virial =
+        (Tensor<double>{1, 1, 1, 0, 0, 0} + outer(k, k) * (-2 / k_sq - 0.5)) * energy;
+    const double intensity = square(factor.re) + square(factor.im);
+    sums += {energy * intensity, 0, virial * intensity};
+    const double part = bit_cast<Words<double, tallies>>(AtomSums{energy, virial}).word[tally];
+    return {part * factor.re, -part * factor.im};
+  }
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    const int entry = thread.global_index();
+    const int row = entry / rows.depth();
+    const int z = entry % rows.depth();
+    const bool used = row < rows.count() && z < load(row_lengths + row);
+    if (thread.ballot(used) == 0) return;
+    Sums<double> sums{};
+    if (used) {
+      const Waves waves(settings, box->cell);
+      const double* const s = structure + static_cast<std::size_t>(entry) * sums_per_entry;
+      const Complex<double> up =
+          weigh(waves, rows.periods(row, z), {s[0] - s[1], s[3] + s[2]}, sums);
+      const Complex<double> down =
+          z > 0 ? weigh(waves, rows.periods(row, -z), {s[0] + s[1], s[3] - s[2]}, sums)
+                : Complex<double>{};
+      weights[entry] = {{static_cast<Real>(up.re + down.re), static_cast<Real>(up.im + down.im)},
+                        {static_cast<Real>(up.re - down.re), static_cast<Real>(up.im - down.im)}};
+    }
+    if (account != nullptr)
+      add_sums(thread, account, sums, energy_unit(settings, *box, charge_unit));
+  }
+};
+
+template <class Real>
+struct GatherWaves {
+  SumSettings sum;
+  const Box* box;
+  double charge_unit;
+  Phases<Real> phases;
+  const int* row_lengths;
+  const Weights<Real>* weights;
+  int tally;
+  Vec4<Real>* force;    // null if not wanted
+  AtomSums* atom_sums;  // likewise
+
+  TESSERA_DEVICE void operator()(int index) const {
+    const Rows& rows = phases.rows;
+    const int atom = index % phases.atoms;
+    const int first_row = index / phases.atoms * rows.width();
+    const Complex<Real> step = phases.along_z(1, atom);
+    Real potential = 0;
+    Vec3<Real> push{};  // in periods
+    for (int row = first_row; row < first_row + rows.width(); ++row) {
+      const int length = load(row_lengths + row);
+      if (length == 0) continue;
+      // The row's waves at the atom, and the same times their periods along z.
+      Complex<Real> plain{}, moment{};
+      Complex<Real> along{1, 0};
+      for (int z = 0; z < length; ++z) {
+        const Weights<Real> w = load(weights + (row * rows.depth() + z));
+        plain.re += along.re * w.even.re - along.im * w.odd.im;
+        plain.im += along.re * w.even.im + along.im * w.odd.re;
+        moment.re += static_cast<Real>(z) * (along.re * w.odd.re - along.im * w.even.im);
+        moment.im += static_cast<Real>(z) * (along.re * w.odd.im + along.im * w.even.re);
+        along = times(along, step);
+      }
+      const Vec3i periods = rows.periods(row, 0);
+      const Complex<Real> across = phases.of_row(periods, atom);
+      plain = times(plain, across);
+      potential += plain.re;
+      push += periods.as<Real>() * plain.im + Vec3<Real>{0, 0, times(moment, across).im};
+    }
+
+    const double unit = energy_unit(sum, *box, charge_unit);
+    if (force != nullptr && push != Vec3<Real>{}) {
+      Vec3d total = box->inverse_cell.transpose_times(push.template as<double>()) * (4 * pi * unit);
+      total.z = sum.z_force ? total.z / sum.slab_factor : 0;
+      atomic_add(force + atom, total.as<Real>());
+    }
+    if (atom_sums != nullptr) {
+      atomic_add(reinterpret_cast<double*>(atom_sums + atom) + tally, potential * unit);
+    }
+  }
+};
+
+}  // namespace
+
+EwaldTerm::EwaldTerm(System& system)
+    : ForceTerm(system),
+      row_lengths_(system.device, "Ewald waves"),
+      phases_(system.device, "Ewald phases", system.precision),
+      structure_(system.device, "Ewald waves"),
+      shared_structure_(system.device),
+      weights_(system.device, "Ewald waves", system.precision),
+      slab_(system) {}
+
+bool EwaldTerm::configure(const EwaldSettings& settings) {
+  settings_ = settings;
+  return max(Waves(settings, settings.cell).extent(), room_) != room_;
+}
+
+// All ranks come to the same room. One more period allows for the device's other rounding.
+void EwaldTerm::reserve() {
+  const Vec3i extent = Waves(settings_, system_.atoms.host_box().cell).extent();
+  room_ = until_next_rebuild(extent + Vec3i{1, 1, 1});
+  const Rows rows{room_};
+  const double entries = (room_.x + 1.0) * rows.width() * rows.depth();
+  const double atoms = system_.atoms.count();
+  const double warps = entries / entries_per_warp * std::ceil(atoms / atoms_per_warp);
+  if (max(entries * sums_per_entry, max(atoms * rows.phases(), warps)) >= 0x1p31) {
+    throw Error("the Ewald sum has too many waves for this many atoms. Use kspace_style pppm");
+  }
+  const std::size_t sums = std::size_t{sums_per_entry} * rows.entries();
+  row_lengths_.reserve(rows.count());
+  phases_.reserve(static_cast<std::size_t>(rows.phases()) * system_.atoms.count());
+  structure_.reserve(sums);
+  if (system_.ranks.several()) shared_structure_.reserve(sums);
+  weights_.reserve(rows.entries());
+}
+
+void EwaldTerm::rebuild(Stream& stream) {
+  for_each(stream, 1, CheckRoom{settings_, system_.atoms.view().box, room_, system_.halt.data()});
+}
+
+template <class Real>
+void EwaldTerm::sum_structure(Stream& stream) {
+  const AtomStore::View atoms = system_.atoms.view();
+  const Rows rows{room_};
+  const Phases<Real> phases{rows, atoms.count, phases_.data<Real>()};
+  const int sums = rows.entries() * sums_per_entry;
+  structure_.zero(stream, sums);
+  for_each(stream, rows.count(), MeasureRows{settings_, atoms.box, rows, row_lengths_.data()});
+  for_each(
+      stream, rows.phases() * atoms.count,
+      TabulatePhases<Real>{atoms, settings_.slab_factor, charge_unit_of(system_.atoms), phases});
+  launch(stream, rows.count() * rows.chunks() * divide_up(atoms.count, atoms_per_warp),
+         SumStructure<Real>{phases, row_lengths_.data(), structure_.data()});
+  if (system_.ranks.several()) shared_structure_.copy_from(stream, structure_.data(), sums);
+}
+
+template <class Real>
+void EwaldTerm::finish(Stream& stream, const Outputs& outputs) {
+  const Charges<Real> charges = Charges<Real>::on_atoms(system_.atoms);
+  const AtomStore::View& atoms = charges.atoms;
+  const Rows rows{room_};
+  if (system_.ranks.several()) {
+    stream.synchronize();
+    system_.ranks.sum(shared_structure_.data(), rows.entries() * sums_per_entry);
+    shared_structure_.copy_to(stream, structure_.data(), rows.entries() * sums_per_entry);
+  }
+
+  const double unit = charge_unit_of(system_.atoms);
+  const auto pass = [&](int tally, Account* account, Vec4<Real>* force, AtomSums* atom_sums) {
+    launch_threads(stream, rows.entries(),
+                   WeighWaves<Real>{settings_, atoms.box, unit, rows, row_lengths_.data(),
+                                    structure_.data(), tally, weights_.data<Real>(), account});
+    if (force == nullptr && atom_sums == nullptr) return;
+    for_each(stream, (room_.x + 1) * atoms.count,
+             GatherWaves<Real>{settings_,
+                               atoms.box,
+                               unit,
+                               {rows, atoms.count, phases_.data<Real>()},
+                               row_lengths_.data(),
+                               weights_.data<Real>(),
+                               tally,
+                               force,
+                               atom_sums});
+  };
+  const Request request = outputs.request;
+  pass(0, request.any() && system_.ranks.me() == 0 ? outputs.account : nullptr,
+       request.discards_forces ? nullptr : charges.force,
+       request.atom_energy ? outputs.atom_sums : nullptr);
+  for (int tally = 1; request.atom_virial && tally < tallies; ++tally) {
+    pass(tally, nullptr, nullptr, outputs.atom_sums);
+  }
+  slab_.apply(stream, settings_, charges, outputs);
+  subtract_self_energy(stream, system_, settings_, outputs);
+}
+
+void EwaldTerm::compute(Stream& stream, const Outputs& outputs) {
+  if (settings_.charge_sq_sum == 0) return;
+  with_real(system_.precision, [&](auto zero) {
+    using Real = decltype(zero);
+    if (outputs.part != Part::rest) {
+      system_.timer.time(stream, "Ewald structure factors", [&] { sum_structure<Real>(stream); });
+    }
+    if (outputs.part != Part::interior) {
+      system_.timer.time(stream, "Ewald forces", [&] { finish<Real>(stream, outputs); });
+    }
+  });
+}
+
+}  // namespace tessera

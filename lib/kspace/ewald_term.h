@@ -1,0 +1,46 @@
+#pragma once
+
+#include "force/force_term.h"
+#include "kspace/corrections.h"
+#include "kspace/waves.h"
+#include "runtime/fft.h"
+
+namespace tessera {
+
+// The reciprocal part of an Ewald sum, wave by wave.
+class EwaldTerm final : public ForceTerm {
+ public:
+  // The sum and the difference of the weights of two waves that mirror each other along z.
+  template <class Real>
+  struct alignas(4 * sizeof(Real)) Weights {
+    Complex<Real> even, odd;
+  };
+
+  explicit EwaldTerm(System& system);
+
+  // Returns whether there is no room for the waves, in which case a rebuild must follow.
+  bool configure(const EwaldSettings& settings);
+
+  Track track() const override { return Track::mesh; }
+  bool has_interior() const override { return true; }
+  void reserve() override;
+  void rebuild(Stream& stream) override;
+  void compute(Stream& stream, const Outputs& outputs) override;
+
+ private:
+  template <class Real>
+  void sum_structure(Stream& stream);
+  template <class Real>
+  void finish(Stream& stream, const Outputs& outputs);
+
+  EwaldSettings settings_{};
+  Vec3i room_{};  // the most periods that the buffers hold
+  Buffer<int> row_lengths_;
+  RealBuffer<Complex> phases_;
+  Buffer<double> structure_;
+  PinnedBuffer<double> shared_structure_;
+  RealBuffer<Weights> weights_;
+  SlabCorrection slab_;
+};
+
+}  // namespace tessera

@@ -1,0 +1,44 @@
+// What all long-range solvers have in common.
+#pragma once
+
+#include "atoms/atom_store.h"
+
+namespace tessera {
+
+struct SumSettings {
+  double g_ewald;
+  double slab_factor;  // the periodic cell spans this many box heights
+  bool slab_correction;
+  bool z_force;
+  double coulomb_constant;
+  double charge_sum;
+  double charge_sq_sum;
+  double least_charge = 0;  // smaller ones count only in those two sums
+
+  TESSERA_HOST_DEVICE bool counts(double charge) const {
+    return !(std::fabs(charge) < least_charge);
+  }
+  TESSERA_HOST_DEVICE double counted(double charge) const { return counts(charge) ? charge : 0; }
+  TESSERA_HOST_DEVICE double cell_volume(const Box& box) const {
+    return box.volume() * slab_factor;
+  }
+};
+
+// The owned atoms, with where their charges are and where the forces on those go.
+template <class Real>
+struct Charges {
+  AtomStore::View atoms;
+  const Vec3d* position;
+  Vec4<Real>* force;
+
+  static Charges on_atoms(const AtomStore& store) {
+    return {store.view(), store.view().position, store.force<Real>()};
+  }
+};
+
+// Solvers divide the charges by this, so that float holds them in every unit system.
+inline double charge_unit_of(const AtomStore& atoms) {
+  return atoms.largest_charge() > 0 ? atoms.largest_charge() : 1;
+}
+
+}  // namespace tessera

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "neighbor/tile_list.h"
+
+namespace tessera {
+
+// A tile list without the sites of one atom type. It keeps the clusters, the pieces and the order
+// of the sites, so it is pruned like the whole list and can never overflow.
+class ThinnedTiles {
+ public:
+  explicit ThinnedTiles(System& system);
+
+  // These follow the whole list's.
+  void reserve(const TileList& whole);
+  void rebuild(Stream& stream, const TileList& whole, int dropped_type);
+
+  TileList::View view(const TileList& whole) const {
+    return {work_.data(), sites_.data(), masks_.data(), tile_gap_.data(), whole.view().cutoff};
+  }
+
+ private:
+  System& system_;
+  Buffer<TileWork> work_;
+  Buffer<int> sites_;
+  Buffer<std::uint32_t> masks_;
+  Buffer<float> tile_gap_;
+};
+
+}  // namespace tessera

@@ -1,0 +1,42 @@
+// The pairs of four-site water, in two passes over one list: the Coulomb kernel on the charge
+// sites, and the van der Waals kernel on the atoms. Hydrogens have no van der Waals term, so on
+// tiles that pass gets a list without them, a third as long.
+#pragma once
+
+#include <memory>
+
+#include "force/water_sites.h"
+#include "neighbor/thinned_tiles.h"
+#include "pair/stand_in_kernels.h"
+
+namespace tessera {
+
+// What follows the list, and so outlasts a change of coefficients.
+class WaterPairs {
+ public:
+  WaterPairs(System& system, const WaterModel& model);
+
+  const WaterModel& model() const { return water_.model(); }
+
+  // Joins two results of make_pair_kernels(). `vdw` may be null.
+  std::unique_ptr<PairKernels> compose(std::unique_ptr<PairKernels> vdw,
+                                       std::unique_ptr<PairKernels> coulomb);
+
+  // These follow the list's. `tiles` is null for a per-atom list.
+  void reserve(const TileList* tiles);
+  void rebuild(Stream& stream, const TileList* tiles, double cutoff);
+
+ private:
+  class Kernels;
+
+  StandIns place_charges(Stream& stream) const;
+  void share(Stream& stream, const Outputs& outputs) const;
+
+  System& system_;
+  WaterSites water_;
+  RealBuffer<PairAtom> charges_;
+  bool has_vdw_ = false;
+  ThinnedTiles without_hydrogens_;
+};
+
+}  // namespace tessera
