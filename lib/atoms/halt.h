@@ -15,7 +15,6 @@ enum class HaltCause : int {
   singular_overlap,
   overlapping_colloids,
   below_table,
-  beyond_table,
   broken_water,
   behind_wall,
   outside_region,

@@ -39,8 +39,6 @@ std::string describe(const Halt& halt, std::int64_t step) {
     case HaltCause::below_table:
       return "Pair distance < table inner cutoff" + when +
              "Extend the table to shorter distances, or check for overlapping atoms";
-    case HaltCause::beyond_table:
-      return "Pair distance > table outer cutoff" + when + "Extend the table to the pair's cutoff";
     case HaltCause::broken_water:
       return "TIP4P hydrogen is missing or has incorrect atom type, for oxygen " + atom + when +
              "Give each water the IDs O, H, H in a row, or raise comm_modify cutoff";
