@@ -52,6 +52,8 @@ tessera_kernel_sources(tessera_device
   kspace/spread.cu
   kspace/water_charges.cu
   kspace/whole_transform.cu
+  lambda/lambda_atoms.cu
+  lambda/soft_core.cu
   manybody/eam_kernels.cu
   manybody/three_body_kernels.cu
   neighbor/atom_list.cu
@@ -63,6 +65,7 @@ tessera_kernel_sources(tessera_device
   observe/sampler.cu
   runtime/publisher.cu
   step/trial_energy.cu
+  solvent/generalized_born.cu
   step/step_stages.cu)
 target_link_libraries(tessera_device PRIVATE MPI::MPI_CXX ${CMAKE_DL_LIBS})
 target_include_directories(tessera_device PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

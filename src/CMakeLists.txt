@@ -33,6 +33,9 @@ add_library(tessera MODULE
   fix/shake_gpu.cpp
   fix/styles.cpp
   kspace/styles.cpp
+  lambda/lambda_pair.cpp
+  lambda/own_pair.cpp
+  lambda/soft_core_styles.cpp
   pair/list_packer.cpp
   pair/pair_bridge.cpp
   pair/scale_factors.cpp
@@ -45,6 +48,8 @@ add_library(tessera MODULE
   plugin/placement_report.cpp
   plugin/registry.cpp
   plugin/report.cpp
+  solvent/bonded_overlaps.cpp
+  solvent/born_styles.cpp
   step/atom_link.cpp
   step/chunk_averages.cpp
   step/dumps.cpp

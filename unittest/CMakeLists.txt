@@ -53,6 +53,7 @@ add_executable(test_steps
   steps/test_cmap.cpp steps/test_force_fields.cpp
   steps/test_hybrids.cpp steps/test_sampling.cpp steps/test_schedule.cpp)
 target_sources(test_steps PRIVATE steps/test_free_energy.cpp)
+target_sources(test_steps PRIVATE solvent/test_solvent.cpp)
 target_link_libraries(test_steps PRIVATE trajectory)
 
 add_executable(test_ranks

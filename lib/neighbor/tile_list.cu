@@ -148,7 +148,9 @@ void TileList::reserve(double cutoff) {
                    capacity_.longest_list);
 }
 
-void TileList::rebuild(Stream& stream, const Exclusions& exclusions) {
+void TileList::rebuild(Stream& stream, const Exclusions& exclusions, bool ignore_specials) {
+  AtomStore::View atoms = system_.atoms.view();
+  if (ignore_specials) atoms.specials = nullptr;
   const Sites::View sites = system_.sites.view();
   const double skin = system_.sites.ranges().skin;
   View unsorted = view();
@@ -158,11 +160,11 @@ void TileList::rebuild(Stream& stream, const Exclusions& exclusions) {
   launch_threads(
       stream, sites.owned,
       FindClusters{sites, max_cluster_extent * (cutoff_ + skin), clusters_.data(), counts_.data()});
-  launch(stream, builder_blocks_,
-         BuildTiles{system_.atoms.view(), sites, exclusions.view(),
-                    system_.sites.shell() == Shell::full, static_cast<float>(skin), tiles_per_work_,
-                    clusters_.data(), unsorted, counts_.data(), capacity_,
-                    reinterpret_cast<BuildTiles::Found*>(scratch_.data())});
+  launch(
+      stream, builder_blocks_,
+      BuildTiles{atoms, sites, exclusions.view(), system_.sites.shell() == Shell::full,
+                 static_cast<float>(skin), tiles_per_work_, clusters_.data(), unsorted,
+                 counts_.data(), capacity_, reinterpret_cast<BuildTiles::Found*>(scratch_.data())});
   // Long pieces go first, so that the pair kernel ends on short ones.
   for_each(stream, capacity_.work,
            KeyWorkByLength{unsorted_work_.data(), counts_.data(), capacity_, sorter_.keys(),

@@ -64,7 +64,8 @@ class TileList {
 
   // Blocks.
   void reserve(double cutoff);
-  void rebuild(Stream& stream, const Exclusions& exclusions);
+  // With `ignore_specials`, special pairs are plain ones.
+  void rebuild(Stream& stream, const Exclusions& exclusions, bool ignore_specials = false);
 
   const TileCounts& capacity() const { return capacity_; }
   int work_capacity() const { return capacity_.work; }

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <string>
 
+#include "pair/tile_passes.h"
 #include "pair/water_pairs.h"
 
 namespace tessera {
@@ -60,7 +61,12 @@ bool PairTerm::set_scale(double scale) {
   return std::exchange(scale_, scale) != scale;
 }
 
+TilePasses* PairTerm::passes() const { return dynamic_cast<TilePasses*>(kernels_.get()); }
+
+Track PairTerm::track() const { return passes() != nullptr ? passes()->track() : Track::main; }
+
 bool PairTerm::wants_tiles() const {
+  if (passes() != nullptr) return true;
   if (host_list_ || (kernels_ && kernels_->on_tiles() == nullptr)) return false;
   // Lets the tests put a small system through both layouts.
   if (const char* forced = std::getenv("TESSERA_LIST_LAYOUT"))
@@ -77,6 +83,7 @@ void PairTerm::reserve() {
   if (tiles) {
     if (!tiles_) tiles_ = std::make_unique<TileList>(system_);
     tiles_->reserve(cutoff_);
+    if (passes() != nullptr) passes()->reserve_atoms();
   } else {
     if (!atom_list_) atom_list_ = std::make_unique<AtomList>(system_);
     if (host_list_) host_list_->upload(read_host_list_());
@@ -88,7 +95,9 @@ void PairTerm::reserve() {
 
 void PairTerm::rebuild(Stream& stream) {
   system_.timer.time(stream, "pair list", [&] {
-    if (tiles_) tiles_->rebuild(stream, exclusions_);
+    TilePasses* const own = passes();
+    if (own != nullptr) own->rebuild_atoms(stream);
+    if (tiles_) tiles_->rebuild(stream, exclusions_, own != nullptr && own->ignores_specials());
     if (water_ && cutoff_ > 0) water_->rebuild(stream, tiles_.get(), cutoff_);
     if (!atom_list_) return;
     if (host_list_) {

@@ -12,6 +12,7 @@ namespace tessera {
 
 class WaterPairs;
 struct WaterModel;
+class TilePasses;
 
 // One pair style: its neighbour list and its kernels.
 class PairTerm final : public ForceTerm {
@@ -47,13 +48,15 @@ class PairTerm final : public ForceTerm {
   Shell shell() const override { return wants_tiles() ? Shell::half : Shell::full; }
   bool pushes_ghosts() const override { return wants_tiles() || filters(); }
   bool needs_velocities() const override { return needs_velocities_; }
-  bool has_interior() const override { return !filters() && !water_; }
+  bool has_interior() const override { return !filters() && !water_ && passes() == nullptr; }
+  Track track() const override;
   void reserve() override;
   void rebuild(Stream& stream) override;
   void compute(Stream& stream, const Outputs& outputs) override;
 
  private:
   bool filters() const { return kernels_ && kernels_->filters(); }
+  TilePasses* passes() const;
   bool wants_tiles() const;
 
   double cutoff_ = -1;

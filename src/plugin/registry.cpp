@@ -5,6 +5,7 @@
 #include "compute/temp_gpu.h"
 #include "fep/styles.h"
 #include "kspace/styles.h"
+#include "lambda/styles.h"
 #include "library.h"
 #include "manybody/styles.h"
 #include "pair/dpd_styles.h"
@@ -51,6 +52,8 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
   add_kspace_styles(registry);
   add_pair_styles(registry);
   add_optional_pair_styles(registry);
+  add_lambda_styles(registry);
+  add_solvent_styles(registry);
   add_sampling_styles(registry);
   add_adapt_fixes(registry);
   if (lammps_config_has_package("FEP") != 0) add_fep_compute(registry);

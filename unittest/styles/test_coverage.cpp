@@ -25,6 +25,10 @@ TEST(Coverage, EveryRegisteredStyleIsChecked) {
   for (const std::string& name : words("com heat/flux msd reduce vacf")) {
     checked.insert({"compute", name});  // unittest/steps/test_sampling.cpp
   }
+  // unittest/solvent/test_solvent.cpp
+  for (const char* name : {"gb/obc", "gb/vi", "lj/lambda/coul/cut", "lj/lambda/coul/rf"}) {
+    checked.emplace("pair", name);
+  }
   for (const ForceFile& file : force_files()) {
     checked.insert(file.device_styles.begin(), file.device_styles.end());
   }

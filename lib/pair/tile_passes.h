@@ -1,0 +1,27 @@
+#pragma once
+
+#include "pair/potential.h"
+#include "runtime/error.h"
+
+namespace tessera {
+
+// Kernels that exist only for tile lists, and keep values of their own for each atom. They never
+// get a part of a step.
+class TilePasses : public PairKernels, public TileKernels {
+ public:
+  // These two follow the list's.
+  virtual void reserve_atoms() = 0;
+  virtual void rebuild_atoms(Stream& stream) = 0;
+  // Whether the list treats special pairs like any other, even those with no weight.
+  virtual bool ignores_specials() const { return false; }
+  virtual Track track() const { return Track::main; }
+
+  using TileKernels::compute;
+  const TileKernels* on_tiles() const final { return this; }
+  void compute(Stream& /*stream*/, const AtomList& /*list*/,
+               const SpecialWeights<double>& /*weights*/, const Outputs& /*outputs*/) const final {
+    throw Error("this pair style has no kernels for per-atom lists");
+  }
+};
+
+}  // namespace tessera

@@ -1,0 +1,228 @@
+// The three tile passes of generalized Born, and the kernels between them, in which one thread
+// takes one owned atom.
+#pragma once
+
+#include "lambda/tile_pass.h"
+#include "solvent/radius_models.h"
+
+namespace tessera {
+
+// What the first and the last pass have in common.
+template <class RealType, class Model>
+struct DescreeningPass {
+  using Real = RealType;
+  static constexpr bool has_close_form = true;
+
+  // The first two are all that the forces between distant atoms need.
+  struct Sphere {
+    Real scaled_sq;
+    Real volume;  // lambda times the scaled radius cubed
+    Real lambda, varies, radius, scaled_radius;
+  };
+
+  const PairParameters<Real>* parameters;
+  Real close_sq;  // at most the cutoff's square
+
+  static TESSERA_DEVICE Sphere sphere_of(const PairParameters<Real>& atom) {
+    const Real scaled_sq = square(atom.scaled_radius);
+    return {scaled_sq,   atom.lambda * scaled_sq * atom.scaled_radius,
+            atom.lambda, atom.varies,
+            atom.radius, atom.scaled_radius};
+  }
+
+  // Of `atom` by `other`, but for that one's lambda.
+  static TESSERA_DEVICE Descreening<Real> from_close_by(Real r_squared, const Sphere& atom,
+                                                        const Sphere& other) {
+    // The integrals are flat around zero distance, where their formulas lose all digits.
+    constexpr Real closest = std::is_same_v<Real, float> ? 0x1p-6 : 0x1p-14;
+    return Model::anywhere(Distance<Real>::from_squared(max(r_squared, square(closest))),
+                           atom.radius, other.scaled_radius);
+  }
+};
+
+// Gathers each atom's descreening integral.
+template <class Real, class Model>
+struct SumDescreening : DescreeningPass<Real, Model> {
+  static constexpr bool pushes = false;
+  static constexpr bool gathers = true;
+  using Stored = PairParameters<Real>;
+  using Values = typename DescreeningPass<Real, Model>::Sphere;
+
+  TESSERA_DEVICE Stored fetch(int atom) const { return load(this->parameters + atom); }
+  TESSERA_DEVICE Values values(const Stored& atom, Real /*charge*/) const {
+    return this->sphere_of(atom);
+  }
+
+  TESSERA_DEVICE PassResult<Real> pair(Real r_squared, PairKind /*kind*/, const Values& own,
+                                       const Values& other) const {
+    PassResult<Real> result{};
+    result.to_own = other.volume * Model::apart(r_squared, other.scaled_sq).integral;
+    result.to_other = own.volume * Model::apart(r_squared, own.scaled_sq).integral;
+    return result;
+  }
+
+  TESSERA_DEVICE PassResult<Real> close_pair(Real r_squared, const Values& own,
+                                             const Values& other) const {
+    PassResult<Real> result{};
+    result.to_own = other.lambda * this->from_close_by(r_squared, own, other).integral;
+    result.to_other = own.lambda * this->from_close_by(r_squared, other, own).integral;
+    return result;
+  }
+};
+
+// What the kernels between the passes work on.
+template <class Real>
+struct BornAtoms {
+  AtomStore::View store;
+  const AtomParameters* parameters;
+  BornParameters settings;
+  double* gathered;
+  BornAtom<Real>* atoms;
+
+  TESSERA_DEVICE double take_gathered(int atom) const {
+    const double sum = gathered[atom];
+    gathered[atom] = 0;
+    return sum;
+  }
+};
+
+template <class Real, class Model>
+struct FindBornRadii : BornAtoms<Real> {
+  TESSERA_DEVICE void operator()(int atom) const {
+    const double radius = this->parameters[this->store.host_index[atom]].radius;
+    const double sum = this->take_gathered(atom);
+    const BornRadius born =
+        radius > 0 ? Model::born_radius(sum, radius, this->settings) : BornRadius{1, 0};
+    this->atoms[atom] = {static_cast<Real>(born.value), static_cast<Real>(born.growth), 0};
+  }
+};
+
+// Still's pair energy at fixed Born radii. Gathers its derivative by the logarithm of each radius.
+template <class RealType>
+struct PolarPairs {
+  using Real = RealType;
+  static constexpr bool pushes = true;
+  static constexpr bool gathers = true;
+  static constexpr bool has_close_form = false;
+  using Stored = Real;
+  struct alignas(16) Values {
+    Real charge, radius, per_radius;
+  };
+
+  const BornAtom<Real>* atoms;
+  Real polar_constant;
+  Real shift;
+
+  TESSERA_DEVICE Stored fetch(int atom) const { return load(&atoms[atom].born_radius); }
+  TESSERA_DEVICE Values values(Real radius, Real charge) const {
+    return {charge, radius, reciprocal(radius)};
+  }
+
+  TESSERA_DEVICE PassResult<Real> pair(Real r_squared, PairKind /*kind*/, const Values& own,
+                                       const Values& other) const {
+    constexpr auto log2_e = static_cast<Real>(1.44269504088896340736);
+    const Real decay = std::exp2(-log2_e / 4 * other.per_radius * own.per_radius * r_squared);
+    const Real radii = own.radius * other.radius;
+    const Real inverse = inverse_sqrt(r_squared + radii * decay);
+    const Real charges = polar_constant * other.charge * own.charge;
+    const Real slope = charges * inverse * square(inverse);
+    const Real by_radius = slope * decay * (radii * Real{-0.5} - r_squared * Real{0.125});
+    return {slope - slope * decay * Real{0.25}, by_radius, by_radius, 0,
+            charges * (inverse - shift),        0};
+  }
+};
+
+// Adds each atom's own polar and non-polar energy, and finds its pull.
+template <class Real, class Model>
+struct AddSelfTerms : BornAtoms<Real> {
+  static constexpr int block_size = 128;
+
+  double* lambda_slope;
+  Outputs outputs;
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    const int atom = thread.global_index();
+    Sums<double> sums{};
+    double slope = 0;
+    if (atom < this->store.count) {
+      const AtomParameters own = this->parameters[this->store.host_index[atom]];
+      BornAtom<Real>& born = this->atoms[atom];
+      const double per_radius = own.radius > 0 ? 1 / static_cast<double>(born.born_radius) : 0;
+      const double ratio = (own.radius + this->settings.radius_offset) * per_radius;
+      const double cube = square(ratio) * ratio;
+      const double nonpolar =
+          own.nonpolar_energy * (Model::nonpolar_power == 6 ? square(cube) : cube);
+      sums.energy = own.lambda * nonpolar;
+      sums.coulomb_energy =
+          this->settings.polar_constant / 2 * square(this->store.charge[atom]) * per_radius;
+      slope = own.varies * nonpolar;
+      const double by_radius =
+          this->take_gathered(atom) - sums.coulomb_energy - Model::nonpolar_power * sums.energy;
+      born.pull = static_cast<Real>(by_radius) * born.growth;
+      if (outputs.request.per_atom()) {
+        atomic_add(&outputs.atom_sums[atom].energy,
+                   (sums.energy + sums.coulomb_energy) * outputs.scale);
+      }
+    }
+    if (!outputs.request.energy) return;
+    add_sums(thread, outputs.account, sums, outputs.scale);
+    add_lambda_slope(thread, lambda_slope, slope);
+  }
+};
+
+// The forces that act through the Born radii.
+template <class Real, class Model>
+struct ChainForces : DescreeningPass<Real, Model> {
+  static constexpr bool pushes = true;
+  static constexpr bool gathers = false;
+  using Sphere = typename DescreeningPass<Real, Model>::Sphere;
+  struct Stored {
+    PairParameters<Real> parameters;
+    Real pull;
+  };
+  struct alignas(16) Values {
+    Real pull;
+    Sphere sphere;
+  };
+
+  const BornAtom<Real>* atoms;
+
+  TESSERA_DEVICE Stored fetch(int atom) const {
+    return {load(this->parameters + atom), load(&atoms[atom].pull)};
+  }
+  TESSERA_DEVICE Values values(const Stored& atom, Real /*charge*/) const {
+    return {atom.pull, this->sphere_of(atom.parameters)};
+  }
+
+  TESSERA_DEVICE PassResult<Real> pair(Real r_squared, PairKind /*kind*/, const Values& own,
+                                       const Values& other) const {
+    const auto through = [&](Real pull, const Sphere& by) {
+      const Descreening<Real> part = Model::apart(r_squared, by.scaled_sq);
+      return Way{pull * by.volume * part.slope_over_r,
+                 pull * by.varies * by.scaled_sq * by.scaled_radius * part.integral};
+    };
+    return both_ways(through(own.pull, other.sphere), through(other.pull, own.sphere));
+  }
+
+  TESSERA_DEVICE PassResult<Real> close_pair(Real r_squared, const Values& own,
+                                             const Values& other) const {
+    const auto through = [&](const Values& atom, const Sphere& by) {
+      const Descreening<Real> part = this->from_close_by(r_squared, atom.sphere, by);
+      return Way{atom.pull * by.lambda * part.slope_over_r, atom.pull * by.varies * part.integral};
+    };
+    return both_ways(through(own, other.sphere), through(other, own.sphere));
+  }
+
+  // The energy's derivatives through the Born radius of one of the two.
+  struct Way {
+    Real slope_over_r, lambda_slope;
+  };
+  static TESSERA_DEVICE PassResult<Real> both_ways(Way first, Way second) {
+    PassResult<Real> result{};
+    result.force_over_r = -first.slope_over_r - second.slope_over_r;
+    result.lambda_slope = first.lambda_slope + second.lambda_slope;
+    return result;
+  }
+};
+
+}  // namespace tessera

@@ -1,0 +1,107 @@
+// One evaluation of generalized Born: Born radii, pair energies, and the forces through the radii.
+// Each is a pass over one half list. Between the passes the guests' sums go to their owners, and
+// what the owners make of them comes back.
+#include "solvent/generalized_born.h"
+
+#include "lambda/guest_values.h"
+#include "solvent/born_passes.h"
+
+namespace tessera {
+
+namespace {
+
+// Leaves the guests' sums at zero, for the next pass.
+struct GatheredField {
+  using Value = double;
+
+  double* gathered;
+  const int* store_index;
+
+  TESSERA_DEVICE double read(int guest) const {
+    const double sum = gathered[guest];
+    gathered[guest] = 0;
+    return sum;
+  }
+  TESSERA_DEVICE void write(int host, double sum) const {
+    atomic_add(gathered + store_index[host], sum);
+  }
+};
+
+template <class Real, class Model>
+class BornKernels final : public TilePasses {
+ public:
+  BornKernels(System& system, LambdaAtoms& atoms, BornWorkspace& workspace,
+              const BornParameters& parameters)
+      : system_(system), atoms_(atoms), workspace_(workspace), parameters_(parameters) {}
+
+  bool ignores_specials() const override { return true; }
+  // The chain of passes leaves gaps, which the force field's pair kernel can fill. On several ranks
+  // only the main track may push guests.
+  Track track() const override { return system_.ranks.several() ? Track::main : Track::mesh; }
+
+  void reserve_atoms() override {
+    atoms_.reserve();
+    workspace_.gathered.reserve(system_.atoms.with_guests());
+    workspace_.atoms.reserve(system_.atoms.with_guests());
+  }
+
+  // A halt may leave sums behind, but a rebuild always follows it.
+  void rebuild_atoms(Stream& stream) override {
+    atoms_.rebuild(stream);
+    for_each(stream, system_.atoms.with_guests(), Reset<double>{workspace_.gathered.data()});
+  }
+
+  void compute(Stream& stream, const TileList& list, const SpecialWeights<double>& /*weights*/,
+               const Outputs& outputs) const override {
+    const AtomStore::View store = system_.atoms.view();
+    const PairRange range = parameters_.range;
+    const BornAtoms<Real> born{store, atoms_.whole(), parameters_, workspace_.gathered.data(),
+                               workspace_.atoms.data<Real>()};
+    double* lambda_slope = atoms_.begin(stream, outputs.request);
+    const auto frame =
+        PassFrame<Real>::of(system_, list, range, outputs, lambda_slope, born.gathered);
+    const double apart = Model::template apart_from<Real>(workspace_.largest_radius,
+                                                          workspace_.largest_scaled_radius);
+    const DescreeningPass<Real, Model> descreening{
+        atoms_.for_pairs<Real>(), min(static_cast<Real>(square(apart)), frame.cutoff_sq)};
+    const auto on_owners = [&](auto enqueue) {
+      travel(stream, system_.halo.force_route(), Route::Direction::to_owners,
+             GatheredField{born.gathered, store.store_index});
+      enqueue();
+      send_to_guests(stream, system_, born.atoms);
+    };
+
+    run_pass(stream, list, frame, SumDescreening<Real, Model>{descreening});
+    on_owners([&] { for_each(stream, store.count, FindBornRadii<Real, Model>{born}); });
+    const double shift = parameters_.shifted ? range.length_unit / range.cutoff : 0;
+    run_pass(stream, list, frame,
+             PolarPairs<Real>{born.atoms, static_cast<Real>(parameters_.polar_constant),
+                              static_cast<Real>(shift)});
+    on_owners([&] {
+      launch_threads(stream, store.count, AddSelfTerms<Real, Model>{born, lambda_slope, outputs});
+    });
+    run_pass(stream, list, frame, ChainForces<Real, Model>{descreening, born.atoms});
+  }
+
+ private:
+  System& system_;
+  LambdaAtoms& atoms_;
+  BornWorkspace& workspace_;
+  BornParameters parameters_;
+};
+
+}  // namespace
+
+std::unique_ptr<PairKernels> make_born_kernels(System& system, LambdaAtoms& atoms,
+                                               BornWorkspace& workspace,
+                                               const BornParameters& parameters) {
+  return with_real(system.precision, [&](auto zero) -> std::unique_ptr<PairKernels> {
+    using Real = decltype(zero);
+    if (parameters.model == RadiusModel::obc)
+      return std::make_unique<BornKernels<Real, Obc>>(system, atoms, workspace, parameters);
+    return std::make_unique<BornKernels<Real, VolumeIntegral>>(system, atoms, workspace,
+                                                               parameters);
+  });
+}
+
+}  // namespace tessera
