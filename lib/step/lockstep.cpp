@@ -37,6 +37,7 @@ void Lockstep::step(Request request, bool report, Rebuild wanted) {
   timer.set_measuring(stages_.samples_time(rebuilds));
   overlaps_ = !timer.measuring() && !request.per_atom();
   settled_ = false;
+  stages_.prepare(last_step_, report);
   stages_.move_atoms(request);
 
   if (!rebuilds && !try_old_lists(request, checks)) {

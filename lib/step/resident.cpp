@@ -108,8 +108,8 @@ bool Resident::launch_next() {
   rebuild_owed_ = false;
   const bool to_host = due && (schedule_.rules().on_host || step.wanted == Rebuild::on_host);
   retune(step.number);
-  launcher_.launch({step.request, step.report, false, rebuild, due, to_host,
-                    schedule_.checks_displacement(age)});
+  launcher_.launch(step.number, {step.request, step.report, false, rebuild, due, to_host,
+                                 schedule_.checks_displacement(age)});
   reported_ = step.report;
   age_ = due ? 0 : age;
   rebuilds_ += due ? 1 : 0;
@@ -166,7 +166,7 @@ void Resident::resume(HaltCause cause) {
   if (cause == HaltCause::overflow || forces_.outdated()) reserve();
   rebuild_owed_ = false;
   retune(step.number);
-  launcher_.launch({step.request, step.report, true, true, ask_host, false, false});
+  launcher_.launch(step.number, {step.request, step.report, true, true, ask_host, false, false});
   reported_ = step.report;
   launched_ = 1;
 }

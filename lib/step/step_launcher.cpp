@@ -27,13 +27,13 @@ StepLauncher::StepLauncher(System& system, ForceSet& forces, StepStages& stages)
       fork_(system.device),
       join_(system.device) {}
 
-void StepLauncher::launch(const StepPlan& plan) {
+void StepLauncher::launch(std::int64_t step, const StepPlan& plan) {
   stages_.reserve_atom_sums(plan.request);
   if (generation_ != system_.device.generation()) forget_graphs();
   generation_ = system_.device.generation();
 
   StageTimer& timer = system_.timer;
-  Kind& kind = kinds_[key_of(plan)];
+  Kind& kind = kinds_[{key_of(plan), stages_.prepare(step, plan.report)}];
   const bool timed = stages_.samples_time(plan.rebuild);
   if (timed || ++kind.uses <= uses_before_capture) {
     timer.set_measuring(timed);

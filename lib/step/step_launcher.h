@@ -26,7 +26,7 @@ class StepLauncher {
   // After anything that a kernel takes by value has changed.
   void forget_graphs() { kinds_.clear(); }
 
-  void launch(const StepPlan& plan);
+  void launch(std::int64_t step, const StepPlan& plan);
 
  private:
   struct Kind {
@@ -43,7 +43,7 @@ class StepLauncher {
   StepStages& stages_;
   Stream mesh_stream_, bonded_stream_;
   Event fork_, join_;
-  std::map<unsigned, Kind> kinds_;
+  std::map<std::pair<unsigned, std::vector<int>>, Kind> kinds_;
   std::uint64_t generation_ = 0;
 };
 

@@ -70,6 +70,13 @@ bool StepStages::samples_time(bool rebuild) {
   return of_step || of_rebuild;
 }
 
+std::vector<int> StepStages::prepare(std::int64_t step, bool report) {
+  std::vector<int> variants(actions_.size());
+  std::transform(actions_.begin(), actions_.end(), variants.begin(),
+                 [&](StepAction* action) { return action->prepare(step, report); });
+  return variants;
+}
+
 void StepStages::move_atoms(Request request) {
   Stream& stream = system_.stream;
   const int cleared = request.any() ? forces_.account_count() * Account::copies : 0;

@@ -21,6 +21,9 @@ class StepStages {
   // May allocate.
   void reserve_atom_sums(Request request);
 
+  // Tells the actions which step comes next, and returns what each makes of it. It may run on the
+  // thread of Stepper::release().
+  std::vector<int> prepare(std::int64_t step, bool report);
   void move_atoms(Request request);
   // Before a rebuild: halts if LAMMPS must see the atoms, or in any case.
   void ask_for_host(bool in_any_case);

@@ -80,7 +80,7 @@ void HostVisits::survey(LAMMPS* lmp) {
   for (int index = 0; index < lmp->modify->nfix; ++index) {
     Fix* fix = lmp->modify->fix[index];
     if ((lmp->modify->fmask[index] & FixConst::END_OF_STEP) == 0) continue;
-    if (dynamic_cast<DeviceFix*>(fix) == nullptr) watchers_.push_back(watch(fix));
+    watchers_.push_back(watch(fix));
   }
 }
 
@@ -123,14 +123,14 @@ HostVisits::Watcher HostVisits::watch(Fix* fix) const {
   if (auto* histogram = dynamic_cast<FixAveHisto*>(fix)) {
     return {fix, for_atoms_, &(histogram->*member(HistogramNext{}))};
   }
-  return {fix, Visit::control, nullptr};
+  return {fix, Visit::control, nullptr, dynamic_cast<DeviceFix*>(fix)};
 }
 
 bool HostVisits::Watcher::due(bigint step) const {
   return step % fix->nevery == 0 && (next_step == nullptr || *next_step == step);
 }
 
-Visit HostVisits::on(bigint step) const {
+Visit HostVisits::on(bigint step) {
   const Output& output = *lmp_->output;
   Visit visit = Visit::none;
   if (step == output.next) {
@@ -141,8 +141,16 @@ Visit HostVisits::on(bigint step) const {
     }
     if (step == output.next_restart) visit = Visit::ghosts;
   }
-  for (const Watcher& watcher : watchers_) {
-    if (watcher.due(step)) visit = std::max(visit, watcher.visit);
+  bool host_acts = false;
+  for (Watcher& watcher : watchers_) {
+    if (watcher.on_device != nullptr && !host_acts) continue;
+    if (!watcher.due(step)) continue;
+    if (watcher.on_device != nullptr) {
+      if (!watcher.on_device->yield_end_of_step(step)) continue;
+      watcher.last_yielded = step;
+    }
+    host_acts = true;
+    visit = std::max(visit, watcher.visit);
   }
   return visit;
 }
@@ -158,7 +166,7 @@ std::set<AtomStore::Field> HostVisits::dumped_fields(bigint step) const {
 
 void HostVisits::run_end_of_step_fixes(bigint step, Sampling* sampling) const {
   for (const Watcher& watcher : watchers_) {
-    if (!watcher.due(step)) continue;
+    if (watcher.on_device != nullptr ? watcher.last_yielded != step : !watcher.due(step)) continue;
     auto* chunks = dynamic_cast<FixAveChunk*>(watcher.fix);
     if (chunks != nullptr && sampling != nullptr) {
       average_chunks(lmp_, *chunks, *sampling);
@@ -176,8 +184,10 @@ std::vector<std::string> HostVisits::readers_of_atoms() const {
     if (!dump_fields_[index]) readers.push_back(fmt::format("dump {} {}", dump.id, dump.style));
   }
   for (const Watcher& watcher : watchers_) {
-    if (watcher.visit < Visit::atoms) continue;
-    readers.push_back(fmt::format("fix {} {}", watcher.fix->id, watcher.fix->style));
+    const bool on_device = watcher.on_device != nullptr;
+    if (on_device ? !watcher.last_yielded : watcher.visit < Visit::atoms) continue;
+    readers.push_back(fmt::format("fix {} {}{}", watcher.fix->id, watcher.fix->style,
+                                  on_device ? ", which follows a fix that acts on the host" : ""));
   }
   return readers;
 }

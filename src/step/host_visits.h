@@ -15,6 +15,7 @@ class Fix;
 
 namespace tessera {
 
+class DeviceFix;
 class GlobalValues;
 class Sampling;
 
@@ -34,7 +35,8 @@ class HostVisits {
   // Call at the start of each run.
   void survey(LAMMPS_NS::LAMMPS* lmp);
 
-  Visit on(LAMMPS_NS::bigint step) const;
+  // Call once for each step, before it is queued.
+  Visit on(LAMMPS_NS::bigint step);
   // What the dumps of a visit below `atoms` read.
   std::set<AtomStore::Field> dumped_fields(LAMMPS_NS::bigint step) const;
   // Those that the device does not run. `sampling` is null if the host has the atoms.
@@ -47,6 +49,9 @@ class HostVisits {
     LAMMPS_NS::Fix* fix;
     Visit visit;
     const LAMMPS_NS::bigint* next_step;  // null if it may act whenever it is called
+    // Such a fix acts here only to keep its place behind one of the host's.
+    DeviceFix* on_device = nullptr;
+    std::optional<LAMMPS_NS::bigint> last_yielded = std::nullopt;
 
     bool due(LAMMPS_NS::bigint step) const;
   };

@@ -7,6 +7,7 @@
 #include "comm.h"
 #include "compute/device_sample.h"
 #include "domain.h"
+#include "exceptions.h"
 #include "fix.h"
 #include "force.h"
 #include "modify.h"
@@ -202,8 +203,14 @@ Visit ResidentRun::plan_visit(bool last) {
   Visit visit = visits_.on(now);
   if (visit >= Visit::atoms) ++steps_with_atoms_;
   if (last) visit = std::max(visit, Visit::atoms);
-  for (DeviceFix* fix : fixes_) {
-    if (fix->begin_step(now)) visit = std::max(visit, Visit::ghosts);
+  try {
+    for (DeviceFix* fix : fixes_) {
+      if (fix->begin_step(now)) visit = std::max(visit, Visit::ghosts);
+    }
+  } catch (const LAMMPS_NS::LAMMPSException&) {
+    // A variable has failed, on all ranks alike. The steps before this one are sound.
+    end();
+    throw;
   }
   return visit;
 }
