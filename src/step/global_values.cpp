@@ -9,6 +9,7 @@
 #include "compute/pressure_parts.h"
 #include "compute_pe.h"
 #include "compute_pressure.h"
+#include "domain.h"
 #include "fix.h"
 #include "fix/device_fix.h"
 #include "input.h"
@@ -47,6 +48,9 @@ constexpr const char* words_of_clock =
     "floor "
     "round ternary ramp vdisplace swiggle cwiggle step elapsed elaplong dt time";
 
+constexpr const char* words_of_box =
+    "vol lx ly lz xlo xhi ylo yhi zlo zhi xy xz yz cella cellb cellc cellalpha cellbeta cellgamma";
+
 constexpr const char* keywords_without_computes =
     "step elapsed elaplong dt time cpu tpcpu spcpu cpuuse cpuremain part timeremain atoms bonds "
     "angles dihedrals impropers nbuild ndanger vol lx ly lz xlo xhi ylo yhi zlo zhi xy xz yz avecx "
@@ -67,6 +71,14 @@ constexpr const char* fixes_with_stored_values =
 
 bool in_word(char letter) {
   return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+}
+
+// Whether a thermo keyword keeps its value through the run.
+bool holds_still(const LAMMPS_NS::LAMMPS& lmp, const std::string& word) {
+  const LAMMPS_NS::Domain& domain = *lmp.domain;
+  if (among(word, words_of_box)) return domain.box_change_size == 0 && domain.box_change_shape == 0;
+  if (word != "atoms") return among(word, "xlat ylat zlat");
+  return domain.nonperiodic == 0 || lmp.output->thermo->lostflag == Thermo::ERROR;
 }
 
 }  // namespace
@@ -116,7 +128,8 @@ bool GlobalValues::variable(int index) {
   LAMMPS_NS::Variable& variables = *lmp_->input->variable;
   const char* style = variables.get_style(index);
   if (style == nullptr) return false;
-  if (clock_only_ && among(style, "timer internal")) return false;
+  // An internal variable changes only when the host acts, and no later step is queued by then.
+  if (clock_only_ && among(style, "timer")) return false;
   if (among(style, variables_of_fixed_text)) return true;
   if (!among(style, "equal vector format") || !open_variables_.insert(index).second) return false;
   const std::string definition = (variables.*member(Definitions{}))[index].data[0];
@@ -140,7 +153,9 @@ bool GlobalValues::formula(const std::string& formula) {
 bool GlobalValues::word(const std::string& word) {
   const std::string prefix = word.substr(0, 2);
   const std::string id = word.substr(prefix.size());
-  if (clock_only_) return prefix == "v_" ? variable(id) : among(word, words_of_clock);
+  if (clock_only_) {
+    return prefix == "v_" ? variable(id) : among(word, words_of_clock) || holds_still(*lmp_, word);
+  }
   if (prefix == "c_") return compute(lmp_->modify->get_compute_by_id(id));
   if (prefix == "f_") return fix(lmp_->modify->get_fix_by_id(id));
   if (prefix == "v_") return variable(id);

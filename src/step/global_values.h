@@ -28,8 +28,8 @@ class GlobalValues {
   // Text with $ substitutions.
   bool text(const std::string& text);
   bool thermo_output();
-  // Whether an equal-style variable depends on nothing but the step and the time, so that it can be
-  // evaluated for any step, and more than once.
+  // Whether an equal-style variable depends on nothing but the step, the time and what the run
+  // leaves alone, so that it can be evaluated for any step, and more than once.
   bool follows_from_clock(const std::string& name);
 
   // Whether anything that was asked about needs per-atom tallies on the device.
