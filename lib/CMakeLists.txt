@@ -1,5 +1,6 @@
 add_library(tessera_device STATIC
   atoms/cell_grid.cpp
+  integrate/rule_action.cpp
   kspace/modes.cpp
   kspace/pppm_term.cpp
   kspace/slab_transform.cpp
@@ -36,10 +37,10 @@ tessera_kernel_sources(tessera_device
   force/collect_tallies.cu
   force/rank_sums.cu
   force/water_sites.cu
-  integrate/applied_force.cu
   integrate/langevin.cu
   integrate/nose_hoover.cu
   integrate/rotation.cu
+  integrate/rules.cu
   integrate/shake.cu
   integrate/step_values.cu
   integrate/velocity_verlet.cu

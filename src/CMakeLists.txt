@@ -8,6 +8,7 @@ add_library(tessera_optional_styles STATIC
   bonded/optional_styles.cpp
   fep/adapt_fixes.cpp
   fep/compute_fep_gpu.cpp
+  fix/colloid_wall.cpp
   manybody/eam_styles.cpp
   manybody/three_body_styles.cpp
   pair/dpd_styles.cpp
@@ -30,8 +31,13 @@ add_library(tessera MODULE
   compute/temp_gpu.cpp
   fep/adaptations.cpp
   fep/pair_parameter.cpp
+  fix/force_fixes.cpp
+  fix/indenter.cpp
+  fix/region_reader.cpp
+  fix/restraint_fixes.cpp
   fix/shake_gpu.cpp
   fix/styles.cpp
+  fix/wall_fixes.cpp
   kspace/styles.cpp
   lambda/lambda_pair.cpp
   lambda/own_pair.cpp

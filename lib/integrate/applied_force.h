@@ -1,91 +1,144 @@
-// Fixes that set, add to or flatten the forces on a group.
+// Rules that set, add to, project or ignore the forces on a group.
 #pragma once
 
-#include "integrate/step_action.h"
+#include "integrate/rule_action.h"
 
 namespace tessera {
 
-// What a fix saw before it changed the forces.
-struct ForceSummary {
-  double potential_energy;
-  Vec3d total;
+struct SetForce {
+  static constexpr Turn turn = Turn::post_force;
+  static constexpr int sum_count = 3;  // the force before
+  Vec3d axes, value;
+
+  template <class Atom>
+  TESSERA_DEVICE void act(Atom& atom) const {
+    atom.tally(0, atom.force());
+    atom.set_force(replace_along(axes, atom.force(), value));
+  }
 };
 
-class SummarizingAction : public StepAction {
- public:
-  explicit SummarizingAction(System& system)
-      : StepAction(system), summary_(system.device, "fix state") {}
+// The energy, as the first sum, and the virial of a force that is the same everywhere.
+template <class Atom>
+TESSERA_DEVICE void tally_uniform_force(Atom& atom, Vec3d force) {
+  const Tensor<double> virial = outer(force, atom.unwrapped());
+  atom.tally(0, -virial.trace());
+  atom.tally_virial(virial);
+}
 
-  ForceSummary reported() const {
-    const Sums<double> sums = summary_.host().total();
-    return {sums.energy, {sums.virial.xx, sums.virial.yy, sums.virial.zz}};
+struct AddForce {
+  static constexpr Turn turn = Turn::post_force;
+  static constexpr int sum_count = 4;  // the energy, and the force before
+  Vec3d value;
+
+  template <class Atom>
+  TESSERA_DEVICE void act(Atom& atom) const {
+    tally_uniform_force(atom, value);
+    atom.tally(1, atom.force());
+    atom.add_force(value);
   }
-  std::vector<Copy> reports() const override { return {summary_.to_host()}; }
-
- protected:
-  // A step that does not act must report this again. Blocks.
-  void upload_summary(const ForceSummary& last) {
-    const Vec3d f = last.total;
-    summary_.upload(system_.stream, {{{last.potential_energy, 0, {f.x, f.y, f.z, 0, 0, 0}}}});
-  }
-
-  Mirrored<Account> summary_;
 };
 
-class SetForce final : public SummarizingAction {
- public:
-  struct Settings {
-    int group;
-    Vec3i axes;  // non-zero to set
-    Vec3d value;
+struct AverageForce {
+  static constexpr Turn turn = Turn::post_force;
+  static constexpr int sum_count = 4;
+  Vec3d axes, added;
+
+  struct Solution {
+    Vec3d total, each;
   };
 
-  using SummarizingAction::SummarizingAction;
-
-  void configure(const Settings& settings, const ForceSummary& last) {
-    settings_ = settings;
-    upload_summary(last);
+  template <class Atom>
+  TESSERA_DEVICE void measure(Atom& atom) const {
+    atom.tally(0, atom.force());
+    atom.tally(3, 1.0);
   }
-  void compute(Stream& stream, const Outputs& outputs) override;
-
- private:
-  Settings settings_{};
+  TESSERA_DEVICE Solution solve(const double* sums, const Box& /*box*/) const {
+    const Vec3d total = vector_at(sums);
+    return {total, total * (1 / sums[3]) + added};
+  }
+  template <class Atom>
+  TESSERA_DEVICE void act(Atom& atom, const Solution& solution) const {
+    atom.set_force(replace_along(axes, atom.force(), solution.each));
+  }
 };
 
-class AddForce final : public SummarizingAction {
- public:
-  struct Settings {
-    int group;
-    int every;
-    bool tallies_virial;
-    Vec3d value;
-  };
+struct ElectricField {
+  static constexpr Turn turn = Turn::post_force;
+  static constexpr int sum_count = 4;  // the energy, and the added force
+  Vec3d field;
+  double tallied;  // 0 if the field has neither energy nor virial, and otherwise 1
 
-  using SummarizingAction::SummarizingAction;
-
-  void configure(const Settings& settings, const ForceSummary& last) {
-    settings_ = settings;
-    upload_summary(last);
+  template <class Atom>
+  TESSERA_DEVICE void act(Atom& atom) const {
+    const Vec3d force = field * atom.charge();
+    tally_uniform_force(atom, force * tallied);
+    atom.tally(1, force);
+    atom.add_force(force);
   }
-  Request answerable(Request request) const override {
-    if (!settings_.tallies_virial) return {};
-    return {request.virial, false, request.atom_virial};
-  }
-  void compute(Stream& stream, const Outputs& outputs) override;
-
- private:
-  Settings settings_{};
 };
 
-class EnforcePlane final : public StepAction {
- public:
-  using StepAction::StepAction;
+struct Gravity {
+  static constexpr Turn turn = Turn::post_force;
+  static constexpr int sum_count = 1;  // the energy
+  Vec3d acceleration;
 
-  void configure(int group) { group_ = group; }
-  void compute(Stream& stream, const Outputs& outputs) override;
+  template <class Atom>
+  TESSERA_DEVICE void act(Atom& atom) const {
+    const Vec3d weight = acceleration * atom.mass();
+    atom.tally(0, -dot(weight, atom.position()));
+    atom.add_force(weight);
+  }
+};
 
- private:
-  int group_ = 0;
+// The table holds each type's friction coefficient.
+struct Drag {
+  static constexpr Turn turn = Turn::post_force;
+  static constexpr int sum_count = 0;
+
+  template <class Atom>
+  TESSERA_DEVICE void act(Atom& atom) const {
+    atom.add_force(atom.velocity() * -atom.table(atom.type()));
+  }
+};
+
+// Keeps only the force along a unit vector, or only that across it.
+struct ProjectForce {
+  static constexpr Turn turn = Turn::post_force;
+  static constexpr int sum_count = 0;
+  Vec3d direction;
+  bool keeps_along;
+
+  template <class Atom>
+  TESSERA_DEVICE void act(Atom& atom) const {
+    Vec3d kept = direction * dot(atom.force(), direction);
+    if (!keeps_along) kept = atom.force() - kept;
+    atom.set_force(kept);
+  }
+};
+
+struct Coast {
+  static constexpr Turn turn = Turn::initial_integrate;
+  static constexpr int sum_count = 0;
+  double dt;
+
+  template <class Atom>
+  TESSERA_DEVICE void act(Atom& atom) const {
+    atom.set_position(atom.position() + atom.velocity() * dt);
+  }
+};
+
+struct Flatten {
+  static constexpr Turn turn = Turn::post_force;
+  static constexpr int sum_count = 0;
+
+  template <class Atom>
+  TESSERA_DEVICE void act(Atom& atom) const {
+    atom.set_velocity(replace_along({0, 0, 1}, atom.velocity(), {}));
+    atom.set_force(replace_along({0, 0, 1}, atom.force(), {}));
+    if (Rotor* rotor = atom.rotor()) {
+      rotor->angular_momentum.x = rotor->angular_momentum.y = rotor->torque.x = rotor->torque.y = 0;
+    }
+  }
 };
 
 }  // namespace tessera

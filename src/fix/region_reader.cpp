@@ -14,42 +14,15 @@ namespace tessera {
 using LAMMPS_NS::RegBlock, LAMMPS_NS::RegCylinder, LAMMPS_NS::RegPlane, LAMMPS_NS::RegPrism,
     LAMMPS_NS::RegSphere;
 
-struct CylinderAxis {
-  friend auto member(CylinderAxis);
-};
-struct CylinderFirst {
-  friend auto member(CylinderFirst);
-};
-struct CylinderSecond {
-  friend auto member(CylinderSecond);
-};
-struct CylinderRadius {
-  friend auto member(CylinderRadius);
-};
-struct CylinderBottom {
-  friend auto member(CylinderBottom);
-};
-struct CylinderTop {
-  friend auto member(CylinderTop);
-};
-struct PrismLow {
-  friend auto member(PrismLow);
-};
-struct PrismHigh {
-  friend auto member(PrismHigh);
-};
-struct PrismInverse {
-  friend auto member(PrismInverse);
-};
-template struct Expose<CylinderAxis, &RegCylinder::axis>;
-template struct Expose<CylinderFirst, &RegCylinder::c1>;
-template struct Expose<CylinderSecond, &RegCylinder::c2>;
-template struct Expose<CylinderRadius, &RegCylinder::radius>;
-template struct Expose<CylinderBottom, &RegCylinder::lo>;
-template struct Expose<CylinderTop, &RegCylinder::hi>;
-template struct Expose<PrismLow, &RegPrism::clo>;
-template struct Expose<PrismHigh, &RegPrism::chi>;
-template struct Expose<PrismInverse, &RegPrism::hinv>;
+TESSERA_EXPOSE(CylinderAxis, RegCylinder::axis);
+TESSERA_EXPOSE(CylinderFirst, RegCylinder::c1);
+TESSERA_EXPOSE(CylinderSecond, RegCylinder::c2);
+TESSERA_EXPOSE(CylinderRadius, RegCylinder::radius);
+TESSERA_EXPOSE(CylinderBottom, RegCylinder::lo);
+TESSERA_EXPOSE(CylinderTop, RegCylinder::hi);
+TESSERA_EXPOSE(PrismLow, RegPrism::clo);
+TESSERA_EXPOSE(PrismHigh, RegPrism::chi);
+TESSERA_EXPOSE(PrismInverse, RegPrism::hinv);
 
 namespace {
 

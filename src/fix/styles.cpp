@@ -1,23 +1,28 @@
+#include "fix/styles.h"
+
 #include "fix/langevin_gpu.h"
 #include "fix/nose_hoover_gpu.h"
+#include "fix/nve_gpu.h"
 #include "fix/shake_gpu.h"
-#include "fix/simple_fixes.h"
 #include "fix_nph.h"
 #include "fix_npt.h"
 #include "fix_nvt.h"
-#include "plugin/registry.h"
+#include "library.h"
 
 namespace tessera {
 
 void add_fix_styles(Registry& registry) {
-  registry.fix<AddForceGPU>("addforce/gpu");
-  registry.fix<Enforce2dGPU>("enforce2d/gpu");
+  if (lammps_config_has_package("COLLOID") != 0) add_colloid_wall(registry);
+  add_force_fixes(registry);
+  add_indenter(registry);
+  add_restraint_fixes(registry);
+  add_wall_fixes(registry);
   registry.fix<LangevinGPU>("langevin/gpu");
   registry.fix<NoseHooverGPU<LAMMPS_NS::FixNPH>>("nph/gpu");
   registry.fix<NoseHooverGPU<LAMMPS_NS::FixNPT>>("npt/gpu");
   registry.fix<NoseHooverGPU<LAMMPS_NS::FixNVT>>("nvt/gpu");
   registry.fix<NveGPU>("nve/gpu");
-  registry.fix<SetForceGPU>("setforce/gpu");
+  registry.fix<NveLimitGPU>("nve/limit/gpu");
   registry.fix<ShakeGPU>("shake/gpu");
 }
 

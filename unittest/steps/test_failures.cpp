@@ -56,6 +56,9 @@ std::string leaving_molecules() {
 }
 
 std::vector<Failure> failures() {
+  const std::string rising_melt = "boundary p p f\n" + small_melt() +
+                                  "change_box all z delta -1 2 units box\n"
+                                  "velocity all set NULL NULL 8 sum yes units box\n";
   return {
       {"LostAtoms",
        "boundary p p f\n" + small_melt() + kFixedSchedule +
@@ -66,6 +69,12 @@ std::vector<Failure> failures() {
       {"MissingShakeAtoms", leaving_molecules() + "fix rigid all shake 1e-12 200 0 b 1 a 1",
        "Shake atoms .*missing"},
       {"BrokenFeneBond", fene_dimer("100"), "Bad FENE bond"},
+      {"WallPassed", rising_melt + "fix wall all wall/harmonic zhi 5.5 0.1 0 1 units box",
+       "Particle on or inside fix wall surface"},
+      {"WallOfRegionPassed",
+       rising_melt + "region low plane 0 0 5.5 0 0 -1 units box\n"
+                     "fix wall all wall/region low harmonic 0.1 0 1",
+       "Particle outside surface of region"},
       {"NonFinitePressure",
        small_melt() + "unfix md\nfix md all nph iso 4 4 1\nreset_timestep 1\nfix kick all addforce "
                       "1e200 0 0 every 23",
@@ -75,6 +84,8 @@ std::vector<Failure> failures() {
 
 const OneRankOnly kMissingAtoms("*FailingRun.*/Missing*", "the ERROR of one rank ends the job");
 const OneRankOnly kBrokenBond("*FailingRun.*/BrokenFeneBond", "the ERROR of one rank ends the job");
+
+const OneRankOnly kWalls("*FailingRun.*/Wall*", "on the CPU the ERROR of one rank ends the job");
 
 class FailingRun : public DeviceTest, public testing::WithParamInterface<Failure> {};
 

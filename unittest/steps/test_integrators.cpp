@@ -118,9 +118,9 @@ std::vector<RunCase> forces() {
        {small_melt(), "fix bath all langevin 0 0 1 7 tally yes", thermo_output("f_bath"), "run 35",
         "run 35 pre no", "run 30"}},
       {"ForceFromVariable",
-       {small_melt(), "variable push equal ramp(0,1)\nfix add all addforce v_push 0 0",
+       {small_melt(), "variable push equal 0.1*temp\nfix add all addforce v_push 0 0",
         full_output(), "run 100"},
-       "a variable"},
+       "variable push"},
   };
 }
 

@@ -16,15 +16,15 @@ using testing::HasSubstr;
 const char* const kManyObstacles = R"(
     angle_style cosine/delta
     angle_coeff * 10 109.5
-    fix drag all viscous 0.1
-    variable push equal ramp(0,1)
+    fix keep all store/force
+    variable push atom x
     fix push all addforce v_push 0 0
     compute stress all centroid/stress/atom NULL bond
     run 1)";
 
 auto names_every_obstacle() {
-  return AllOf(HasSubstr("angle_style cosine"), HasSubstr("fix drag viscous"),
-               HasSubstr("fix push addforce with a variable"),
+  return AllOf(HasSubstr("angle_style cosine"), HasSubstr("fix keep store/force"),
+               HasSubstr("fix push addforce with variable push"),
                HasSubstr("compute stress centroid/stress/atom"), testing::Not(HasSubstr("fix md")));
 }
 
@@ -40,7 +40,7 @@ TEST_F(StepMode, OffloadNamesEveryCause) {
 TEST_F(StepMode, InsistingOnResidentListsEveryObstacle) {
   Simulation gpu(resident_arguments(Precision::kMixed));
   EXPECT_THAT(gpu.error_from(ethanol() + kManyObstacles), names_every_obstacle());
-  gpu.execute("angle_style none\nunfix drag\nunfix push\nuncompute stress\nrun 1");
+  gpu.execute("angle_style none\nunfix keep\nunfix push\nuncompute stress\nrun 1");
   EXPECT_THAT(gpu.log_lines("Tessera step:"), testing::ElementsAre("Tessera step: resident"));
 }
 
@@ -115,6 +115,9 @@ TEST_P(HostTraffic, GlobalValuesDownloadNoAtoms) {
 
 std::vector<RunCase> systems() {
   return {{"Melt", {small_melt(), "fix bath all langevin 2 2 1 81 zero yes tally yes"}},
+          {"SmallFixes",
+           {small_melt(), "variable push equal ramp(0,1)\nfix even all aveforce v_push NULL NULL",
+            "fix still all momentum 2 linear 1 1 1 angular\nfix self all spring/self 1"}},
           {"Water",
            {water(3, 3, 3), "fix rigid all shake 1e-6 20 0 b 1 a 1",
             "unfix md\nfix md all npt temp 300 300 100 iso 1 1 1000"}}};

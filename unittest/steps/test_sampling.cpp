@@ -147,10 +147,9 @@ using testing::ContainsRegex;
 
 TEST_F(Advice, ListsEveryObstacleAndTheTimeOfTransfers) {
   Simulation simulation(gpu_arguments(Precision::kMixed));
-  simulation.execute(small_melt() +
-                     "fix pull all drag 0 0 0 1 1\nfix flow all indent 1 sphere 0 0 0 1\nrun 5");
+  simulation.execute(small_melt() + "fix pull all drag 0 0 0 1 1\nfix keep all store/force\nrun 5");
   EXPECT_THAT(simulation.log(), ContainsRegex("would be resident without\n  fix pull drag\n"
-                                              "  fix flow indent\nTransfers took [0-9]"));
+                                              "  fix keep store/force\nTransfers took [0-9]"));
 }
 
 TEST_F(Advice, NamesWhatFetchesTheAtomsOfResidentRun) {

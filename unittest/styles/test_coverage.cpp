@@ -29,6 +29,9 @@ TEST(Coverage, EveryRegisteredStyleIsChecked) {
   for (const char* name : {"gb/obc", "gb/vi", "lj/lambda/coul/cut", "lj/lambda/coul/rf"}) {
     checked.emplace("pair", name);
   }
+  for (const std::string& name : words("wall/colloid wall/harmonic/outside")) {
+    checked.insert({"fix", name});  // unittest/steps/test_atom_fixes.cpp
+  }
   for (const ForceFile& file : force_files()) {
     checked.insert(file.device_styles.begin(), file.device_styles.end());
   }
@@ -59,7 +62,10 @@ TEST(Coverage, NoStyleHasGoneMissing) {
       {"improper", "class2 cvff fourier harmonic umbrella"},
       {"fix",
        "addforce enforce2d langevin nph npt nve nvt setforce shake nph/asphere npt/asphere "
-       "nve/asphere nvt/asphere"},
+       "nve/asphere nvt/asphere aveforce efield gravity momentum nve/limit recenter spring "
+       "spring/self viscous wall/harmonic wall/lj1043 wall/lj126 wall/lj93 wall/morse "
+       "wall/reflect wall/region wall/table wall/colloid wall/harmonic/outside indent lineforce "
+       "planeforce nve/noforce"},
       {"compute", "temp temp/asphere com heat/flux msd reduce vacf"},
       {"integrate", "verlet"}};
   for (const auto& [category, names] : expected) {

@@ -22,13 +22,16 @@ std::string obstacle_in(const FixFile& file) {
   const auto uses = [&](const char* text) {
     return file.fix_commands.find(text) != std::string::npos;
   };
-  if (uses(" v_") && !uses(" adapt ")) return "a variable";
-  if (uses("region")) return "a region";
+  if (file.name.find("efield_dipole") != std::string::npos) return "dipoles";
+  if (uses(" v_xforce") && uses("\nvariable xforce atom")) return "variable xforce";
+  if (file.system_script.find("kvar atom") != std::string::npos) return "variable kvar";
   return uses("isochoric") ? "isochoric" : "";
 }
 
 // The vector of setforce and addforce is a sum of the forces that they found, which nearly cancel.
+// That of efield is a sum of forces near 1, which in a neutral group cancel.
 double least_vector_scale(const FixFile& file) {
+  if (file.style.second == "efield") return 1;
   if (file.style.second.find("force") == std::string::npos) return 0;
   Simulation cpu;
   cpu.execute(file.system_script + "run 0");

@@ -1,0 +1,74 @@
+// What the fixes whose walls lie across the axes have in common.
+#pragma once
+
+#include "fix/rule_fix.h"
+#include "fix_wall.h"
+#include "integrate/walls.h"
+
+namespace tessera {
+
+// The CPU classes number the faces xlo, xhi, ylo, ...
+template <class Cpu, class Rule>
+class PlaneWallFix : public RuleFix<Cpu, Rule> {
+ public:
+  using RuleFix<Cpu, Rule>::RuleFix;
+
+  // For dump image.
+  void fetch_atom_state() override {
+    for (int wall = 0; wall < this->nwall; ++wall) {
+      LAMMPS_NS::FixWall::update_image_plane(wall, this->wallwhich[wall], this->coord0[wall],
+                                             this->imgparms, this->domain);
+    }
+  }
+
+ protected:
+  Argument position_argument(int wall, const char* variable) {
+    if (variable == nullptr) return {};
+    const Vec3d scales{this->xscale, this->yscale, this->zscale};
+    return {variable, this->coord0 + wall, scales[this->wallwhich[wall] / 2]};
+  }
+
+  Rule rule_with_planes() const {
+    Rule rule{};
+    rule.count = this->nwall;
+    for (int wall = 0; wall < this->nwall; ++wall) {
+      const int face = this->wallwhich[wall];
+      rule.planes[wall] = {face / 2, face % 2 == 0 ? 1 : -1, this->coord0[wall]};
+    }
+    return rule;
+  }
+};
+
+// For the subclasses of FixWall.
+template <class Cpu, class Potential>
+class FlatWallFix : public PlaneWallFix<Cpu, FlatWalls<Potential>> {
+  using Base = PlaneWallFix<Cpu, FlatWalls<Potential>>;
+
+ public:
+  using Base::Base;
+
+  std::string obstacle() const override {
+    return this->fldflag != 0 ? "fld yes" : Base::obstacle();
+  }
+
+ protected:
+  virtual Potential potential(int wall) const = 0;
+
+  std::vector<Argument> arguments() override {
+    std::vector<Argument> all;
+    for (int wall = 0; wall < this->nwall; ++wall) {
+      all.push_back(this->position_argument(wall, this->xstr[wall]));
+      all.push_back({this->estr[wall], this->epsilon + wall, 1, false});
+      all.push_back({this->sstr[wall], this->sigma + wall, 1, false});
+    }
+    return all;
+  }
+  FlatWalls<Potential> rule() override {
+    FlatWalls<Potential> walls = this->rule_with_planes();
+    for (int wall = 0; wall < this->nwall; ++wall) walls.potentials[wall] = potential(wall);
+    return walls;
+  }
+  RankTally tally() override { return {this->ewall, &this->eflag}; }
+};
+
+}  // namespace tessera

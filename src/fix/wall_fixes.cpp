@@ -1,0 +1,109 @@
+// The walls.
+
+#include "fix/plane_wall_fix.h"
+#include "fix/styles.h"
+#include "fix_wall_harmonic.h"
+#include "fix_wall_harmonic_outside.h"
+#include "fix_wall_lj1043.h"
+#include "fix_wall_lj126.h"
+#include "fix_wall_lj93.h"
+#include "fix_wall_morse.h"
+#include "fix_wall_reflect.h"
+#include "fix_wall_region.h"
+#include "fix_wall_table.h"
+
+namespace tessera {
+
+namespace {
+
+using Form = WallPotential::Form;
+
+struct WallReflectGPU final : PlaneWallFix<LAMMPS_NS::FixWallReflect, Mirrors> {
+  using PlaneWallFix::PlaneWallFix;
+
+  std::vector<Argument> arguments() override {
+    std::vector<Argument> positions(nwall);
+    for (int wall = 0; wall < nwall; ++wall)
+      positions[wall] = position_argument(wall, varstr[wall]);
+    return positions;
+  }
+  Mirrors rule() override { return rule_with_planes(); }
+};
+
+template <class Cpu, Form form>
+struct FlatWallGPU final : FlatWallFix<Cpu, WallPotential> {
+  using FlatWallFix<Cpu, WallPotential>::FlatWallFix;
+
+  WallPotential potential(int wall) const override {
+    const double steepness = form == Form::morse ? this->alpha[wall] : 0;
+    return WallPotential{form, this->epsilon[wall], this->sigma[wall], steepness,
+                         this->cutoff[wall]}
+        .shifted();
+  }
+};
+
+class WallTableGPU final : public FlatWallFix<LAMMPS_NS::FixWallTable, TabulatedWall> {
+ public:
+  using FlatWallFix::FlatWallFix;
+
+ private:
+  static constexpr int linear = 1;  // a value of the CPU class's tabstyle
+
+  TabulatedWall potential(int wall) const override {
+    return {tables[wall].lo, tables[wall].invdelta, cutoff[wall],
+            offset[wall],    wall * tablength,      tablength - 1};
+  }
+  std::vector<double> table() const override {
+    std::vector<double> knots;
+    for (int wall = 0; wall < nwall; ++wall) {
+      const Table& from = tables[wall];
+      const double bend = tabstyle == linear ? 0 : from.deltasq6;
+      for (int k = 0; k < tablength; ++k) {
+        knots.insert(knots.end(), {from.f[k], from.e[k], from.f2[k] * bend, from.e2[k] * bend});
+      }
+    }
+    return knots;
+  }
+};
+
+class WallRegionGPU final : public RuleFix<LAMMPS_NS::FixWallRegion, RegionWall> {
+ public:
+  using RuleFix::RuleFix;
+
+  std::string obstacle() const override {
+    if (!forms[style]) return "colloid";
+    const Shape shape = read_shape(region);
+    if (shape.kind == Shape::Kind::prism && shape.inverted) return "the outside of a prism";
+    return region_obstacle(region);
+  }
+
+ private:
+  // By the CPU class's style.
+  static constexpr std::optional<Form> forms[] = {Form::lj93,   Form::lj126,    Form::lj1043,
+                                                  std::nullopt, Form::harmonic, Form::morse};
+
+  RegionWall rule() override {
+    const Form form = forms[style].value_or(Form{});
+    return {read_shape(region),
+            WallPotential{form, epsilon, sigma, form == Form::morse ? alpha : 0, cutoff}.shifted()};
+  }
+  RankTally tally() override { return {ewall, &eflag}; }
+};
+
+}  // namespace
+
+void add_wall_fixes(Registry& registry) {
+  using namespace LAMMPS_NS;
+  registry.fix<FlatWallGPU<FixWallHarmonic, Form::harmonic>>("wall/harmonic/gpu");
+  registry.fix<FlatWallGPU<FixWallHarmonicOutside, Form::harmonic_behind>>(
+      "wall/harmonic/outside/gpu");
+  registry.fix<FlatWallGPU<FixWallLJ1043, Form::lj1043>>("wall/lj1043/gpu");
+  registry.fix<FlatWallGPU<FixWallLJ126, Form::lj126>>("wall/lj126/gpu");
+  registry.fix<FlatWallGPU<FixWallLJ93, Form::lj93>>("wall/lj93/gpu");
+  registry.fix<FlatWallGPU<FixWallMorse, Form::morse>>("wall/morse/gpu");
+  registry.fix<WallReflectGPU>("wall/reflect/gpu");
+  registry.fix<WallRegionGPU>("wall/region/gpu");
+  registry.fix<WallTableGPU>("wall/table/gpu");
+}
+
+}  // namespace tessera
