@@ -17,6 +17,8 @@ class StepAction : public ForceTerm {
   virtual void expect(Request /*request*/) {}
   virtual void initial_integrate(Stream& /*stream*/) {}
   virtual void post_integrate(Stream& /*stream*/) {}
+  // Once every action has moved the atoms. May halt for a rebuild on the host, due or not.
+  virtual void after_move(Stream& /*stream*/) {}
   // May halt for a rebuild on the host.
   virtual void before_rebuild(Stream& /*stream*/) {}
   // The accounts hold this rank's tallies of the step's forces, constraints included.

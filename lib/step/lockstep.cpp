@@ -40,13 +40,15 @@ void Lockstep::step(Request request, bool report, Rebuild wanted) {
   stages_.prepare(last_step_, report);
   stages_.move_atoms(request);
 
-  if (!rebuilds && !try_old_lists(request, checks)) {
+  const HaltCause cause = rebuilds ? HaltCause::none : try_old_lists(request, checks);
+  if (cause != HaltCause::none) {
+    if (cause == HaltCause::host_rebuild) wanted = Rebuild::on_host;
     rebuilds = true;
-    counted = checks;
-    overdue_ = !checks;
+    counted = checks || wanted == Rebuild::on_host;
+    overdue_ = !counted;
   }
   if (rebuilds) {
-    rebuild(counted, wanted);
+    counted |= rebuild(counted, wanted);
     start_forces(request, false);
   }
   age_ = counted ? 0 : age;
@@ -58,18 +60,18 @@ void Lockstep::step(Request request, bool report, Rebuild wanted) {
   timer.set_measuring(true);
 }
 
-bool Lockstep::try_old_lists(Request request, bool check_displacement) {
+HaltCause Lockstep::try_old_lists(Request request, bool check_displacement) {
   start_forces(request, check_displacement);
   const TeamForces::Verdict verdict = team_.agree();
   if (!verdict.halted) {
     schedule_.note_step(age_ + 1, verdict.skin_used);
-    return true;
+    return HaltCause::none;
   }
   mesh_stream_.synchronize();
   fetch_status(system_);
-  review_status(system_, std::nullopt, host_.warn);
+  const HaltCause cause = review_status(system_, std::nullopt, host_.warn);
   system_.stream.zero(forces_.accounts(), forces_.account_count() * sizeof(Account));
-  return false;
+  return cause;
 }
 
 void Lockstep::migrate(double slack) {
@@ -81,7 +83,7 @@ void Lockstep::migrate(double slack) {
   settled_ = slack == 0;
 }
 
-void Lockstep::rebuild(bool counted, Rebuild wanted) {
+bool Lockstep::rebuild(bool counted, Rebuild wanted) {
   const NeighborRules& rules = schedule_.rules();
   if (counted) stages_.ask_for_host(rules.on_host || wanted == Rebuild::on_host);
   stages_.publish();
@@ -96,7 +98,8 @@ void Lockstep::rebuild(bool counted, Rebuild wanted) {
   if (to_host) host_.rebuild(last_step_);
   team_.rebuild(std::nullopt, host_.warn);
   schedule_.note_step(0, 0);
-  overdue_ = overdue_ && !counted;
+  overdue_ = overdue_ && !counted && !to_host;
+  return to_host;
 }
 
 bool Lockstep::settle() {

@@ -17,8 +17,10 @@ class Lockstep final : public Stepper {
   bool settle() override;
 
  private:
-  bool try_old_lists(Request request, bool check_displacement);
-  void rebuild(bool counted, Rebuild wanted);
+  // Returns what is wrong with them.
+  HaltCause try_old_lists(Request request, bool check_displacement);
+  // Returns whether it went through the host.
+  bool rebuild(bool counted, Rebuild wanted);
   void migrate(double slack);
   void start_forces(Request request, bool check_displacement);
   void finish_forces(Request request);

@@ -154,6 +154,7 @@ void Resident::resume(HaltCause cause) {
     schedule_.note_halt(age);
     step.due |= schedule_.restarts_after_halt();
   }
+  step.due |= cause == HaltCause::host_rebuild;
   age_ = step.due ? 0 : age;
   rebuilds_ = step.rebuilds_before + (step.due ? 1 : 0);
 

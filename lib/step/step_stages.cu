@@ -85,6 +85,7 @@ void StepStages::move_atoms(Request request) {
     for (StepAction* action : actions_) action->expect(request);
     for (StepAction* action : actions_) action->initial_integrate(stream);
     for (StepAction* action : actions_) action->post_integrate(stream);
+    for (StepAction* action : actions_) action->after_move(stream);
   });
 }
 

@@ -353,6 +353,7 @@ void ResidentRun::restore_host_lists() {
 
 void ResidentRun::migrate(const std::vector<Leaver>& leavers) {
   link_.fetch_box();
+  for (DeviceFix* fix : fixes_) fix->before_migration(leavers);
   link_.migrate(leavers);
   styles_.update_topologies();
   for (DeviceFix* fix : fixes_) fix->update_topology();
