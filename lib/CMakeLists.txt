@@ -37,8 +37,11 @@ tessera_kernel_sources(tessera_device
   force/collect_tallies.cu
   force/rank_sums.cu
   force/water_sites.cu
+  integrate/berendsen_barostat.cu
+  integrate/deformation.cu
   integrate/langevin.cu
   integrate/nose_hoover.cu
+  integrate/rescaling.cu
   integrate/rotation.cu
   integrate/rules.cu
   integrate/shake.cu
@@ -64,10 +67,11 @@ tessera_kernel_sources(tessera_device
   observe/bin_sums.cu
   observe/kinetic_sum.cu
   observe/sampler.cu
+  observe/thermometer.cu
   runtime/publisher.cu
-  step/trial_energy.cu
   solvent/generalized_born.cu
-  step/step_stages.cu)
+  step/step_stages.cu
+  step/trial_energy.cu)
 target_link_libraries(tessera_device PRIVATE MPI::MPI_CXX ${CMAKE_DL_LIBS})
 target_include_directories(tessera_device PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 tessera_precompile_headers(tessera_device)

@@ -9,6 +9,7 @@ add_library(tessera_optional_styles STATIC
   fep/adapt_fixes.cpp
   fep/compute_fep_gpu.cpp
   fix/colloid_wall.cpp
+  fix/csvr_style.cpp
   manybody/eam_styles.cpp
   manybody/three_body_styles.cpp
   pair/dpd_styles.cpp
@@ -29,8 +30,11 @@ add_library(tessera MODULE
   compute/pressure_parts.cpp
   compute/samplers.cpp
   compute/temp_gpu.cpp
+  compute/temperatures.cpp
   fep/adaptations.cpp
   fep/pair_parameter.cpp
+  fix/bath_styles.cpp
+  fix/deform_gpu.cpp
   fix/force_fixes.cpp
   fix/indenter.cpp
   fix/region_reader.cpp

@@ -49,6 +49,7 @@ target_link_libraries(test_runs PRIVATE whole_run)
 add_executable(test_steps
   steps/test_atom_fixes.cpp
   steps/test_dpd.cpp steps/test_tables.cpp
+  steps/test_baths.cpp
   steps/test_edits.cpp steps/test_ellipsoids.cpp steps/test_failures.cpp steps/test_integrators.cpp
   steps/test_langevin.cpp steps/test_molecules.cpp steps/test_output.cpp steps/test_residence.cpp
   steps/test_cmap.cpp steps/test_force_fields.cpp

@@ -1,8 +1,7 @@
 // One thread takes one atom.
 #include "integrate/langevin.h"
 
-#include "force/add_sums.h"
-#include "integrate/moving_atoms.h"
+#include "observe/thermometer_kernels.h"
 #include "runtime/random.h"
 
 namespace tessera {
@@ -15,6 +14,12 @@ struct Bath {
   Account* noise_sum;
   Vec3d* forces;  // in the host's order; null without tally
   Langevin::Work* work;
+  const double* planned_temperature;
+
+  TESSERA_DEVICE double temperature(std::int64_t step) const {
+    return settings.planned ? load(planned_temperature)
+                            : settings.ramp.between(settings.start, settings.stop, step);
+  }
 };
 
 struct Noise {
@@ -35,11 +40,12 @@ struct Noise {
   }
 };
 
-template <class Real>
+template <class Real, class AnyBias>
 struct AddBathForces {
   static constexpr int block_size = atom_block_size;
 
   MovingAtoms<Real> atoms;
+  AnyBias bias;
   Bath bath;
   Noise source;
 
@@ -50,10 +56,16 @@ struct AddBathForces {
     if (atoms.in_group(atom, settings.group)) {
       const std::int64_t step = load(&bath.journal->step);
       const double coupling = load(atoms.mass + atom) * load(bath.rates + load(atoms.type + atom));
-      const double temperature = settings.ramp.between(settings.start, settings.stop, step);
       noise = source.uniform(atoms, settings, atom, step, 0) *
-              std::sqrt(settings.noise_sq * coupling * temperature);
-      const Vec3d force = noise - atoms.velocity[atom] * (settings.drag * coupling);
+              std::sqrt(settings.noise_sq * coupling * bath.temperature(step));
+      const Vec3d thermal = bias.thermal(atoms.position[atom], atoms.velocity[atom]);
+      if constexpr (AnyBias::exists) {
+        // As on the CPU, a zero is how a bias says that a component is not thermal.
+        for (int axis = 0; axis < 3; ++axis) {
+          if (thermal[axis] == 0) noise.set(axis, 0);
+        }
+      }
+      const Vec3d force = noise - thermal * (settings.drag * coupling);
       atoms.set_force(atom, atoms.force_on(atom) + force);
       if (bath.forces != nullptr) bath.forces[atoms.host_index[atom]] = force;
     } else if (bath.forces != nullptr && atom < atoms.count) {
@@ -79,8 +91,7 @@ struct AddBathTorques {
     const Vec3d inertia = rotor.inertia(atoms.mass[atom]);
     const Frame<double> axes = rotor.orientation.frame();
     const Vec3d coupling = inertia * (settings.rotational_scale * bath.rates[atoms.type[atom]]);
-    const Vec3d noise_sq =
-        coupling * (settings.noise_sq * settings.ramp.between(settings.start, settings.stop, step));
+    const Vec3d noise_sq = coupling * (settings.noise_sq * bath.temperature(step));
     const Vec3d width{std::sqrt(noise_sq.x), std::sqrt(noise_sq.y), std::sqrt(noise_sq.z)};
     rotor.torque += source.uniform(atoms, settings, atom, step, 1) * width -
                     axes.to_lab(rotor.body_spin(axes, inertia)) * coupling * settings.drag;
@@ -129,11 +140,15 @@ Langevin::Langevin(System& system)
       noise_sum_(system.device, "fix state", 1),
       forces_(system.device, "Langevin forces"),
       work_(system.device, "fix state"),
-      rank_sums_(system) {}
+      rank_sums_(system),
+      temperatures_(system, 1),
+      thermometer_(system) {}
 
 void Langevin::configure(const LangevinSettings& settings,
-                         const std::vector<double>& damping_scales) {
+                         const std::vector<double>& damping_scales,
+                         const Temperature& temperature) {
   settings_ = settings;
+  thermometer_.configure(temperature);
   std::vector<double> rates(damping_scales.size());
   for (std::size_t type = 0; type < rates.size(); ++type) rates[type] = 1 / damping_scales[type];
   rates_.upload(system_.stream, rates);
@@ -152,9 +167,12 @@ void Langevin::compute(Stream& stream, const Outputs& /*outputs*/) {
                   system_.journal.data(),
                   noise_sum_.data(),
                   settings_.tally ? forces_.data() : nullptr,
-                  work_.data()};
+                  work_.data(),
+                  temperatures_.current()};
+  if (settings_.planned) temperatures_.fetch(stream);
+  if (thermometer_.view().removes_drift) thermometer_.measure(stream);
   if (settings_.zero_sum) clear_account(stream, noise_sum_.data());
-  for_each_atom<AddBathForces>(stream, system_, bath, noise);
+  for_each_atom_with_bias<AddBathForces>(stream, system_, thermometer_.bias(), bath, noise);
   if (settings_.rotational_scale != 0) {
     for_each(stream, system_.atoms.count(), AddBathTorques{system_.atoms.view(), bath, noise});
   }
@@ -167,7 +185,8 @@ void Langevin::end_of_step(Stream& stream) {
   if (!settings_.tally) return;
   clear_account(stream, &work_.data()->last_step);
   for_each_atom<TallyWork>(
-      stream, system_, Bath{settings_, nullptr, nullptr, nullptr, forces_.data(), work_.data()});
+      stream, system_,
+      Bath{settings_, nullptr, nullptr, nullptr, forces_.data(), work_.data(), nullptr});
 }
 
 std::vector<Vec3d> Langevin::download_forces() {

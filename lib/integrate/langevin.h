@@ -1,6 +1,8 @@
 #pragma once
 
 #include "integrate/step_action.h"
+#include "integrate/step_values.h"
+#include "observe/thermometer.h"
 
 namespace tessera {
 
@@ -9,6 +11,7 @@ struct LangevinSettings {
   double group_count;
   Ramp ramp;
   double start, stop;  // temperatures
+  bool planned;        // the host gives each step's temperature instead
   double drag;         // force over mass and velocity
   double noise_sq;     // squared width of the uniform force, over mass and temperature
   std::uint32_t seed;
@@ -29,8 +32,10 @@ class Langevin final : public StepAction {
 
   explicit Langevin(System& system);
 
-  // `damping_scales` has one value an atom type. Blocks.
-  void configure(const LangevinSettings& settings, const std::vector<double>& damping_scales);
+  // `damping_scales` has one value an atom type. Only the bias of `temperature` matters. Blocks.
+  void configure(const LangevinSettings& settings, const std::vector<double>& damping_scales,
+                 const Temperature& temperature);
+  void plan(std::int64_t step, double temperature) { *temperatures_.row(step) = temperature; }
   const Work& reported_work() const { return work_.host(); }
 
   void reserve() override;
@@ -47,6 +52,8 @@ class Langevin final : public StepAction {
   Buffer<Vec3d> forces_;
   Mirrored<Work> work_;
   RankSums rank_sums_;
+  StepValues temperatures_;
+  Thermometer thermometer_;
 };
 
 }  // namespace tessera

@@ -1,171 +1,221 @@
-// The atom kernels use one thread an atom. Between them one warp totals the sums, and its first
-// lane advances the thermostat and the box on a shared copy of their state.
+// The atom kernels use one thread an atom. Between them one warp totals the sums, and advances the
+// thermostat and the box on a shared copy of their state.
 #include "integrate/nose_hoover.h"
 
 #include "atoms/raise_halt.h"
-#include "force/add_sums.h"
-#include "integrate/moving_atoms.h"
+#include "integrate/nose_hoover_update.h"
 #include "integrate/rotation.h"
+#include "observe/thermometer_kernels.h"
 
 namespace tessera {
+
 namespace {
 
 struct Plan {
-  int group, temperature_group, dilate_group;
-  bool barostat;
+  int group;
+  int dilate_group;  // 0 without a barostat
   TimeStep step;
-  const NoseHooverMotion* motion;
-  Account* kinetic;
+  Sllod sllod;
+  const NoseHooverFirstHalf* first_half;
+
+  TESSERA_DEVICE bool barostat() const { return dilate_group != 0; }
 };
 
-Plan plan_for(const NoseHooverState& state, const NoseHooverMotion* motion, Account* kinetic) {
-  return {state.group,
-          state.temperature.moving,
-          state.dilate_group,
-          state.barostat.enabled,
-          state.step,
-          motion,
-          kinetic};
+Plan plan_for(const NoseHooverSettings& settings, const NoseHooverState& state,
+              const NoseHooverFirstHalf* first_half) {
+  return {settings.group, state.barostat.enabled ? settings.dilate_group : 0, state.step,
+          settings.sllod, first_half};
 }
 
-template <class Real>
-struct SumKineticByGroup {
-  static constexpr int block_size = atom_block_size;
-  MovingAtoms<Real> atoms;
-  Plan plan;
-
-  TESSERA_DEVICE void operator()(Thread thread) const {
-    const int atom = thread.global_index();
-    const bool counted = atoms.in_group(atom, plan.temperature_group);
-    const bool inside = atoms.in_group(atom, plan.group);
-    Sums<double> sums{};
-    if (counted) sums.virial = outer(atoms.velocity[atom], atoms.velocity[atom] * atoms.mass[atom]);
-    add_sums(thread, plan.kinetic, select(inside, sums, {}));
-    if (thread.ballot(counted && !inside) != 0) {
-      add_sums(thread, plan.kinetic + 1, select(inside, {}, sums));
-    }
+// By the first `threads` threads of a block.
+template <int threads, class T>
+TESSERA_DEVICE void copy_together(Thread thread, T& to, const T& from) {
+  constexpr int words = sizeof(T) / sizeof(RawWord);
+  constexpr int rounds = divide_up(words, threads);
+  // All loads come first: for all that the compiler knows, a store may change the source.
+  RawWord held[rounds];
+#pragma unroll
+  for (int round = 0; round < rounds; ++round) {
+    const int word = min(round * threads + thread.index(), words - 1);
+    held[round] = reinterpret_cast<const RawWord*>(&from)[word];
   }
-};
+#pragma unroll
+  for (int round = 0; round < rounds; ++round) {
+    const int word = round * threads + thread.index();
+    if (word < words) reinterpret_cast<RawWord*>(&to)[word] = held[round];
+  }
+}
 
-template <class Real>
+template <class AnyBias>
+TESSERA_DEVICE Vec3d thermostat(const AnyBias& bias, const Plan& plan, const Vec3d& position,
+                                Vec3d velocity, double scale) {
+  return bias.change_thermal(position, velocity, [&](Vec3d thermal) {
+    if constexpr (AnyBias::exists) {
+      if (plan.sllod.scheme == Sllod::Scheme::legacy) {
+        return thermal * scale + plan.sllod.legacy_push(*bias.box, velocity, thermal, plan.step.dt);
+      }
+    }
+    return thermal * scale;
+  });
+}
+
+template <class AnyBias>
+TESSERA_DEVICE Vec3d couple_to_box(const AnyBias& bias, const BoxCoupling& coupling,
+                                   const Vec3d& position, Vec3d velocity) {
+  return bias.change_thermal(position, velocity, [&](Vec3d thermal) { return coupling(thermal); });
+}
+
+template <class Real, class AnyBias>
 struct FirstHalfOfAtoms {
   static constexpr int block_size = atom_block_size;
   MovingAtoms<Real> atoms;
+  AnyBias bias;
   Plan plan;
+  NoseHooverState* state;
+  BoxCoupling* coupling;  // for the second half
+  Halt* halt;
+
+  // Until now the host would have seen the end of the last step.
+  TESSERA_DEVICE void take_effect(Thread thread) const {
+    const NoseHooverFirstHalf& prepared = *plan.first_half;
+    copy_together<block_size>(thread, *state, prepared.state);
+    if (plan.barostat()) {
+      copy_together<block_size>(thread, *atoms.box, prepared.new_box);
+      copy_together<block_size>(thread, *coupling, prepared.motion.coupling);
+    }
+    if (thread.index() == 0 && prepared.failure != HaltCause::none) {
+      raise_halt(halt, prepared.failure);
+    }
+  }
+
+  TESSERA_DEVICE void drift(Vec3d& position, Vec3d& velocity) const {
+    if constexpr (AnyBias::exists) {
+      if (plan.sllod.scheme == Sllod::Scheme::reversible) {
+        return plan.sllod.drift(*bias.box, plan.step.dt, position, velocity);
+      }
+    }
+    position += velocity * plan.step.dt;
+  }
 
   TESSERA_DEVICE void operator()(Thread thread) const {
+    if (thread.block() == 0) take_effect(thread);
     const int atom = thread.global_index();
-    if (atom >= atoms.count) return;
-    const NoseHooverMotion& motion = *plan.motion;
-    const bool moves = atoms.in_group(atom, plan.group);
-    const bool dilates =
-        plan.barostat && (plan.dilate_group == 0 || atoms.in_group(atom, plan.dilate_group));
-    Vec3d position = atoms.position[atom];
+    if (atom >= atoms.count || plan.first_half->failure != HaltCause::none) return;
+    const NoseHooverMotion& motion = plan.first_half->motion;
+    const bool dilates = atoms.in_group(atom, plan.dilate_group);
+    const Vec3d start = atoms.position[atom];
+    Vec3d position = start;
     if (dilates) position = motion.before_drift(position);
-    Vec3d velocity{};
-    if (moves) {
-      velocity = atoms.velocity[atom] * motion.thermostat_scale;
-      if (plan.barostat) velocity = motion.couple_to_box(velocity);
+    if (atoms.in_group(atom, plan.group)) {
+      Vec3d velocity = thermostat(bias, plan, start, atoms.velocity[atom], motion.thermostat_scale);
+      if (plan.barostat()) velocity = couple_to_box(bias, motion.coupling, start, velocity);
       velocity += atoms.kick(atom, plan.step.half_kick());
-      position += velocity * plan.step.dt;
+      drift(position, velocity);
+      atoms.velocity[atom] = velocity;
     }
     if (dilates) position = motion.after_drift(position);
-    if (moves) atoms.velocity[atom] = velocity;
     atoms.position[atom] = position;
   }
 };
 
-template <class Real>
+template <class Real, class AnyBias>
 struct SecondHalfOfAtoms {
   static constexpr int block_size = atom_block_size;
   MovingAtoms<Real> atoms;
+  AnyBias bias;
   Plan plan;
+  const BoxCoupling* coupling;
+  Thermometer::View thermometer;
 
   TESSERA_DEVICE void operator()(Thread thread) const {
     const int atom = thread.global_index();
-    Sums<double> sums{};
-    if (atom < atoms.count) {
-      Vec3d velocity = atoms.velocity[atom];
-      if (atoms.in_group(atom, plan.group)) {
-        velocity += atoms.kick(atom, plan.step.half_kick());
-        if (plan.barostat) velocity = plan.motion->couple_to_box(velocity);
-        atoms.velocity[atom] = velocity;
-      }
-      if (atoms.in_group(atom, plan.temperature_group)) {
-        sums.virial = outer(velocity, velocity * load(atoms.mass + atom));
-      }
+    Vec3d velocity{};
+    if (atom < atoms.count) velocity = atoms.velocity[atom];
+    if (atoms.in_group(atom, plan.group)) {
+      velocity += atoms.kick(atom, plan.step.half_kick());
+      if (plan.barostat())
+        velocity = couple_to_box(bias, *coupling, atoms.position[atom], velocity);
+      atoms.velocity[atom] = velocity;
     }
-    add_sums(thread, plan.kinetic, sums);
+    add_kinetic(thread, thermometer, atoms, bias, velocity);
   }
 };
 
-template <class Real>
-struct ScaleVelocities {
+template <class Real, class AnyBias>
+struct CloseStep {
   static constexpr int block_size = atom_block_size;
   MovingAtoms<Real> atoms;
+  AnyBias bias;
   Plan plan;
+  const double* scale;
+  Remap remap;
 
   TESSERA_DEVICE void operator()(Thread thread) const {
     const int atom = thread.global_index();
-    if (!atoms.in_group(atom, plan.group)) return;
-    atoms.velocity[atom] = atoms.velocity[atom] * plan.motion->thermostat_scale;
+    if (atoms.in_group(atom, plan.group)) {
+      atoms.velocity[atom] =
+          thermostat(bias, plan, atoms.position[atom], atoms.velocity[atom], load(scale));
+    }
+    remap.apply(atoms, atom);
   }
 };
 
 struct AdvanceScalars {
   static constexpr int block_size = warp_size;
   struct Shared {
-    NoseHooverState state;
+    NoseHooverFirstHalf work;
+    DeformedBox deformed;
   };
 
-  bool first_half;
   NoseHooverState* state;
-  NoseHooverMotion* motion;
-  Account* kinetic;
-  Accounts accounts;  // none unless they hold a new virial
+  Thermometer::View thermometer;
   Box* box;
   const Journal* journal;
+  // For a second half; null for none.
+  double* closing_scale;
+  Accounts accounts;  // none unless they hold a new virial
+  BoxTurn deformation;
   Halt* halt;
-
-  static TESSERA_DEVICE void copy(Thread thread, NoseHooverState& to, const NoseHooverState& from) {
-    constexpr int words = sizeof(NoseHooverState) / sizeof(RawWord);
-#pragma unroll
-    for (int first = 0; first < words; first += warp_size) {
-      const int word = first + thread.lane();
-      if (word < words) {
-        reinterpret_cast<RawWord*>(&to)[word] = reinterpret_cast<const RawWord*>(&from)[word];
-      }
-    }
-    thread.sync_warp();
-  }
+  // For a first half, which follows any second; null for none.
+  NoseHooverFirstHalf* first_half;
 
   TESSERA_DEVICE void operator()(Thread thread, Shared& shared) const {
-    Tensor<double> virial{};
-    for (int k = 0; k < accounts.count; ++k) virial += accounts.first[k].copy[thread.lane()].virial;
-    Tensor<double> inside = kinetic[0].copy[thread.lane()].virial;
-    Tensor<double> outside = kinetic[1].copy[thread.lane()].virial;
-    Box moved = *box;
-    const std::int64_t step = journal->step;
-    copy(thread, shared.state, *state);
-    kinetic[0].copy[thread.lane()] = {};
-    kinetic[1].copy[thread.lane()] = {};
-    virial = warp_sum(thread, virial);
-    inside = warp_sum(thread, inside);
-    outside = warp_sum(thread, outside);
-
-    if (thread.lane() == 0) {
-      if (accounts.count > 0) shared.state.virial = virial;
-      NoseHooverUpdate update(shared.state, moved, step);
-      if (first_half) {
-        *motion = update.first_half(inside, outside);
-        *box = moved;
-      } else {
-        motion->thermostat_scale = update.second_half(inside);
-      }
-      if (update.failure != HaltCause::none) raise_halt(halt, update.failure);
-    }
+    NoseHooverFirstHalf& work = shared.work;
+    const bool deforms = deformation.plans.rows != nullptr;
+    std::int64_t step = journal->step;
+    // The plan is in the host's memory, and on its way while the second half is worked out.
+    constexpr int plan_values = sizeof(DeformedBox) / sizeof(double);
+    static_assert(plan_values <= warp_size);
+    const bool fetches = deforms && thread.lane() < plan_values;
+    const double planned =
+        fetches ? reinterpret_cast<const double*>(&deformation.plans.at(step))[thread.lane()] : 0;
+    copy_together<warp_size>(thread, work.state, *state);
+    copy_together<warp_size>(thread, work.new_box, *box);
+    KineticReading reading = read_kinetic(thread, thermometer);
+    const Tensor<double> virial = total_virial(thread, accounts);
     thread.sync_warp();
-    copy(thread, *state, shared.state);
+
+    NoseHooverUpdate update(thread, work);
+    if (closing_scale != nullptr) {
+      if (update.leads() && accounts.count > 0) work.state.virial = virial;
+      const double scale = update.second_half(reading);
+      if (fetches) reinterpret_cast<double*>(&shared.deformed)[thread.lane()] = planned;
+      thread.sync_warp();
+      if (update.leads()) {
+        *closing_scale = scale;
+        if (work.failure != HaltCause::none) raise_halt(halt, work.failure);
+        if (deforms) deformation.take(shared.deformed, work.new_box);
+      }
+      thread.sync_warp();
+      copy_together<warp_size>(thread, *state, work.state);
+      if (deforms) copy_together<warp_size>(thread, *box, work.new_box);
+      thread.sync_warp();
+      reading.inside = reading.inside * square(scale);
+      ++step;
+    }
+    if (first_half == nullptr) return;
+    update.first_half(reading, step);
+    copy_together<warp_size>(thread, *first_half, work);
   }
 };
 
@@ -189,64 +239,76 @@ struct CheckTilt {
 NoseHoover::NoseHoover(System& system)
     : StepAction(system),
       state_(system.device, "fix state"),
-      motion_(system.device, "fix state", 1),
-      kinetic_(system.device, "fix state", 3),
-      rank_sums_(system) {
-  motion_.zero(system.stream, 1);
-}
+      first_half_(system.device, "fix state", 1),
+      coupling_(system.device, "fix state", 1),
+      closing_scale_(system.device, "fix state", 1),
+      thermometer_(system) {}
 
-void NoseHoover::upload(const NoseHooverState& state) {
-  settings_ = state;
-  kinetic_.zero(system_.stream, 2);
+void NoseHoover::upload(const NoseHooverSettings& settings, const NoseHooverState& state) {
+  settings_ = settings;
+  uploaded_ = state;
+  thermometer_.configure(settings.temperature,
+                         {settings.group, settings.turns ? settings.group : 0});
   state_.upload(system_.stream, state);
+  just_uploaded_ = true;
 }
 
-void NoseHoover::update_rotors(Stream& stream, bool scale, double kick, double turn) {
-  if (!settings_.turns) return;
-  const double* factor = scale ? &motion_.data()->thermostat_scale : nullptr;
-  tessera::update_rotors(stream, system_, {settings_.group, factor, kick, turn});
+int NoseHoover::prepare(std::int64_t /*step*/, bool /*report*/) {
+  first_half_known_ = !std::exchange(just_uploaded_, false) && looks_ahead();
+  return first_half_known_ ? 1 : 0;
 }
 
-Accounts NoseHoover::total_over_ranks(Stream& stream, Accounts virial) {
-  if (!system_.ranks.several()) return virial;
-  Account* kinetic = kinetic_.data();
-  rank_sums_.total(stream, {{kinetic, 1}, {kinetic + 1, 1}, virial}, kinetic);
-  return {kinetic + 2, min(virial.count, 1)};
+void NoseHoover::prepare_first_half(Stream& stream) {
+  thermometer_.sum_atoms(stream);
+  thermometer_.total_over_ranks(stream);
+  launch(stream, 1,
+         AdvanceScalars{state_.data(), thermometer_.view(), system_.atoms.view().box,
+                        system_.journal.data(), nullptr, Accounts{}, BoxTurn{}, nullptr,
+                        first_half_.data()});
+}
+
+void NoseHoover::update_rotors(Stream& stream, const double* scale, double kick, double turn) {
+  if (settings_.turns)
+    tessera::update_rotors(stream, system_, {settings_.group, scale, kick, turn});
 }
 
 void NoseHoover::initial_integrate(Stream& stream) {
-  const Plan plan = plan_for(settings_, motion_.data(), kinetic_.data());
-  if (plan.barostat) {
-    for_each_atom<SumKineticByGroup>(stream, system_, plan);
-    add_rotational_sums(stream, system_, settings_.temperature.turning,
-                        settings_.turns ? plan.group : 0, kinetic_.data());
-    total_over_ranks(stream, {});
-  }
-  launch(stream, 1,
-         AdvanceScalars{true, state_.data(), motion_.data(), kinetic_.data(), Accounts{},
-                        system_.atoms.view().box, system_.journal.data(), system_.halt.data()});
-  for_each_atom<FirstHalfOfAtoms>(stream, system_, plan);
-  update_rotors(stream, true, plan.step.half_kick(), plan.step.dt);
+  if (!first_half_known_) prepare_first_half(stream);
+  const Plan plan = plan_for(settings_, uploaded_, first_half_.data());
+  std::optional<Bias> bias = thermometer_.bias();
+  // The kernel itself writes the new box.
+  if (bias && uploaded_.barostat.enabled) bias->box = &first_half_.data()->old_box;
+  for_each_atom_with_bias<FirstHalfOfAtoms>(stream, system_, bias, plan, state_.data(),
+                                            coupling_.data(), system_.halt.data());
+  update_rotors(stream, &first_half_.data()->motion.thermostat_scale, plan.step.half_kick(),
+                plan.step.dt);
 }
 
 void NoseHoover::before_rebuild(Stream& stream) {
-  if (!settings_.barostat.flips) return;
+  if (!uploaded_.barostat.flips) return;
   for_each(stream, 1, CheckTilt{system_.atoms.view().box, system_.halt.data()});
 }
 
 void NoseHoover::final_integrate(Stream& stream, Accounts accounts) {
-  const Plan plan = plan_for(settings_, motion_.data(), kinetic_.data());
-  for_each_atom<SecondHalfOfAtoms>(stream, system_, plan);
-  update_rotors(stream, false, plan.step.half_kick(), 0);
-  const int turning = settings_.temperature.turning;
-  add_rotational_sums(stream, system_, turning, turning, kinetic_.data());
-  const Accounts virial = total_over_ranks(stream, plan.barostat ? accounts : Accounts{});
+  const Plan plan = plan_for(settings_, uploaded_, first_half_.data());
+  const std::optional<Bias>& bias = thermometer_.bias();
+  for_each_atom_with_bias<SecondHalfOfAtoms>(stream, system_, bias, plan, coupling_.data(),
+                                             thermometer_.view());
+  update_rotors(stream, nullptr, plan.step.half_kick(), 0);
+  thermometer_.sum_rotation(stream);
+  const Accounts virial =
+      thermometer_.total_over_ranks(stream, uploaded_.barostat.enabled ? accounts : Accounts{});
+
+  const BoxTurn deformation =
+      settings_.carried != nullptr ? settings_.carried->hand_over() : BoxTurn{};
+  double* scale = closing_scale_.data();
   launch(stream, 1,
-         AdvanceScalars{false, state_.data(), motion_.data(), kinetic_.data(), virial,
-                        system_.atoms.view().box, system_.journal.data(), system_.halt.data()});
-  if (!settings_.thermostat.enabled) return;
-  for_each_atom<ScaleVelocities>(stream, system_, plan);
-  update_rotors(stream, true, 0, 0);
+         AdvanceScalars{state_.data(), thermometer_.view(), system_.atoms.view().box,
+                        system_.journal.data(), scale, virial, deformation, system_.halt.data(),
+                        looks_ahead() ? first_half_.data() : nullptr});
+  if (!uploaded_.thermostat.enabled) return remap_atoms(stream, system_, deformation.remap());
+  for_each_atom_with_bias<CloseStep>(stream, system_, bias, plan, scale, deformation.remap());
+  update_rotors(stream, scale, 0, 0);
 }
 
 }  // namespace tessera

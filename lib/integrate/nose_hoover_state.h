@@ -2,9 +2,8 @@
 // 2004). Six-vectors are in Voigt order: xx, yy, zz, yz, xz, xy.
 #pragma once
 
-#include "atoms/box.h"
 #include "integrate/step_action.h"
-#include "observe/kinetic_sum.h"
+#include "observe/pressure_gauge.h"
 
 namespace tessera {
 
@@ -24,19 +23,18 @@ struct Thermostat {
   bool enabled;
   double start, stop, frequency;
   double target;
+  double kinetic_target;  // twice the energy, with the degrees of freedom at the start of the step
   double current;
   Chain chain;
 };
 
 struct Barostat {
   bool enabled;
-  bool isotropic;  // follows the scalar pressure
   bool tilts;
   bool deviatoric;
   bool mtk;
   bool flips;
   bool controls[6];
-  bool coupled[3];         // the axes that see their mean pressure
   bool tilt_follows[3];    // yz, xz, xy: scaled with the box, rather than controlled
   int reference_interval;  // steps between resets of the reference cell; 0 for never
   Vec3d fixed_point;
@@ -54,21 +52,41 @@ struct Barostat {
 };
 
 struct NoseHooverState {
-  int group;
-  bool turns;  // the group's ellipsoids
-  KineticGroups temperature;
-  int dilate_group;  // 0 for all atoms
   TimeStep step;
   Ramp ramp;
   double atom_count;
   double degrees_of_freedom;
   double boltzmann;
-  double kinetic_to_energy;   // LAMMPS's mvv2e
-  double energy_to_pressure;  // LAMMPS's nktv2p
-  double tail_pressure;       // times the squared volume
-  Tensor<double> virial;      // of the last forces
+  PressureGauge gauge;
+  Tensor<double> virial;  // of the last forces
   Thermostat thermostat;
   Barostat barostat;
+};
+
+// What the barostat does to a velocity in half a step.
+struct BoxCoupling {
+  Vec3d scale;
+  Vec3d shear;  // yz, xz, xy
+
+  TESSERA_HOST_DEVICE Vec3d operator()(Vec3d velocity) const {
+    const Vec3d v = velocity * scale;
+    return Vec3d{v.x - (v.y * shear.z + v.z * shear.y), v.y - v.z * shear.x, v.z} * scale;
+  }
+};
+
+// What the scalars of a first half tell the atoms to do.
+struct NoseHooverMotion {
+  double thermostat_scale;
+  BoxCoupling coupling;
+  BoxMap before_drift, after_drift;
+};
+
+// The outcome of those scalars, which takes effect when the atoms move.
+struct NoseHooverFirstHalf {
+  NoseHooverState state;
+  NoseHooverMotion motion;
+  Box old_box, new_box;
+  HaltCause failure;
 };
 
 }  // namespace tessera

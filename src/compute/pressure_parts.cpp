@@ -2,6 +2,9 @@
 
 #include <typeinfo>
 
+#include "force.h"
+#include "pair.h"
+
 namespace tessera {
 namespace {
 
@@ -29,6 +32,26 @@ bool is_whole_pressure(const LAMMPS_NS::Compute& pressure) {
     if (parts.*flag == 0) return false;
   }
   return parts.*&Parts::pairhybridflag == 0;
+}
+
+std::string pressure_obstacle(const LAMMPS_NS::Compute& pressure,
+                              const LAMMPS_NS::Compute& temperature) {
+  const bool plain =
+      is_whole_pressure(pressure) &&
+      temperature_of(static_cast<const LAMMPS_NS::ComputePressure&>(pressure)) == &temperature;
+  return plain ? "" : "a pressure compute of its own";
+}
+
+PressureGauge read_gauge(const LAMMPS_NS::Force& force, int style, int coupling) {
+  constexpr int isotropic = 0;
+  enum Coupling { uncoupled, xyz, xy, yz, xz };
+  const bool tail = force.pair != nullptr && force.pair->tail_flag != 0;
+  const bool coupled = coupling != uncoupled;
+  return {force.mvv2e,
+          force.nktv2p,
+          tail ? force.pair->ptail : 0,
+          style == isotropic,
+          {coupled && coupling != yz, coupled && coupling != xz, coupled && coupling != xy}};
 }
 
 Tensor<double> held_virial(const LAMMPS_NS::ComputePressure& pressure, MPI_Comm world) {

@@ -4,8 +4,10 @@
 
 #include "atom.h"
 #include "comm.h"
-#include "compute.h"
+#include "compute/temperatures.h"
+#include "fix/first_obstacle.h"
 #include "fix/fix_on_device.h"
+#include "fix/target_temperature.h"
 #include "fix_langevin.h"
 #include "group.h"
 #include "integrate/langevin.h"
@@ -19,10 +21,16 @@ class LangevinGPU final : public FixOnDevice<LAMMPS_NS::FixLangevin, Langevin> {
   using FixOnDevice::FixOnDevice;
 
   std::string obstacle() const override {
-    if (tstr != nullptr) return "a variable";
     if (oflag != 0) return "omega";
     if (ascale != 0 && atom->superellipsoid_flag != 0) return "superellipsoids";
-    return temperature != nullptr && temperature->tempbias != 0 ? "a biased temperature" : "";
+    return first_obstacle(
+        {variable_obstacle(lmp, {tstr}), biased() ? temperature_obstacle(*temperature) : ""});
+  }
+
+  bool begin_step(LAMMPS_NS::bigint step) override {
+    t_target = target_temperature(lmp, *this, tstr, t_start, t_stop);
+    if (tstr != nullptr) action().plan(step, t_target);
+    return false;
   }
 
   StepAction& send_state() override {
@@ -33,14 +41,14 @@ class LangevinGPU final : public FixOnDevice<LAMMPS_NS::FixLangevin, Langevin> {
         24 * force->boltz / (t_period * update->dt * force->mvv2e * square(force->ftm2v));
     action().configure(
         {groupbit, zeroflag != 0 ? static_cast<double>(group->count(igroup)) : 0, ramp(), t_start,
-         t_stop, 1 / (t_period * force->ftm2v), noise_sq, static_cast<std::uint32_t>(seed), stream_,
-         zeroflag != 0, tallyflag != 0, ascale},
-        {ratio + 1, ratio + 1 + atom->ntypes});
+         t_stop, tstr != nullptr, 1 / (t_period * force->ftm2v), noise_sq,
+         static_cast<std::uint32_t>(seed), stream_, zeroflag != 0, tallyflag != 0, ascale},
+        {ratio + 1, ratio + 1 + atom->ntypes},
+        biased() ? read_temperature(*lmp, *temperature) : Temperature{});
     return action();
   }
 
   void fetch_state() override {
-    t_target = ramp().between(t_start, t_stop, update->ntimestep);
     last_step_ = update->ntimestep;
     if (tallyflag == 0) return;
     forces_left_behind_ = comm->nprocs > 1;
@@ -73,6 +81,8 @@ class LangevinGPU final : public FixOnDevice<LAMMPS_NS::FixLangevin, Langevin> {
   }
 
  private:
+  bool biased() const { return temperature != nullptr && temperature->tempbias != 0; }
+
   bool forces_left_behind_ = false;
   std::uint32_t stream_ = 0;
   LAMMPS_NS::bigint last_step_ = -1;

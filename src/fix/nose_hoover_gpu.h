@@ -1,69 +1,53 @@
 #pragma once
 
 #include <algorithm>
-#include <typeinfo>
 
 #include "atom.h"
 #include "compute/pressure_parts.h"
-#include "compute/temp_gpu.h"
+#include "compute/temperatures.h"
 #include "domain.h"
+#include "fix/deform_gpu.h"
+#include "fix/first_obstacle.h"
 #include "fix/fix_on_device.h"
 #include "integrate/nose_hoover.h"
-#include "pair.h"
+#include "modify.h"
 
 namespace tessera {
 
 // Fix nvt, npt and nph, and those that also turn ellipsoids. The CPU class's members stay the
 // record, for restart files and output.
 template <class Cpu, bool turns = false>
-class NoseHooverGPU final : public FixOnDevice<Cpu, NoseHoover> {
+class NoseHooverGPU : public FixOnDevice<Cpu, NoseHoover> {
  public:
   using FixOnDevice<Cpu, NoseHoover>::FixOnDevice;
 
   std::string obstacle() const override {
-    const LAMMPS_NS::Compute& temperature = *this->temperature;
-    if (!temperature_groups()) return fmt::format("compute {}", temperature.style);
     if (max(this->mtchain, this->mpchain) > Chain::max_length) {
       return fmt::format("a chain longer than {}", Chain::max_length);
     }
-    // The device keeps one count of degrees of freedom through a step.
-    if (this->domain->nonperiodic != 0 && TempGPU::recounts_atoms(temperature)) {
-      return "dynamic/dof in a box that atoms can leave";
-    }
-    if (this->pstat_flag == 0) return {};
-    if (this->isochoric != 0) return "isochoric";
-    if (this->domain->nonperiodic == 2) return "a shrink-wrapped box";
-    if (!is_whole_pressure(*this->pressure) || temperature_of(pressure_compute()) != &temperature) {
-      return "a pressure compute of its own";
-    }
-    return {};
+    return first_obstacle({temperature_obstacle(*this->temperature),
+                           recount_obstacle(*this->lmp, *this->temperature),
+                           this->pstat_flag != 0 ? barostat_obstacle() : ""});
   }
 
   StepAction& send_state() override {
-    const LAMMPS_NS::Force& force = *this->force;
     NoseHooverState state{};
-    state.group = this->groupbit;
-    state.turns = turns;
-    state.temperature = *temperature_groups();
     state.step = this->time_step();
     state.ramp = this->ramp();
     state.atom_count = static_cast<double>(this->atom->natoms);
-    state.degrees_of_freedom = this->temperature->dof;
-    state.boltzmann = force.boltz;
-    state.kinetic_to_energy = force.mvv2e;
-    state.energy_to_pressure = force.nktv2p;
+    state.boltzmann = this->force->boltz;
+    state.gauge.kinetic_to_energy = this->force->mvv2e;
     if (this->tstat_flag != 0) describe(state.thermostat);
     if (this->pstat_flag != 0) {
       describe(state.barostat);
-      state.dilate_group = this->allremap != 0 ? 0 : this->dilate_group_bit;
-      state.virial = held_virial(pressure_compute(), this->world);
-      if (force.pair != nullptr && force.pair->tail_flag != 0)
-        state.tail_pressure = force.pair->ptail;
+      state.gauge = read_gauge(*this->force, this->pstyle, this->pcouple);
+      state.virial =
+          held_virial(static_cast<const LAMMPS_NS::ComputePressure&>(*this->pressure), this->world);
     }
     exchange(state, [](const double* host, double* device, int count) {
       std::copy_n(host, count, device);
     });
-    this->action().upload(state);
+    this->action().upload(settings(), state);
     return this->action();
   }
 
@@ -72,8 +56,6 @@ class NoseHooverGPU final : public FixOnDevice<Cpu, NoseHoover> {
     exchange(state, [](double* host, const double* device, int count) {
       std::copy_n(device, count, host);
     });
-    this->tdof = state.degrees_of_freedom;
-    this->ke_target = this->tdof * this->boltz * this->t_target;
   }
 
   bool begin_step(LAMMPS_NS::bigint step) override {
@@ -81,19 +63,54 @@ class NoseHooverGPU final : public FixOnDevice<Cpu, NoseHoover> {
     return false;
   }
 
- private:
-  // The values of the CPU class's pstyle and pcouple.
-  enum Style { isotropic, anisotropic, triclinic };
-  enum Coupling { uncoupled, xyz, xy, yz, xz };
+ protected:
+  virtual Sllod sllod() const { return {}; }
 
-  std::optional<KineticGroups> temperature_groups() const {
-    const LAMMPS_NS::Compute& temperature = *this->temperature;
-    if (typeid(temperature) == typeid(LAMMPS_NS::ComputeTemp)) return {{temperature.groupbit, 0}};
-    return DeviceTemperature::groups_of(temperature);
+ private:
+  // Of the CPU class's pstyle.
+  static constexpr int triclinic = 2;
+
+  std::string barostat_obstacle() const {
+    if (this->isochoric != 0) return "isochoric";
+    if (this->domain->nonperiodic == 2) return "a shrink-wrapped box";
+    // Scaling a part of the atoms would move their centre of mass.
+    if (this->igroup != 0 && this->igroup != this->temperature->igroup &&
+        removes_drift(*this->temperature)) {
+      return "compute temp/com of another group";
+    }
+    return pressure_obstacle(*this->pressure, *this->temperature);
   }
 
-  const LAMMPS_NS::ComputePressure& pressure_compute() const {
-    return static_cast<const LAMMPS_NS::ComputePressure&>(*this->pressure);
+  // Whether no other fix on the device, except a deformation, acts between two steps' kicks. After
+  // a fix on the host the state is sent anew.
+  bool alone_between_steps() const {
+    using namespace LAMMPS_NS::FixConst;
+    const LAMMPS_NS::Modify& modify = *this->modify;
+    for (int index = 0; index < modify.nfix; ++index) {
+      const auto* other = dynamic_cast<const DeviceFix*>(modify.fix[index]);
+      const bool acts =
+          (modify.fmask[index] & (FINAL_INTEGRATE | END_OF_STEP | INITIAL_INTEGRATE)) != 0;
+      const bool deforms = dynamic_cast<const DeformGPU*>(other) != nullptr;
+      if (other != nullptr && other != this && acts && !deforms) return false;
+    }
+    return true;
+  }
+
+  NoseHooverSettings settings() const {
+    NoseHooverSettings settings{this->groupbit,
+                                turns,
+                                this->allremap != 0 ? all_atoms : this->dilate_group_bit,
+                                read_temperature(*this->lmp, *this->temperature),
+                                sllod(),
+                                false,
+                                nullptr};
+    std::optional<Bias>& bias = settings.temperature.bias;
+    if (settings.sllod.scheme != Sllod::Scheme::none && !bias) bias.emplace();
+    // A bias may depend on the positions and the box, which a deformation changes.
+    Deformation* deformation = DeformGPU::deformation_of(*this->lmp);
+    settings.undisturbed = alone_between_steps() && (deformation == nullptr || !bias);
+    if (settings.undisturbed) settings.carried = deformation;
+    return settings;
   }
 
   void describe(Thermostat& thermostat) const {
@@ -108,18 +125,11 @@ class NoseHooverGPU final : public FixOnDevice<Cpu, NoseHoover> {
 
   void describe(Barostat& barostat) const {
     barostat.enabled = true;
-    barostat.isotropic = this->pstyle == isotropic;
     barostat.tilts = this->pstyle == triclinic;
     barostat.deviatoric = this->deviatoric_flag != 0;
     barostat.mtk = this->mtk_flag != 0;
     barostat.flips = this->pre_exchange_flag != 0;
     std::copy_n(this->p_flag, 6, barostat.controls);
-    const int coupling = this->pcouple;
-    if (coupling != uncoupled && !barostat.isotropic) {
-      barostat.coupled[0] = coupling != yz;
-      barostat.coupled[1] = coupling != xz;
-      barostat.coupled[2] = coupling != xy;
-    }
     barostat.tilt_follows[0] = this->scaleyz != 0;
     barostat.tilt_follows[1] = this->scalexz != 0;
     barostat.tilt_follows[2] = this->scalexy != 0;
@@ -144,6 +154,8 @@ class NoseHooverGPU final : public FixOnDevice<Cpu, NoseHoover> {
       copy(acceleration, to.acceleration, to.length);
       copy(mass, to.mass, to.length);
     };
+    copy(&this->tdof, &state.degrees_of_freedom, 1);
+    copy(&this->ke_target, &state.thermostat.kinetic_target, 1);
     copy(&this->t_target, &state.thermostat.target, 1);
     copy(&this->t_current, &state.thermostat.current, 1);
     chain(state.thermostat.chain, this->eta, this->eta_dot, this->eta_dotdot, this->eta_mass);

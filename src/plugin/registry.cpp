@@ -3,7 +3,9 @@
 #include "asphere/styles.h"
 #include "comm.h"
 #include "compute/temp_gpu.h"
+#include "compute/temperatures.h"
 #include "fep/styles.h"
+#include "fix/bath_styles.h"
 #include "kspace/styles.h"
 #include "lambda/styles.h"
 #include "library.h"
@@ -47,6 +49,8 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
   registry.fix<FixGPU>("GPU");
   registry.integrator<VerletGPU>("verlet/gpu");
   registry.compute<TempGPU>("temp/gpu");
+  add_bath_styles(registry);
+  add_biased_temperatures(registry);
   add_bonded_styles(registry);
   add_fix_styles(registry);
   add_kspace_styles(registry);
@@ -62,6 +66,7 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
     add_asphere_pair_styles(registry);
   }
   if (lammps_config_has_package("DPD-BASIC") != 0) add_dpd_styles(registry);
+  if (lammps_config_has_package("EXTRA-FIX") != 0) add_csvr_style(registry);
   if (lammps_config_has_package("MANYBODY") != 0) {
     add_eam_styles(registry);
     add_three_body_styles(registry);

@@ -74,10 +74,21 @@ void restore(LAMMPS_NS::LAMMPS& lmp, const Box& box, const Leaver& leaver) {
   as_vectors(atom.x)[leaver.host] = motion.position - box.translation(periods);
   as_vectors(atom.v)[leaver.host] = motion.velocity;
   atom.image[leaver.host] = pack_image(motion.image + periods);
-  lmp.domain->remap(atom.x[leaver.host], atom.image[leaver.host]);
+  LAMMPS_NS::Domain& domain = *lmp.domain;
+  domain.remap(atom.x[leaver.host], atom.image[leaver.host]);
+  if (domain.deform_vremap == 0 || (atom.mask[leaver.host] & domain.deform_groupbit) == 0) return;
+  // Image flags wrap around, so their difference is taken as one too.
+  const Vec3i crossed =
+      unpack_image(pack_image(unpack_image(atom.image[leaver.host]) - motion.image));
+  as_vectors(atom.v)[leaver.host] -= read_cell_rate(lmp) * crossed.as<double>();
 }
 
 }  // namespace
+
+Triangular read_cell_rate(const LAMMPS_NS::LAMMPS& lmp) {
+  const double* rate = lmp.domain->h_rate;
+  return {rate[0], rate[1], rate[2], rate[5], rate[4], rate[3]};
+}
 
 // A record is the force and the torque, which LAMMPS's own exchange leaves behind, and then what
 // that packs.

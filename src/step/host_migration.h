@@ -13,4 +13,7 @@ namespace tessera {
 // Returns the index of the first atom that has arrived.
 int carry_to_owners(LAMMPS_NS::LAMMPS& lmp, Ranks& ranks, const std::vector<Leaver>& leavers);
 
+// How fast fix deform changes the cell.
+Triangular read_cell_rate(const LAMMPS_NS::LAMMPS& lmp);
+
 }  // namespace tessera

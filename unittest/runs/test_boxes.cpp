@@ -113,13 +113,12 @@ std::vector<RunCase> cases() {
       {"TriclinicBarostat",
        {melt(), kTilt, "unfix md", "fix md all npt temp 2 2 0.5 tri 8 8 1", "run 30"}},
       {"ShearWithFlip",
-       {melt(), "change_box all triclinic xy final $(0.4*lx) units box",
-        "fix shear all deform 1 xy erate 1.0 remap v", "variable probe_tilt equal xy", "run 40"},
-       "deform"},
+       // An atom changes speed when it is wrapped, so both must wrap on the same steps.
+       {melt(), kEveryStep, "change_box all triclinic xy final $(0.4*lx) units box",
+        "fix shear all deform 1 xy erate 1.0 remap v", "variable probe_tilt equal xy", "run 40"}},
       {"CompressionOutgrowsLists",
        {melt(), "pair_coeff * * 1.0 0.4",
-        "fix press all deform 1 x scale 0.55 y scale 0.55 z scale 0.55", "run 20"},
-       "deform"},
+        "fix press all deform 1 x scale 0.55 y scale 0.55 z scale 0.55", "run 20"}},
   };
 }
 

@@ -77,9 +77,9 @@ std::vector<RunCase> integrators() {
         "unfix md\nfix md " + nvt, "fix_modify md temp own", full_output("c_own c_own[*] f_md"),
         "run 100"}},
       {"BiasedThermostat",
-       {small_melt(), "compute own all temp/partial 1 1 0\nunfix md\nfix md " + nvt,
+       {small_melt(), "compute own all temp/ramp vx 0 1 y 0 3\nunfix md\nfix md " + nvt,
         "fix_modify md temp own", full_output("c_own f_md"), "run 100"},
-       "temp/partial"},
+       "temp/ramp"},
       {"NptSalt", {salt(2, 2, 2), nose_hoover_run("all npt temp 2000 2000 100 aniso 1 1 1000")}},
   };
 }

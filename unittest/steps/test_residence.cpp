@@ -118,6 +118,9 @@ std::vector<RunCase> systems() {
           {"SmallFixes",
            {small_melt(), "variable push equal ramp(0,1)\nfix even all aveforce v_push NULL NULL",
             "fix still all momentum 2 linear 1 1 1 angular\nfix self all spring/self 1"}},
+          {"Tensile",
+           {small_melt(), "unfix md\nfix md all npt temp 2 2 0.2 y 0 0 1 z 0 0 1",
+            "fix pull all deform 1 x erate 0.1\nfix heat all temp/csvr 2 2 1 87"}},
           {"Water",
            {water(3, 3, 3), "fix rigid all shake 1e-6 20 0 b 1 a 1",
             "unfix md\nfix md all npt temp 300 300 100 iso 1 1 1000"}}};

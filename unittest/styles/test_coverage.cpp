@@ -32,6 +32,9 @@ TEST(Coverage, EveryRegisteredStyleIsChecked) {
   for (const std::string& name : words("wall/colloid wall/harmonic/outside")) {
     checked.insert({"fix", name});  // unittest/steps/test_atom_fixes.cpp
   }
+  for (const std::string& name : words("temp/com temp/deform temp/partial temp/region")) {
+    checked.insert({"compute", name});  // unittest/steps/test_baths.cpp
+  }
   for (const ForceFile& file : force_files()) {
     checked.insert(file.device_styles.begin(), file.device_styles.end());
   }
@@ -61,12 +64,15 @@ TEST(Coverage, NoStyleHasGoneMissing) {
       {"dihedral", "charmm charmmfsw class2 fourier harmonic multi/harmonic nharmonic opls"},
       {"improper", "class2 cvff fourier harmonic umbrella"},
       {"fix",
+       "deform nvt/sllod press/berendsen temp/berendsen temp/csvr temp/rescale "
        "addforce enforce2d langevin nph npt nve nvt setforce shake nph/asphere npt/asphere "
        "nve/asphere nvt/asphere aveforce efield gravity momentum nve/limit recenter spring "
        "spring/self viscous wall/harmonic wall/lj1043 wall/lj126 wall/lj93 wall/morse "
        "wall/reflect wall/region wall/table wall/colloid wall/harmonic/outside indent lineforce "
        "planeforce nve/noforce"},
-      {"compute", "temp temp/asphere com heat/flux msd reduce vacf"},
+      {"compute",
+       "temp temp/asphere temp/com temp/deform temp/partial temp/region "
+       "com heat/flux msd reduce vacf"},
       {"integrate", "verlet"}};
   for (const auto& [category, names] : expected) {
     for (const std::string& name : words(names)) {

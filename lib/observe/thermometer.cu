@@ -1,0 +1,86 @@
+// One thread adds one atom, and one warp reads the sums.
+#include "observe/thermometer_kernels.h"
+
+namespace tessera {
+
+namespace {
+
+template <class Real, class AnyBias>
+struct SumThermal {
+  static constexpr int block_size = atom_block_size;
+  MovingAtoms<Real> atoms;
+  AnyBias bias;
+  Thermometer::View thermometer;
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    const int atom = thread.global_index();
+    Vec3d velocity{};
+    if (atom < atoms.count) velocity = atoms.velocity[atom];
+    add_kinetic(thread, thermometer, atoms, bias, velocity);
+  }
+};
+
+struct StoreReading {
+  static constexpr int block_size = warp_size;
+  Thermometer::View thermometer;
+  KineticReading* stored;
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    const KineticReading reading = read_kinetic(thread, thermometer);
+    if (thread.lane() == 0) *stored = reading;
+  }
+};
+
+}  // namespace
+
+Thermometer::Thermometer(System& system)
+    : system_(system),
+      sums_(system.device, "tallies", RankSums::capacity),
+      drift_(system.device, "tallies", 1),
+      reading_(system.device, "tallies"),
+      rank_sums_(system) {}
+
+void Thermometer::configure(const Temperature& temperature, KineticGroups inner) {
+  temperature_ = temperature;
+  inner_ = inner;
+  sums_.zero(system_.stream, 2);
+  if (!temperature_.bias) return;
+  temperature_.bias->box = system_.atoms.view().box;
+  temperature_.bias->drift = drift_.data();
+}
+
+Thermometer::View Thermometer::view() const {
+  return {temperature_.groups.moving,      inner_.moving, temperature_.freedoms,
+          bias() && bias()->removes_drift, sums_.data(),  drift_.data()};
+}
+
+void Thermometer::sum_atoms(Stream& stream) const {
+  for_each_atom_with_bias<SumThermal>(stream, system_, bias(), view());
+  sum_rotation(stream);
+}
+
+void Thermometer::sum_rotation(Stream& stream) const {
+  add_rotational_sums(stream, system_, temperature_.groups.turning, inner_.turning, sums_.data());
+}
+
+Accounts Thermometer::total_over_ranks(Stream& stream, Accounts virial) {
+  if (!system_.ranks.several()) return virial;
+  Account* sums = sums_.data();
+  rank_sums_.total(stream, {{sums, 1}, {sums + 1, 1}, virial}, sums);
+  return {sums + 2, min(virial.count, 1)};
+}
+
+void Thermometer::measure(Stream& stream) {
+  sum_atoms(stream);
+  total_over_ranks(stream);
+  launch(stream, 1, StoreReading{view(), reading_.data()});
+}
+
+const KineticReading& Thermometer::read() {
+  measure(system_.stream);
+  system_.publisher.publish(system_.stream, {reading_.to_host()});
+  system_.stream.synchronize();
+  return reading_.host();
+}
+
+}  // namespace tessera

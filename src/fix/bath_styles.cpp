@@ -1,0 +1,121 @@
+#include "fix/bath_styles.h"
+
+#include "fix/nose_hoover_gpu.h"
+#include "fix/rescaling_gpu.h"
+#include "fix_nvt_sllod.h"
+#include "fix_press_berendsen.h"
+#include "fix_temp_berendsen.h"
+#include "fix_temp_rescale.h"
+#include "integrate/berendsen_barostat.h"
+#include "plugin/private_members.h"
+#include "step/among.h"
+
+namespace tessera {
+
+using LAMMPS_NS::FixNVTSllod;
+
+TESSERA_EXPOSE(SllodScheme, FixNVTSllod::integrator);
+TESSERA_EXPOSE(SllodProper, FixNVTSllod::psllod_flag);
+TESSERA_EXPOSE(SllodPeculiar, FixNVTSllod::peculiar_flag);
+
+namespace {
+
+template <class Cpu>
+class PlainRescaling : public RescalingGPU<Cpu> {
+ public:
+  using RescalingGPU<Cpu>::RescalingGPU;
+
+ private:
+  RescalingMembers members() const override {
+    return {this->temperature, this->tstr, this->t_start, this->t_stop};
+  }
+  double& bath_energy() override { return this->energy; }
+};
+
+class TempRescaleGPU final : public PlainRescaling<LAMMPS_NS::FixTempRescale> {
+ public:
+  using PlainRescaling::PlainRescaling;
+
+ private:
+  RescalingRule rule() const override { return {RescalingRule::Kind::window, fraction, t_window}; }
+};
+
+class TempBerendsenGPU final : public PlainRescaling<LAMMPS_NS::FixTempBerendsen> {
+ public:
+  using PlainRescaling::PlainRescaling;
+
+ private:
+  RescalingRule rule() const override {
+    return {RescalingRule::Kind::berendsen, update->dt / t_period, 0};
+  }
+};
+
+class PressBerendsenGPU final
+    : public ScheduledFix<LAMMPS_NS::FixPressBerendsen, BerendsenBarostat> {
+ public:
+  using ScheduledFix::ScheduledFix;
+
+  std::string obstacle() const override {
+    return first_obstacle({temperature_obstacle(*temperature),
+                           pressure_obstacle(*pressure, *temperature), box_motion_obstacle(*lmp)});
+  }
+
+  StepAction& send_state() override {
+    BerendsenSettings settings{};
+    settings.dilate_group = allremap != 0 ? all_atoms : groupbit;
+    settings.ramp = ramp();
+    settings.gauge = read_gauge(*force, pstyle, pcouple);
+    for (int axis = 0; axis < 3; ++axis) {
+      if (p_flag[axis] == 0) continue;
+      settings.start.set(axis, p_start[axis]);
+      settings.stop.set(axis, p_stop[axis]);
+      settings.compliance.set(axis, update->dt / p_period[axis] / bulkmodulus);
+    }
+    action().configure(settings, read_temperature(*lmp, *temperature));
+    return action();
+  }
+
+  bool begin_step(LAMMPS_NS::bigint step) override {
+    pressure->addstep(step + 1);
+    return ScheduledFix::begin_step(step);
+  }
+};
+
+class NvtSllodGPU final : public NoseHooverGPU<FixNVTSllod> {
+ public:
+  using NoseHooverGPU::NoseHooverGPU;
+
+  std::string obstacle() const override {
+    // The CPU then applies the flow once for each loop, or measures the bias anew each time.
+    if (legacy() && nc_tchain > 1) return "the legacy integrator and tloop";
+    if (legacy() && !among(temperature->style, "temp/deform")) {
+      return fmt::format("the legacy integrator and compute {}", temperature->style);
+    }
+    if (!legacy() && !peculiar() && temperature->igroup != igroup) {
+      return "the temperature of another group";
+    }
+    return NoseHooverGPU::obstacle();
+  }
+
+ private:
+  // The second value of an enumeration without a name.
+  bool legacy() const { return static_cast<int>(this->*member(SllodScheme{})) == 1; }
+  bool peculiar() const { return this->*member(SllodPeculiar{}) != 0; }
+
+  Sllod sllod() const override {
+    return {legacy() ? Sllod::Scheme::legacy : Sllod::Scheme::reversible,
+            this->*member(SllodProper{}) != 0, peculiar(), DeformGPU::deformation_of(*lmp)->flow()};
+  }
+};
+
+}  // namespace
+
+void add_bath_styles(Registry& registry) {
+  registry.fix<DeformGPU>("deform/gpu");
+  registry.fix<NvtSllodGPU>("nvt/sllod/gpu");
+  registry.fix<PressBerendsenGPU>("press/berendsen/gpu");
+  registry.fix<TempBerendsenGPU>("temp/berendsen/gpu");
+  registry.fix<TempRescaleGPU>("temp/rescale/gpu");
+}
+
+}  // namespace tessera

@@ -1,0 +1,201 @@
+#include "fix/deform_gpu.h"
+
+#include <algorithm>
+
+#include "domain.h"
+#include "error.h"
+#include "fix/clock_variables.h"
+#include "fix/first_obstacle.h"
+#include "modify.h"
+#include "neighbor.h"
+#include "step/host_migration.h"
+
+namespace tessera {
+
+using LAMMPS_NS::bigint;
+using LAMMPS_NS::Domain;
+
+namespace {
+
+// The CPU class sets up `volume` only under its own name.
+std::vector<char*> with_plain_style(int count, char** arguments) {
+  static char style[] = "deform";
+  std::vector<char*> copy(arguments, arguments + count);
+  copy[2] = style;
+  return copy;
+}
+
+}  // namespace
+
+// While it lives, the CPU class deforms another box than LAMMPS's, and moves no atom.
+class DeformGPU::StandIn {
+ public:
+  StandIn(DeformGPU& fix, const DeformedBox& box, bool flips)
+      : fix_(fix),
+        real_box_(fix.host_box()),
+        remap_(std::exchange(fix.remapflag, Domain::NO_REMAP)),
+        flips_(std::exchange(fix.flipflag, flips ? 1 : 0)) {
+    fix_.set_host_box(box);
+  }
+  ~StandIn() {
+    fix_.set_host_box(real_box_);
+    fix_.remapflag = remap_;
+    fix_.flipflag = flips_;
+  }
+  StandIn(const StandIn&) = delete;
+  StandIn& operator=(const StandIn&) = delete;
+
+ private:
+  DeformGPU& fix_;
+  DeformedBox real_box_;
+  int remap_, flips_;
+};
+
+std::string box_motion_obstacle(const LAMMPS_NS::LAMMPS& lmp) {
+  for (const LAMMPS_NS::Fix* fix : lmp.modify->get_fix_list()) {
+    if (fix->rigid_flag != 0) return "rigid bodies";
+  }
+  // The CPU counts the box's motion against the skin, and would wrap the box on other steps.
+  const bool wraps_by_distance = lmp.domain->nonperiodic == 2 && lmp.neighbor->dist_check != 0;
+  return wraps_by_distance ? "a shrink-wrapped box and neigh_modify check yes" : "";
+}
+
+DeformGPU::DeformGPU(LAMMPS_NS::LAMMPS* lmp, int count, char** arguments)
+    : ScheduledFix(lmp, count, with_plain_style(count, arguments).data()) {}
+
+Deformation* DeformGPU::deformation_of(const LAMMPS_NS::LAMMPS& lmp) {
+  for (Fix* fix : lmp.modify->get_fix_list()) {
+    if (auto* deform = dynamic_cast<DeformGPU*>(fix)) return &deform->action();
+  }
+  return nullptr;
+}
+
+void DeformGPU::init() {
+  ScheduledFix::init();
+  ahead_.reset();
+}
+
+std::string DeformGPU::obstacle() const {
+  VariableNames names;
+  bool follows_box = false;
+  for (int part = 0; part < 6; ++part) {
+    if (set[part].style == VARIABLE)
+      names.insert(names.end(), {set[part].hstr, set[part].hratestr});
+    follows_box |= part >= 3 && (set[part].style == ERATERS || set[part].style == TRATE);
+  }
+  constexpr int reshapes = BOX_CHANGE_SIZE | BOX_CHANGE_SHAPE;
+  const auto& fixes = modify->get_fix_list();
+  if (follows_box && std::any_of(fixes.begin(), fixes.end(), [&](const Fix* fix) {
+        return fix != this && (fix->box_change & reshapes) != 0;
+      })) {
+    return "a barostat and a tilt's erate/rescale or trate";
+  }
+  return first_obstacle({variable_obstacle(lmp, names), box_motion_obstacle(*lmp)});
+}
+
+DeformedBox DeformGPU::host_box() const {
+  const Domain& box = *domain;
+  return {{box.boxlo[0], box.boxlo[1], box.boxlo[2]},
+          {box.boxhi[0], box.boxhi[1], box.boxhi[2]},
+          {box.yz, box.xz, box.xy},
+          {read_cell_rate(*lmp), {box.h_ratelo[0], box.h_ratelo[1], box.h_ratelo[2]}},
+          {set[3].cumulative_shift, set[4].cumulative_shift, set[5].cumulative_shift}};
+}
+
+void DeformGPU::set_host_box(const DeformedBox& box) {
+  for (int axis = 0; axis < 3; ++axis) {
+    domain->boxlo[axis] = box.lo[axis];
+    domain->boxhi[axis] = box.hi[axis];
+  }
+  domain->yz = box.tilts.x;
+  domain->xz = box.tilts.y;
+  domain->xy = box.tilts.z;
+  domain->set_global_box();
+  domain->set_local_box();
+  set_host_motion(box);
+}
+
+void DeformGPU::set_host_motion(const DeformedBox& box) {
+  const Triangular& rate = box.flow.cell_rate;
+  const Vec3d tilt_rate{rate.yz, rate.xz, rate.xy};
+  for (int axis = 0; axis < 3; ++axis) {
+    domain->h_rate[axis] = rate.diagonal()[axis];
+    domain->h_rate[3 + axis] = tilt_rate[axis];
+    domain->h_ratelo[axis] = box.flow.lo_rate[axis];
+    set[3 + axis].cumulative_shift = box.tilt_shifts[axis];
+  }
+}
+
+bool DeformGPU::begin_step(bigint step) {
+  last_begun_ = step;
+  fetched_since_begun_ = false;
+  return ScheduledFix::begin_step(step);
+}
+
+void DeformGPU::plan(bigint step) {
+  const StandIn stand_in(*this, ahead_ ? *ahead_ : host_box(), false);
+  nsteps = step - update->beginstep;
+  nsteps_total = update->endstep - update->beginstep;
+  dt = update->dt;
+  apply_strain();
+  apply_volume();
+  for (int axis = 0; axis < 3; ++axis) {
+    if (set[axis].hi_target > set[axis].lo_target) continue;
+    error->all(FLERR, LAMMPS_NS::Error::NOLASTLINE,
+               fmt::format("Fix deform leaves the box no length along {} at step {}. Use a smaller "
+                           "strain",
+                           "xyz"[axis], step));
+  }
+  const Vec3d unflipped{set[3].tilt_target, set[4].tilt_target, set[5].tilt_target};
+  update_domain();
+  DeformedBox planned = ahead_.emplace(host_box());
+  planned.tilts = unflipped;
+  action().plan(step, planned);
+}
+
+StepAction& DeformGPU::send_state() {
+  const bigint now = update->ntimestep;
+  DeformationSettings settings{{},
+                               force_reneighbor != 0,
+                               end_flag == 0,
+                               remapflag == Domain::X_REMAP ? groupbit : 0,
+                               remapflag == Domain::V_REMAP ? groupbit : 0};
+  std::copy_n(dimflag, 6, settings.moves);
+  action().upload(settings, {host_box(), flip != 0 && next_reneighbor == now});
+
+  // A rebuild on the host may have flipped the box under the steps that are queued.
+  ahead_.reset();
+  const bool had_turn = fetched_since_begun_ && settings.before_forces;
+  for (bigint step = had_turn ? now + 1 : now; step <= last_begun_; ++step) {
+    update->ntimestep = step;
+    if (action().has_turn(step)) plan(step);
+  }
+  update->ntimestep = now;
+  return action();
+}
+
+// Leaves the CPU class as it would be had it given the box this shape.
+void DeformGPU::prepare_flip(const DeformedBox& box) {
+  const StandIn stand_in(*this, box, true);
+  for (int axis = 0; axis < 3; ++axis) {
+    set[axis].lo_target = box.lo[axis];
+    set[axis].hi_target = box.hi[axis];
+    set[3 + axis].tilt_target = box.tilts[axis];
+  }
+  update_domain();
+}
+
+void DeformGPU::fetch_state() {
+  fetched_since_begun_ = true;
+  const DeformationState& state = action().reported();
+  set_host_motion(state.last);
+  flip = 0;
+  next_reneighbor = -1;
+  if (state.wants_flip) prepare_flip(state.last);
+}
+
+void DeformGPU::before_migration(const std::vector<Leaver>& /*leavers*/) {
+  set_host_motion(action().reported().last);
+}
+
+}  // namespace tessera

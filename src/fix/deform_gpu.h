@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+
+#include "fix/scheduled_fix.h"
+#include "fix_deform.h"
+#include "integrate/deformation.h"
+
+namespace tessera {
+
+// The CPU class works out each step's box ahead of the device, on a box that stands in for LAMMPS's
+// for that moment. The device finds when a flip is due, and the CPU class does it.
+class DeformGPU final : public ScheduledFix<LAMMPS_NS::FixDeform, Deformation> {
+ public:
+  DeformGPU(LAMMPS_NS::LAMMPS* lmp, int count, char** arguments);
+
+  // Null if the run has none.
+  static Deformation* deformation_of(const LAMMPS_NS::LAMMPS& lmp);
+
+  void init() override;
+  std::string obstacle() const override;
+  bool begin_step(LAMMPS_NS::bigint step) override;
+  StepAction& send_state() override;
+  void fetch_state() override;
+  void before_migration(const std::vector<Leaver>& leavers) override;
+  void end_step(LAMMPS_NS::bigint /*step*/) override { ahead_.reset(); }
+
+ private:
+  class StandIn;
+
+  void plan(LAMMPS_NS::bigint step) override;
+  DeformedBox host_box() const;
+  void set_host_box(const DeformedBox& box);
+  void set_host_motion(const DeformedBox& box);
+  void prepare_flip(const DeformedBox& box);
+
+  std::optional<DeformedBox> ahead_;  // after the last plan, unless LAMMPS's own box is as far
+  LAMMPS_NS::bigint last_begun_ = 0;
+  bool fetched_since_begun_ = false;
+};
+
+// What keeps a fix that moves the box and its atoms off the device, or nothing.
+std::string box_motion_obstacle(const LAMMPS_NS::LAMMPS& lmp);
+
+}  // namespace tessera
