@@ -27,6 +27,8 @@ class NoseHoover final : public StepAction {
   // Blocks.
   void upload(const NoseHooverSettings& settings, const NoseHooverState& state);
   const NoseHooverState& reported() const { return state_.host(); }
+  // On the device: the virial that the next first half step will use.
+  Tensor<double>* held_virial() const { return &state_.data()->virial; }
 
   int prepare(std::int64_t step, bool report) override;
   void initial_integrate(Stream& stream) override;

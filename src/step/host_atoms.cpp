@@ -7,6 +7,7 @@
 #include "atom_vec.h"
 #include "comm.h"
 #include "domain.h"
+#include "modify.h"
 #include "molecule.h"
 #include "neighbor.h"
 #include "step/in_parallel.h"
@@ -40,7 +41,8 @@ Region read_subdomain(const LAMMPS_NS::LAMMPS& lmp) {
 }
 
 double read_bonded_reach(const LAMMPS_NS::LAMMPS& lmp) {
-  if (lmp.atom->molecular == Atom::ATOMIC) return 0;
+  const bool has_small_bodies = !lmp.modify->get_fix_by_style("^rigid.*/small").empty();
+  if (lmp.atom->molecular == Atom::ATOMIC && !has_small_bodies) return 0;
   return lmp.comm->cutghost[2] * (lmp.domain->triclinic != 0 ? lmp.domain->zprd : 1);
 }
 

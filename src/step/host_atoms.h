@@ -13,7 +13,7 @@ namespace tessera {
 Box read_box(const LAMMPS_NS::LAMMPS& lmp);
 
 Region read_subdomain(const LAMMPS_NS::LAMMPS& lmp);
-// How far LAMMPS's ghosts reach, if the atoms have any topology, and 0 otherwise.
+// How far LAMMPS's ghosts reach, if the atoms have any topology or small bodies, and 0 otherwise.
 double read_bonded_reach(const LAMMPS_NS::LAMMPS& lmp);
 
 AtomProperties properties_of(const LAMMPS_NS::Atom& atom, int index);

@@ -364,6 +364,7 @@ void ResidentRun::rebuild_on_host(std::int64_t step) {
   const LAMMPS_NS::bigint queued_to = std::exchange(lmp_->update->ntimestep, step);
   fetch_numbers();
   link_.fetch_atoms();
+  for (DeviceFix* fix : fixes_) fix->before_host_rebuild();
   reneighbor_on_host(lmp_);
   adaptations_.apply(step);
   link_.atoms_rearranged();
