@@ -68,6 +68,9 @@ tessera_kernel_sources(tessera_device
   observe/kinetic_sum.cu
   observe/sampler.cu
   observe/thermometer.cu
+  rigid/body_nose_hoover.cu
+  rigid/body_table.cu
+  rigid/rigid_bodies.cu
   runtime/publisher.cu
   solvent/generalized_born.cu
   step/step_stages.cu

@@ -58,6 +58,8 @@ add_library(tessera MODULE
   plugin/placement_report.cpp
   plugin/registry.cpp
   plugin/report.cpp
+  rigid/host_body.cpp
+  rigid/styles.cpp
   solvent/bonded_overlaps.cpp
   solvent/born_styles.cpp
   step/atom_link.cpp

@@ -52,7 +52,7 @@ add_executable(test_steps
   steps/test_baths.cpp
   steps/test_edits.cpp steps/test_ellipsoids.cpp steps/test_failures.cpp steps/test_integrators.cpp
   steps/test_langevin.cpp steps/test_molecules.cpp steps/test_output.cpp steps/test_residence.cpp
-  steps/test_cmap.cpp steps/test_force_fields.cpp
+  steps/test_cmap.cpp steps/test_force_fields.cpp steps/test_rigid.cpp
   steps/test_hybrids.cpp steps/test_sampling.cpp steps/test_schedule.cpp)
 target_sources(test_steps PRIVATE steps/test_free_energy.cpp)
 target_sources(test_steps PRIVATE solvent/test_solvent.cpp)

@@ -12,6 +12,7 @@
 #include "manybody/styles.h"
 #include "pair/dpd_styles.h"
 #include "plugin/fix_gpu.h"
+#include "rigid/styles.h"
 #include "step/verlet_gpu.h"
 #include "utils.h"
 
@@ -54,6 +55,7 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
   add_bonded_styles(registry);
   add_fix_styles(registry);
   add_kspace_styles(registry);
+  add_rigid_styles(registry);
   add_pair_styles(registry);
   add_optional_pair_styles(registry);
   add_lambda_styles(registry);

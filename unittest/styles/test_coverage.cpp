@@ -65,6 +65,8 @@ TEST(Coverage, NoStyleHasGoneMissing) {
       {"improper", "class2 cvff fourier harmonic umbrella"},
       {"fix",
        "deform nvt/sllod press/berendsen temp/berendsen temp/csvr temp/rescale "
+       "rigid rigid/nph rigid/npt rigid/nve rigid/nvt rigid/small rigid/nph/small rigid/npt/small "
+       "rigid/nve/small rigid/nvt/small "
        "addforce enforce2d langevin nph npt nve nvt setforce shake nph/asphere npt/asphere "
        "nve/asphere nvt/asphere aveforce efield gravity momentum nve/limit recenter spring "
        "spring/self viscous wall/harmonic wall/lj1043 wall/lj126 wall/lj93 wall/morse "

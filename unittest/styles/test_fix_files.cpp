@@ -8,6 +8,7 @@
 #include "modify.h"
 #include "unittest/styles/fix_file.h"
 #include "unittest/styles/yaml_file.h"
+#include "unittest/support/one_rank_only.h"
 #include "unittest/support/ranks.h"
 #include "unittest/support/snapshot.h"
 #include "unittest/support/variant.h"
@@ -96,6 +97,9 @@ TEST_P(FixFileTest, Runs) {
     gpu.expect_step_mode(obstacle_in(file_));
   }
 }
+
+const OneRankOnly kStretchedBodies("*.Restarts*Cpu/fix_timestep_rigid_np?_small_*",
+                                   "the CPU's barostat misplaces a body that two ranks share");
 
 TEST_P(FixFileTest, RestartsFromCpu) {
   Simulation cpu;

@@ -1,0 +1,346 @@
+// One thread takes one atom or one body. Where bodies are large, a warp sums its atoms' forces and
+// torques body by body before it adds them.
+#include "rigid/body_table.h"
+
+#include "atoms/raise_halt.h"
+#include "atoms/route_kernels.h"
+#include "integrate/moving_atoms.h"
+
+namespace tessera {
+namespace {
+
+constexpr const char* buffer_name = "rigid bodies";
+constexpr int membership_width = 4;
+// From about here a warp's atoms are in few enough bodies to be summed before they are added.
+constexpr int atoms_in_large_body = 32;
+
+CarriedValues::Reader reader_of(const BodyTable::Source& source, int& members) {
+  return [&](int host, double* values) {
+    const auto [key, offset] = source.membership(host);
+    members += key != 0 ? 1 : 0;
+    for (const double value : {1.0 * key, offset.x, offset.y, offset.z}) *values++ = value;
+  };
+}
+
+// Finds a body by its owner atom.
+struct Owners {
+  int owned_atoms;
+  int owned_bodies;
+  int* body_from_one;
+
+  TESSERA_DEVICE int body_of(int host) const {
+    return host < owned_atoms ? body_from_one[host] - 1 : owned_bodies + host - owned_atoms;
+  }
+};
+
+struct NoteOwners {
+  const RigidBody* bodies;
+  int* body_from_one;
+
+  TESSERA_DEVICE void operator()(int body) const { body_from_one[bodies[body].owner] = body + 1; }
+};
+
+struct FindBodies {
+  AtomStore::View atoms;
+  const double* memberships;
+  bool owned;
+  Directory::View directory;
+  Owners owners;
+  unsigned* guest_uses;
+  Member* members;
+  Halt* halt;
+
+  TESSERA_DEVICE int body_with(int key) const {
+    if (key == 0 || !owned) return key - 1;
+    const int owner = directory.find(key);
+    if (owner == Directory::absent) {
+      raise_halt(halt, HaltCause::missing_partner, key);
+      return Member::none;
+    }
+    if (owner >= atoms.count) atomic_or(guest_uses + (owner - atoms.count), guest_use::constraints);
+    return owners.body_of(owner);
+  }
+
+  TESSERA_DEVICE void operator()(int atom) const {
+    const int host = load(atoms.host_index + atom);
+    const double* values = memberships + std::int64_t{host} * membership_width;
+    members[atom] = {{values[1], values[2], values[3]},
+                     body_with(static_cast<int>(values[0])),
+                     Member::pack(load(atoms.images + host))};
+  }
+};
+
+struct KeepBodiesOfStayers {
+  static constexpr int block_size = 128;
+  BodyTable::View table;
+  const int* renumbering;
+  int* kept_count;
+  RigidBody* kept;
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    const int index = thread.global_index();
+    const int owner =
+        index < table.count ? renumbering[table.bodies[index].owner] : Migration::gone;
+    const int place = claim(thread, kept_count, owner != Migration::gone ? 1 : 0);
+    if (owner == Migration::gone) return;
+    kept[place] = table.bodies[index];
+    kept[place].owner = owner;
+  }
+};
+
+struct GatherBodies {
+  const RigidBody* bodies;
+  Owners owners;
+  const int* hosts;
+  RigidBody* gathered;
+
+  TESSERA_DEVICE void operator()(int index) const {
+    gathered[index] = bodies[owners.body_of(hosts[index])];
+  }
+};
+
+struct GatherSpins {
+  BodyTable::View table;
+  const int* host_index;
+  Vec3d* spins;
+
+  TESSERA_DEVICE void operator()(int atom) const {
+    const int body = table.members[atom].body;
+    spins[host_index[atom]] = body != Member::none ? table.bodies[body].pose.spin : Vec3d{};
+  }
+};
+
+struct WrapCentres {
+  RigidBody* bodies;
+  const Box* box;
+
+  TESSERA_DEVICE void operator()(int body) const {
+    Pose& pose = bodies[body].pose;
+    const Vec3d at = pose.centre;
+    const Vec3i crossed =
+        Vec3d{std::floor(at.x), std::floor(at.y), std::floor(at.z)}.as<int>() * box->periodic;
+    if (crossed == Vec3i{}) return;
+    pose.centre = at - crossed.as<double>();
+    pose.image += crossed;
+  }
+};
+
+template <class Real>
+struct SumLoads {
+  static constexpr int block_size = atom_block_size;
+  MovingAtoms<Real> atoms;
+  BodyTable::View table;
+  bool large;
+
+  // One atomic instruction for each body in the warp.
+  TESSERA_DEVICE void add_by_warp(Thread thread, int own_body, const Wrench& own) const {
+    for (unsigned left = thread.ballot(own_body != Member::none); left != 0;) {
+      const int body = thread.shuffle(own_body, count_bits(~left & (left - 1)));
+      const auto [f, t] = select(own_body == body, own, {});
+      const double values[] = {f.x, f.y, f.z, t.x, t.y, t.z, 0, 0};
+      const double total = warp_sum_each(thread, values);
+      const int component = thread.lane() / 4;
+      if (thread.lane() % 4 == 0 && component < 6) {
+        atomic_add(reinterpret_cast<double*>(table.loads + body) + component, total);
+      }
+      left &= ~thread.ballot(own_body == body);
+    }
+  }
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    const int atom = thread.global_index();
+    Member member{{}, Member::none, 0};
+    if (atom < atoms.count) member = load(table.members + atom);
+    Wrench share{};
+    if (member.body != Member::none) {
+      const Pose& pose = table.bodies[member.body].pose;
+      const Vec3d arm = load(atoms.position + atom) +
+                        atoms.box->translation(member.shift_to(load(&pose.image))) -
+                        centre_in(*atoms.box, load(&pose.centre));
+      share.force = atoms.force_on(atom);
+      share.torque = cross(arm, share.force);
+    }
+    if (large) {
+      add_by_warp(thread, member.body, share);
+    } else if (member.body != Member::none) {
+      atomic_add(&table.loads[member.body].force, share.force);
+      atomic_add(&table.loads[member.body].torque, share.torque);
+    }
+  }
+};
+
+// Other constraints share the route, so not every atom on it owns a body.
+struct PoseField {
+  using Value = Pose;
+  RigidBody* bodies;
+  Owners owners;
+
+  TESSERA_DEVICE Pose read(int host) const {
+    const int body = owners.body_of(host);
+    return body != Member::none ? bodies[body].pose : Pose{};
+  }
+  TESSERA_DEVICE void write(int guest, const Pose& pose) const {
+    bodies[owners.body_of(guest)].pose = pose;
+  }
+};
+
+struct LoadField {
+  using Value = Wrench;
+  Wrench* loads;
+  Owners owners;
+
+  TESSERA_DEVICE Wrench read(int guest) const {
+    Wrench& stored = loads[owners.body_of(guest)];
+    const Wrench share = stored;
+    stored = {};
+    return share;
+  }
+  TESSERA_DEVICE void write(int host, const Wrench& share) const {
+    const int body = owners.body_of(host);
+    if (body == Member::none) return;
+    atomic_add(&loads[body].force, share.force);
+    atomic_add(&loads[body].torque, share.torque);
+  }
+};
+
+}  // namespace
+
+BodyTable::BodyTable(System& system)
+    : system_(system),
+      memberships_(system, buffer_name, membership_width),
+      members_(system.device, buffer_name),
+      bodies_(system.device, buffer_name),
+      spare_bodies_(system.device, buffer_name),
+      loads_(system.device, buffer_name),
+      spins_(system.device, buffer_name),
+      body_of_owner_(system.device, buffer_name),
+      scratch_(system.device, buffer_name),
+      host_loads_(system.device) {}
+
+void BodyTable::load(const Source& source) {
+  sharing_ = source.sharing;
+  int members = 0;
+  memberships_.load(reader_of(source, members));
+  count_ = 0;
+  append(source.bodies(0));
+  large_ = members / atoms_in_large_body >= count_;
+  // The first step moves the atoms before it rebuilds. Several ranks may have no guests yet.
+  members_current_ = false;
+  if (system_.ranks.several()) return;
+  reserve();
+  rebuild(system_.stream);
+}
+
+void BodyTable::follow(const Source& source) {
+  int members = 0;
+  if (!memberships_.follow(reader_of(source, members)) || !owned()) return;
+  Stream& stream = system_.stream;
+  spare_bodies_.reserve(count_);
+  scratch_.upload(stream, {0});
+  launch_threads(stream, count_,
+                 KeepBodiesOfStayers{view(), system_.migration.renumbering(), scratch_.data(),
+                                     spare_bodies_.data()});
+  count_ = scratch_.download(stream, 1)[0];
+  bodies_.swap(spare_bodies_);
+  append(source.bodies(system_.migration.stayers()));
+}
+
+void BodyTable::append(std::vector<RigidBody> bodies) {
+  Stream& stream = system_.stream;
+  const Box& box = system_.atoms.host_box();
+  for (RigidBody& body : bodies) body.pose.centre = box.fractional(body.pose.centre);
+  bodies_.grow(stream, count_ + bodies.size());
+  stream.copy_and_wait(bodies_.data() + count_, bodies.data(), bodies.size() * sizeof(RigidBody));
+  count_ += static_cast<int>(bodies.size());
+  if (!owned()) return;
+  body_of_owner_.reserve(system_.atoms.count());
+  body_of_owner_.zero(stream, system_.atoms.count());
+  for_each(stream, count_, NoteOwners{bodies_.data(), body_of_owner_.data()});
+}
+
+std::vector<RigidBody> BodyTable::fetch(const Buffer<RigidBody>& from, int count) const {
+  std::vector<RigidBody> bodies = from.download(system_.stream, count);
+  const Box& box = system_.atoms.host_box();
+  for (RigidBody& body : bodies) body.pose.centre = centre_in(box, body.pose.centre);
+  return bodies;
+}
+
+std::vector<RigidBody> BodyTable::download() const { return fetch(bodies_, count_); }
+
+std::vector<RigidBody> BodyTable::download_owned_by(const std::vector<int>& hosts) {
+  if (hosts.empty()) return {};
+  const auto count = static_cast<int>(hosts.size());
+  scratch_.upload(system_.stream, hosts);
+  spare_bodies_.reserve(count);
+  for_each(system_.stream, count,
+           GatherBodies{bodies_.data(),
+                        {system_.atoms.count(), count_, body_of_owner_.data()},
+                        scratch_.data(),
+                        spare_bodies_.data()});
+  return fetch(spare_bodies_, count);
+}
+
+std::vector<Vec3d> BodyTable::download_spins() {
+  const AtomStore::View atoms = system_.atoms.view();
+  spins_.reserve(atoms.count);
+  for_each(system_.stream, atoms.count, GatherSpins{view(), atoms.host_index, spins_.data()});
+  return spins_.download(system_.stream, atoms.count);
+}
+
+void BodyTable::reserve() {
+  const AtomStore& atoms = system_.atoms;
+  const int places = count_ + (owned() ? atoms.view().guests : 0);
+  members_.reserve(atoms.count());
+  bodies_.grow(system_.stream, places);
+  loads_.reserve(places);
+  loads_.zero(system_.stream, places);
+  if (owned()) system_.directory.update(system_.stream, atoms);
+}
+
+void BodyTable::rebuild(Stream& stream) {
+  const AtomStore& atoms = system_.atoms;
+  system_.timer.time(stream, "topology", [&] {
+    for_each(stream, atoms.count(),
+             FindBodies{atoms.view(),
+                        memberships_.data(),
+                        owned(),
+                        system_.directory.view(),
+                        {atoms.count(), count_, body_of_owner_.data()},
+                        system_.halo.view().uses,
+                        members_.data(),
+                        system_.halt.data()});
+  });
+  members_current_ = true;
+  poses_shared_ = false;
+}
+
+void BodyTable::wrap_centres(Stream& stream) {
+  for_each(stream, count_, WrapCentres{bodies_.data(), system_.atoms.view().box});
+}
+
+void BodyTable::share_poses(Stream& stream) {
+  if (!members_current_) {
+    reserve();
+    rebuild(stream);
+  }
+  poses_shared_ = true;
+  if (!owned()) return;
+  travel(stream, system_.halo.constraint_route(), Route::Direction::to_guests,
+         PoseField{bodies_.data(), {system_.atoms.count(), count_, body_of_owner_.data()}});
+}
+
+void BodyTable::sum_loads(Stream& stream) {
+  if (!poses_shared_) share_poses(stream);
+  for_each_atom<SumLoads>(stream, system_, view(), large_);
+  if (owned()) {
+    travel(stream, system_.halo.constraint_route(), Route::Direction::to_owners,
+           LoadField{loads_.data(), {system_.atoms.count(), count_, body_of_owner_.data()}});
+  } else if (system_.ranks.several()) {
+    host_loads_.copy_from(stream, loads_.data(), count_);
+    stream.synchronize();
+    system_.ranks.sum(reinterpret_cast<double*>(host_loads_.data()), 6 * count_);
+    host_loads_.copy_to(stream, loads_.data(), count_);
+  }
+}
+
+}  // namespace tessera

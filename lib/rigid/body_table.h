@@ -1,0 +1,84 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "atoms/carried_values.h"
+#include "rigid/body.h"
+
+namespace tessera {
+
+// The rigid bodies that this rank moves, which atoms belong to them, and their traffic with other
+// ranks. Its callers give and get centres in the box's own units.
+class BodyTable {
+ public:
+  enum class Sharing {
+    // A body lives with one of its atoms. Other ranks get its pose where that atom is their guest.
+    by_owner,
+    // Every rank moves every body.
+    replicated,
+  };
+
+  struct Membership {
+    int key;  // of the body; 0 for none
+    Vec3d offset;
+  };
+
+  struct Source {
+    Sharing sharing;
+    std::function<Membership(int host)> membership;
+    // Those whose owners have this host index or a higher one; or else all.
+    std::function<std::vector<RigidBody>(int first_owner)> bodies;
+  };
+
+  struct View {
+    int count;
+    RigidBody* bodies;      // a place for each guest follows
+    Wrench* loads;          // likewise; whoever reads one clears it
+    const Member* members;  // in store order
+  };
+
+  explicit BodyTable(System& system);
+
+  // These five block. The second is for after a migration.
+  void load(const Source& source);
+  void follow(const Source& source);
+  std::vector<RigidBody> download() const;
+  std::vector<RigidBody> download_owned_by(const std::vector<int>& hosts);
+  // The spin of each atom's body, in host order.
+  std::vector<Vec3d> download_spins();
+
+  // As for a force term.
+  void reserve();
+  void rebuild(Stream& stream);
+
+  void wrap_centres(Stream& stream);
+  // On several ranks these two block. The first must follow each change of the poses.
+  void share_poses(Stream& stream);
+  void sum_loads(Stream& stream);
+
+  // Whether this rank's bodies count towards sums over all ranks.
+  bool counts() const { return owned() || system_.ranks.me() == 0; }
+  View view() const { return {count_, bodies_.data(), loads_.data(), members_.data()}; }
+
+ private:
+  bool owned() const { return sharing_ == Sharing::by_owner; }
+  void append(std::vector<RigidBody> bodies);
+  std::vector<RigidBody> fetch(const Buffer<RigidBody>& from, int count) const;
+
+  System& system_;
+  Sharing sharing_ = Sharing::by_owner;
+  int count_ = 0;
+  bool large_ = false;
+  bool members_current_ = false;
+  bool poses_shared_ = false;
+  CarriedValues memberships_;
+  Buffer<Member> members_;
+  Buffer<RigidBody> bodies_, spare_bodies_;
+  Buffer<Wrench> loads_;
+  Buffer<Vec3d> spins_;
+  Buffer<int> body_of_owner_, scratch_;
+  PinnedBuffer<Wrench> host_loads_;
+};
+
+}  // namespace tessera
