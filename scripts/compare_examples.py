@@ -27,7 +27,7 @@ PRESSURES = {"Press", "Pxx", "Pyy", "Pzz", "Pxy", "Pxz", "Pyz", "Enthalpy"}
 
 RUN = re.compile(r"^[ \t]*run[ \t]+(\$\([^)]*\)|\S+).*", re.M)
 MINIMIZE = re.compile(r"^[ \t]*(minimize[ \t]+\S+[ \t]+\S+)[ \t]+\S+", re.M)
-NOISY_FIX = re.compile(r"^\s*fix\s.*\s(langevin|temp/csvr)\s")
+NOISY_FIX = re.compile(r"^\s*fix\s.*\slangevin\s")
 NOISY_PAIR = re.compile(r"^\s*pair_style\b.*\sdpd(/tstat|/coul/slater/long)?\s")
 FORCE_STYLE = re.compile(r"(pair|kspace|bond|angle|dihedral|improper)_style (?!hybrid/scaled)")
 

@@ -20,6 +20,7 @@ from random_script import Script
 TOLERANCE = 1e-7
 # Every quantity of these scripts is about 1 or larger, unless it is zero but for rounding.
 LEAST_SCALE = 0.1
+SKIPPED = 77  # the exit status without a GPU
 
 
 def results(output: str, folder: Path) -> Columns:
@@ -53,6 +54,8 @@ def judge(script: Script, args: argparse.Namespace) -> tuple[str, str]:
         return "refused by the CPU", error
     gpu, actual = run(script, args, ON_GPU)
     if error := failure(gpu):
+        if "no usable CUDA device" in error:
+            sys.exit(SKIPPED)
         return "failing", error
     if gap := difference(expected, actual, TOLERANCE, LEAST_SCALE):
         return "differing", gap

@@ -100,6 +100,8 @@ tessera_add_suite(package test_package)
 tessera_add_suite(launch test_launch)
 tessera_add_suite(install ${CMAKE_CURRENT_SOURCE_DIR}/launch/moved_prefix.sh ${CMAKE_COMMAND}
                   ${PROJECT_BINARY_DIR})
+set(tree_and_lammps --src ${LAMMPS_SOURCE_DIR} ${PROJECT_BINARY_DIR}/bin/lmp-tessera)
+tessera_add_suite(style_table ${PROJECT_SOURCE_DIR}/scripts/style_table.py --check ${tree_and_lammps})
 # One of its tests takes all the device's memory.
 set_tests_properties(package PROPERTIES RUN_SERIAL TRUE)
 
@@ -107,6 +109,10 @@ set_tests_properties(package PROPERTIES RUN_SERIAL TRUE)
 set(mpi_environment
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
     OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_hwloc_base_binding_policy=none)
+
+tessera_add_suite(random ${PROJECT_SOURCE_DIR}/scripts/compare_random.py --seeds 0:12 --jobs 1
+                  ${tree_and_lammps})
+set_tests_properties(random PROPERTIES ENVIRONMENT "${mpi_environment}")
 
 # Further arguments are environment settings.
 function(tessera_add_mpi_suite name ranks program filter)
