@@ -11,6 +11,7 @@
 #include "integrate/shape.h"
 #include "integrate/step_action.h"
 #include "integrate/step_values.h"
+#include "integrate/vector_at.h"
 
 namespace tessera {
 
@@ -27,10 +28,6 @@ inline constexpr bool is_collective<Rule, std::void_t<typename Rule::Solution>> 
 TESSERA_HOST_DEVICE Vec3d replace_along(Vec3d axes, Vec3d old, Vec3d value) {
   return {axes.x != 0 ? value.x : old.x, axes.y != 0 ? value.y : old.y,
           axes.z != 0 ? value.z : old.z};
-}
-
-TESSERA_HOST_DEVICE Vec3d vector_at(const double* values) {
-  return {values[0], values[1], values[2]};
 }
 
 // The atoms and the steps that a rule is for.

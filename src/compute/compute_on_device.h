@@ -15,7 +15,10 @@ class ComputeOnDevice : public Cpu {
  public:
   using Cpu::Cpu;
 
-  void post_constructor() override { use_plain_name(this->style); }
+  void post_constructor() override {
+    use_plain_name(this->style);
+    Cpu::post_constructor();
+  }
 
   void init() override {
     Cpu::init();

@@ -1,15 +1,11 @@
 #pragma once
 
 #include <algorithm>
-#include <memory>
 #include <optional>
 
 #include "compute.h"
+#include "compute/compute_on_device.h"
 #include "force.h"
-#include "modify.h"
-#include "plugin/context.h"
-#include "plugin/fix_gpu.h"
-#include "plugin/plain_name.h"
 #include "update.h"
 
 namespace tessera {
@@ -30,20 +26,12 @@ class DeviceTemperature {
 
 // Makes a /gpu style of a CPU temperature, which sums on the device while the atoms are there.
 template <class Cpu>
-class TemperatureGPU : public Cpu, public DeviceTemperature {
+class TemperatureGPU : public ComputeOnDevice<Cpu>, public DeviceTemperature {
  public:
-  using Cpu::Cpu;
-
-  void post_constructor() override { use_plain_name(this->style); }
-
-  void init() override {
-    Cpu::init();
-    const auto* package = dynamic_cast<FixGPU*>(this->modify->get_fix_by_id(FixGPU::fix_id));
-    context_ = package != nullptr ? package->context() : nullptr;
-  }
+  using ComputeOnDevice<Cpu>::ComputeOnDevice;
 
   double compute_scalar() override {
-    if (!atoms_on_device()) return Cpu::compute_scalar();
+    if (!this->atoms_on_device()) return ComputeOnDevice<Cpu>::compute_scalar();
     this->invoked_scalar = this->update->ntimestep;
     if (this->dynamic != 0) this->setup();
     const double twice_kinetic = sum().trace();
@@ -51,19 +39,16 @@ class TemperatureGPU : public Cpu, public DeviceTemperature {
   }
 
   void compute_vector() override {
-    if (!atoms_on_device()) return Cpu::compute_vector();
+    if (!this->atoms_on_device()) return ComputeOnDevice<Cpu>::compute_vector();
     this->invoked_vector = this->update->ntimestep;
     std::fill_n(this->vector, 6, 0.0);
     add_virial(sum(), this->vector);
   }
 
  private:
-  bool atoms_on_device() const { return context_ && context_->resident.atoms_on_device(); }
   Tensor<double> sum() const {
-    return context_->resident.kinetic_sum(*groups()) * this->force->mvv2e;
+    return this->context_->resident.kinetic_sum(*groups()) * this->force->mvv2e;
   }
-
-  std::shared_ptr<Context> context_;
 };
 
 }  // namespace tessera

@@ -58,11 +58,6 @@ class BiasedTemperatureGPU final : public ComputeOnDevice<Cpu>, public DeviceSam
  public:
   using ComputeOnDevice<Cpu>::ComputeOnDevice;
 
-  void post_constructor() override {
-    ComputeOnDevice<Cpu>::post_constructor();
-    Cpu::post_constructor();  // NOLINT(bugprone-parent-virtual-call): the base leaves it out
-  }
-
   // The thermometer belongs to the context, which this may replace.
   void init() override {
     thermometer_.reset();

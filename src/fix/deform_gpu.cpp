@@ -15,18 +15,6 @@ namespace tessera {
 using LAMMPS_NS::bigint;
 using LAMMPS_NS::Domain;
 
-namespace {
-
-// The CPU class sets up `volume` only under its own name.
-std::vector<char*> with_plain_style(int count, char** arguments) {
-  static char style[] = "deform";
-  std::vector<char*> copy(arguments, arguments + count);
-  copy[2] = style;
-  return copy;
-}
-
-}  // namespace
-
 // While it lives, the CPU class deforms another box than LAMMPS's, and moves no atom.
 class DeformGPU::StandIn {
  public:
@@ -60,8 +48,9 @@ std::string box_motion_obstacle(const LAMMPS_NS::LAMMPS& lmp) {
   return wraps_by_distance ? "a shrink-wrapped box and neigh_modify check yes" : "";
 }
 
+// The CPU class sets up `volume` only under its own name.
 DeformGPU::DeformGPU(LAMMPS_NS::LAMMPS* lmp, int count, char** arguments)
-    : ScheduledFix(lmp, count, with_plain_style(count, arguments).data()) {}
+    : ScheduledFix(lmp, count, under_plain_name(arguments)) {}
 
 Deformation* DeformGPU::deformation_of(const LAMMPS_NS::LAMMPS& lmp) {
   for (Fix* fix : lmp.modify->get_fix_list()) {

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "integrate/vector_at.h"
 #include "plugin/private_members.h"
 #include "region_block.h"
 #include "region_cylinder.h"
@@ -34,8 +35,6 @@ struct SphereMembers : RegSphere {
   using RegSphere::radius, RegSphere::xc, RegSphere::yc, RegSphere::zc;
 };
 
-Vec3d vector_of(const double* values) { return {values[0], values[1], values[2]}; }
-
 std::optional<Shape> solid_of(const LAMMPS_NS::Region* region) {
   Shape shape{};
   if (const auto* block = dynamic_cast<const RegBlock*>(region)) {
@@ -45,8 +44,8 @@ std::optional<Shape> solid_of(const LAMMPS_NS::Region* region) {
   } else if (const auto* prism = dynamic_cast<const RegPrism*>(region)) {
     const auto& m = prism->*member(PrismInverse{});
     shape.kind = Shape::Kind::prism;
-    shape.lo = vector_of(prism->*member(PrismLow{}));
-    shape.hi = vector_of(prism->*member(PrismHigh{}));
+    shape.lo = vector_at(prism->*member(PrismLow{}));
+    shape.hi = vector_at(prism->*member(PrismHigh{}));
     shape.inverse_edges = {m[0][0], m[1][1], m[2][2], m[0][1], m[0][2], m[1][2]};
   } else if (const auto* sphere = dynamic_cast<const RegSphere*>(region)) {
     shape.kind = Shape::Kind::sphere;
@@ -64,7 +63,7 @@ std::optional<Shape> solid_of(const LAMMPS_NS::Region* region) {
   } else if (const auto* plane = dynamic_cast<const RegPlane*>(region)) {
     shape.kind = Shape::Kind::half_space;
     shape.centre = {plane->xp, plane->yp, plane->zp};
-    shape.normal = vector_of(plane->normal);
+    shape.normal = vector_at(plane->normal);
   } else {
     return std::nullopt;
   }

@@ -30,10 +30,6 @@ inline Vec3d axes_of(int x, int y, int z) {
   return {x != 0 ? 1.0 : 0.0, y != 0 ? 1.0 : 0.0, z != 0 ? 1.0 : 0.0};
 }
 
-inline void store_vector(Vec3d vector, double* to) {
-  for (int axis = 0; axis < 3; ++axis) to[axis] = vector[axis];
-}
-
 // An empty group counts as lying at the origin.
 inline double inverse_mass(double mass) { return mass > 0 ? 1 / mass : 0; }
 

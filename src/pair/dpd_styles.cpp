@@ -11,6 +11,7 @@
 #include "pair_dpd_tstat.h"
 #include "plugin/context.h"
 #include "plugin/registry.h"
+#include "step/host_migration.h"
 #include "step/sub_styles.h"
 #include "update.h"
 
@@ -52,7 +53,6 @@ class DpdOnDevice : public PairOnDevice<Cpu>, public ReadOnHost {
     if (resident) renew_stream();
     const LAMMPS_NS::Update& clock = *this->update;
     const LAMMPS_NS::Domain& box = *this->domain;
-    const double* rate = box.h_rate;
     const auto [start, stop] = variance_ramp();
     motions_->configure({static_cast<std::uint32_t>(this->seed),
                          stream_,
@@ -64,7 +64,7 @@ class DpdOnDevice : public PairOnDevice<Cpu>, public ReadOnHost {
                          start,
                          stop,
                          box.deform_vremap != 0,
-                         {rate[0], rate[1], rate[2], rate[5], rate[4], rate[3]}});
+                         read_cell_rate(*this->lmp)});
   }
 
   // Only the host knows the box's rate on each step.

@@ -10,4 +10,10 @@ inline void use_plain_name(char* style) {
   if (char* suffix = std::strstr(style, "/gpu")) *suffix = '\0';
 }
 
+// For a CPU constructor that looks at the name in its arguments.
+inline char** under_plain_name(char** arguments) {
+  use_plain_name(arguments[2]);
+  return arguments;
+}
+
 }  // namespace tessera

@@ -7,9 +7,9 @@ namespace {
 
 Quaternion quaternion_at(const double* values) { return {values[0], vector_at(values + 1)}; }
 
-void store(const Quaternion& quaternion, double* to) {
+void store_vector(const Quaternion& quaternion, double* to) {
   to[0] = quaternion.w;
-  tessera::store(quaternion.v, to + 1);
+  tessera::store_vector(quaternion.v, to + 1);
 }
 
 }  // namespace
@@ -41,12 +41,12 @@ void HostBody::write(const RigidBody& body) const {
       {pose.centre, centre},        {pose.velocity, velocity}, {frame.x, axes[0]},
       {frame.y, axes[1]},           {frame.z, axes[2]},        {pose.spin, spin},
       {momentum, angular_momentum}, {body.load.force, force},  {body.load.torque, torque}};
-  for (const auto& [vector, place] : vectors) store(vector, place);
-  store(q, orientation);
+  for (const auto& [vector, place] : vectors) store_vector(vector, place);
+  store_vector(q, orientation);
   *image = pack_image(pose.image);
   if (conjugate_momentum == nullptr) return;
-  store(Quaternion{-dot(momentum, q.v), momentum * q.w + cross(momentum, q.v)} * 2,
-        conjugate_momentum);
+  store_vector(Quaternion{-dot(momentum, q.v), momentum * q.w + cross(momentum, q.v)} * 2,
+               conjugate_momentum);
 }
 
 }  // namespace tessera

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "integrate/vector_at.h"
 #include "lmptype.h"
 #include "rigid/body.h"
 
@@ -17,11 +18,5 @@ struct HostBody {
   RigidBody read(int key, int owner, unsigned ignored) const;
   void write(const RigidBody& body) const;
 };
-
-inline Vec3d vector_at(const double* values) { return {values[0], values[1], values[2]}; }
-
-inline void store(Vec3d vector, double* to) {
-  for (int axis = 0; axis < 3; ++axis) to[axis] = vector[axis];
-}
 
 }  // namespace tessera

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "compute/pressure_parts.h"
+#include "fix/first_obstacle.h"
 #include "pair.h"
 #include "rigid/rigid_gpu.h"
 #include "rigid_const.h"
@@ -30,12 +31,7 @@ class NoseHooverBodies final : public Bodies {
       return fmt::format("compute {}", temperature.style);
     }
     if (this->domain->nonperiodic == 2) return "a shrink-wrapped box";
-    if (!is_whole_pressure(*this->pressure) ||
-        temperature_of(static_cast<const LAMMPS_NS::ComputePressure&>(*this->pressure)) !=
-            &temperature) {
-      return "a pressure compute of its own";
-    }
-    return Bodies::obstacle();
+    return first_obstacle({pressure_obstacle(*this->pressure, temperature), Bodies::obstacle()});
   }
 
   void fetch_state() override {

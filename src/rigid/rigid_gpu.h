@@ -83,8 +83,8 @@ class RigidGPU : public FixOnDevice<Cpu, RigidBodies> {
     const std::vector<Wrench> loads = this->action().download_bath_loads();
     for (std::size_t k = 0; k < bodies.size(); ++k) {
       double* row = bath_row(bodies[k]);
-      store(loads[k].force, row);
-      store(loads[k].torque, row + 3);
+      store_vector(loads[k].force, row);
+      store_vector(loads[k].torque, row + 3);
     }
   }
 
@@ -115,12 +115,6 @@ class RigidGPU : public FixOnDevice<Cpu, RigidBodies> {
  private:
   static Tensor<double> tensor_at(const double* w) { return {w[0], w[1], w[2], w[3], w[4], w[5]}; }
 
-  // The CPU class allows some keywords only under its own name.
-  static char** under_plain_name(char** arguments) {
-    use_plain_name(arguments[2]);
-    return arguments;
-  }
-
   // LAMMPS allows a fix that changes the box only after all rigid ones.
   std::vector<Tensor<double>*> barostat_virials() const {
     std::vector<Tensor<double>*> virials;
@@ -139,7 +133,7 @@ class RigidGPU : public FixOnDevice<Cpu, RigidBodies> {
     const LAMMPS_NS::Atom& atom = *this->atom;
     const std::vector<Vec3d> spins = this->action().table().download_spins();
     for (int i = 0; i < atom.nlocal; ++i) {
-      if (in_body(i) && atom.radius[i] > 0) store(spins[i], atom.omega[i]);
+      if (in_body(i) && atom.radius[i] > 0) store_vector(spins[i], atom.omega[i]);
     }
   }
 

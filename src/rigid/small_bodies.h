@@ -120,7 +120,7 @@ class SmallBodies : public RigidGPU<Cpu> {
     host_body(body.owner).write(body);
     auto& record = this->body[this->bodyown[body.owner]];
     const Vec3d to_middle = body.pose.orientation.frame().to_lab(vector_at(record.xgc_body));
-    store(body.pose.centre + to_middle, record.xgc);
+    store_vector(body.pose.centre + to_middle, record.xgc);
   }
 
   // The CPU class would read new rows in its set-up without clearing them.
