@@ -13,7 +13,7 @@ struct alignas(16) Wrench {
 // What a body's atoms need of it.
 struct alignas(16) Pose {
   Quaternion orientation;
-  // Of mass. On the device it is fractional, so that it follows whatever stretches the box.
+  // Of mass. It is fractional, so that it follows whatever stretches the box.
   Vec3d centre;
   Vec3d velocity;
   Vec3d spin;

@@ -215,14 +215,20 @@ BodyTable::BodyTable(System& system)
       spins_(system.device, buffer_name),
       body_of_owner_(system.device, buffer_name),
       scratch_(system.device, buffer_name),
+      staging_(system.device),
       host_loads_(system.device) {}
+
+RigidBody* BodyTable::staging(int count) {
+  staging_.reserve(count);
+  return staging_.data();
+}
 
 void BodyTable::load(const Source& source) {
   sharing_ = source.sharing;
   int members = 0;
   memberships_.load(reader_of(source, members));
   count_ = 0;
-  append(source.bodies(0));
+  append_staged(source.stage_bodies(0));
   large_ = members / atoms_in_large_body >= count_;
   // The first step moves the atoms before it rebuilds. Several ranks may have no guests yet.
   members_current_ = false;
@@ -242,33 +248,27 @@ void BodyTable::follow(const Source& source) {
                                      spare_bodies_.data()});
   count_ = scratch_.download(stream, 1)[0];
   bodies_.swap(spare_bodies_);
-  append(source.bodies(system_.migration.stayers()));
+  append_staged(source.stage_bodies(system_.migration.stayers()));
 }
 
-void BodyTable::append(std::vector<RigidBody> bodies) {
+void BodyTable::append_staged(int count) {
   Stream& stream = system_.stream;
-  const Box& box = system_.atoms.host_box();
-  for (RigidBody& body : bodies) body.pose.centre = box.fractional(body.pose.centre);
-  bodies_.grow(stream, count_ + bodies.size());
-  stream.copy_and_wait(bodies_.data() + count_, bodies.data(), bodies.size() * sizeof(RigidBody));
-  count_ += static_cast<int>(bodies.size());
+  bodies_.grow(stream, count_ + count);
+  stream.copy_and_wait(bodies_.data() + count_, staging_.data(), count * sizeof(RigidBody));
+  count_ += count;
   if (!owned()) return;
   body_of_owner_.reserve(system_.atoms.count());
   body_of_owner_.zero(stream, system_.atoms.count());
   for_each(stream, count_, NoteOwners{bodies_.data(), body_of_owner_.data()});
 }
 
-std::vector<RigidBody> BodyTable::fetch(const Buffer<RigidBody>& from, int count) const {
-  std::vector<RigidBody> bodies = from.download(system_.stream, count);
-  const Box& box = system_.atoms.host_box();
-  for (RigidBody& body : bodies) body.pose.centre = centre_in(box, body.pose.centre);
-  return bodies;
+const RigidBody* BodyTable::fetch(const Buffer<RigidBody>& from, int count) {
+  system_.stream.copy_and_wait(staging(count), from.data(), count * sizeof(RigidBody));
+  return staging_.data();
 }
 
-std::vector<RigidBody> BodyTable::download() const { return fetch(bodies_, count_); }
-
-std::vector<RigidBody> BodyTable::download_owned_by(const std::vector<int>& hosts) {
-  if (hosts.empty()) return {};
+const RigidBody* BodyTable::download_owned_by(const std::vector<int>& hosts) {
+  if (hosts.empty()) return nullptr;
   const auto count = static_cast<int>(hosts.size());
   scratch_.upload(system_.stream, hosts);
   spare_bodies_.reserve(count);

@@ -9,7 +9,7 @@
 namespace tessera {
 
 // The rigid bodies that this rank moves, which atoms belong to them, and their traffic with other
-// ranks. Its callers give and get centres in the box's own units.
+// ranks.
 class BodyTable {
  public:
   enum class Sharing {
@@ -27,8 +27,9 @@ class BodyTable {
   struct Source {
     Sharing sharing;
     std::function<Membership(int host)> membership;
-    // Those whose owners have this host index or a higher one; or else all.
-    std::function<std::vector<RigidBody>(int first_owner)> bodies;
+    // Puts into staging() those whose owners have this host index or a higher one, or else all.
+    // Returns their number.
+    std::function<int(int first_owner)> stage_bodies;
   };
 
   struct View {
@@ -40,11 +41,15 @@ class BodyTable {
 
   explicit BodyTable(System& system);
 
-  // These five block. The second is for after a migration.
+  // Room on the host for bodies on their way up or down, and the box that their centres refer to.
+  RigidBody* staging(int count);
+  const Box& box() const { return system_.atoms.host_box(); }
+
+  // These five block. The second is for after a migration. Bodies come down into the staging area.
   void load(const Source& source);
   void follow(const Source& source);
-  std::vector<RigidBody> download() const;
-  std::vector<RigidBody> download_owned_by(const std::vector<int>& hosts);
+  const RigidBody* download() { return fetch(bodies_, count_); }
+  const RigidBody* download_owned_by(const std::vector<int>& hosts);
   // The spin of each atom's body, in host order.
   std::vector<Vec3d> download_spins();
 
@@ -63,8 +68,8 @@ class BodyTable {
 
  private:
   bool owned() const { return sharing_ == Sharing::by_owner; }
-  void append(std::vector<RigidBody> bodies);
-  std::vector<RigidBody> fetch(const Buffer<RigidBody>& from, int count) const;
+  void append_staged(int count);
+  const RigidBody* fetch(const Buffer<RigidBody>& from, int count);
 
   System& system_;
   Sharing sharing_ = Sharing::by_owner;
@@ -78,6 +83,7 @@ class BodyTable {
   Buffer<Wrench> loads_;
   Buffer<Vec3d> spins_;
   Buffer<int> body_of_owner_, scratch_;
+  PinnedBuffer<RigidBody> staging_;
   PinnedBuffer<Wrench> host_loads_;
 };
 

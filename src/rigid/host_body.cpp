@@ -15,14 +15,15 @@ void store_vector(const Quaternion& quaternion, double* to) {
 }  // namespace
 
 // The conjugate momentum is 2 L q, with L the angular momentum in the lab frame.
-RigidBody HostBody::read(int key, int owner, unsigned ignored) const {
+RigidBody HostBody::read(const Box& box, int key, int owner, unsigned ignored) const {
   const Quaternion q = quaternion_at(orientation);
   Vec3d momentum = vector_at(angular_momentum);
   if (conjugate_momentum != nullptr) {
     const Quaternion p = quaternion_at(conjugate_momentum);
     momentum = (p.v * q.w - q.v * p.w - cross(p.v, q.v)) * 0.5;
   }
-  return {{q, vector_at(centre), vector_at(velocity), vector_at(spin), unpack_image(*image)},
+  return {{q, box.fractional(vector_at(centre)), vector_at(velocity), vector_at(spin),
+           unpack_image(*image)},
           {vector_at(force), vector_at(torque)},
           momentum,
           vector_at(inertia),
@@ -32,15 +33,20 @@ RigidBody HostBody::read(int key, int owner, unsigned ignored) const {
           ignored};
 }
 
-void HostBody::write(const RigidBody& body) const {
+void HostBody::write(const Box& box, const RigidBody& body) const {
   const Pose& pose = body.pose;
   const Quaternion& q = pose.orientation;
   const Frame<double> frame = q.frame();
   const Vec3d momentum = body.angular_momentum;
-  const std::pair<Vec3d, double*> vectors[] = {
-      {pose.centre, centre},        {pose.velocity, velocity}, {frame.x, axes[0]},
-      {frame.y, axes[1]},           {frame.z, axes[2]},        {pose.spin, spin},
-      {momentum, angular_momentum}, {body.load.force, force},  {body.load.torque, torque}};
+  const std::pair<Vec3d, double*> vectors[] = {{centre_in(box, pose.centre), centre},
+                                               {pose.velocity, velocity},
+                                               {frame.x, axes[0]},
+                                               {frame.y, axes[1]},
+                                               {frame.z, axes[2]},
+                                               {pose.spin, spin},
+                                               {momentum, angular_momentum},
+                                               {body.load.force, force},
+                                               {body.load.torque, torque}};
   for (const auto& [vector, place] : vectors) store_vector(vector, place);
   store_vector(q, orientation);
   *image = pack_image(pose.image);

@@ -15,8 +15,8 @@ struct HostBody {
   const double* inertia;
   double mass;
 
-  RigidBody read(int key, int owner, unsigned ignored) const;
-  void write(const RigidBody& body) const;
+  RigidBody read(const Box& box, int key, int owner, unsigned ignored) const;
+  void write(const Box& box, const RigidBody& body) const;
 };
 
 }  // namespace tessera

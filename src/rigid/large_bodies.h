@@ -40,17 +40,15 @@ class LargeBodies : public RigidGPU<Cpu> {
             this->inertia[k],   this->masstotal[k]};
   }
 
-  std::vector<RigidBody> read_bodies() {
-    std::vector<RigidBody> bodies;
-    for (int k = 0; k < this->nbody; ++k) {
+  int stage_bodies() {
+    return this->stage_all(this->nbody, [this](const Box& box, int k) {
       unsigned ignored = 0;
       for (int axis = 0; axis < 3; ++axis) {
         if (this->fflag[k][axis] == 0) ignored |= 1U << axis;
         if (this->tflag[k][axis] == 0) ignored |= 8U << axis;
       }
-      bodies.push_back(host_body(k).read(k + 1, 0, ignored));
-    }
-    return bodies;
+      return host_body(k).read(box, k + 1, 0, ignored);
+    });
   }
 
   BodyTable::Source source() override {
@@ -58,10 +56,12 @@ class LargeBodies : public RigidGPU<Cpu> {
             [this](int i) {
               return BodyTable::Membership{this->body[i] + 1, vector_at(this->displace[i])};
             },
-            [this](int /*first_owner*/) { return read_bodies(); }};
+            [this](int /*first_owner*/) { return stage_bodies(); }};
   }
 
-  void write(const RigidBody& body) override { host_body(body.key - 1).write(body); }
+  void write(const Box& box, const RigidBody& body) override {
+    host_body(body.key - 1).write(box, body);
+  }
   double* bath_row(const RigidBody& body) override { return this->langextra[body.key - 1]; }
   bool in_body(int atom_index) const override { return this->body[atom_index] >= 0; }
 };

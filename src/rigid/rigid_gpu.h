@@ -14,6 +14,7 @@
 #include "random_mars.h"
 #include "rigid/host_body.h"
 #include "rigid/rigid_bodies.h"
+#include "step/in_parallel.h"
 
 namespace tessera {
 
@@ -76,12 +77,12 @@ class RigidGPU : public FixOnDevice<Cpu, RigidBodies> {
   }
 
   void fetch_atom_state() override {
-    const std::vector<RigidBody> bodies = fetch_bodies();
+    const RigidBody* bodies = fetch_bodies();
     if (this->extended != 0) spin_spheres();
     if (this->langflag == 0) return;
     // The next run starts from the bath's last push.
     const std::vector<Wrench> loads = this->action().download_bath_loads();
-    for (std::size_t k = 0; k < bodies.size(); ++k) {
+    for (std::size_t k = 0; k < loads.size(); ++k) {
       double* row = bath_row(bodies[k]);
       store_vector(loads[k].force, row);
       store_vector(loads[k].torque, row + 3);
@@ -97,7 +98,7 @@ class RigidGPU : public FixOnDevice<Cpu, RigidBodies> {
 
  protected:
   virtual BodyTable::Source source() = 0;
-  virtual void write(const RigidBody& body) = 0;
+  virtual void write(const Box& box, const RigidBody& body) = 0;
   virtual double* bath_row(const RigidBody& body) = 0;
   // Returns whether the bodies turn by splitting.
   virtual bool describe_scheme(BodyNoseHooverState& /*state*/) { return false; }
@@ -105,9 +106,28 @@ class RigidGPU : public FixOnDevice<Cpu, RigidBodies> {
   // Whether the CPU class's are out of date.
   bool bodies_on_device() const { return bodies_on_device_; }
 
-  std::vector<RigidBody> fetch_bodies() {
-    std::vector<RigidBody> bodies = this->action().table().download();
-    for (const RigidBody& body : bodies) write(body);
+  void write_all(const RigidBody* bodies, int count) {
+    const Box& box = this->action().table().box();
+    in_parallel(count, [&](int begin, int end) {
+      for (int k = begin; k < end; ++k) write(box, bodies[k]);
+    });
+  }
+
+  // Stages read(box, k) for each k below the count, which it returns.
+  template <class Read>
+  int stage_all(int count, Read read) {
+    BodyTable& table = this->action().table();
+    RigidBody* bodies = table.staging(count);
+    in_parallel(count, [&](int begin, int end) {
+      for (int k = begin; k < end; ++k) bodies[k] = read(table.box(), k);
+    });
+    return count;
+  }
+
+  const RigidBody* fetch_bodies() {
+    BodyTable& table = this->action().table();
+    const RigidBody* bodies = table.download();
+    write_all(bodies, table.view().count);
     bodies_on_device_ = false;
     return bodies;
   }

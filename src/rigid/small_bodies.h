@@ -26,7 +26,8 @@ class SmallBodies : public RigidGPU<Cpu> {
     for (const Leaver& leaver : leavers) {
       if (this->bodyown[leaver.host] >= 0) owners.push_back(leaver.host);
     }
-    for (const RigidBody& body : this->action().table().download_owned_by(owners)) write(body);
+    this->write_all(this->action().table().download_owned_by(owners),
+                    static_cast<int>(owners.size()));
     has_ghosts_ = false;
   }
 
@@ -100,12 +101,15 @@ class SmallBodies : public RigidGPU<Cpu> {
             body.mass};
   }
 
-  std::vector<RigidBody> read_bodies(int first_owner) {
-    std::vector<RigidBody> bodies;
+  // In the order of their owners, which LAMMPS has sorted in space.
+  int stage_bodies(int first_owner) {
+    std::vector<int> owners;
     for (int i = first_owner; i < this->atom->nlocal; ++i) {
-      if (this->bodyown[i] >= 0) bodies.push_back(host_body(i).read(this->atom->tag[i], i, 0));
+      if (this->bodyown[i] >= 0) owners.push_back(i);
     }
-    return bodies;
+    return this->stage_all(static_cast<int>(owners.size()), [&](const Box& box, int k) {
+      return host_body(owners[k]).read(box, this->atom->tag[owners[k]], owners[k], 0);
+    });
   }
 
   BodyTable::Source source() override {
@@ -113,14 +117,14 @@ class SmallBodies : public RigidGPU<Cpu> {
             [this](int i) {
               return BodyTable::Membership{this->bodytag[i], vector_at(this->displace[i])};
             },
-            [this](int first_owner) { return read_bodies(first_owner); }};
+            [this](int first_owner) { return stage_bodies(first_owner); }};
   }
 
-  void write(const RigidBody& body) override {
-    host_body(body.owner).write(body);
+  void write(const Box& box, const RigidBody& body) override {
+    host_body(body.owner).write(box, body);
     auto& record = this->body[this->bodyown[body.owner]];
     const Vec3d to_middle = body.pose.orientation.frame().to_lab(vector_at(record.xgc_body));
-    store_vector(body.pose.centre + to_middle, record.xgc);
+    store_vector(vector_at(record.xcm) + to_middle, record.xgc);
   }
 
   // The CPU class would read new rows in its set-up without clearing them.
