@@ -40,9 +40,6 @@ class DeformGPU::StandIn {
 };
 
 std::string box_motion_obstacle(const LAMMPS_NS::LAMMPS& lmp) {
-  for (const LAMMPS_NS::Fix* fix : lmp.modify->get_fix_list()) {
-    if (fix->rigid_flag != 0) return "rigid bodies";
-  }
   // The CPU counts the box's motion against the skin, and would wrap the box on other steps.
   const bool wraps_by_distance = lmp.domain->nonperiodic == 2 && lmp.neighbor->dist_check != 0;
   return wraps_by_distance ? "a shrink-wrapped box and neigh_modify check yes" : "";
