@@ -109,7 +109,7 @@ std::vector<RunCase> exact() {
       melt_with("Shells",
                 profile("a", "bin/sphere 1 2 3 0.5 2.4 3 pbc yes units box") +
                     profile("b", "bin/sphere 3 2 2 1 3 2 discard no units box") +
-                    profile("c", "bin/cylinder y lower 2 1 1 0.3 2.4 2 pbc yes units box")),
+                    profile("c", "bin/cylinder y lower 2 1 1 0.3 2.4 2 units box")),
       melt_with("DumpsOfSomeFields",
                 kBarostat + dumped("x", 7, "type xu yu zu") + dumped("v", 5, "vx") +
                     dumped("f", 20, "mass fz") + dumped("none", 3, "type"),

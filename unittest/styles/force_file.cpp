@@ -83,6 +83,8 @@ ForceFile parse(const YAML::Node& yaml, const std::string& name, const std::stri
   }
   // The stored results are without Coulomb tables, unless the file asks for them.
   if (category == "pair") file.post_commands = "pair_modify table 0 table/disp 0\n";
+  // This CPU style's forces do not sum to zero, so its f . r is not the virial that it tallies.
+  if (name == "atomic-pair-threebody_table") file.post_commands += "pair_modify nofdotr\n";
   file.post_commands += text_of(yaml, "post_commands");
   file.device_styles = registered_styles_in(file.style_command + file.post_commands);
   file.results = results_in(yaml);
