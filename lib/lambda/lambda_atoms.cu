@@ -18,7 +18,7 @@ struct ArrangeParameters {
   TESSERA_DEVICE void operator()(int atom) const {
     const AtomParameters& from = whole[host_index[atom]];
     for_pairs[atom] = {static_cast<Real>(from.lambda), static_cast<Real>(from.varies),
-                       static_cast<Real>(from.radius), static_cast<Real>(from.scaled_radius)};
+                       static_cast<Real>(from.radius), static_cast<Real>(from.scale)};
   }
 };
 

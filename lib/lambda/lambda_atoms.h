@@ -9,16 +9,15 @@ namespace tessera {
 struct AtomParameters {
   double lambda;
   double varies;  // 1 if dU/dlambda counts this atom's lambda, else 0
-  // Of generalized Born; zero for an atom that takes no part in it.
-  double radius;
-  double scaled_radius;
-  double nonpolar_energy;  // of the atom alone, were its Born radius its radius
+  // Of generalized Born. The first three are zero where the atom's type has the value.
+  double radius, scale, gamma;
+  double takes_part;  // 1 or 0
 };
 
 // The part of it that a pair needs.
 template <class Real>
 struct alignas(16) PairParameters {
-  Real lambda, varies, radius, scaled_radius;
+  Real lambda, varies, radius, scale;
 };
 
 // The per-atom parameters of a style with a lambda for each atom, and the style's dU/dlambda.

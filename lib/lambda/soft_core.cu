@@ -149,6 +149,7 @@ class SoftCoreKernels final : public TilePasses {
                          narrow_each<SoftCoreCoefficients<Real>>(coefficients_of(parameters)));
   }
 
+  using TilePasses::compute;
   void reserve_atoms() override { atoms_.reserve(); }
   void rebuild_atoms(Stream& stream) override { atoms_.rebuild(stream); }
 

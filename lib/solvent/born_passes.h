@@ -20,14 +20,27 @@ struct DescreeningPass {
     Real lambda, varies, radius, scaled_radius;
   };
 
+  struct StoredSphere {
+    PairParameters<Real> parameters;
+    int type;
+  };
+
   const PairParameters<Real>* parameters;
+  const int* type;
+  const TypeSphere<Real>* types;
   Real close_sq;  // at most the cutoff's square
 
-  static TESSERA_DEVICE Sphere sphere_of(const PairParameters<Real>& atom) {
-    const Real scaled_sq = square(atom.scaled_radius);
-    return {scaled_sq,   atom.lambda * scaled_sq * atom.scaled_radius,
-            atom.lambda, atom.varies,
-            atom.radius, atom.scaled_radius};
+  TESSERA_DEVICE StoredSphere fetch_sphere(int atom) const {
+    return {load(parameters + atom), load(type + atom)};
+  }
+
+  TESSERA_DEVICE Sphere sphere_of(const StoredSphere& stored) const {
+    const PairParameters<Real>& atom = stored.parameters;
+    const TypeSphere<Real> of_type = load(types + stored.type);
+    const Real radius = atom.radius + of_type.radius;
+    const Real scaled = radius * (atom.scale + of_type.scale);
+    const Real volume = atom.lambda * square(scaled) * scaled;
+    return {square(scaled), volume, atom.lambda, atom.varies, radius, scaled};
   }
 
   // Of `atom` by `other`, but for that one's lambda.
@@ -45,10 +58,10 @@ template <class Real, class Model>
 struct SumDescreening : DescreeningPass<Real, Model> {
   static constexpr bool pushes = false;
   static constexpr bool gathers = true;
-  using Stored = PairParameters<Real>;
+  using Stored = typename DescreeningPass<Real, Model>::StoredSphere;
   using Values = typename DescreeningPass<Real, Model>::Sphere;
 
-  TESSERA_DEVICE Stored fetch(int atom) const { return load(this->parameters + atom); }
+  TESSERA_DEVICE Stored fetch(int atom) const { return this->fetch_sphere(atom); }
   TESSERA_DEVICE Values values(const Stored& atom, Real /*charge*/) const {
     return this->sphere_of(atom);
   }
@@ -75,9 +88,19 @@ template <class Real>
 struct BornAtoms {
   AtomStore::View store;
   const AtomParameters* parameters;
+  const TypeSphere<Real>* types;
   BornParameters settings;
   double* gathered;
   BornAtom<Real>* atoms;
+
+  // With its type's share. The radius is zero if it takes no part.
+  TESSERA_DEVICE AtomParameters parameters_of(int atom) const {
+    AtomParameters own = parameters[store.host_index[atom]];
+    const TypeSphere<Real> of_type = types[store.type[atom]];
+    own.radius = (own.radius + of_type.radius) * own.takes_part;
+    own.gamma += of_type.gamma;
+    return own;
+  }
 
   TESSERA_DEVICE double take_gathered(int atom) const {
     const double sum = gathered[atom];
@@ -89,7 +112,7 @@ struct BornAtoms {
 template <class Real, class Model>
 struct FindBornRadii : BornAtoms<Real> {
   TESSERA_DEVICE void operator()(int atom) const {
-    const double radius = this->parameters[this->store.host_index[atom]].radius;
+    const double radius = this->parameters_of(atom).radius;
     const double sum = this->take_gathered(atom);
     const BornRadius born =
         radius > 0 ? Model::born_radius(sum, radius, this->settings) : BornRadius{1, 0};
@@ -145,13 +168,14 @@ struct AddSelfTerms : BornAtoms<Real> {
     Sums<double> sums{};
     double slope = 0;
     if (atom < this->store.count) {
-      const AtomParameters own = this->parameters[this->store.host_index[atom]];
+      const AtomParameters own = this->parameters_of(atom);
       BornAtom<Real>& born = this->atoms[atom];
       const double per_radius = own.radius > 0 ? 1 / static_cast<double>(born.born_radius) : 0;
-      const double ratio = (own.radius + this->settings.radius_offset) * per_radius;
+      const double whole = own.radius + this->settings.radius_offset;
+      const double ratio = whole * per_radius;
       const double cube = square(ratio) * ratio;
-      const double nonpolar =
-          own.nonpolar_energy * (Model::nonpolar_power == 6 ? square(cube) : cube);
+      const double nonpolar = Model::nonpolar_energy(whole, own.gamma, this->settings) *
+                              (Model::nonpolar_power == 6 ? square(cube) : cube);
       sums.energy = own.lambda * nonpolar;
       sums.coulomb_energy =
           this->settings.polar_constant / 2 * square(this->store.charge[atom]) * per_radius;
@@ -177,7 +201,7 @@ struct ChainForces : DescreeningPass<Real, Model> {
   static constexpr bool gathers = false;
   using Sphere = typename DescreeningPass<Real, Model>::Sphere;
   struct Stored {
-    PairParameters<Real> parameters;
+    typename DescreeningPass<Real, Model>::StoredSphere sphere;
     Real pull;
   };
   struct alignas(16) Values {
@@ -188,10 +212,10 @@ struct ChainForces : DescreeningPass<Real, Model> {
   const BornAtom<Real>* atoms;
 
   TESSERA_DEVICE Stored fetch(int atom) const {
-    return {load(this->parameters + atom), load(&atoms[atom].pull)};
+    return {this->fetch_sphere(atom), load(&atoms[atom].pull)};
   }
   TESSERA_DEVICE Values values(const Stored& atom, Real /*charge*/) const {
-    return {atom.pull, this->sphere_of(atom.parameters)};
+    return {atom.pull, this->sphere_of(atom.sphere)};
   }
 
   TESSERA_DEVICE PassResult<Real> pair(Real r_squared, PairKind /*kind*/, const Values& own,

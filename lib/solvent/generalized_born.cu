@@ -4,6 +4,7 @@
 #include "solvent/generalized_born.h"
 
 #include "lambda/guest_values.h"
+#include "runtime/narrow.h"
 #include "solvent/born_passes.h"
 
 namespace tessera {
@@ -31,9 +32,20 @@ template <class Real, class Model>
 class BornKernels final : public TilePasses {
  public:
   BornKernels(System& system, LambdaAtoms& atoms, BornWorkspace& workspace,
-              const BornParameters& parameters)
-      : system_(system), atoms_(atoms), workspace_(workspace), parameters_(parameters) {}
+              const BornParameters& parameters, const std::vector<TypeSphere<double>>& types)
+      : system_(system),
+        atoms_(atoms),
+        workspace_(workspace),
+        parameters_(parameters),
+        types_(system.device, "pair coefficients") {
+    types_.upload(system.stream, narrow_each<TypeSphere<Real>>(types));
+    for (const TypeSphere<double>& type : types) {
+      largest_radius_ = max(largest_radius_, type.radius);
+      largest_scale_ = max(largest_scale_, type.scale);
+    }
+  }
 
+  using TilePasses::compute;
   bool ignores_specials() const override { return true; }
   // The chain of passes leaves gaps, which the force field's pair kernel can fill. On several ranks
   // only the main track may push guests.
@@ -55,15 +67,22 @@ class BornKernels final : public TilePasses {
                const Outputs& outputs) const override {
     const AtomStore::View store = system_.atoms.view();
     const PairRange range = parameters_.range;
-    const BornAtoms<Real> born{store, atoms_.whole(), parameters_, workspace_.gathered.data(),
+    const BornAtoms<Real> born{store,
+                               atoms_.whole(),
+                               types_.data(),
+                               parameters_,
+                               workspace_.gathered.data(),
                                workspace_.atoms.data<Real>()};
     double* lambda_slope = atoms_.begin(stream, outputs.request);
     const auto frame =
         PassFrame<Real>::of(system_, list, range, outputs, lambda_slope, born.gathered);
-    const double apart = Model::template apart_from<Real>(workspace_.largest_radius,
-                                                          workspace_.largest_scaled_radius);
+    const double radius =
+        max(largest_radius_, workspace_.largest_radius - parameters_.radius_offset);
+    const double scale = max(largest_scale_, workspace_.largest_scale);
+    const double apart = Model::template apart_from<Real>(radius, radius * scale);
     const DescreeningPass<Real, Model> descreening{
-        atoms_.for_pairs<Real>(), min(static_cast<Real>(square(apart)), frame.cutoff_sq)};
+        atoms_.for_pairs<Real>(), store.type, types_.data(),
+        min(static_cast<Real>(square(apart)), frame.cutoff_sq)};
     const auto on_owners = [&](auto enqueue) {
       travel(stream, system_.halo.force_route(), Route::Direction::to_owners,
              GatheredField{born.gathered, store.store_index});
@@ -80,6 +99,7 @@ class BornKernels final : public TilePasses {
     on_owners([&] {
       launch_threads(stream, store.count, AddSelfTerms<Real, Model>{born, lambda_slope, outputs});
     });
+    if (outputs.request.discards_forces && !outputs.request.virial) return;
     run_pass(stream, list, frame, ChainForces<Real, Model>{descreening, born.atoms});
   }
 
@@ -88,19 +108,23 @@ class BornKernels final : public TilePasses {
   LambdaAtoms& atoms_;
   BornWorkspace& workspace_;
   BornParameters parameters_;
+  Buffer<TypeSphere<Real>> types_;
+  double largest_radius_ = 0;
+  double largest_scale_ = 0;
 };
 
 }  // namespace
 
 std::unique_ptr<PairKernels> make_born_kernels(System& system, LambdaAtoms& atoms,
                                                BornWorkspace& workspace,
-                                               const BornParameters& parameters) {
+                                               const BornParameters& parameters,
+                                               const std::vector<TypeSphere<double>>& types) {
   return with_real(system.precision, [&](auto zero) -> std::unique_ptr<PairKernels> {
     using Real = decltype(zero);
     if (parameters.model == RadiusModel::obc)
-      return std::make_unique<BornKernels<Real, Obc>>(system, atoms, workspace, parameters);
-    return std::make_unique<BornKernels<Real, VolumeIntegral>>(system, atoms, workspace,
-                                                               parameters);
+      return std::make_unique<BornKernels<Real, Obc>>(system, atoms, workspace, parameters, types);
+    return std::make_unique<BornKernels<Real, VolumeIntegral>>(system, atoms, workspace, parameters,
+                                                               types);
   });
 }
 

@@ -15,10 +15,20 @@ struct BornParameters {
   RadiusModel model;
   PairRange range;
   bool shifted;
-  // The Coulomb constant times 1 / solvent dielectric - 1 / solute dielectric.
-  double polar_constant;
-  double radius_offset;        // OBC: what AtomParameters::radius is short of the atom's radius
-  double largest_born_radius;  // GB/VI
+  double screening;                             // 1 / solute dielectric - 1 / solvent dielectric
+  double polar_constant;                        // that times the Coulomb constant, negated
+  double radius_offset, probe_radius, tension;  // OBC
+  double largest_born_radius;                   // GB/VI
+};
+
+// What an atom's type adds to its AtomParameters. The kernels hold these, so that fix adapt and
+// compute fep change them with no pass over the atoms.
+template <class Real>
+struct alignas(4 * sizeof(Real)) TypeSphere {
+  Real radius;  // less the offset
+  Real scale;
+  Real gamma;
+  Real unused;
 };
 
 template <class Real>
@@ -34,15 +44,16 @@ struct BornWorkspace {
       : gathered(system.device, "Born radii"),
         atoms(system.device, "Born radii", system.precision) {}
 
-  // Over the atoms of all ranks.
+  // Of the AtomParameters of all ranks.
   double largest_radius = 0;
-  double largest_scaled_radius = 0;
+  double largest_scale = 0;
   Buffer<double> gathered;  // zero between passes
   RealBuffer<BornAtom> atoms;
 };
 
 std::unique_ptr<PairKernels> make_born_kernels(System& system, LambdaAtoms& atoms,
                                                BornWorkspace& workspace,
-                                               const BornParameters& parameters);
+                                               const BornParameters& parameters,
+                                               const std::vector<TypeSphere<double>>& types);
 
 }  // namespace tessera

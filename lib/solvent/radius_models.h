@@ -50,6 +50,12 @@ struct CutShells {
 struct Obc {
   static constexpr int nonpolar_power = 6;
 
+  // Of an atom whose Born radius is its radius.
+  static TESSERA_DEVICE double nonpolar_energy(double radius, double /*gamma*/,
+                                               const BornParameters& parameters) {
+    return 4 * pi * parameters.tension * square(radius + parameters.probe_radius);
+  }
+
   // The polynomials below hold from two scaled radii on, and only to a float's digits.
   template <class Real>
   static double apart_from(double radius, double scaled) {
@@ -103,6 +109,11 @@ struct Obc {
 // GB/VI (Labute 2008), with its cavity term.
 struct VolumeIntegral {
   static constexpr int nonpolar_power = 3;
+
+  static TESSERA_DEVICE double nonpolar_energy(double /*radius*/, double gamma,
+                                               const BornParameters& parameters) {
+    return -parameters.screening * gamma;
+  }
 
   template <class Real>
   static double apart_from(double radius, double scaled) {

@@ -118,7 +118,7 @@ LambdaAtoms::Reader LambdaPair::atom_reader() const {
   return [lambdas, groups = atom->mask, varying = varying_group()](int i) {
     const double lambda = lambdas != nullptr ? lambdas[i] : 1;
     const bool varies = varying != 0 ? (groups[i] & varying) != 0 : lambda < 1;
-    return AtomParameters{lambda, varies ? 1.0 : 0.0, 0, 0, 0};
+    return AtomParameters{lambda, varies ? 1.0 : 0.0, 0, 0, 0, 0};
   };
 }
 
@@ -148,15 +148,11 @@ void LambdaPair::before_evaluation() {
   atoms_->load(atom_reader());
 }
 
-Request LambdaPair::start_tallies(int eflag, int vflag) {
-  const Request request = OwnPair::start_tallies(eflag, vflag);
-  if (request.energy) lambda_slope_ = 0;
-  return request;
-}
-
 void LambdaPair::add_sums(Request request, const Sums<double>& sums) {
   OwnPair::add_sums(request, sums);
-  if (request.energy && atom->natoms > 0) lambda_slope_ = atoms_->lambda_slope();
+  // The trial energies of compute fep and of Monte Carlo fixes leave the step's value alone.
+  if (!request.energy || eflag_only != 0) return;
+  lambda_slope_ = atom->natoms > 0 ? atoms_->lambda_slope() : 0;
 }
 
 }  // namespace tessera

@@ -15,7 +15,6 @@ class LambdaPair : public OwnPair {
   bool update_term() override;
   void update_topology() override;
   void before_evaluation() override;
-  Request start_tallies(int eflag, int vflag) override;
   void add_sums(Request request, const Sums<double>& sums) override;
 
  protected:

@@ -14,6 +14,11 @@ class SoftCoreStyle : public LambdaPair {
     LambdaPair::init_style();
   }
 
+  // The lists cannot follow a cutoff that changes during a run.
+  void* extract(const char* name, int& dimensions) override {
+    return std::string(name) == "lj_cutoff" ? nullptr : LambdaPair::extract(name, dimensions);
+  }
+
   double init_one(int i, int j) override {
     double** epsilon = table("epsilon");
     double** sigma = table("sigma");

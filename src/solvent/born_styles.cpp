@@ -29,10 +29,10 @@ constexpr double boltzmann_in_kcal = 0.0019872067;
 
 class BornStyle : public LambdaPair {
  public:
-  // A kspace style starts up first, and this is its first question to the pair style.
   void* extract(const char* name, int& dimensions) override {
+    // A kspace style starts up first, and this is its first question to the pair style.
     if (std::string(name) == "cut_coul") refuse_kspace();
-    return LambdaPair::extract(name, dimensions);
+    return is_fixed(name) ? nullptr : LambdaPair::extract(name, dimensions);
   }
 
   void init_style() override {
@@ -74,6 +74,16 @@ class BornStyle : public LambdaPair {
     reject(
         "is an implicit solvent, and does not work with a kspace style. Use kspace_style none, "
         "and a pair style with a cut-off Coulomb term");
+  }
+  // Whether the atoms' own values depend on it. Those do not follow fix adapt or compute fep.
+  bool is_fixed(const std::string& name) const {
+    for (const auto& of_type : sources_) {
+      if (name == "radius" && of_type[scale] == from_bonds) return true;
+      for (int k = 0; k < coefficient_count; ++k) {
+        if (name == coefficient_names[k] && !of_type[k].empty()) return true;
+      }
+    }
+    return name == "offset";
   }
   bool is_obc() const { return model_ == RadiusModel::obc; }
   double offset() const { return is_obc() ? numbers_.at("offset") : 0; }
@@ -133,18 +143,22 @@ class BornStyle : public LambdaPair {
     return false;
   }
 
-  // Zero for an atom that takes no part.
-  AtomValue value_of(Coefficient coefficient) const {
+  // Zero where the atoms have their own.
+  double of_type(Coefficient coefficient, int type) const {
+    if (!takes_part_[type] || (is_obc() && coefficient == cavity)) return 0;
+    return table(coefficient_names[coefficient])[type][type];
+  }
+
+  // Zero where the type has it, and for an atom that takes no part.
+  AtomValue of_atoms(Coefficient coefficient) const {
     std::vector<const double*> per_atom(atom->ntypes + 1);
     for (int type = 1; type <= atom->ntypes; ++type) {
       if (takes_part_[type] && is_property(sources_[type][coefficient]))
         per_atom[type] = property(sources_[type][coefficient]);
     }
-    double** of_type = table(coefficient_names[coefficient]);
-    return [this, coefficient, per_atom, of_type](int i) {
+    return [this, coefficient, per_atom](int i) {
       const int type = atom->type[i];
-      if (!takes_part(i)) return 0.0;
-      if (sources_[type][coefficient].empty()) return of_type[type][type];
+      if (!takes_part(i) || sources_[type][coefficient].empty()) return 0.0;
       if (per_atom[type] != nullptr) return per_atom[type][i];
       // A new atom has none until the next survey, which comes before its first evaluation.
       const auto id = static_cast<std::size_t>(atom->tag[i]);
@@ -153,24 +167,11 @@ class BornStyle : public LambdaPair {
   }
 
   LambdaAtoms::Reader atom_reader() const override {
-    const AtomValue radius_of = value_of(radius);
-    AtomValue nonpolar_of;
-    if (is_obc()) {
-      nonpolar_of = [radius_of, probe = numbers_.at("probe"), tension = numbers_.at("tension")](
-                        int i) { return 4 * pi * tension * square(radius_of(i) + probe); };
-    } else {
-      nonpolar_of = [gamma_of = value_of(cavity), tau = screening()](int i) {
-        return -tau * gamma_of(i);
-      };
-    }
-    return [this, with_lambda = LambdaPair::atom_reader(), radius_of, scale_of = value_of(scale),
-            nonpolar_of, offset = offset(), unit = length_unit()](int i) {
-      AtomParameters parameters = with_lambda(i);
-      if (!takes_part(i)) return parameters;
-      parameters.radius = (radius_of(i) - offset) / unit;
-      parameters.scaled_radius = parameters.radius * scale_of(i);
-      parameters.nonpolar_energy = nonpolar_of(i);
-      return parameters;
+    return [this, with_lambda = LambdaPair::atom_reader(), radius_of = of_atoms(radius),
+            scale_of = of_atoms(scale), gamma_of = of_atoms(cavity), unit = length_unit()](int i) {
+      const AtomParameters own = with_lambda(i);
+      return AtomParameters{own.lambda,  own.varies,  radius_of(i) / unit,
+                            scale_of(i), gamma_of(i), takes_part(i) ? 1.0 : 0.0};
     };
   }
 
@@ -184,39 +185,66 @@ class BornStyle : public LambdaPair {
     bonded_scales_ = scales_from_bonds(*lmp, radius_of);
   }
 
+  std::string bad_radius() const {
+    return "a radius that is not positive" +
+           (offset() > 0 ? fmt::format(" once the offset of {} is taken off", offset()) : "");
+  }
+
   void survey_atoms() override {
     LambdaPair::survey_atoms();
-    const AtomValue radius_of = value_of(radius);
-    const double least = offset();
-    check_atoms([&](int i) { return !takes_part(i) || radius_of(i) > least; },
-                "a radius that is not positive" +
-                    (least > 0 ? fmt::format(" once the offset of {} is taken off", least) : "") +
-                    ". Correct its pair_coeff or its per-atom property");
-    if (any_scale_from_bonds()) find_bonded_scales(radius_of);
-    const AtomValue scale_of = value_of(scale);
+    const AtomValue radius_of = of_atoms(radius);
+    const AtomValue whole_radius = [&](int i) {
+      return takes_part(i) ? radius_of(i) + of_type(radius, atom->type[i]) : 0;
+    };
+    check_atoms([&, least = offset()](int i) { return !takes_part(i) || whole_radius(i) > least; },
+                bad_radius() + ". Correct its per-atom property");
+    if (any_scale_from_bonds()) find_bonded_scales(whole_radius);
+    const AtomValue scale_of = of_atoms(scale);
     check_atoms([&](int i) { return scale_of(i) >= 0; },
                 "a negative scale, or a bond with no equilibrium length to take one from");
 
     double largest[2] = {};
     for (int i = 0; i < atom->nlocal; ++i) {
-      const double own = (radius_of(i) - least) / length_unit();
-      largest[0] = max(largest[0], own);
-      largest[1] = max(largest[1], own * scale_of(i));
+      largest[0] = max(largest[0], radius_of(i));
+      largest[1] = max(largest[1], scale_of(i));
     }
     context().system.ranks.largest(largest, 2);
-    workspace_->largest_radius = largest[0];
-    workspace_->largest_scaled_radius = largest[1];
+    workspace_->largest_radius = largest[0] / length_unit();
+    workspace_->largest_scale = largest[1];
+  }
+
+  std::vector<TypeSphere<double>> type_spheres() const {
+    std::vector<TypeSphere<double>> spheres;
+    for (int type = 1; type <= atom->ntypes; ++type) {
+      const double own_radius = of_type(radius, type) - offset();
+      if (takes_part_[type] && sources_[type][radius].empty() && !(own_radius > 0))
+        reject(fmt::format("finds that type {} has {}", type, bad_radius()));
+      if (of_type(scale, type) < 0)
+        reject(fmt::format("finds that type {} has a negative scale", type));
+      spheres.push_back(
+          {own_radius / length_unit(), of_type(scale, type), of_type(cavity, type), 0});
+    }
+    return spheres;
   }
 
   std::unique_ptr<PairKernels> make_kernels(System& system) override {
     const double unit = length_unit();
-    return make_born_kernels(system, device_atoms(), *workspace_,
-                             {model_,
+    BornParameters parameters{model_,
                               {cutoff_, unit},
                               offset_flag != 0,
+                              screening(),
                               -force->qqr2e * screening() / unit,
                               offset() / unit,
-                              is_obc() ? 0 : numbers_["limit"] / unit});
+                              0,
+                              0,
+                              0};
+    if (is_obc()) {
+      parameters.probe_radius = numbers_["probe"] / unit;
+      parameters.tension = numbers_["tension"] * square(unit);
+    } else {
+      parameters.largest_born_radius = numbers_["limit"] / unit;
+    }
+    return make_born_kernels(system, device_atoms(), *workspace_, parameters, type_spheres());
   }
 
   RadiusModel model_;

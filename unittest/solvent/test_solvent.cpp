@@ -112,7 +112,11 @@ TEST_P(Solvent, ResidentRunFollowsOffload) {
   const std::string script = peptide_in(true) + R"(
       pair_style hybrid/overlay lj/lambda/coul/rf 1 7 lambda d_lambda gb/obc 78.3 7 lambda d_lambda
       pair_coeff * * lj/lambda/coul/rf 0.05 2.0
-      pair_coeff * * gb/obc d_radius d_scale
+      pair_coeff * * gb/obc 1.6 d_scale
+      variable radius equal 1.2+step/50
+      variable change equal 0.3
+      fix grow all adapt 7 pair gb/obc radius 2 2 v_radius
+      compute trial all fep 300 pair gb/obc radius 3 3 v_change
       compute born all pair gb/obc
       compute soft all pair lj/lambda/coul/rf
       neighbor 1 bin
@@ -120,7 +124,7 @@ TEST_P(Solvent, ResidentRunFollowsOffload) {
       velocity all set 0.1 0.15 0.12 sum yes
       timestep 0.5
       fix md all nve
-      )" + full_output("c_born c_born[1] c_soft[1]") +
+      )" + full_output("c_born c_trial[1] c_born[1] c_soft[1]") +
                              "run 17 post no\nset atom 1*20 d_lambda 0.5\nrun 13 pre no post no";
   std::vector<Snapshot> transcripts;
   for (const Variant& variant : variants_of("Solvent", GetParam())) {
@@ -262,7 +266,7 @@ TEST_F(SolventInDouble, DerivativesMatchFiniteDifferences) {
   const std::pair<std::string, std::string> styles[] = {
       {"lj/lambda/coul/rf 78.3 5.5 5", "pair_coeff * * 0.3 2\npair_modify shift yes\n"},
       {"gb/obc 78.3 5.5", "pair_coeff * * d_radius 0.9\n"},
-      {"gb/vi 78.3 5.5 limit 4", "pair_coeff * * d_radius 0.8 0.4\n"}};
+      {"gb/vi 78.3 5.5 limit 4", "pair_coeff 1 1 d_radius 0.8 0.4\npair_coeff 2 2 2.8 0.9 0\n"}};
   for (const auto& [style, coefficients] : styles) {
     SCOPED_TRACE(style);
     simulation_.execute("pair_style " + style + " lambda d_lambda group odd\n" + coefficients +
@@ -306,7 +310,7 @@ TEST_F(SolventInDouble, FilesAndFixAdaptKeepToLammpssWays) {
        "pair_coeff * * 0.1 2.5\npair_coeff 2 2 0.2 2 6\npair_modify shift yes\n",
        "epsilon 2 2 v_new", "pair_coeff 2 2 1.25 2 6"},
       {"gb/obc 40 8 probe 1.2 lambda d_lambda",
-       "pair_coeff * * d_radius 0.7\npair_coeff 2 2 1.4 d_scale\n", "radius 2 2 v_new",
+       "pair_coeff * * 1.7 0.7\npair_coeff 2 2 1.4 d_scale\n", "radius 2 2 v_new",
        "pair_coeff 2 2 1.25 d_scale"},
   };
   for (const auto& [style, coefficients, adapted, by_hand] : cases) {
@@ -355,6 +359,9 @@ TEST_F(SolventInDouble, BadInputIsNamed) {
       {obc + "set atom 1 d_lambda -0.1", "atom 1 has a lambda outside 0 to 1"},
       {obc + "set atom 2 d_radius 0", "atom 2 has a radius that is not positive"},
       {obc + "set atom 2 d_radius 0.05", "once the offset of 0.09 is taken off"},
+      {obc + "pair_coeff * * 0.05 1", "type 1 has a radius that is not positive"},
+      {obc + "variable r equal 2\nfix grow all adapt 1 pair gb/obc radius 1 1 v_r",
+       "radius not supported"},
       {obc + "set atom 2 d_scale -1", "atom 2 has a negative scale"},
       {"pair_style gb/vi 78.3 8\npair_coeff * * -1 1 0", "a radius that is positive for type 1"},
       {soft + "pair_style lj/lambda/coul/cut 8 lambda d_l", "missing the per-atom property d_l."},
