@@ -100,7 +100,7 @@ def time_openmm(system: openmm.System, positions: list[Row], seconds: int) -> st
 def time_lammps(command: str, files: Path, case: Case, seconds: int) -> str:
     variables = {
         "files": files,
-        "cutoff": case.cutoff or "none",
+        "cutoff": case.cutoff or 0,
         "dt": FEMTOSECONDS,
         "kelvin": KELVIN,
         "damp": 1000 / FRICTION,
