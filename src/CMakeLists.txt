@@ -70,6 +70,7 @@ add_library(tessera MODULE
   step/host_atoms.cpp
   step/host_lists.cpp
   step/host_migration.cpp
+  step/host_steps.cpp
   step/host_visits.cpp
   step/obstacles.cpp
   step/offload_forces.cpp

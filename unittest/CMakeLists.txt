@@ -40,22 +40,18 @@ target_link_libraries(whole_run PUBLIC lammps_test_support)
 target_link_libraries(trajectory PUBLIC lammps_test_support)
 
 add_executable(test_runs
-  runs/test_boxes.cpp runs/test_exclusions.cpp runs/test_geometry.cpp runs/test_pair.cpp
-  runs/test_host_lists.cpp runs/test_pppm.cpp runs/test_workflows.cpp
-  runs/test_ewald.cpp runs/test_tip4p.cpp
-  runs/test_ellipsoid_pairs.cpp runs/test_manybody.cpp runs/test_pair_families.cpp)
+  runs/test_boxes.cpp runs/test_ellipsoid_pairs.cpp runs/test_ewald.cpp runs/test_exclusions.cpp
+  runs/test_geometry.cpp runs/test_host_lists.cpp runs/test_manybody.cpp runs/test_pair.cpp
+  runs/test_pair_families.cpp runs/test_pppm.cpp runs/test_tip4p.cpp runs/test_workflows.cpp)
 target_link_libraries(test_runs PRIVATE whole_run)
 
 add_executable(test_steps
-  steps/test_atom_fixes.cpp
-  steps/test_dpd.cpp steps/test_tables.cpp
-  steps/test_baths.cpp
-  steps/test_edits.cpp steps/test_ellipsoids.cpp steps/test_failures.cpp steps/test_integrators.cpp
-  steps/test_langevin.cpp steps/test_molecules.cpp steps/test_output.cpp steps/test_residence.cpp
-  steps/test_cmap.cpp steps/test_force_fields.cpp steps/test_rigid.cpp
-  steps/test_hybrids.cpp steps/test_sampling.cpp steps/test_schedule.cpp)
-target_sources(test_steps PRIVATE steps/test_free_energy.cpp)
-target_sources(test_steps PRIVATE solvent/test_solvent.cpp)
+  solvent/test_solvent.cpp steps/test_atom_fixes.cpp steps/test_baths.cpp steps/test_cmap.cpp
+  steps/test_dpd.cpp steps/test_edits.cpp steps/test_ellipsoids.cpp steps/test_failures.cpp
+  steps/test_force_fields.cpp steps/test_free_energy.cpp steps/test_host_steps.cpp
+  steps/test_hybrids.cpp steps/test_integrators.cpp steps/test_langevin.cpp steps/test_molecules.cpp
+  steps/test_output.cpp steps/test_residence.cpp steps/test_rigid.cpp steps/test_sampling.cpp
+  steps/test_schedule.cpp steps/test_tables.cpp)
 target_link_libraries(test_steps PRIVATE trajectory)
 
 add_executable(test_ranks

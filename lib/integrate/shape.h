@@ -10,11 +10,11 @@ struct Shape {
   enum class Kind : int { everywhere, block, prism, sphere, cylinder, half_space };
 
   Kind kind;
-  bool inverted;             // the region is all that lies outside the solid
-  int axis;                  // of a cylinder
-  Vec3d lo, hi;              // opposite corners; of a cylinder, only the ends along its axis
-  Vec3d centre;              // or a point on a cylinder's axis, or on a half space's plane
-  Vec3d normal;              // into a half space
+  bool inverted;  // the region is all that lies outside the solid
+  int axis;       // of a cylinder
+  Vec3d lo, hi;   // opposite corners; of a cylinder, only the ends along its axis
+  Vec3d centre;   // or a point on a cylinder's axis, or on a half space's plane
+  Vec3d normal;   // into a half space
   double radius;
   Triangular inverse_edges;  // of a prism
 

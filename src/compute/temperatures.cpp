@@ -15,6 +15,7 @@
 #include "fix/region_reader.h"
 #include "plugin/registry.h"
 #include "step/among.h"
+#include "step/obstacles.h"
 
 namespace tessera {
 
@@ -112,7 +113,7 @@ std::string temperature_obstacle(const Compute& compute) {
 }
 
 std::string recount_obstacle(const LAMMPS_NS::LAMMPS& lmp, const Compute& compute) {
-  const bool recounts = lmp.domain->nonperiodic != 0 && TempGPU::recounts_atoms(compute);
+  const bool recounts = drops_atoms(lmp) && TempGPU::recounts_atoms(compute);
   return recounts ? "dynamic/dof in a box that atoms can leave" : "";
 }
 

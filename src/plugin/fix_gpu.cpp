@@ -45,14 +45,17 @@ void FixGPU::setup(int /*vflag*/) {
   if (dynamic_cast<VerletGPU*>(update->integrate) != nullptr) {
     report.set_step_mode("offload (single evaluations)");
   } else {
-    report.set_step_mode(describe_step_mode(
-        lmp, context_->options, {fmt::format("run_style {}", update->integrate_style)}));
+    std::vector<std::string> obstacles = force_styles_on_host(*lmp);
+    obstacles.insert(obstacles.begin(), fmt::format("run_style {}", update->integrate_style));
+    report.set_step_mode(describe_step_mode(lmp, context_->options, obstacles), obstacles);
   }
   report.announce_step();
 }
 
 void FixGPU::min_setup(int /*vflag*/) {
-  context_->report.set_step_mode("offload (minimize)");
+  std::string causes = "minimize";
+  for (const std::string& style : force_styles_on_host(*lmp)) causes += ", " + style;
+  context_->report.set_step_mode("offload (" + causes + ")");
   context_->report.announce_step();
 }
 

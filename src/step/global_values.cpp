@@ -17,6 +17,7 @@
 #include "output.h"
 #include "plugin/private_members.h"
 #include "step/among.h"
+#include "step/obstacles.h"
 #include "thermo.h"
 #include "variable.h"
 
@@ -78,7 +79,7 @@ bool holds_still(const LAMMPS_NS::LAMMPS& lmp, const std::string& word) {
   const LAMMPS_NS::Domain& domain = *lmp.domain;
   if (among(word, words_of_box)) return domain.box_change_size == 0 && domain.box_change_shape == 0;
   if (word != "atoms") return among(word, "xlat ylat zlat");
-  return domain.nonperiodic == 0 || lmp.output->thermo->lostflag == Thermo::ERROR;
+  return !drops_atoms(lmp);
 }
 
 }  // namespace

@@ -1,16 +1,20 @@
 #include "step/obstacles.h"
 
 #include "compute.h"
+#include "domain.h"
 #include "error.h"
 #include "fix.h"
 #include "fix/device_fix.h"
 #include "modify.h"
+#include "output.h"
 #include "pair/pair_bridge.h"
 #include "pair/read_on_host.h"
 #include "pair/scale_factors.h"
 #include "plugin/fix_gpu.h"
 #include "step/device_hybrid.h"
 #include "step/global_values.h"
+#include "step/host_steps.h"
+#include "thermo.h"
 
 namespace tessera {
 namespace {
@@ -67,6 +71,10 @@ void add_fixes(const LAMMPS_NS::LAMMPS& lmp, std::vector<std::string>& obstacles
     if (const auto* device_fix = dynamic_cast<const DeviceFix*>(fix)) {
       const std::string reason = device_fix->obstacle();
       if (!reason.empty()) obstacles.push_back(fmt::format("{} with {}", name, reason));
+    } else if (const std::optional<int> interval = HostSteps::interval_of(*fix)) {
+      if (*interval >= HostSteps::least_interval) continue;
+      obstacles.push_back(
+          fmt::format("{} with an interval under {}", name, HostSteps::least_interval));
     } else if (dynamic_cast<const FixGPU*>(fix) == nullptr && !acts_in_announced_rebuilds(*fix) &&
                ((lmp.modify->fmask[index] & inside_step) != 0 || fix->box_change != 0 ||
                 fix->force_reneighbor != 0)) {
@@ -79,6 +87,16 @@ void add_fixes(const LAMMPS_NS::LAMMPS& lmp, std::vector<std::string>& obstacles
 
 bool acts_in_announced_rebuilds(const LAMMPS_NS::Fix& fix) {
   return std::string(fix.style) == "balance" && fix.force_reneighbor != 0;
+}
+
+bool drops_atoms(const LAMMPS_NS::LAMMPS& lmp) {
+  return lmp.domain->nonperiodic != 0 && lmp.output->thermo->lostflag != LAMMPS_NS::Thermo::ERROR;
+}
+
+std::vector<std::string> force_styles_on_host(const LAMMPS_NS::LAMMPS& lmp) {
+  std::vector<std::string> styles;
+  add_force_styles(lmp, styles);
+  return styles;
 }
 
 std::vector<std::string> obstacles_to_residence(LAMMPS_NS::LAMMPS* lmp, const Options& options) {

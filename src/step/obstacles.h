@@ -12,6 +12,11 @@ namespace tessera {
 // Whether the fix acts only in rebuilds that it announces, which a resident run leaves to the host.
 bool acts_in_announced_rebuilds(const LAMMPS_NS::Fix& fix);
 
+// Whether an atom that leaves the box is dropped, rather than an error.
+bool drops_atoms(const LAMMPS_NS::LAMMPS& lmp);
+
+std::vector<std::string> force_styles_on_host(const LAMMPS_NS::LAMMPS& lmp);
+
 // Everything in the script that keeps a run from being resident. Call after LAMMPS's init.
 std::vector<std::string> obstacles_to_residence(LAMMPS_NS::LAMMPS* lmp, const Options& options);
 

@@ -23,7 +23,6 @@
 #include "step/lockstep.h"
 #include "step/obstacles.h"
 #include "step/resident.h"
-#include "thermo.h"
 #include "timer.h"
 #include "update.h"
 
@@ -49,12 +48,10 @@ NeighborRules neighbor_rules(const LAMMPS_NS::LAMMPS& lmp) {
   // A rebuild shrink-wraps the box and drops the atoms outside it, so its step shows in the
   // results.
   const bool shrink_wrapped = lmp.domain->nonperiodic == 2;
-  const bool drops_atoms =
-      lmp.domain->nonperiodic != 0 && lmp.output->thermo->lostflag != LAMMPS_NS::Thermo::ERROR;
   // Only LAMMPS's own exchange keeps the atoms of `atom_modify first` in front.
   const bool ordered = lmp.comm->nprocs > 1 && lmp.atom->firstgroupname != nullptr;
   return {neighbor.every, neighbor.delay, neighbor.dist_check != 0, neighbor.build_once != 0,
-          shrink_wrapped || drops_atoms || ordered};
+          shrink_wrapped || drops_atoms(lmp) || ordered};
 }
 
 std::unique_ptr<Stepper> make_stepper(System& system, ForceSet& forces) {

@@ -1,5 +1,7 @@
 #include "step/verlet_gpu.h"
 
+#include <algorithm>
+
 #include "angle.h"
 #include "atom.h"
 #include "bond.h"
@@ -14,6 +16,7 @@
 #include "pair.h"
 #include "step/device_hybrid.h"
 #include "step/host_lists.h"
+#include "step/host_steps.h"
 #include "step/obstacles.h"
 #include "timer.h"
 #include "update.h"
@@ -52,24 +55,47 @@ void VerletGPU::setup(int output_flag) {
 }
 
 void VerletGPU::run(int steps) {
-  const bool resident = choose_resident();
-  if (resident) context_->resident.begin();
-  for (int done = 0; done < steps; ++done) {
-    if (timer->check_timeout(done)) {
-      update->nsteps = done;
-      break;
+  if (choose_resident()) return run_resident(steps);
+  for (int done = 0; goes_on(done, steps); ++done) {
+    ev_set(++update->ntimestep);
+    offload_step();
+  }
+}
+
+bool VerletGPU::goes_on(int done, int steps) {
+  if (done == steps) return false;
+  if (!timer->check_timeout(done)) return true;
+  update->nsteps = done;
+  return false;
+}
+
+void VerletGPU::run_resident(int steps) {
+  ResidentRun& run = context_->resident;
+  const HostSteps host_steps(*lmp);
+  std::int64_t offloaded = 0;
+  run.begin();
+  for (int done = 0; goes_on(done, steps); ++done) {
+    const LAMMPS_NS::bigint step = update->ntimestep + 1;
+    const bool on_host = host_steps.includes(step);
+    if (on_host) {
+      run.end();
+      run.restore_host_lists();
     }
     ev_set(++update->ntimestep);
-    if (resident) {
-      context_->resident.step(eflag, vflag, done + 1 == steps);
-    } else {
+    if (on_host) {
       offload_step();
+      ++offloaded;
+    } else {
+      run.step(eflag, vflag, done + 1 == steps || host_steps.includes(step + 1));
     }
   }
-  if (!resident) return;
-  ResidentRun& run = context_->resident;
   run.end();
-  context_->report.set_readers_of_atoms(run.readers_of_atoms(), run.steps_with_atoms());
+
+  std::vector<std::string> causes = host_steps.causes();
+  for (const std::string& reader : run.readers_of_atoms()) {
+    if (std::count(causes.begin(), causes.end(), reader) == 0) causes.push_back(reader);
+  }
+  context_->report.set_readers_of_atoms(causes, run.steps_with_atoms() + offloaded);
 }
 
 void VerletGPU::cleanup() {

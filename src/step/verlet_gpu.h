@@ -20,6 +20,9 @@ class VerletGPU final : public LAMMPS_NS::Verlet {
 
  private:
   bool choose_resident();
+  void run_resident(int steps);
+  // False once all steps are done, or the time is up.
+  bool goes_on(int done, int steps);
   void offload_step();
   void compute_offloaded_forces();
 

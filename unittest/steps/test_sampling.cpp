@@ -106,10 +106,9 @@ std::vector<RunCase> exact() {
                 kTilted + std::string(kBarostat) +
                     profile("a", "bin/2d x lower 0.25 y lower 0.5 units reduced")),
       melt_with("LayersThatFollowTheBox", kBarostat + profile("a", "bin/1d y lower 1.1 units box")),
-      melt_with("Shells",
-                profile("a", "bin/sphere 1 2 3 0.5 2.4 3 pbc yes units box") +
-                    profile("b", "bin/sphere 3 2 2 1 3 2 discard no units box") +
-                    profile("c", "bin/cylinder y lower 2 1 1 0.3 2.4 2 units box")),
+      melt_with("Shells", profile("a", "bin/sphere 1 2 3 0.5 2.4 3 pbc yes units box") +
+                              profile("b", "bin/sphere 3 2 2 1 3 2 discard no units box") +
+                              profile("c", "bin/cylinder y lower 2 1 1 0.3 2.4 2 units box")),
       melt_with("DumpsOfSomeFields",
                 kBarostat + dumped("x", 7, "type xu yu zu") + dumped("v", 5, "vx") +
                     dumped("f", 20, "mass fz") + dumped("none", 3, "type"),

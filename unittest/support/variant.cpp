@@ -68,7 +68,7 @@ void GpuSimulation::expect_step_mode(const std::string& obstacle) const {
   }
   const std::string resident = "Tessera step: resident";
   const auto expected = HasSubstr(obstacle.empty() ? resident : obstacle);
-  const auto takes_no_steps = AnyOf(HasSubstr("(minimize)"), HasSubstr("(single evaluations)"));
+  const auto takes_no_steps = AnyOf(HasSubstr("(minimize"), HasSubstr("(single evaluations)"));
   EXPECT_THAT(modes, AllOf(Contains(expected), Each(AnyOf(expected, resident, takes_no_steps))));
 }
 

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fix.h"
+#include "lammps.h"
+
+namespace tessera {
+
+// Some fixes without a device form act inside the step, but only now and then. A resident run
+// offloads just those steps.
+class HostSteps {
+ public:
+  // Taking the atoms to the host and back costs several offloaded steps.
+  static constexpr int least_interval = 10;
+
+  // How often the fix acts, if it is one of these.
+  static std::optional<int> interval_of(const LAMMPS_NS::Fix& fix);
+
+  explicit HostSteps(const LAMMPS_NS::LAMMPS& lmp);
+
+  bool includes(LAMMPS_NS::bigint step) const;
+  std::vector<std::string> causes() const;
+
+ private:
+  std::vector<const LAMMPS_NS::Fix*> fixes_;
+};
+
+}  // namespace tessera
