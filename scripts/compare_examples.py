@@ -17,20 +17,36 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from comparison import (ON_GPU, TIMED_OUT, Columns, difference, failure, make_parser, run_lammps, thermo_rows)
+from comparison import (
+    ON_GPU,
+    TIMED_OUT,
+    Columns,
+    Gap,
+    difference,
+    failure,
+    make_parser,
+    run_lammps,
+    thermo_rows,
+)
 
 STEPS = 10
 TOLERANCE = 1e-6
-SAFE_SCHEDULE = "neigh_modify every 1 delay 0 check yes once no\n"
+# An input that differs is run again with each of these. It is explained if one changes the CPU's
+# own result to the GPU's.
+CORRECTIONS = {
+    "the CPU's list schedule misses pairs": "neigh_modify every 1 delay 0 check yes once no\n",
+    "the CPU's f.r is not its tallied virial": "pair_modify nofdotr\n",
+}
+# Or if this, which changes only the order of its sums, moves the CPU's result a tenth as far.
+REORDER = "atom_modify sort 0 0\n"
 NOT_PHYSICS = {"CPU", "T/CPU", "S/CPU", "%CPU", "CPULeft", "TimeoutLeft", "Nbuild", "Ndanger"}
-PRESSURES = {"Press", "Pxx", "Pyy", "Pzz", "Pxy", "Pxz", "Pyz", "Enthalpy"}
+WITH_FORCES = {"Press", "Pxx", "Pyy", "Pzz", "Pxy", "Pxz", "Pyz", "Enthalpy", "Fmax", "Fnorm"}
 
 RUN = re.compile(r"^[ \t]*run[ \t]+(\$\([^)]*\)|\S+).*", re.M)
 MINIMIZE = re.compile(r"^[ \t]*(minimize[ \t]+\S+[ \t]+\S+)[ \t]+\S+", re.M)
 NOISY_FIX = re.compile(r"^\s*fix\s.*\slangevin\s")
 NOISY_PAIR = re.compile(r"^\s*pair_style\b.*\sdpd(/tstat|/coul/slater/long)?\s")
 FORCE_STYLE = re.compile(r"(pair|kspace|bond|angle|dihedral|improper)_style (?!hybrid/scaled)")
-
 
 
 @dataclass
@@ -82,16 +98,31 @@ def thermo_columns(output: str, resident: bool) -> Columns:
     for commands, row in thermo_rows(output):
         noisy_virial = any(map(NOISY_PAIR.match, commands))
         for name, value in row.items():
-            if name not in NOT_PHYSICS and not (noisy_virial and name in PRESSURES):
+            if name not in NOT_PHYSICS and not (noisy_virial and name in WITH_FORCES):
                 columns.setdefault(name, []).append(value)
         if noisy_virial or (resident and any(map(NOISY_FIX.match, commands))):
             break
     return columns
 
 
-def thermo_gap(cpu: str, gpu: str) -> str:
+def thermo_gap(cpu: str, gpu: str) -> Gap:
     resident = "Tessera step: resident" in gpu
-    return difference(thermo_columns(cpu, resident), thermo_columns(gpu, resident), TOLERANCE)
+    return difference(thermo_columns(cpu, resident), thermo_columns(gpu, resident))
+
+
+def explain(path: Path, args: argparse.Namespace, cpu: str, gap: Gap) -> str:
+    """Show how the CPU disagrees with itself, if it does."""
+    for reason, command in CORRECTIONS.items():
+        corrected = run(path, args, [], command)
+        if failure(corrected) or thermo_gap(cpu, corrected).share <= TOLERANCE:
+            continue
+        if thermo_gap(corrected, run(path, args, ON_GPU, command)).share <= TOLERANCE:
+            return reason
+    reordered = run(path, args, [], REORDER)
+    own = thermo_gap(cpu, reordered)
+    if failure(reordered) or own.share < gap.share / 10:
+        return ""
+    return f"in another order the CPU's own sums change {own.text}"
 
 
 def judge(path: Path, args: argparse.Namespace) -> Outcome:
@@ -108,13 +139,12 @@ def judge(path: Path, args: argparse.Namespace) -> Outcome:
     if error := failure(gpu):
         return Outcome("failing", error)
     notes = []
-    if gap := thermo_gap(cpu, gpu):
-        safe_cpu = run(path, args, [], SAFE_SCHEDULE)
-        if not thermo_gap(cpu, safe_cpu) or thermo_gap(
-            safe_cpu, run(path, args, ON_GPU, SAFE_SCHEDULE)
-        ):
-            return Outcome("differing", gap)
-        notes.append("the CPU's own list schedule changes its result")
+    gap = thermo_gap(cpu, gpu)
+    if gap.share > TOLERANCE:
+        reason = explain(path, args, cpu, gap)
+        if not reason:
+            return Outcome("differing", gap.text)
+        notes.append(f"{gap.text}, but {reason}")
 
     modes = re.findall(r"^Tessera step: (.*)", gpu, re.M)
     causes = sorted({mode for mode in modes if mode != "resident"})
@@ -142,7 +172,9 @@ def main() -> None:
         for path, outcome in zip(inputs, pool.map(lambda p: judge(p, args), inputs), strict=True):
             outcomes.append(outcome)
             if outcome.kind != "left out":
-                print(f"{outcome.kind:10}{path.relative_to(examples)}  {outcome.detail}", flush=True)
+                print(
+                    f"{outcome.kind:10}{path.relative_to(examples)}  {outcome.detail}", flush=True
+                )
 
     counts = Counter(outcome.kind for outcome in outcomes)
     print(", ".join(f"{count} {kind}" for kind, count in counts.most_common()))

@@ -57,8 +57,9 @@ def judge(script: Script, args: argparse.Namespace) -> tuple[str, str]:
         if "no usable CUDA device" in error:
             sys.exit(SKIPPED)
         return "failing", error
-    if gap := difference(expected, actual, TOLERANCE, LEAST_SCALE):
-        return "differing", gap
+    gap = difference(expected, actual, LEAST_SCALE)
+    if gap.share > TOLERANCE:
+        return "differing", gap.text
     return ("resident" if "Tessera step: resident" in gpu else "offload"), ""
 
 

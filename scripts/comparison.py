@@ -9,11 +9,17 @@ import shutil
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 ON_GPU = ["-sf", "gpu", "-pk", "gpu", "1", "precision", "double"]
 TIMED_OUT = "timed out"
 
 Columns = dict[str, list[float]]
+
+
+class Gap(NamedTuple):
+    share: float  # of the column's largest value
+    text: str
 
 
 def make_parser(description: str | None) -> argparse.ArgumentParser:
@@ -74,16 +80,17 @@ def thermo_rows(output: str) -> Iterator[tuple[list[str], dict[str, float]]]:
             others.append(line)
 
 
-def difference(expected: Columns, actual: Columns, tolerance: float, least_scale: float = 0) -> str:
-    """Describe the column that is furthest beyond the tolerance, a share of its largest value."""
-    worst, description = tolerance, ""
+def difference(expected: Columns, actual: Columns, least_scale: float = 0) -> Gap:
+    """That of the column which differs most."""
+    worst = Gap(0, "")
     for name, values in expected.items():
         if len(actual.get(name, [])) != len(values):
-            return f"{name} has {len(actual.get(name, []))} rows, not {len(values)}"
+            return Gap(math.inf, f"{name} has {len(actual.get(name, []))} rows, not {len(values)}")
         pairs = [(a, b) for a, b in zip(values, actual[name], strict=True) if math.isfinite(a)]
         gap = max((abs(a - b) if math.isfinite(b) else math.inf for a, b in pairs), default=0)
         scale = max([least_scale, *(abs(a) for a, _ in pairs)])
-        if gap > worst * scale:
-            worst = gap / scale if scale > 0 else math.inf
-            description = f"{name} by {gap:.2g} of {scale:.2g}"
-    return description
+        if gap > worst.share * scale:
+            worst = Gap(
+                gap / scale if scale > 0 else math.inf, f"{name} by {gap:.2g} of {scale:.2g}"
+            )
+    return worst

@@ -16,6 +16,7 @@ from random_styles import (
     CHARGED_PAIRS,
     CRYSTALS,
     EDITS,
+    EVAPORATION,
     FORCE_FIXES,
     LONG_RANGE_PAIRS,
     NEUTRAL_PAIRS,
@@ -141,7 +142,9 @@ class Script:
             lines += ["atom_style full", self.fill("special_bonds <lj/coul 0 0 0.5|amber|charmm>")]
             lines += ["read_data data", "mass 1 1.5", "mass 2 0.9", "timestep 0.003"]
         if self.tilted:
-            tilts = "xy final <0.8|-1.1>" + (" yz final <0.6|0>" * (self.periodic and not self.flat))
+            tilts = "xy final <0.8|-1.1>" + (
+                " yz final <0.6|0>" * (self.periodic and not self.flat)
+            )
             lines.append(self.fill(f"change_box all triclinic {tilts} remap units box"))
         if self.boundary == "p p f":
             lines.append("change_box all z delta -1.5 1.5 units box")
@@ -167,7 +170,9 @@ class Script:
         return [self.fill(line).format(**sizes) for line in lines]
 
     def lists(self) -> list[str]:
-        lines = [self.fill("neigh_modify delay 0 <every 1 check yes|every 3 check no>")]
+        # A rebuild's step shows in a shrink-wrapped box, and SHAKE's set-up can shift it by one.
+        checks = self.chance(0.5) and (self.periodic or not self.constrained)
+        lines = [f"neigh_modify delay 0 {'every 1 check yes' if checks else 'every 3 check no'}"]
         if not self.long_range and self.kind != "crystal" and self.chance(0.15):
             lines.append(self.fill("neigh_modify exclude <type 2 2|group some some>"))
         if self.ranks > 1 and not self.long_range and self.chance(0.3):
@@ -190,13 +195,16 @@ class Script:
             stretch = "fix stretch all deform <1|1|4> y <erate 0.2|wiggle 0.1 0.2|scale 0.98>"
             plain.append(f"fix md all npt {heat} {self.barostat()}")
             plain.append(f"fix md all nph {self.barostat()}")
-            plain.append(f"fix md all nve\nfix other all press/berendsen <iso|aniso> 1 2 <2|5>")
+            plain.append("fix md all nve\nfix other all press/berendsen <iso|aniso> 1 2 <2|5>")
             plain.append(f"fix md all npt {heat} x 1 1 3\n{stretch} units box")
             plain.append(f"fix md all nve\n{stretch} remap <x|none> units box")
-        if self.periodic and not self.tilted:
+        # On several ranks the CPU's own barostat misplaces shared bodies.
+        if self.periodic and not self.tilted and self.ranks == 1:
             rigid.append(f"fix md all rigid/npt/small molecule {heat} <iso|aniso> 1 2 4")
         if self.periodic and self.tilted:
-            plain.append(f"fix shear all deform 1 xy erate 0.5 remap v\nfix md all nvt/sllod {heat}")
+            plain.append(
+                f"fix shear all deform 1 xy erate 0.5 remap v\nfix md all nvt/sllod {heat}"
+            )
         if self.kind in ("water", "chains") and self.chance(0.35):
             self.constrained = True
             return [self.pick(*rigid)]
@@ -214,6 +222,8 @@ class Script:
         lines += integrators
         if self.chance(0.3):
             lines.append(self.pick(*THERMOSTATS))
+        if self.kind == "atoms" and not self.long_range and self.chance(0.2):
+            lines.append(EVAPORATION)
         if self.flat:
             lines.append("fix flat all enforce2d")
         return [self.fill(line) for line in lines]

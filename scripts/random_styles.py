@@ -22,11 +22,13 @@ NEUTRAL_PAIRS = [
     "fix grow all adapt <1|5> pair soft a * * v_A",
     "pair_style hybrid lj/cut 2.5 morse 2.0\npair_coeff 1 1 lj/cut 1 0.95\n"
     "pair_coeff * 2 morse 0.5 2.0 1.0",
-    "variable mix equal 0.3+step/200\npair_style hybrid/scaled <0.5|v_mix> soft 1.3 0.7 yukawa 1 2\n"
+    "variable mix equal 0.3+step/200\n"
+    "pair_style hybrid/scaled <0.5|v_mix> soft 1.3 0.7 yukawa 1 2\n"
     "pair_coeff * * soft 8\npair_coeff * * yukawa 2",
     "pair_style hybrid/overlay soft 1.4 dpd/tstat 0 0 1.2 5\npair_coeff * * soft 8\n"
     "pair_coeff * * dpd/tstat 2",
-    'pair_style soft 2\npair_coeff * * 6\nshell rm -f table\npair_write 1 1 500 rsq 0.05 2 table T\n'
+    "pair_style soft 2\npair_coeff * * 6\nshell rm -f table\n"
+    "pair_write 1 1 500 rsq 0.05 2 table T\n"
     "pair_style table <linear|spline> 400\npair_coeff * * table T",
 ]
 CHARGED_PAIRS = [
@@ -57,7 +59,11 @@ BONDED = {
         "bond", "harmonic 200 {LENGTH}", "morse 50 2 {LENGTH}", "class2 {LENGTH} 200 -50 30"
     ),
     "angle": styles(
-        "angle", "harmonic 30 106", "cosine/squared 30 106", "charmm 30 106 1 1", "quartic 106 30 1 1"
+        "angle",
+        "harmonic 30 106",
+        "cosine/squared 30 106",
+        "charmm 30 106 1 1",
+        "quartic 106 30 1 1",
     ),
     "dihedral": styles(
         "dihedral",
@@ -105,6 +111,7 @@ FORCE_FIXES = [
     "fix NAME GROUP momentum <1|6> linear 1 1 1< rescale| angular|>",
     "fix NAME GROUP lineforce 1 1 0",
 ]
+EVAPORATION = "region dry sphere 1.7 1.7 1 0.8 units box\nfix dry all evaporate 10 999 dry 5"
 WALLS = [
     "fix wall all wall/reflect zlo EDGE zhi EDGE",
     "fix wall all wall/<lj93|lj126|harmonic> zlo EDGE 1 1 2.5 zhi EDGE 1 1 2.5\n"
@@ -124,8 +131,11 @@ SAMPLERS = [
     ("compute NAME GROUP <temp|temp/com|temp/partial 0 1 0|ke|gyration>", "c_NAME"),
     (PER_ATOM + "compute NAME GROUP heat/flux NAMEk NAMEp NAMEs", "c_NAME[*]"),
     (PER_ATOM + "compute NAME GROUP reduce <sum|max|avesq> fx c_NAMEp c_NAMEs[4]", "c_NAME[*]"),
-    ("variable NAME equal <press*vol|vcm(some,x)|pe>\nfix NAME all ave/time 2 2 4 v_NAME"
-     ' format " %.15g" file output.NAME', ""),
+    (
+        "variable NAME equal <press*vol|vcm(some,x)|pe>\nfix NAME all ave/time 2 2 4 v_NAME"
+        ' format " %.15g" file output.NAME',
+        "",
+    ),
     (
         PER_ATOM + "compute NAME all chunk/atom bin/1d y lower 0.25 units reduced\n"
         'fix NAME GROUP ave/chunk 2 2 6 NAME vx temp c_NAMEp format " %.15g" file output.NAME',

@@ -18,8 +18,8 @@ HEADING = """# Table of styles
 <!-- Written by scripts/style_table.py. -->
 
 These are the styles with a `/gpu` form, and those of the stock GPU package that have none. A style
-exists where LAMMPS has its package. Any other runs on the CPU; [step modes](step-modes.md) says what
-that does to a run.
+exists where LAMMPS has its package. Any other runs on the CPU; [step modes](step-modes.md) says
+what that does to a run.
 """
 
 Style = tuple[str, str]
@@ -60,7 +60,8 @@ def make_page(lammps: str, tree: Path) -> str:
     exceptions = styles_with_exceptions()
     page = HEADING
     for kind in KINDS:
-        page += f"\n## {kind.capitalize()}\n\n| Style | Package | Keeps a run resident |\n|---|---|---|\n"
+        page += f"\n## {kind.capitalize()}\n\n"
+        page += "| Style | Package | Keeps a run resident |\n|---|---|---|\n"
         for style in sorted(ours | (stock & packages.keys())):
             if style[0] != kind.lower():
                 continue
