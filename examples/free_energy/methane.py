@@ -12,6 +12,7 @@ import shutil
 import statistics
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import progress
@@ -26,11 +27,12 @@ SHARES = [3, 4, 8, 13, 18, 20, 19, 16, 12, 9, 7, 6, 4, 3, 3, 3, 3, 3, 3, 3]
 Row = tuple[float, float]  # the means of V exp(-dU / kT) and of V
 
 
-def shortened(script: str, ends: list[int], settle: int, timestep: float) -> str:
+def shortened(script: str, ends: list[int], settle: int, timestep: float, replica: int) -> str:
     """`ends` are the last rows of the windows."""
     staircase = "+".join(f"(step>{end * ROW})" for end in ends[:-1])
     for old, new in {
         "run 100000\n": f"thermo_modify flush yes\nrun {settle}\n",
+        "${TK} 12345\n": f"${{TK}} {12345 + replica}\n",
         "timestep 1.0\n": f"timestep {timestep}\n",
         "ramp(0.0,1.0)": f"({staircase})/{len(ends)}",
         "adapt/fep 100000": f"adapt/fep {ROW}",
@@ -55,14 +57,28 @@ def free_energy(rows: list[Row]) -> tuple[float, float]:
     return -THERMAL * math.log(factor), THERMAL * statistics.stdev(blocks) / factor / BLOCKS**0.5
 
 
-def report(output: str, ends: list[int]) -> None:
+def run_replica(replica: int, ends: list[int], args: argparse.Namespace) -> list[Row]:
+    example = args.src / EXAMPLE
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        shutil.copy(example.parent / "mols/data.lmp", folder)
+        script = folder / "in.methane"
+        original = (example / "in.fep01.lmp").read_text()
+        script.write_text(shortened(original, ends, args.settle, args.timestep, replica))
+        label = f"Replica {replica + 1}"
+        progress.run_lammps(args.lmp, script, {}, folder / "log", label, ends[-1] * ROW)
+        output = (folder / "fep01.fep").read_text()
     table = [line.split() for line in output.splitlines() if not line.startswith("#")]
-    rows = [(float(words[2]), float(words[3])) for words in table]
+    return [(float(words[2]), float(words[3])) for words in table]
+
+
+def report(replicas: list[list[Row]], ends: list[int]) -> None:
     total = variance = 0.0
     print("lambda   steps  free energy (kcal/mol)")
     for k, (first, end) in enumerate(itertools.pairwise([0, *ends])):
-        energy, error = free_energy(rows[first + 1 : end])
-        print(f"{k / len(ends):6.2f} {(end - first) * ROW:7}  {energy:6.3f} +/- {error:.3f}")
+        energy, error = free_energy([row for rows in replicas for row in rows[first + 1 : end]])
+        steps = (end - first) * ROW * len(replicas)
+        print(f"{k / len(ends):6.2f} {steps:7}  {energy:6.3f} +/- {error:.3f}")
         total += energy
         variance += error**2
     print(f"Free energy: {total:.2f} kcal/mol, block standard error {math.sqrt(variance):.3f}")
@@ -72,6 +88,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--src", type=Path, required=True, help="LAMMPS source tree")
     parser.add_argument("--steps", type=int, default=600000, help="of all windows together")
+    parser.add_argument("--replicas", type=int, default=1, help="runs side by side, to be pooled")
     parser.add_argument("--settle", type=int, default=20000, help="steps before the first window")
     parser.add_argument("--timestep", type=float, default=1.0, help="in fs; the example has 1")
     progress.add_lammps_option(parser)
@@ -82,17 +99,8 @@ def main() -> None:
 
     lengths = [max(round(args.steps / ROW * share / sum(SHARES)), BLOCKS + 1) for share in SHARES]
     ends = list(itertools.accumulate(lengths))
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        shutil.copy(example.parent / "mols/data.lmp", folder)
-        script = folder / "in.methane"
-        original = (example / "in.fep01.lmp").read_text()
-        script.write_text(shortened(original, ends, args.settle, args.timestep))
-        progress.run_lammps(args.lmp, script, {}, folder / "log", "Windows", ends[-1] * ROW)
-        for line in (folder / "log").read_text().splitlines():
-            if line.startswith(("Tessera step:", "Loop time")):
-                print(line)
-        report((folder / "fep01.fep").read_text(), ends)
+    with ThreadPoolExecutor(args.replicas) as pool:
+        report(list(pool.map(lambda k: run_replica(k, ends, args), range(args.replicas))), ends)
 
 
 if __name__ == "__main__":
