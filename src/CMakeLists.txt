@@ -77,6 +77,7 @@ add_library(tessera MODULE
   step/resident_run.cpp
   step/sampling.cpp
   step/style_set.cpp
+  step/verification.cpp
   step/verlet_gpu.cpp)
 target_include_directories(tessera PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(tessera PRIVATE tessera_optional_styles tessera_device LAMMPS::headers Threads::Threads)

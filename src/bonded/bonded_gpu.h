@@ -50,7 +50,9 @@ class BondedGPU : public Cpu, public ForceStyle {
       if (!term_) term_ = std::make_unique<Term>(context().system, kind_of<Cpu>(*this->atom).name);
     });
   }
-  void compute(int eflag, int vflag) override { evaluate(eflag, vflag); }
+  void compute(int eflag, int vflag) override {
+    on_cpu_ ? Cpu::compute(eflag, vflag) : evaluate(eflag, vflag);
+  }
 
   ForceTerm& term() override { return *term_; }
   bool computes() const override { return this->atom->molecular != LAMMPS_NS::Atom::ATOMIC; }

@@ -23,7 +23,11 @@ class KSpaceOnDevice : public Cpu, public ForceStyle {
       if (!term_) term_ = std::make_unique<Term>(context().system);
     });
   }
-  void compute(int eflag, int vflag) override { evaluate(eflag, vflag); }
+  void compute(int eflag, int vflag) override {
+    if (!on_cpu_) return evaluate(eflag, vflag);
+    Cpu::setup();
+    Cpu::compute(eflag, vflag);
+  }
 
   Term& term() override { return *term_; }
   bool computes() const override { return this->compute_flag != 0; }

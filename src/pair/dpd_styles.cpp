@@ -41,6 +41,8 @@ class DpdOnDevice : public PairOnDevice<Cpu>, public ReadOnHost {
     Base::compute(eflag, vflag);
   }
 
+  bool has_cpu_result() const override { return false; }
+
   // Comes with each offloaded evaluation, and with the last of any resident steps.
   Request start_tallies(int eflag, int vflag) override {
     last_step_ = this->update->ntimestep;

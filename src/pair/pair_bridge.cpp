@@ -70,6 +70,7 @@ void PairBridge::make_term() {
 }
 
 void PairBridge::request_list() {
+  if (context().options.verify_every > 0) return;
   LAMMPS_NS::Neighbor& neighbor = *lammps_->neighbor;
   while (neighbor.nrequest > 0 &&
          neighbor.requests[neighbor.nrequest - 1]->get_requestor() == &pair_) {

@@ -25,7 +25,13 @@ class PairOnDevice : public Cpu, public PairBridge {
     return cutoff;
   }
 
-  void compute(int eflag, int vflag) override { evaluate(eflag, vflag); }
+  void compute(int eflag, int vflag) override {
+    if constexpr (!std::is_abstract_v<Cpu>) {
+      if (on_cpu_) return Cpu::compute(eflag, vflag);
+    }
+    evaluate(eflag, vflag);
+  }
+  bool has_cpu_result() const override { return !std::is_abstract_v<Cpu>; }
 
   Request start_tallies(int eflag, int vflag) override {
     this->ev_init(eflag, vflag);

@@ -45,6 +45,9 @@ void FixGPU::setup(int /*vflag*/) {
   if (dynamic_cast<VerletGPU*>(update->integrate) != nullptr) {
     report.set_step_mode("offload (single evaluations)");
   } else {
+    if (context_->options.verify_every > 0 && comm->me == 0) {
+      error->warning(FLERR, "Package gpu verify checks only runs with run_style verlet");
+    }
     std::vector<std::string> obstacles = force_styles_on_host(*lmp);
     obstacles.insert(obstacles.begin(), fmt::format("run_style {}", update->integrate_style));
     report.set_step_mode(describe_step_mode(lmp, context_->options, obstacles), obstacles);

@@ -70,6 +70,11 @@ Options Options::parse(LAMMPS_NS::LAMMPS* lmp, const std::vector<std::string>& w
          options.step = modes.at(value);
        }},
       {"tpa", [&](Value value) { options.lanes = std::max(integer(value), 0); }},
+      {"verify",
+       [&](Value value) {
+         options.verify_every = integer(value);
+         if (options.verify_every < 0) refuse("Package gpu verify must be a number of steps, or 0");
+       }},
   };
   // Their values are still checked, so that a mistyped line does not pass.
   const Handlers accepted{
@@ -96,6 +101,9 @@ Options Options::parse(LAMMPS_NS::LAMMPS* lmp, const std::vector<std::string>& w
     }
   }
   reconcile(options);
+  if (options.verify_every > 0 && options.host_lists) {
+    refuse("Package gpu verify needs LAMMPS's lists for the CPU styles. Use it with neigh yes");
+  }
   return options;
 }
 

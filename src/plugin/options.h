@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "lammps.h"
+#include "lmptype.h"
 #include "runtime/precision.h"
 
 namespace tessera {
@@ -19,11 +20,16 @@ struct Options {
   Step step = Step::automatic;
   bool host_lists = false;
   int lanes = 0;  // of a per-atom list; 0 to choose
+  int verify_every = 0;
   std::optional<bool> gpu_aware;
   std::optional<bool> newton;
   std::optional<bool> pair_only;
   std::vector<std::string> without_effect;
   std::vector<std::string> notes;
+
+  bool verifies(LAMMPS_NS::bigint step) const {
+    return verify_every > 0 && step % verify_every == 0;
+  }
 
   static Options parse(LAMMPS_NS::LAMMPS* lmp, const std::vector<std::string>& words);
 };

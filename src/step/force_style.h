@@ -48,6 +48,10 @@ class ForceStyle : public TallyOwner {
   // For what may change from one evaluation to the next with no signal.
   virtual void before_evaluation() {}
 
+  // For `package gpu verify`, which has compute() run the CPU class and compares the results.
+  virtual bool has_cpu_result() const { return true; }
+  void run_on_cpu(bool on_cpu) { on_cpu_ = on_cpu; }
+
  protected:
   explicit ForceStyle(LAMMPS_NS::LAMMPS* lmp);
   ~ForceStyle();
@@ -59,6 +63,7 @@ class ForceStyle : public TallyOwner {
   void evaluate(int eflag, int vflag);
 
   LAMMPS_NS::LAMMPS* const lammps_;
+  bool on_cpu_ = false;
 
  private:
   std::shared_ptr<Context> context_;

@@ -18,6 +18,7 @@
 #include "step/host_lists.h"
 #include "step/host_steps.h"
 #include "step/obstacles.h"
+#include "step/verification.h"
 #include "timer.h"
 #include "update.h"
 
@@ -43,6 +44,7 @@ void VerletGPU::init() {
 }
 
 bool VerletGPU::choose_resident() {
+  if (context_->options.verify_every > 0) require_verifiable_styles(lmp, context_->styles);
   const std::vector<std::string> obstacles = obstacles_to_residence(lmp, context_->options);
   context_->report.set_step_mode(describe_step_mode(lmp, context_->options, obstacles), obstacles);
   return obstacles.empty();
@@ -72,11 +74,14 @@ bool VerletGPU::goes_on(int done, int steps) {
 void VerletGPU::run_resident(int steps) {
   ResidentRun& run = context_->resident;
   const HostSteps host_steps(*lmp);
+  const auto is_offloaded = [&](LAMMPS_NS::bigint step) {
+    return host_steps.includes(step) || context_->options.verifies(step);
+  };
   std::int64_t offloaded = 0;
   run.begin();
   for (int done = 0; goes_on(done, steps); ++done) {
     const LAMMPS_NS::bigint step = update->ntimestep + 1;
-    const bool on_host = host_steps.includes(step);
+    const bool on_host = is_offloaded(step);
     if (on_host) {
       run.end();
       run.restore_host_lists();
@@ -86,12 +91,13 @@ void VerletGPU::run_resident(int steps) {
       offload_step();
       ++offloaded;
     } else {
-      run.step(eflag, vflag, done + 1 == steps || host_steps.includes(step + 1));
+      run.step(eflag, vflag, done + 1 == steps || is_offloaded(step + 1));
     }
   }
   run.end();
 
   std::vector<std::string> causes = host_steps.causes();
+  if (context_->options.verify_every > 0) causes.emplace_back("package gpu verify");
   for (const std::string& reader : run.readers_of_atoms()) {
     if (std::count(causes.begin(), causes.end(), reader) == 0) causes.push_back(reader);
   }
@@ -110,12 +116,14 @@ void VerletGPU::offload_step() {
   modify->post_integrate();
   timer->stamp(Timer::MODIFY);
 
-  if (neighbor->decide() != 0) {
+  const bool verifies = context_->options.verifies(update->ntimestep);
+  if (neighbor->decide() != 0 || verifies) {
     reneighbor_on_host(lmp);
   } else {
     comm->forward_comm();
     timer->stamp(Timer::COMM);
   }
+  if (verifies) verify_styles(lmp, context_->styles, [&] { force_clear(); });
 
   force_clear();
   modify->pre_force(vflag);
