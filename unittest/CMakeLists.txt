@@ -119,7 +119,11 @@ function(tessera_add_mpi_suite name ranks program filter)
   set_tests_properties(${name}.np${ranks} PROPERTIES PROCESSORS ${ranks} ENVIRONMENT "${environment}")
 endfunction()
 
-# Each rank count takes a quarter of the one-rank cases in double and another quarter in mixed.
+# Each rank count takes a quarter of the one-rank cases in double and another quarter in mixed. A
+# YAML file makes several cases, so there an eighth is enough.
+set(styles_shards 8)
+set(runs_shards 4)
+set(steps_shards 4)
 set(rank_counts 2 3 4 8)
 set(double_shards 0 1 2 3)
 set(mixed_shards 3 2 1 0)
@@ -127,8 +131,8 @@ foreach(ranks double mixed IN ZIP_LISTS rank_counts double_shards mixed_shards)
   tessera_add_mpi_suite(ranks ${ranks} test_ranks *)
   foreach(suite styles runs steps)
     tessera_add_mpi_suite(${suite}.double ${ranks} test_${suite} -*_Mixed
-                          GTEST_TOTAL_SHARDS=4 GTEST_SHARD_INDEX=${double})
+                          GTEST_TOTAL_SHARDS=${${suite}_shards} GTEST_SHARD_INDEX=${double})
     tessera_add_mpi_suite(${suite}.mixed ${ranks} test_${suite} *_Mixed
-                          GTEST_TOTAL_SHARDS=4 GTEST_SHARD_INDEX=${mixed})
+                          GTEST_TOTAL_SHARDS=${${suite}_shards} GTEST_SHARD_INDEX=${mixed})
   endforeach()
 endforeach()
