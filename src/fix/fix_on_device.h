@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 
 #include "fix/device_fix.h"
@@ -14,7 +15,10 @@ namespace tessera {
 template <class Cpu, class Action>
 class FixOnDevice : public Cpu, public DeviceFix {
  public:
-  FixOnDevice(LAMMPS_NS::LAMMPS* lmp, int count, char** arguments) : Cpu(lmp, count, arguments) {}
+  FixOnDevice(LAMMPS_NS::LAMMPS* lmp, int count, char** arguments) : Cpu(lmp, count, arguments) {
+    // LAMMPS leaves it unset, yet the set-up of an earlier barostat reads it.
+    std::fill_n(this->LAMMPS_NS::Fix::virial, 6, 0.0);
+  }
 
   void post_constructor() override {
     // Some fixes hide this member with one of their own.

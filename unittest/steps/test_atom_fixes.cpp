@@ -163,8 +163,8 @@ std::vector<RunCase> walls() {
       with_fixes("IndenterInTiltedBox", "fix a all indent 5 sphere 0.2 -3 6.1 2.2 units box",
                  "f_a f_a[*]", small_melt() + kTilt),
       with_fixes("WallsUnderBarostat",
-                 "unfix md\nfix md all npt temp 2 2 0.2 x 2 2 1 y 2 2 1" +
-                     tallied("wall", "all wall/lj93 zlo EDGE 3 1 2.5 zhi EDGE 3 1 2.5"),
+                 tallied("wall", "all wall/lj93 zlo EDGE 3 1 2.5 zhi EDGE 3 1 2.5") +
+                     "unfix md\nfix md all npt temp 2 2 0.2 x 2 2 1 y 2 2 1\n",
                  "f_wall f_wall[*] lx", open_melt("p p f")),
       with_fixes("MovingMirror",
                  "variable piston equal vdisplace(0.1,1)\n"
