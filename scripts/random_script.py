@@ -84,7 +84,9 @@ class Script:
         self.columns = [COLUMNS]
 
         system, forces = self.system(), self.forces()
-        settings = [*forces, *self.dynamics(), *self.lists(), *self.samplers()]
+        parts = [self.dynamics() + self.lists(), self.samplers()]
+        self.dice.shuffle(parts)
+        settings = [*forces, *self.masses(), *parts[0], *parts[1], *self.thermo()]
         lines = [*system, *settings, self.run()]
         for _ in range(self.pick(0, 1, 1, 2, 3)):
             lines += [*self.edit(settings), self.run()]
@@ -109,6 +111,7 @@ class Script:
             counts = [2 * counts[0], 2 * counts[1], 1]
         cells = list(itertools.product(*map(range, counts)))
         size = len(shape.atoms)
+        first, gap = self.pick((0, size), (0, size), (2_000_000_000, 1001))
         head = ["", f"{size * len(cells)} atoms", "2 atom types"]
         body = ["", "Atoms", ""]
         for index, cell in enumerate(cells):
@@ -118,12 +121,15 @@ class Script:
                     for at, step, side in zip(position, cell, shape.cell, strict=True)
                 )
                 z = 0 if self.flat else z
-                body.append(f"{index * size + place} {index + 1} {kind} {charge} {x} {y} {z}")
+                body.append(
+                    f"{first + index * gap + place} {index + 1} {kind} {charge} {x} {y} {z}"
+                )
         for name, terms in shape.topology.items():
             head += [f"{len(terms) * len(cells)} {name}s", f"1 {name} types"]
             body += ["", f"{name.capitalize()}s", ""]
             for number, (index, term) in enumerate(itertools.product(range(len(cells)), terms), 1):
-                body.append(f"{number} 1 " + " ".join(str(index * size + atom) for atom in term))
+                members = " ".join(str(first + index * gap + atom) for atom in term)
+                body.append(f"{number} 1 {members}")
         for axis, count, side in zip("xyz", counts, shape.cell, strict=True):
             low = -side / 2 if self.flat and axis == "z" else 0
             head.append(f"{low} {low + count * side} {axis}lo {axis}hi")
@@ -131,6 +137,7 @@ class Script:
 
     def system(self) -> list[str]:
         lines = [f"dimension {2 if self.flat else 3}", f"boundary {self.boundary}"]
+        lines.append("atom_modify map hash")
         if self.kind == "crystal":
             self.crystal = self.pick(*CRYSTALS)
             lines += ["units metal", "atom_style charge", self.fill(self.crystal[0])]
@@ -168,6 +175,15 @@ class Script:
         length = 0.4 if self.kind == "water" else 1
         sizes = {"SIGMA": length, "LENGTH": length}
         return [self.fill(line).format(**sizes) for line in lines]
+
+    def masses(self) -> list[str]:
+        if self.chance(0.85):
+            return []
+        return [
+            "fix own all property/atom rmass ghost yes",
+            "set group all mass 2",
+            "set type 2 mass 1.3",
+        ]
 
     def lists(self) -> list[str]:
         # A rebuild's step shows in a shrink-wrapped box, and SHAKE's set-up can shift it by one.
@@ -233,7 +249,10 @@ class Script:
         for k, (commands, columns) in enumerate(self.dice.sample(SAMPLERS, self.pick(0, 1, 2, 3))):
             lines.append(self.fill(commands, f"s{k}"))
             self.columns.append(self.fill(columns, f"s{k}"))
-        lines += [f"thermo_style custom {' '.join(self.columns)}", self.fill("thermo <1|4|10>")]
+        return lines
+
+    def thermo(self) -> list[str]:
+        lines = [f"thermo_style custom {' '.join(self.columns)}", self.fill("thermo <1|4|10>")]
         return [*lines, "thermo_modify format float %.15g"]
 
     def run(self) -> str:
