@@ -111,7 +111,8 @@ class Script:
             counts = [2 * counts[0], 2 * counts[1], 1]
         cells = list(itertools.product(*map(range, counts)))
         size = len(shape.atoms)
-        first, gap = self.pick((0, size), (0, size), (2_000_000_000, 1001))
+        # Above 2^30 the CPU's own lists go wrong.
+        first, gap = self.pick((0, size), (0, size), (1_000_000_000, 1001))
         head = ["", f"{size * len(cells)} atoms", "2 atom types"]
         body = ["", "Atoms", ""]
         for index, cell in enumerate(cells):
@@ -236,10 +237,13 @@ class Script:
             self.constrained = True
             lines.append("fix held all shake 1e-12 200 0 b 1 a 1")
         lines += integrators
-        if self.chance(0.3):
+        # After a second thermostat, the CPU's first would remove an outdated bias.
+        if self.chance(0.3) and "biased" not in integrators[0]:
             lines.append(self.pick(*THERMOSTATS))
-        if self.kind == "atoms" and not self.long_range and self.chance(0.2):
-            lines.append(EVAPORATION)
+        if self.chance(0.3):
+            # Even with nothing to remove, its steps are the host's.
+            removes = self.kind == "atoms" and not self.long_range
+            lines.append(EVAPORATION.format("all" if removes else "nobody"))
         if self.flat:
             lines.append("fix flat all enforce2d")
         return [self.fill(line) for line in lines]

@@ -111,7 +111,10 @@ FORCE_FIXES = [
     "fix NAME GROUP momentum <1|6> linear 1 1 1< rescale| angular|>",
     "fix NAME GROUP lineforce 1 1 0",
 ]
-EVAPORATION = "region dry sphere 1.7 1.7 1 0.8 units box\nfix dry all evaporate 10 999 dry 5"
+EVAPORATION = (
+    "group nobody empty\nregion dry sphere 1.7 1.7 1 0.8 units box\n"
+    "fix dry {} evaporate 10 999 dry 5"
+)
 WALLS = [
     "fix wall all wall/reflect zlo EDGE zhi EDGE",
     "fix wall all wall/<lj93|lj126|harmonic> zlo EDGE 1 1 2.5 zhi EDGE 1 1 2.5\n"

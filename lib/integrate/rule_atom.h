@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "atoms/raise_halt.h"
 #include "integrate/moving_atoms.h"
 
@@ -61,7 +63,7 @@ class RuleAtom {
   }
   TESSERA_DEVICE void tally_virial(const Tensor<double>& value) { virial += value; }
 
-  double sums[sum_count > 0 ? sum_count : 1] = {};
+  double sums[std::max(sum_count, 1)] = {};
   Tensor<double> virial{};
 
  private:

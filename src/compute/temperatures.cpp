@@ -122,6 +122,12 @@ bool removes_drift(const Compute& compute) {
   return among((inner != nullptr ? *inner : compute).style, "temp/com");
 }
 
+void measure_drifts(const LAMMPS_NS::LAMMPS& lmp) {
+  for (Compute* compute : lmp.modify->get_compute_list()) {
+    if (removes_drift(*compute)) compute->compute_scalar();
+  }
+}
+
 Temperature read_temperature(const LAMMPS_NS::LAMMPS& lmp, Compute& compute) {
   Temperature temperature{{compute.groupbit, 0}, {}, Bias{}};
   if (Compute* inner = within_flow(compute)) {

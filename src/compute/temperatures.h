@@ -19,6 +19,10 @@ std::string recount_obstacle(const LAMMPS_NS::LAMMPS& lmp, const LAMMPS_NS::Comp
 // Whether its bias is the velocity of a centre of mass.
 bool removes_drift(const LAMMPS_NS::Compute& compute);
 
+// Such a compute removes the drift that it last measured on the host. Call this before the CPU
+// classes take over from resident steps.
+void measure_drifts(const LAMMPS_NS::LAMMPS& lmp);
+
 // Of a compute that has no obstacle, on all ranks together.
 Temperature read_temperature(const LAMMPS_NS::LAMMPS& lmp, LAMMPS_NS::Compute& compute);
 

@@ -6,6 +6,7 @@
 #include "atom.h"
 #include "bond.h"
 #include "comm.h"
+#include "compute/temperatures.h"
 #include "dihedral.h"
 #include "force.h"
 #include "improper.h"
@@ -85,6 +86,7 @@ void VerletGPU::run_resident(int steps) {
     if (on_host) {
       run.end();
       run.restore_host_lists();
+      measure_drifts(*lmp);
     }
     ev_set(++update->ntimestep);
     if (on_host) {
