@@ -26,6 +26,7 @@ struct Bias {
 
   const Flow* flow = nullptr;  // on the device
   bool removes_drift = false;  // the centre of mass's, within the flow
+  double stated_mass = 0;      // what the momentum is divided by; 0 for the group's own
   Vec3d kept{1, 1, 1};         // components
   Shape region{};              // no atom outside has a thermal part
 

@@ -50,8 +50,13 @@ void Thermometer::configure(const Temperature& temperature, KineticGroups inner)
 }
 
 Thermometer::View Thermometer::view() const {
-  return {temperature_.groups.moving,      inner_.moving, temperature_.freedoms,
-          bias() && bias()->removes_drift, sums_.data(),  drift_.data()};
+  return {temperature_.groups.moving,
+          inner_.moving,
+          temperature_.freedoms,
+          bias() && bias()->removes_drift,
+          bias() ? bias()->stated_mass : 0,
+          sums_.data(),
+          drift_.data()};
 }
 
 void Thermometer::sum_atoms(Stream& stream) const {

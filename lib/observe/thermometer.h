@@ -43,6 +43,7 @@ class Thermometer {
     int group, inner_group;
     Freedoms freedoms;
     bool removes_drift;
+    double stated_mass;
     // Inside and outside, with the count and the mass for energies. A drift does not split the
     // atoms, and has their momentum in the place of those outside.
     Account* sums;

@@ -68,9 +68,10 @@ TESSERA_DEVICE KineticReading read_kinetic(Thread thread, const Thermometer::Vie
 
   const double mass = inside.coulomb_energy;
   const Vec3d momentum{outside.virial.xx, outside.virial.yy, outside.virial.zz};
-  const Vec3d drift = momentum * (mass > 0 ? 1 / mass : 0);
+  const double divisor = thermometer.stated_mass > 0 ? thermometer.stated_mass : mass;
+  const Vec3d drift = momentum * (divisor > 0 ? 1 / divisor : 0);
   if (thread.lane() == 0) *thermometer.drift = drift;
-  reading.inside += outer(drift, -momentum);
+  reading.inside += outer(drift, drift * mass - momentum * 2);
   reading.outside = {};
   return reading;
 }

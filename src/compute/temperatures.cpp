@@ -19,14 +19,17 @@
 
 namespace tessera {
 
-using LAMMPS_NS::Compute, LAMMPS_NS::ComputeTempDeform, LAMMPS_NS::ComputeTempPartial,
-    LAMMPS_NS::ComputeTempRegion;
+using LAMMPS_NS::Compute, LAMMPS_NS::ComputeTempCOM, LAMMPS_NS::ComputeTempDeform,
+    LAMMPS_NS::ComputeTempPartial, LAMMPS_NS::ComputeTempRegion;
 
 namespace {
 
 // These name the protected members; they are never instantiated.
 struct PartialMembers : ComputeTempPartial {
   using ComputeTempPartial::xflag, ComputeTempPartial::yflag, ComputeTempPartial::zflag;
+};
+struct DriftMembers : ComputeTempCOM {
+  using ComputeTempCOM::masstotal;
 };
 struct RegionMembers : ComputeTempRegion {
   using Compute::extra_dof, ComputeTempRegion::region;
@@ -143,6 +146,11 @@ Temperature read_temperature(const LAMMPS_NS::LAMMPS& lmp, Compute& compute) {
     temperature.bias->kept = kept_components(compute);
   } else if (among(compute.style, "temp/com")) {
     temperature.bias->removes_drift = true;
+    // Without dynamic/dof the CPU keeps the mass from the start of the run.
+    if (!TempGPU::recounts_atoms(compute)) {
+      temperature.bias->stated_mass =
+          static_cast<const ComputeTempCOM&>(compute).*&DriftMembers::masstotal;
+    }
   } else {
     temperature.bias->region = read_shape(region_of(compute));
     temperature.freedoms = {-(compute.*&RegionMembers::extra_dof), 1.0 * lmp.domain->dimension};
@@ -154,7 +162,7 @@ Temperature read_temperature(const LAMMPS_NS::LAMMPS& lmp, Compute& compute) {
 }
 
 void add_biased_temperatures(Registry& registry) {
-  registry.compute<BiasedTemperatureGPU<LAMMPS_NS::ComputeTempCOM>>("temp/com/gpu");
+  registry.compute<BiasedTemperatureGPU<ComputeTempCOM>>("temp/com/gpu");
   registry.compute<BiasedTemperatureGPU<ComputeTempDeform>>("temp/deform/gpu");
   registry.compute<BiasedTemperatureGPU<ComputeTempPartial>>("temp/partial/gpu");
   registry.compute<BiasedTemperatureGPU<ComputeTempRegion>>("temp/region/gpu");

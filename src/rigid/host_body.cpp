@@ -7,9 +7,9 @@ namespace {
 
 Quaternion quaternion_at(const double* values) { return {values[0], vector_at(values + 1)}; }
 
-void store_vector(const Quaternion& quaternion, double* to) {
+void store_quaternion(const Quaternion& quaternion, double* to) {
   to[0] = quaternion.w;
-  tessera::store_vector(quaternion.v, to + 1);
+  store_vector(quaternion.v, to + 1);
 }
 
 }  // namespace
@@ -48,11 +48,11 @@ void HostBody::write(const Box& box, const RigidBody& body) const {
                                                {body.load.force, force},
                                                {body.load.torque, torque}};
   for (const auto& [vector, place] : vectors) store_vector(vector, place);
-  store_vector(q, orientation);
+  store_quaternion(q, orientation);
   *image = pack_image(pose.image);
   if (conjugate_momentum == nullptr) return;
-  store_vector(Quaternion{-dot(momentum, q.v), momentum * q.w + cross(momentum, q.v)} * 2,
-               conjugate_momentum);
+  store_quaternion(Quaternion{-dot(momentum, q.v), momentum * q.w + cross(momentum, q.v)} * 2,
+                   conjugate_momentum);
 }
 
 }  // namespace tessera

@@ -11,6 +11,11 @@ namespace {
 const char* const kBarostat = "unfix md\nfix md all npt temp 2 2 0.2 iso 4 4 1\n";
 const char* const kRecount = "compute_modify md_temp dynamic/dof yes\n";
 const char* const kCore = "region core block 1 4 1 4 1 4 units box\n";
+const char* const kEvaporate = "fix dry all evaporate 10 999 core 55\n";
+
+std::string accelerating_flow() {
+  return small_melt() + "compute still all temp/com\nfix fall all gravity 20 vector 1 0 0\n";
+}
 
 std::string run(const std::string& columns = "") { return thermo_output(columns) + "run 33"; }
 
@@ -43,13 +48,15 @@ std::vector<RunCase> in_any_order() {
         "fix rain all deposit 3 2 10 52 region above near 1 vz -2 -1 units box",
         "fix still all momentum 5 linear 1 1 0", run("f_md")}},
       {"EvaporateUnderBarostat",
-       {small_melt(), kBarostat, kRecount, kCore, "fix dry all evaporate 10 999 core 55",
+       {small_melt(), kBarostat, kRecount, kCore, kEvaporate,
         "dump x all custom 3 output/x id xu vy\ndump_modify x sort id format float %.17g",
         run("f_dry f_md")}},
       {"ThermostatInAcceleratingFlow",
-       {small_melt(), "unfix md\nfix md all nvt temp 3 3 0.05\ncompute still all temp/com",
-        "fix_modify md temp still\nfix fall all gravity 20 vector 1 0 0",
-        "fix probe all widom 10 1 2 77 2", run("f_md")}},
+       {accelerating_flow(), "unfix md\nfix md all nvt temp 3 3 0.05\nfix_modify md temp still",
+        "compute_modify still dynamic/dof yes", kCore, kEvaporate, run("f_md c_still")}},
+      {"DriftWithTheFirstMass",
+       {accelerating_flow(), "fix bath all temp/berendsen 3 3 0.05\nfix_modify bath temp still",
+        kCore, kEvaporate, run("f_bath c_still")}},
       {"MakeAndBreakBondsInShrinkingBox",
        {bonded_melt(), "fix join all bond/create 10 1 1 1.05 1 iparam 1 2 jparam 1 2",
         "fix snap all bond/break 15 1 1.15\nfix press all deform 1 x erate -0.1",
