@@ -21,6 +21,9 @@ PairBridge* PairParameter::owner(const LAMMPS_NS::LAMMPS& lmp) const {
 void PairParameter::refuse_if_cutoff(const LAMMPS_NS::LAMMPS& lmp,
                                      const std::string& command) const {
   if (name.rfind("cut", 0) != 0 || owner(lmp) == nullptr) return;
+  int dimensions = 0;
+  dynamic_cast<LAMMPS_NS::Pair&>(*owner(lmp)).extract(name.c_str(), dimensions);
+  if (dimensions == 2) return;
   lmp.error->all(FLERR, LAMMPS_NS::Error::NOLASTLINE,
                  command + " cannot change the cutoff " + name +
                      " of a Tessera pair style. Put the pair_style command between 'suffix off' "

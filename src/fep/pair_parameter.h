@@ -16,8 +16,8 @@ struct PairParameter {
   // The /gpu style or sub-style that it belongs to, or null.
   PairBridge* owner(const LAMMPS_NS::LAMMPS& lmp) const;
   // Whether the lists of a resident run may be too short for a new value.
-  bool moves_cutoff() const { return name == "delta"; }
-  // The CPU styles take up a new cutoff only in part, each in its own way.
+  bool moves_cutoff() const { return name == "delta" || name == "cut_coul"; }
+  // The CPU styles take up a new global cutoff only in part, each in its own way.
   void refuse_if_cutoff(const LAMMPS_NS::LAMMPS& lmp, const std::string& command) const;
 };
 

@@ -15,7 +15,7 @@ struct CoulCut final : PairGPU<CoulCut, LAMMPS_NS::PairCoulCut, None, CutCoulomb
   using PairGPU::PairGPU;
 
   Coulomb::Coefficients coulomb_coefficients(int i, int j) const {
-    return {square(cut[i][j]), scale[i][j]};
+    return {cutsq[i][j], scale[i][j]};
   }
 };
 

@@ -43,7 +43,9 @@ struct LjCutCoulDebye final
     return {4 * epsilon[i][j], square(sigma[i][j]), cut_ljsq[i][j], offset[i][j]};
   }
   Coulomb coulomb() const { return {kappa}; }
-  Coulomb::Coefficients coulomb_coefficients(int i, int j) const { return {cut_coulsq[i][j], 1}; }
+  Coulomb::Coefficients coulomb_coefficients(int i, int j) const {
+    return {min(cut_coulsq[i][j], cutsq[i][j]), 1};
+  }
 };
 
 struct LjCutCoulDsf final

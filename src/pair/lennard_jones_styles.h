@@ -26,7 +26,9 @@ struct LjCutCoulCut final
   Vdw::Coefficients vdw_coefficients(int i, int j) const {
     return {4 * epsilon[i][j], square(sigma[i][j]), cut_ljsq[i][j], offset[i][j]};
   }
-  Coulomb::Coefficients coulomb_coefficients(int i, int j) const { return {cut_coulsq[i][j], 1}; }
+  Coulomb::Coefficients coulomb_coefficients(int i, int j) const {
+    return {min(cut_coulsq[i][j], cutsq[i][j]), 1};
+  }
 };
 
 struct LjCutCoulLong final

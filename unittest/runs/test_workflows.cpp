@@ -19,6 +19,18 @@ const char* const kDeposit = R"(
     region above block EDGE EDGE EDGE EDGE 4.5 7
     fix rain all deposit 30 2 1 52 region above near 1.0 vz -2 -1)";
 
+// The CPU keeps a pair's overall cutoff, whatever its Coulomb part gets.
+RunCase adapted_cutoff(const std::string& name, const std::string& style,
+                       const std::string& coefficients) {
+  return {name,
+          {salt(2, 2, 2),
+           "kspace_style none\npair_style " + style + " 5\npair_coeff * * " + coefficients,
+           "variable reach equal ramp(3,7)\nfix move all adapt 1 pair " + style +
+               " cut_coul * * v_reach",
+           "thermo 1", "run 4"},
+          "cut_coul"};
+}
+
 std::vector<RunCase> cases() {
   return {
       {"MinimizeCg", {melt(), "pair_modify shift yes", "minimize 0 0 5 100"}},
@@ -58,6 +70,8 @@ std::vector<RunCase> cases() {
        {salt(), "variable step equal 0.05",
         "compute change all fep 2000 pair lj/cut/coul/long epsilon 1 * v_step atom charge 1 v_step",
         "variable probe equal c_change[1]", "thermo 2", "run 6"}},
+      adapted_cutoff("AdaptCoulombCutoff", "lj/cut/coul/cut", "0.1 2.4"),
+      adapted_cutoff("AdaptOnlyCutoff", "coul/cut", ""),
       {"SwapTypes",
        {melt(4, 4, 4), "fix swap all atom/swap 3 3 53 5.0 types 1 2",
         "variable probe_accepted equal f_swap[2]", "run 10"},
