@@ -165,7 +165,8 @@ TEST_P(Solvent, LoneIonHasItsBornEnergy) {
         create_atoms 1 single 0 0 0
         mass 1 1
         neighbor $(v_a/10) bin)");
-    simulation.execute("set atom 1 charge " + charge + "\npair_style " + style);
+    simulation.execute("set atom 1 charge " + charge);
+    simulation.execute("pair_style " + style);
     simulation.execute("pair_coeff 1 1 " + coefficients + "\nrun 0 post no");
     // LAMMPS's SI constants have six digits.
     EXPECT_NEAR(value_of(simulation, "pe") / energy, 1, units == "si" ? 1e-5 : 2e-7);
@@ -187,7 +188,8 @@ const std::string kTwins = R"(
 TEST_P(Solvent, OverlappingAtomsStayFinite) {
   for (const std::string style : {"lj/lambda/coul/cut 8", "lj/lambda/coul/rf 78.3 8 alpha 0.5"}) {
     Simulation simulation(gpu_arguments(GetParam()));
-    simulation.execute(kTwins + "pair_style hybrid/overlay gb/obc 78.3 8 gb/vi 78.3 8 " + style +
+    simulation.execute(kTwins);
+    simulation.execute("pair_style hybrid/overlay gb/obc 78.3 8 gb/vi 78.3 8 " + style +
                        " lambda d_lambda\npair_coeff 1 1 " + words(style)[0] + R"( 0.2 3
         pair_coeff 1 1 gb/obc 1.5 1.2
         pair_coeff 1 1 gb/vi 1.5 1.0 0.2
@@ -269,8 +271,8 @@ TEST_F(SolventInDouble, DerivativesMatchFiniteDifferences) {
       {"gb/vi 78.3 5.5 limit 4", "pair_coeff 1 1 d_radius 0.8 0.4\npair_coeff 2 2 2.8 0.9 0\n"}};
   for (const auto& [style, coefficients] : styles) {
     SCOPED_TRACE(style);
-    simulation_.execute("pair_style " + style + " lambda d_lambda group odd\n" + coefficients +
-                        slope_of(words(style)[0]) + R"(
+    simulation_.execute("pair_style " + style + " lambda d_lambda group odd");
+    simulation_.execute(coefficients + slope_of(words(style)[0]) + R"(
         compute energy all pe/atom
         compute stress all stress/atom NULL virial
         compute sums all reduce sum c_energy c_stress[1]
@@ -315,8 +317,8 @@ TEST_F(SolventInDouble, FilesAndFixAdaptKeepToLammpssWays) {
   };
   for (const auto& [style, coefficients, adapted, by_hand] : cases) {
     SCOPED_TRACE(style);
-    const double energy =
-        energy_after("clear\n" + peptide_in(true) + "pair_style " + style + "\n" + coefficients);
+    simulation_.execute("clear\n" + peptide_in(true) + "pair_style " + style);
+    const double energy = energy_after(coefficients);
     simulation_.execute("write_restart solvent.restart\nwrite_data solvent.data pair ij");
     EXPECT_NEAR(energy_after("clear\nread_restart solvent.restart\n" + std::string(kProperties)),
                 energy, 1e-9);

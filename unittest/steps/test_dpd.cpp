@@ -218,7 +218,8 @@ TEST_F(DpdTrajectory, DoesNotDependOnRanksRebuildsOrStepMode) {
   for (const Variant& variant : variants_of("", Precision::kDouble)) {
     GpuSimulation gpu(variant);
     // With so thin a skin, lists go stale and steps are queued again.
-    gpu.execute(start + "neighbor 0.1 bin" + runs);
+    gpu.execute(start + "neighbor 0.1 bin");
+    gpu.execute(runs);
     gpu.expect_step_mode();
     EXPECT_NEAR(lammps_eval(gpu.lammps(), checksum) / expected, 1, 1e-10) << variant;
   }

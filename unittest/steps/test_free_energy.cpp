@@ -146,8 +146,8 @@ std::vector<RunCase> cases_in_double() {
             fix steady all adapt/fep 1 pair lj/cut/soft lambda 1 * v_half
             compute core all fep 600 pair lj/cut/soft lambda 1 * v_step
             compute ends ends fep 600 atom charge * v_step)",
-        "fix fade ends adapt 3 pair lj/cut/soft lambda 1 * v_fade bond harmonic k 1 v_fade "
-        "atom charge v_fade kspace v_fade scale yes reset yes",
+        ("fix fade ends adapt 3 pair lj/cut/soft lambda 1 * v_fade bond harmonic k 1 v_fade "
+         "atom charge v_fade kspace v_fade scale yes reset yes"),
         sampled("c_core[1] c_ends[1]"), run_with_atoms(8), "unfix fade\nrun 2"}},
       // A skin that the step outruns makes the device halt and replay steps.
       {"ChangesBetweenHalts",

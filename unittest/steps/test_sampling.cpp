@@ -43,7 +43,8 @@ std::string dumped(const std::string& name, int every, const std::string& column
 std::string reductions() {
   std::string commands;
   for (const std::string& mode : words("sum sumsq min max ave avesq maxabs")) {
-    commands += "compute " + mode + " odd reduce " + mode + " vx fz c_ke c_pe c_stress[5]\n";
+    commands += "compute " + mode;
+    commands += " odd reduce " + mode + " vx fz c_ke c_pe c_stress[5]\n";
   }
   return commands + "compute sumabs even reduce sumabs vy\ncompute aveabs even reduce aveabs c_pe";
 }

@@ -63,7 +63,8 @@ TEST_P(TableEnds, RunStopsAtTheFirstStepBelowTheTable) {
   for (const Variant& variant : variants_of("", GetParam())) {
     for (const std::string form : {"linear 100", "bitmap 8"}) {
       GpuSimulation gpu(variant);
-      gpu.execute(script + "pair_style table " + form + "\npair_coeff 1 1 SHORT.table SHORT");
+      gpu.execute(script);
+      gpu.execute("pair_style table " + form + "\npair_coeff 1 1 SHORT.table SHORT");
       EXPECT_THAT(gpu.error_from("run 30"),
                   testing::HasSubstr("Pair distance < table inner cutoff at step 16."))
           << variant << ", " << form;
