@@ -214,7 +214,9 @@ class Script:
             plain.append(f"fix md all nph {self.barostat()}")
             plain.append("fix md all nve\nfix other all press/berendsen <iso|aniso> 1 2 <2|5>")
             plain.append(f"fix md all npt {heat} x 1 1 3\n{stretch} units box")
-            plain.append(f"fix md all nve\n{stretch} remap <x|none> units box")
+            # Without a remap it matters when atoms are wrapped, and several ranks do so more often.
+            remap = "<x|none>" if self.ranks == 1 else "x"
+            plain.append(f"fix md all nve\n{stretch} remap {remap} units box")
         # On several ranks the CPU's own barostat misplaces shared bodies.
         if self.periodic and not self.tilted and self.ranks == 1:
             rigid.append(f"fix md all rigid/npt/small molecule {heat} <iso|aniso> 1 2 4")

@@ -136,7 +136,7 @@ std::vector<RunCase> walls() {
           "variable place equal vdisplace(-0.6,0.5)\nvariable size equal ramp(0.8,1)" +
               tallied("a", "all wall/lj93 xlo v_place v_wiggle v_size 2.5 xhi EDGE 1 1 2.5") +
               tallied("b", "odd wall/lj126 ylo EDGE 1 1 2.5 yhi 3.6 2 1 2") +
-              tallied("c", "even wall/lj1043 ylo 0.3 0.1 0.2 2 yhi EDGE 1 1 3 units box") +
+              tallied("c", "even wall/lj1043 ylo 0.1 0.1 0.2 2 yhi EDGE 1 1 3 units box") +
               tallied("d", "all wall/harmonic zlo EDGE 5 0 2") +
               tallied("e", "all wall/morse zhi EDGE 2 1.5 1.2 3"),
           "f_a f_a[*] f_b f_b[*] f_c f_c[*] f_d f_d[*] f_e f_e[*]", open_melt()),
