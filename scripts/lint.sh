@@ -1,5 +1,5 @@
 #!/bin/bash
-# Checks formatting and runs the linters. Usage: lint.sh [format] [python] [shell] [tidy]
+# Checks formatting and runs the linters. Usage: lint.sh [format] [python] [shell] [manual] [tidy]
 # With no argument it runs them all.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
@@ -15,11 +15,22 @@ lint_format() {
   files '*.h' '*.cuh' '*.cpp' '*.cu' | xargs clang-format-14 --dry-run --Werror
 }
 
-lint_python() {
-  local venv=build/lint-venv
+venv=build/lint-venv
+
+install_python_tools() {
   install_packages python3-venv
   [[ -d $venv ]] || python3 -m venv $venv
   $venv/bin/pip install --quiet --disable-pip-version-check -r scripts/lint-requirements.txt
+}
+
+# A broken link is an error.
+lint_manual() {
+  install_python_tools
+  $venv/bin/sphinx-build --quiet --fail-on-warning doc build/manual
+}
+
+lint_python() {
+  install_python_tools
   files '*.py' | xargs $venv/bin/ruff check --no-cache
   files '*.py' | xargs $venv/bin/ruff format --no-cache --check
   files '*.py' ':!unittest' | xargs $venv/bin/mypy --strict --cache-dir build/mypy-cache
@@ -43,7 +54,7 @@ lint_tidy() {
   files '*/cuda/*.cpp' '*_cuda.cpp' | "${tidy[@]}" -p build/tidy-cuda
 }
 
-(($# > 0)) || set -- format python shell tidy
+(($# > 0)) || set -- format python shell manual tidy
 for step in "$@"; do
   echo "Lint: $step"
   "lint_$step"

@@ -95,8 +95,8 @@ tessera_add_suite(styles.coverage test_styles --gtest_filter=-*_Mixed:*_Double)
 tessera_add_suite(ranks.np1 test_ranks)
 tessera_add_suite(package test_package)
 tessera_add_suite(launch test_launch)
-tessera_add_suite(install ${CMAKE_CURRENT_SOURCE_DIR}/launch/moved_prefix.sh ${CMAKE_COMMAND}
-                  ${PROJECT_BINARY_DIR})
+tessera_add_suite(install ${CMAKE_CURRENT_SOURCE_DIR}/launch/moved_prefix.sh ${CMAKE_CPACK_COMMAND}
+                  ${PROJECT_BINARY_DIR} ${LAMMPS_SOURCE_DIR})
 set(tree_and_lammps --src ${LAMMPS_SOURCE_DIR} ${PROJECT_BINARY_DIR}/bin/lmp-tessera)
 tessera_add_suite(style_table ${PROJECT_SOURCE_DIR}/scripts/style_table.py --check ${tree_and_lammps})
 # One of its tests takes all the device's memory.

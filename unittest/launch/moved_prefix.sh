@@ -1,14 +1,17 @@
 #!/bin/bash
-# Installs a build, moves the prefix, and runs it there. Usage: moved_prefix.sh CMAKE BUILD_FOLDER
+# Packs a build, unpacks it elsewhere, and runs it there, also from Python.
+# Usage: moved_prefix.sh CPACK BUILD_FOLDER LAMMPS_TREE
 set -euo pipefail
-cmake=$1 build=$2
-input=$(dirname "$(readlink -f "$0")")/../../examples/in.melt
+cpack=$1 build=$2 tree=$3
+here=$(dirname "$(readlink -f "$0")")
+input=$here/../../examples/in.melt
 
 scratch=$(readlink -f "$(mktemp -d)")
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
-"$cmake" --install "$build" --prefix "$scratch/installed"
-mv installed "moved here"
+"$cpack" --config "$build/CPackConfig.cmake" -B packed
+mkdir "moved here"
+tar -xf packed/tessera-*.tar.gz -C "moved here" --strip-components 1
 
 # The loader's trace shows where each library came from; the originals are still in place.
 LD_DEBUG=libs LD_DEBUG_OUTPUT=loader \
@@ -22,3 +25,6 @@ if grep -q "no usable CUDA device" output; then
 fi
 grep -q "^Tessera step:" output
 grep -q "^Total wall time" output
+
+PYTHONPATH=$tree/python LD_LIBRARY_PATH="$scratch/moved here/lib:${LD_LIBRARY_PATH:-}" \
+  LAMMPS_PLUGIN_PATH="$scratch/moved here/lib/tessera" python3 -B "$here/two_instances.py"

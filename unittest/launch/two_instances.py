@@ -1,0 +1,32 @@
+"""Two instances in one Python process take turns, and each follows its own CPU run."""
+
+import math
+
+from lammps import lammps
+
+MELT = """
+lattice fcc 0.8442
+region box block 0 3 0 3 0 3
+create_box 1 box
+create_atoms 1 box
+mass 1 1
+velocity all create {} 87 loop geom
+pair_style lj/cut 2.5
+pair_coeff 1 1 1 1
+neigh_modify every 1 delay 0 check yes
+fix md all nve
+"""
+
+
+def energies(options: list[str]) -> list[float]:
+    instances = [lammps(cmdargs=["-log", "none", *options]) for _ in range(2)]
+    for temperature, instance in enumerate(instances, 1):
+        instance.commands_string(MELT.format(temperature))
+    for instance in instances * 2:
+        instance.command("run 5")
+    return [instance.get_thermo("pe") for instance in instances]
+
+
+on_gpu = energies(["-sf", "gpu", "-pk", "gpu", "1", "precision", "double", "step", "resident"])
+for actual, expected in zip(on_gpu, energies([]), strict=True):
+    assert math.isclose(actual, expected, rel_tol=1e-10), (actual, expected)
