@@ -64,6 +64,7 @@ add_library(tessera MODULE
   solvent/born_styles.cpp
   step/atom_link.cpp
   step/chunk_averages.cpp
+  step/dump_text.cpp
   step/dumps.cpp
   step/force_style.cpp
   step/global_values.cpp

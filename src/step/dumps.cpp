@@ -70,7 +70,7 @@ void LateDumps::postpone() {
 
 void LateDumps::write() {
   const LAMMPS_NS::bigint now = std::exchange(lmp_->update->ntimestep, step_);
-  for (const int index : std::exchange(dumps_, {})) lmp_->output->dump[index]->write();
+  for (const int index : std::exchange(dumps_, {})) text_.write(*lmp_->output->dump[index]);
   lmp_->update->ntimestep = now;
 }
 

@@ -99,6 +99,7 @@ void ResidentRun::guarded(Function function) {
     running_ = atoms_on_device_ = false;
     link_.atoms_rearranged();
     late_dumps_.write();
+    late_dumps_.finish();
     throw;
   }
 }
@@ -254,6 +255,7 @@ void ResidentRun::visit_host(Visit visit) {
   visits_.run_end_of_step_fixes(now, atoms_on_device_ ? &sampling_ : nullptr);
   lmp_->timer->stamp(Timer::MODIFY);
   if (now == lmp_->output->next) {
+    if (now == lmp_->output->next_dump_any) late_dumps_.finish();
     if (atoms_on_device_ && now == lmp_->output->next_dump_any) {
       for (const AtomStore::Field field : visits_.dumped_fields(now)) link_.fetch(field);
       // Steps that need the host, or LAMMPS's variables, cannot run beside a dump.
@@ -280,7 +282,10 @@ void ResidentRun::write_late_dumps() {
 }
 
 void ResidentRun::end() {
-  guarded([&] { write_late_dumps(); });
+  guarded([&] {
+    write_late_dumps();
+    late_dumps_.finish();
+  });
   if (atoms_on_device_) {
     guarded([&] { fetch(Visit::atoms); });
   }
