@@ -28,11 +28,11 @@ void write_all_but_rows(Dump& dump) {
   if (dump.*&Members::multifile != 0) (dump.*&Members::openfile)();
   const int files = std::exchange(dump.*&Members::multifile, 0);
   const int ranks = std::exchange(dump.*&Members::nclusterprocs, 0);
-  dump.*&Members::buffer_flag = 0;
+  dump.*& Members::buffer_flag = 0;
   dump.write();
-  dump.*&Members::buffer_flag = 1;
-  dump.*&Members::nclusterprocs = ranks;
-  dump.*&Members::multifile = files;
+  dump.*& Members::buffer_flag = 1;
+  dump.*& Members::nclusterprocs = ranks;
+  dump.*& Members::multifile = files;
 }
 
 std::string write_rows(Dump* dump) {

@@ -35,9 +35,10 @@ std::string profile(const std::string& name, const std::string& chunks,
          " format \" %.17g\" file output/" + name + "\n";
 }
 
-std::string dumped(const std::string& name, int every, const std::string& columns, const std::string& ending = "") {
-  return "dump " + name + " all custom " + std::to_string(every) + " output/" + name + ending + " id " +
-         columns + "\ndump_modify " + name + " sort id time yes format float %.17g\n";
+std::string dumped(const std::string& name, int every, const std::string& columns,
+                   const std::string& ending = "") {
+  return "dump " + name + " all custom " + std::to_string(every) + " output/" + name + ending +
+         " id " + columns + "\ndump_modify " + name + " sort id time yes format float %.17g\n";
 }
 
 std::string reductions() {
@@ -112,7 +113,8 @@ std::vector<RunCase> exact() {
                               profile("c", "bin/cylinder y lower 2 1 1 0.3 2.4 2 units box")),
       melt_with("DumpsOfSomeFields",
                 kBarostat + dumped("x", 7, "type xu yu zu") + dumped("v", 5, "vx") +
-                    dumped("f", 20, "mass fz") + dumped("none", 3, "type") + dumped("each", 25, "xu", "*"),
+                    dumped("f", 20, "mass fz") + dumped("none", 3, "type") +
+                    dumped("each", 25, "xu", "*"),
                 "c_flux[1]"),
       melt_with("DumpsOfWrappedAtoms",
                 kFixedSchedule + dumped("x", 1, "x ys iz") +
