@@ -26,13 +26,11 @@ bool is_buffered_text(const Dump& dump) {
 // The dump packs and sorts its rows and writes their header, but finds no rank to take rows from.
 void write_all_but_rows(Dump& dump) {
   if (dump.*&Members::multifile != 0) (dump.*&Members::openfile)();
-  const int files = std::exchange(dump.*&Members::multifile, 0);
-  const int ranks = std::exchange(dump.*&Members::nclusterprocs, 0);
-  dump.*& Members::buffer_flag = 0;
+  std::pair<int Dump::*, int> settings[] = {
+      {&Members::multifile, 0}, {&Members::nclusterprocs, 0}, {&Members::buffer_flag, 0}};
+  for (auto& [setting, value] : settings) std::swap(dump.*setting, value);
   dump.write();
-  dump.*& Members::buffer_flag = 1;
-  dump.*& Members::nclusterprocs = ranks;
-  dump.*& Members::multifile = files;
+  for (auto& [setting, value] : settings) std::swap(dump.*setting, value);
 }
 
 std::string write_rows(Dump* dump) {
