@@ -9,6 +9,7 @@
 #include "force/add_sums.h"
 #include "neighbor/tile_list.h"
 #include "pair/potential_view.h"
+#include "pair/tile_pruning.h"
 
 namespace tessera {
 
@@ -103,16 +104,6 @@ struct TilePairs {
     }
   }
 
-  // A tile is needed once the cluster and some site together may have closed its gap.
-  TESSERA_DEVICE int tiles_in_range(Thread thread, const TileWork& work, int atom) const {
-    const float gap =
-        load(list.tile_gap + work.first_tile + min<int>(thread.lane(), work.tiles - 1));
-    const float moved = warp_max<cluster_size>(thread, load(sites.displacement + atom)) +
-                        bit_cast<float>(load(&sites.state->largest_displacement));
-    const float closed = (list.cutoff + moved) * load(&sites.state->box_shrinkage) - list.cutoff;
-    return count_bits(thread.ballot(thread.lane() < work.tiles && gap <= closed));
-  }
-
   TESSERA_DEVICE void operator()(Thread thread, Shared& cluster) const {
     const TileWork work = load(list.work + thread.block());
     if (work.tiles == 0 || !outputs.covers(work.near_ghosts)) return;
@@ -126,7 +117,7 @@ struct TilePairs {
     int next_entry = entry(1);
 
     const Site own = fetch(work.first_atom + min<int>(member, work.atoms - 1));
-    const int tiles = tiles_in_range(thread, work, own.index);
+    const int tiles = unpruned_tiles(thread, list, sites, work, own.index);
     if (tiles == 0) return;
     Site site = fetch(first_entry);
     const PairAtom<Real> anchor = thread.shuffle(own.atom, cluster_size / 2);
