@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <map>
+#include <optional>
 
 #include "atom.h"
 #include "lammps.h"
@@ -234,17 +235,22 @@ TEST_P(Solvent, NoCutoffFollowsAGrowingBox) {
 
 class SolventInDouble : public DeviceTest {
  protected:
-  Simulation simulation_{gpu_arguments(Precision::kDouble)};
+  std::optional<Simulation> simulation_;
+
+  void SetUp() override {
+    DeviceTest::SetUp();
+    if (!IsSkipped()) simulation_.emplace(gpu_arguments(Precision::kDouble));
+  }
 
   double energy_after(const std::string& commands) {
-    simulation_.execute(commands + "\nrun 0 post no");
-    return value_of(simulation_, "epair");
+    simulation_->execute(commands + "\nrun 0 post no");
+    return value_of(*simulation_, "epair");
   }
 };
 
 // Some of these spheres lie wholly inside others, and the cutoff is over half the box.
 TEST_F(SolventInDouble, DerivativesMatchFiniteDifferences) {
-  simulation_.execute(R"(
+  simulation_->execute(R"(
       units real
       atom_style charge
       region space block 0 9 0 9 0 9
@@ -252,7 +258,7 @@ TEST_F(SolventInDouble, DerivativesMatchFiniteDifferences) {
       create_atoms 1 random 24 7 space overlap 0.8
       mass * 12
       )" + std::string(kProperties) +
-                      R"(
+                       R"(
       group odd id 1:24:2
       set group odd type 2
       variable radius atom 0.6+0.5*(id%5)
@@ -271,19 +277,19 @@ TEST_F(SolventInDouble, DerivativesMatchFiniteDifferences) {
       {"gb/vi 78.3 5.5 limit 4", "pair_coeff 1 1 d_radius 0.8 0.4\npair_coeff 2 2 2.8 0.9 0\n"}};
   for (const auto& [style, coefficients] : styles) {
     SCOPED_TRACE(style);
-    simulation_.execute("pair_style " + style + " lambda d_lambda group odd");
-    simulation_.execute(coefficients + slope_of(words(style)[0]) + R"(
+    simulation_->execute("pair_style " + style + " lambda d_lambda group odd");
+    simulation_->execute(coefficients + slope_of(words(style)[0]) + R"(
         compute energy all pe/atom
         compute stress all stress/atom NULL virial
         compute sums all reduce sum c_energy c_stress[1]
         thermo_style custom epair c_slope[1] c_power c_virial[1] c_sums[*])");
     const double energy = energy_after("");
-    const double power = value_of(simulation_, "c_power");
-    const double slope = value_of(simulation_, "c_slope[1]");
-    const double virial = value_of(simulation_, "c_virial[1]*vol");
-    EXPECT_NEAR(value_of(simulation_, "c_sums[1]") / energy, 1, 1e-12);
-    EXPECT_NEAR(value_of(simulation_, "c_sums[2]") / virial, -1, 1e-10);
-    simulation_.execute(
+    const double power = value_of(*simulation_, "c_power");
+    const double slope = value_of(*simulation_, "c_slope[1]");
+    const double virial = value_of(*simulation_, "c_virial[1]*vol");
+    EXPECT_NEAR(value_of(*simulation_, "c_sums[1]") / energy, 1, 1e-12);
+    EXPECT_NEAR(value_of(*simulation_, "c_sums[2]") / virial, -1, 1e-10);
+    simulation_->execute(
         "thermo_style custom epair\nuncompute sums\nuncompute stress\n"
         "uncompute energy\nuncompute slope");
 
@@ -292,7 +298,7 @@ TEST_F(SolventInDouble, DerivativesMatchFiniteDifferences) {
       const double above = energy_after("variable h equal 1e-6\n" + move);
       const double below =
           energy_after((adds_up ? "variable h equal -2e-6\n" : "variable h equal -1e-6\n") + move);
-      simulation_.execute((adds_up ? "variable h equal 1e-6\n" : "variable h equal 0\n") + move);
+      simulation_->execute((adds_up ? "variable h equal 1e-6\n" : "variable h equal 0\n") + move);
       return (above - below) / 2e-6;
     };
     EXPECT_NEAR(derivative("displace_atoms all move v_step 0 0", true) / power, -1, 1e-6);
@@ -317,9 +323,9 @@ TEST_F(SolventInDouble, FilesAndFixAdaptKeepToLammpssWays) {
   };
   for (const auto& [style, coefficients, adapted, by_hand] : cases) {
     SCOPED_TRACE(style);
-    simulation_.execute("clear\n" + peptide_in(true) + "pair_style " + style);
+    simulation_->execute("clear\n" + peptide_in(true) + "pair_style " + style);
     const double energy = energy_after(coefficients);
-    simulation_.execute("write_restart solvent.restart\nwrite_data solvent.data pair ij");
+    simulation_->execute("write_restart solvent.restart\nwrite_data solvent.data pair ij");
     EXPECT_NEAR(energy_after("clear\nread_restart solvent.restart\n" + std::string(kProperties)),
                 energy, 1e-9);
 
@@ -342,13 +348,13 @@ TEST_F(SolventInDouble, LambdaOfOneUnderAMeshIsTheCpusLennardJones) {
   const std::string rest = "kspace_style pppm 1e-3\npair_modify shift yes table 0\nrun 0 post no";
   Simulation cpu;
   cpu.execute(peptide_in(true) + "pair_style lj/cut/coul/long 8\npair_coeff * * 0.1 2.5\n" + rest);
-  simulation_.execute(peptide_in(true) + R"(
+  simulation_->execute(peptide_in(true) + R"(
       pair_style hybrid/overlay lj/lambda/coul/cut 8 0 coul/long 8
       pair_coeff * * lj/lambda/coul/cut 0.1 2.5
       pair_coeff * * coul/long
       )" + rest);
-  EXPECT_NEAR(value_of(simulation_, "pe"), value_of(cpu, "pe"), 1e-8);
-  expect_close({{"force", forces_of(simulation_)}}, {{"force", forces_of(cpu)}},
+  EXPECT_NEAR(value_of(*simulation_, "pe"), value_of(cpu, "pe"), 1e-8);
+  expect_close({{"force", forces_of(*simulation_)}}, {{"force", forces_of(cpu)}},
                single_point_tolerance(Precision::kDouble));
 }
 
