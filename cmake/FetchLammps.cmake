@@ -1,51 +1,57 @@
-# Gets the pinned LAMMPS source into the cache.
+# Gets the source of a supported LAMMPS version into the cache.
 
-set(TESSERA_LAMMPS_TAG patch_4Jul2026)
-set(TESSERA_LAMMPS_DEBIAN_TARBALL lammps_20260704+dfsg.orig.tar.gz)
-set(TESSERA_LAMMPS_DEBIAN_SHA256 cddbc45a047416bd48a4a0b87f24a5b61b3446982b74d18cafe619c22b17eb62)
+set(TESSERA_LAMMPS_VERSIONS 4Jul2026 4Feb2025)
+# The date as LAMMPS's C API gives it, and Debian's tarball with its SHA-256.
+set(tessera_lammps_4Jul2026 20260704 lammps_20260704+dfsg.orig.tar.gz
+    cddbc45a047416bd48a4a0b87f24a5b61b3446982b74d18cafe619c22b17eb62)
+set(tessera_lammps_4Feb2025 20250204 lammps_20250204+dfsg.1.orig.tar.xz
+    3671165bd52fad36734e0a9136c5bc5ecb225e03988f8c89aa13366a8b53b1c7)
 
 # Asks the machine's own Debian mirror, which is reachable where GitHub often is not.
-function(_tessera_download_from_debian tarball)
+function(_tessera_download_from_debian version tarball)
   execute_process(COMMAND apt-get indextargets --format "$(REPO_URI)" "Origin: Debian" "Label: Debian"
                   OUTPUT_VARIABLE mirrors ERROR_QUIET)
   string(REGEX MATCH "^[^\n]+" mirror "${mirrors}")
   if(NOT mirror)
     return()
   endif()
-  cmake_path(GET tarball PARENT_PATH folder)
+  list(GET tessera_lammps_${version} 1 name)
+  list(GET tessera_lammps_${version} 2 hash)
   execute_process(
     COMMAND /usr/lib/apt/apt-helper -o APT::Sandbox::User=root download-file
-            ${mirror}pool/main/l/lammps/${TESSERA_LAMMPS_DEBIAN_TARBALL} ${tarball}
-            SHA256:${TESSERA_LAMMPS_DEBIAN_SHA256}
+            ${mirror}pool/main/l/lammps/${name} ${tarball} SHA256:${hash}
     RESULT_VARIABLE failed OUTPUT_QUIET)
   if(failed)
     file(REMOVE ${tarball})
   endif()
 endfunction()
 
-function(tessera_fetch_lammps source_dir)
+function(tessera_fetch_lammps version source_dir)
   if(EXISTS ${source_dir})
     return()
   endif()
-  message(STATUS "Downloading LAMMPS ${TESSERA_LAMMPS_TAG}")
+  message(STATUS "Downloading LAMMPS ${version}")
   set(staging ${source_dir}.partial)
-  set(tarball ${staging}/lammps.tar.gz)
+  set(tarball ${staging}/lammps.tar)
   file(REMOVE_RECURSE ${staging})
   file(MAKE_DIRECTORY ${staging})
 
-  _tessera_download_from_debian(${tarball})
-  set(tree ${staging}/tree)
+  _tessera_download_from_debian(${version} ${tarball})
   if(NOT EXISTS ${tarball})
-    file(DOWNLOAD https://github.com/lammps/lammps/archive/refs/tags/${TESSERA_LAMMPS_TAG}.tar.gz
+    file(DOWNLOAD https://github.com/lammps/lammps/archive/refs/tags/patch_${version}.tar.gz
          ${tarball} STATUS status TLS_VERIFY ON)
     list(GET status 0 failed)
     if(failed)
-      message(FATAL_ERROR "Could not download LAMMPS ${TESSERA_LAMMPS_TAG} (${status}). "
+      message(FATAL_ERROR "Could not download LAMMPS ${version} (${status}). "
                           "Name a source tree of that version with -DLAMMPS_SOURCE_DIR=<tree>.")
     endif()
-    set(tree ${staging}/tree/lammps-${TESSERA_LAMMPS_TAG})
   endif()
   file(ARCHIVE_EXTRACT INPUT ${tarball} DESTINATION ${staging}/tree)
+  # Not every tarball has a top folder.
+  file(GLOB tree ${staging}/tree/lammps-*${version})
+  if(NOT tree)
+    set(tree ${staging}/tree)
+  endif()
   file(RENAME ${tree} ${source_dir})
   file(REMOVE_RECURSE ${staging})
 endfunction()

@@ -2,16 +2,21 @@
 #   bin/lmp-tessera, bin/lmp, lib/liblammps.so.0, lib/tessera/{tesseraplugin,libtessera}.so
 
 configure_file(cmake/lmp-tessera bin/lmp-tessera COPYONLY)
-configure_file(${LAMMPS_BINARY_DIR}/lmp bin/lmp COPYONLY)
-configure_file(${LAMMPS_BINARY_DIR}/liblammps.so.0 lib/liblammps.so.0 COPYONLY)
-# The name that LAMMPS's Python module opens.
-file(CREATE_LINK liblammps.so.0 ${PROJECT_BINARY_DIR}/lib/liblammps.so SYMBOLIC)
+configure_file(${LAMMPS_PROGRAM} bin/lmp COPYONLY)
+install(PROGRAMS cmake/lmp-tessera ${PROJECT_BINARY_DIR}/bin/lmp DESTINATION bin)
+
+if(LAMMPS_LIBRARY)
+  cmake_path(GET LAMMPS_LIBRARY FILENAME library)
+  configure_file(${LAMMPS_LIBRARY} lib/${library} COPYONLY)
+  # The name that LAMMPS's Python module opens.
+  cmake_path(REMOVE_EXTENSION library LAST_ONLY OUTPUT_VARIABLE link)
+  file(CREATE_LINK ${library} ${PROJECT_BINARY_DIR}/lib/${link} SYMBOLIC)
+  install(PROGRAMS ${LAMMPS_LIBRARY} DESTINATION lib)
+  install(FILES ${PROJECT_BINARY_DIR}/lib/${link} DESTINATION lib)
+endif()
+
 set_target_properties(tessera tesseraplugin PROPERTIES
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tessera)
-
-install(PROGRAMS cmake/lmp-tessera ${LAMMPS_BINARY_DIR}/lmp DESTINATION bin)
-install(PROGRAMS ${LAMMPS_BINARY_DIR}/liblammps.so.0 DESTINATION lib)
-install(FILES ${PROJECT_BINARY_DIR}/lib/liblammps.so DESTINATION lib)
 install(TARGETS tessera tesseraplugin LIBRARY DESTINATION lib/tessera)
 install(FILES LICENSE README.md DESTINATION share/doc/tessera)
 

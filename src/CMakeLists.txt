@@ -89,7 +89,6 @@ endforeach()
 add_library(tesseraplugin MODULE plugin/shim.cpp)
 set_target_properties(tesseraplugin PROPERTIES PREFIX "")
 target_link_libraries(tesseraplugin PRIVATE LAMMPS::headers ${CMAKE_DL_LIBS})
-target_compile_definitions(tesseraplugin PRIVATE TESSERA_LAMMPS_DATE=${LAMMPS_VERSION_NUMBER})
 add_dependencies(tesseraplugin tessera)
 
 # LAMMPS may close a plugin while objects of its classes still live.

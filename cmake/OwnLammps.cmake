@@ -1,0 +1,41 @@
+# Checks a CMake build of LAMMPS that the user made.
+
+# Sets LAMMPS_SOURCE_DIR, LAMMPS_PROGRAM and LAMMPS_LIBRARY, which is empty for a static build.
+function(tessera_use_own_lammps build_dir)
+  if(NOT EXISTS ${build_dir}/CMakeCache.txt)
+    message(FATAL_ERROR "LAMMPS_BUILD_DIR must be the folder in which CMake built LAMMPS, but "
+                        "${build_dir} has no CMakeCache.txt.")
+  endif()
+  set(packages PKG_PLUGIN PKG_KSPACE PKG_MOLECULE PKG_RIGID)
+  load_cache(${build_dir} READ_WITH_PREFIX own_ BUILD_MPI ${packages} BUILD_SHARED_LIBS LAMMPS_SIZES
+             LAMMPS_MACHINE CMAKE_HOME_DIRECTORY MPI_CXX_COMPILER)
+
+  set(wanted "")
+  foreach(option BUILD_MPI ${packages})
+    if(NOT own_${option})
+      string(APPEND wanted " -D${option}=ON")
+    endif()
+  endforeach()
+  string(TOLOWER "${own_LAMMPS_SIZES}" sizes)
+  if(NOT sizes STREQUAL "smallbig")
+    string(APPEND wanted " -DLAMMPS_SIZES=smallbig")
+  endif()
+  if(wanted)
+    message(FATAL_ERROR "Tessera cannot work with the LAMMPS in ${build_dir}. Rebuild that with${wanted}")
+  endif()
+
+  set(name_suffix "")
+  if(own_LAMMPS_MACHINE)
+    set(name_suffix _${own_LAMMPS_MACHINE})
+  endif()
+  if(NOT EXISTS ${build_dir}/lmp${name_suffix})
+    message(FATAL_ERROR "${build_dir} has no lmp${name_suffix} yet. Build LAMMPS first.")
+  endif()
+  set(LAMMPS_PROGRAM ${build_dir}/lmp${name_suffix} PARENT_SCOPE)
+  if(own_BUILD_SHARED_LIBS)
+    set(LAMMPS_LIBRARY ${build_dir}/liblammps${name_suffix}.so.0 PARENT_SCOPE)
+  endif()
+  cmake_path(GET own_CMAKE_HOME_DIRECTORY PARENT_PATH source_dir)
+  set(LAMMPS_SOURCE_DIR ${source_dir} PARENT_SCOPE)
+  set(MPI_CXX_COMPILER ${own_MPI_CXX_COMPILER} CACHE FILEPATH "The MPI that LAMMPS was built with")
+endfunction()
