@@ -71,6 +71,10 @@ void add_fixes(const LAMMPS_NS::LAMMPS& lmp, std::vector<std::string>& obstacles
     if (const auto* device_fix = dynamic_cast<const DeviceFix*>(fix)) {
       const std::string reason = device_fix->obstacle();
       if (!reason.empty()) obstacles.push_back(fmt::format("{} with {}", name, reason));
+    } else if (std::string(fix->style) == "GROUP") {
+      // It has no mask: LAMMPS calls it by name, before the other fixes that act on forces.
+      const std::string id = fix->id;  // GROUP_name
+      obstacles.push_back("dynamic group " + id.substr(id.find('_') + 1));
     } else if (const std::optional<int> interval = HostSteps::interval_of(*fix)) {
       if (*interval >= HostSteps::least_interval) continue;
       obstacles.push_back(
