@@ -187,13 +187,16 @@ bool PppmTerm::configure(const MeshSettings& settings,
   return changed;
 }
 
-void PppmTerm::reserve() {
-  const Brick whole{{}, settings_.size};
-  const Vec3d padded = mesh(whole).brick().size.as<double>();
-  if (padded.x * padded.y * padded.z > max_mesh_points) {
+void PppmTerm::check_size(Vec3i size, int order) {
+  const double layers = order - 1 + 2 * Mesh::drift_cells;
+  if ((size.x + layers) * (size.y + layers) * (size.z + layers) > max_mesh_points) {
     throw SharedError(
         "the PPPM mesh is over the limit of 2^30 points. Use a longer Coulomb cutoff");
   }
+}
+
+void PppmTerm::reserve() {
+  const Brick whole{{}, settings_.size};
 
   // Half the skin, in a box that may have shrunk and sheared as far as a list allows.
   const double moved = 0.7 * system_.sites.ranges().skin;

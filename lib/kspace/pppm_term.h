@@ -15,6 +15,9 @@ class PppmTerm final : public ForceTerm {
   explicit PppmTerm(System& system);
   ~PppmTerm() override;
 
+  // Throws, on all ranks, if a mesh is over the limit.
+  static void check_size(Vec3i size, int order);
+
   // Returns whether the mesh or the water changed, in which case a rebuild must follow.
   bool configure(const MeshSettings& settings,
                  const std::optional<WaterCharges::Settings>& water = std::nullopt);

@@ -49,6 +49,14 @@ class PppmGPU : public KSpaceOnDevice<Cpu, PppmTerm> {
   bool update_term() override { return this->term().configure(mesh_settings()); }
 
  protected:
+  // Before the CPU class allocates and fills a mesh of that size.
+  void set_grid_global() override {
+    Cpu::set_grid_global();
+    with_lammps_errors(this->lmp, [&] {
+      PppmTerm::check_size({this->nx_pppm, this->ny_pppm, this->nz_pppm}, this->order);
+    });
+  }
+
   MeshSettings mesh_settings() {
     return {this->sum_settings(),
             {this->nx_pppm, this->ny_pppm, this->nz_pppm},
@@ -86,7 +94,8 @@ class PppmTip4pGPU final : public PppmGPU<LAMMPS_NS::PPPMTIP4P> {
     if (slabflag == 1 && me == 0) {
       error->warning(FLERR,
                      "LAMMPS's pppm/tip4p leaves the slab correction out of the energy, though not "
-                     "out of the forces, and Tessera follows it");
+                     "out of the forces, and Tessera follows it. Add the slab's dipole energy "
+                     "before you compare energies");
     }
   }
 
