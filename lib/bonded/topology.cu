@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "atoms/raise_halt.h"
+#include "runtime/error.h"
 
 namespace tessera {
 
@@ -197,6 +198,16 @@ void Topology::update(MissingPartners missing, const Reader& read) {
                 std::all_of(added.ids.begin(), added.ids.end(),
                             [](const MemberIds& group) { return group.id[2] == 0; });
   const std::size_t count = added.ids.size();
+  if (count_ + count >= std::size_t{1} << 31) {
+    throw Error(
+        "the bonded terms of a style are over the limit of 2^31 for a rank. Use more ranks");
+  }
+  const auto has_no_room = [](Holding holding) {
+    return holding.type >= Placement::skipped().type();
+  };
+  if (std::any_of(added.holdings.begin(), added.holdings.end(), has_no_room)) {
+    throw Error("a bonded type is over the limit of 2^28 - 1. Merge the types that are alike");
+  }
   ids_.grow(stream, count_ + count);
   holdings_.grow(stream, count_ + count);
   stream.copy(ids_.data() + count_, added.ids.data(), count * sizeof(MemberIds));

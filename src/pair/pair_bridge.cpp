@@ -22,10 +22,22 @@ const LAMMPS_NS::PairHybrid* molecular_hybrid(const LAMMPS_NS::LAMMPS& lmp) {
   return dynamic_cast<LAMMPS_NS::PairHybridMolecular*>(lmp.force->pair);
 }
 
+// A pair of types is indexed by an int.
+void check_type_count(LAMMPS_NS::LAMMPS* lmp) {
+  constexpr int max_types = 46340;
+  if (lmp->atom->ntypes <= max_types) return;
+  lmp->error->all(
+      FLERR, LAMMPS_NS::Error::NOLASTLINE,
+      fmt::format("Tessera's pair styles have a limit of {} atom types. Merge the types "
+                  "that have the same coefficients",
+                  max_types));
+}
+
 }  // namespace
 
 PairBridge::PairBridge(LAMMPS_NS::LAMMPS* lmp, LAMMPS_NS::Pair& pair)
     : ForceStyle(lmp), pair_(pair) {
+  check_type_count(lmp);
   pair.no_virial_fdotr_compute = 1;
 }
 
@@ -40,6 +52,8 @@ void PairBridge::init_device_style() {
   if (lammps_->update->whichflag == 1 && respa != nullptr && respa->level_inner >= 0) {
     refuse("rRESPA inner/middle/outer, only with its pair level");
   }
+  // The style may be older than the box.
+  check_type_count(lammps_);
   types_ = lammps_->atom->ntypes;
   handled_.assign(static_cast<std::size_t>(types_) * types_, false);
   cutoff_ = 0;

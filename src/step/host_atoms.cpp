@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <limits>
 
 #include "atom.h"
 #include "atom_vec.h"
@@ -10,6 +11,7 @@
 #include "modify.h"
 #include "molecule.h"
 #include "neighbor.h"
+#include "runtime/error.h"
 #include "step/in_parallel.h"
 
 namespace tessera {
@@ -125,6 +127,9 @@ SpecialLists read_special_lists(const LAMMPS_NS::LAMMPS& lmp, int first) {
       if (molecule.special != nullptr) {
         add(molecule.nspecial[member], molecule.special[member], atom.tag[i] - member - 1);
       }
+    }
+    if (lists.partners.size() > std::size_t{std::numeric_limits<int>::max()}) {
+      throw Error("the special neighbors are over the limit of 2^31 for a rank. Use more ranks");
     }
     lists.ranges.push_back({start, static_cast<int>(lists.partners.size()) - start});
   }
