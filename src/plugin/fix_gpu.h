@@ -24,7 +24,8 @@ class FixGPU final : public LAMMPS_NS::Fix {
   void post_run() override;
 
  private:
-  void warn_if_precision_ended_minimization() const;
+  void warn_that_verify_skips(const std::string& what) const;
+  void judge_precision_of_minimization() const;
 
   std::shared_ptr<Context> context_;
 };
