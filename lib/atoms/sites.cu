@@ -217,8 +217,8 @@ void Sites::reserve(Stream& stream, const AtomStore& atoms, const Ranges& ranges
   const double ghosts = ghost_headroom * max<double>(expected, last_ghosts) + warp_size;
   if (!(atoms.count() + ghosts < 0x1p30)) {
     throw Error(
-        "the atoms and their periodic images are over the limit of 2^30 for a rank. Use a shorter "
-        "cutoff, or check that the box has not collapsed");
+        "the atoms and their periodic images are over the limit of 2^30 for a rank. Use more ranks "
+        "or a shorter cutoff, or check that the box has not collapsed");
   }
   ranges_ = ranges;
   shell_ = shell;

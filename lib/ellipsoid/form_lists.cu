@@ -189,7 +189,9 @@ void FormLists::reserve() {
     if (!list.possible) continue;
     const double pairs =
         headroom * (list.listed.capacity() == 0 ? guess : static_cast<unsigned>(counts[form]));
-    if (pairs > max_pairs) throw Error("too many pairs of ellipsoids for one rank. Use more ranks");
+    if (pairs > max_pairs) {
+      throw Error("the pairs of ellipsoids are over the limit of 2e9 for a rank. Use more ranks");
+    }
     list.listed.reserve(static_cast<std::size_t>(pairs) + warp_size);
     // With room for every listed pair, a plain step cannot overflow.
     if (tests_range_) list.kept.reserve(list.listed.capacity());

@@ -287,7 +287,7 @@ void EwaldTerm::reserve() {
   const double atoms = system_.atoms.count();
   const double warps = entries / entries_per_warp * std::ceil(atoms / atoms_per_warp);
   if (max(entries * sums_per_entry, max(atoms * rows.phases(), warps)) >= 0x1p31) {
-    throw Error("the Ewald sum has too many waves for this many atoms. Use kspace_style pppm");
+    throw Error("the Ewald sum is over the limit of 2^31 phases or sums. Use kspace_style pppm");
   }
   const std::size_t sums = std::size_t{sums_per_entry} * rows.entries();
   row_lengths_.reserve(rows.count());

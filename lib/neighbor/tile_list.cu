@@ -88,7 +88,9 @@ struct GatherWork {
 int with_headroom(double count) {
   const double capacity = headroom * count + tile_size;
   if (!(capacity >= 0 && capacity < std::numeric_limits<int>::max())) {
-    throw Error("the neighbor list is over the limit of 2^31 tiles. Use a shorter cutoff or skin");
+    throw Error(
+        "the neighbor list is over the limit of 2^31 tiles for a rank. Use more ranks, or a "
+        "shorter cutoff or skin");
   }
   return static_cast<int>(capacity);
 }

@@ -11,12 +11,15 @@ using std::to_string;
 std::string describe(const Notice& notice, std::int64_t step) {
   const std::string atoms = to_string(notice.atom_id) + " " + to_string(notice.other_id);
   if (notice.kind == Notice::Kind::long_fene_bond) {
-    return "FENE bond too long: " + to_string(step) + " " + atoms + " " + to_string(notice.value);
+    return "FENE bond too long: " + to_string(step) + " " + atoms + " " + to_string(notice.value) +
+           " (the step, the atoms and the length). Use a shorter time step";
   }
   if (notice.kind == Notice::Kind::missing_partner) {
-    return "Bond atoms " + atoms + " missing at step " + to_string(step);
+    return "Bond atoms " + atoms + " missing at step " + to_string(step) +
+           ". Check for lost atoms, or raise comm_modify cutoff";
   }
-  return "Shake determinant < 0.0 for atoms " + atoms + " at step " + to_string(step);
+  return "Shake determinant < 0.0 for atoms " + atoms + " at step " + to_string(step) +
+         ". Check for overlapping atoms or too long a time step";
 }
 
 std::string describe(const Halt& halt, std::int64_t step) {

@@ -149,7 +149,8 @@ struct ImproperCvff final : BondedGPU<LAMMPS_NS::ImproperCvff, CosineImproper> {
   using BondedGPU::BondedGPU;
   Coefficients coefficients(int type) const override {
     if (multiplicity[type] < 0 || multiplicity[type] >= Coefficients::terms) {
-      throw SharedError("improper style cvff needs a multiplicity from 0 to 6");
+      throw SharedError(
+          "improper style cvff needs a multiplicity from 0 to 6. Lower it, or use another style");
     }
     Coefficients series{{{k[type]}}};
     series.amplitude[multiplicity[type]] += sign[type] == -1 ? -k[type] : k[type];

@@ -117,7 +117,8 @@ class EamPair final : public PairOnDevice<Cpu>, public ReadOnHost {
     MPI_Allreduce(&seen, &this->exceeded_rhomax, 1, MPI_INT, MPI_MAX, this->world);
     if (this->exceeded_rhomax == 0 || this->comm->me != 0) return;
     this->error->warning(FLERR, std::string("A per-atom density exceeded rhomax of the EAM table. "
-                                            "Past it, the embedding energy is a straight line"));
+                                            "Past it, the embedding energy is a straight line. "
+                                            "Check for overlapping atoms, or use a wider table"));
   }
 
   EamType type_of(int i) const {

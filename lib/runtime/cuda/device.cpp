@@ -51,7 +51,13 @@ void* Device::allocate_pinned(std::size_t bytes) {
   count_blocking_call();
   ++generation_;
   void* memory = nullptr;
-  check(cudaMallocHost(&memory, bytes), "allocate pinned host memory");
+  const cudaError_t status = cudaMallocHost(&memory, bytes);
+  if (status == cudaErrorMemoryAllocation) {
+    cudaGetLastError();
+    throw Error("out of pinned host memory: " + std::to_string(bytes) +
+                " more bytes are needed. Give the job more memory, or use more nodes");
+  }
+  check(status, "allocate pinned host memory");
   return memory;
 }
 

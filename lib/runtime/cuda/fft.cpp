@@ -14,7 +14,8 @@ void check(cufftResult status, const char* action) {
   if (status == CUFFT_SUCCESS) return;
   const bool out_of_memory = status == CUFFT_ALLOC_FAILED;
   throw Error(std::string(out_of_memory ? "out of device memory: " : "") + "cuFFT failed to " +
-              action + " (code " + std::to_string(status) + ")");
+              action + " (code " + std::to_string(status) +
+              "). Use a coarser mesh and a longer Coulomb cutoff, or a GPU with more free memory");
 }
 
 // A cuFFT plan whose workspace is in our ledger.

@@ -26,7 +26,9 @@ struct File {
 
 std::byte* map(int descriptor, std::size_t bytes, int protection) {
   void* memory = mmap(nullptr, bytes, protection, MAP_SHARED, descriptor, 0);
-  if (memory == MAP_FAILED) throw Error("cannot share memory between the ranks on one device");
+  if (memory == MAP_FAILED) {
+    throw Error("cannot share memory between the ranks on one device. Set gpu/aware off");
+  }
   return static_cast<std::byte*>(memory);
 }
 
