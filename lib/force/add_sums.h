@@ -12,7 +12,8 @@ TESSERA_DEVICE void add_sums(Thread thread, Account* account, const Sums<Real>& 
   const Tensor<Real>& w = sums.virial;
   const Real values[] = {sums.energy, sums.coulomb_energy, w.xx, w.yy, w.zz, w.xy, w.xz, w.yz};
   const auto total = static_cast<double>(warp_sum_each(thread, values)) * scale;
-  const int copy = thread.global_index() / warp_size % Account::copies;
+  // A launch with several lanes an atom may have over 2^31 threads.
+  const unsigned copy = static_cast<unsigned>(thread.global_index()) / warp_size % Account::copies;
   if (thread.lane() % 4 == 0) {
     atomic_add(reinterpret_cast<double*>(account->copy + copy) + thread.lane() / 4, total);
   }
