@@ -60,6 +60,11 @@ add_executable(test_ranks
   ranks/test_migration.cpp ranks/test_subdomains.cpp ranks/test_ellipsoid_examples.cpp)
 target_link_libraries(test_ranks PRIVATE whole_run trajectory)
 
+add_executable(test_faults
+  faults/kinds.cpp faults/test_changes.cpp faults/test_each_kind.cpp faults/test_extremes.cpp
+  faults/test_limits.cpp faults/test_restarts.cpp)
+target_link_libraries(test_faults PRIVATE whole_run trajectory)
+
 add_executable(test_package
   package/test_package.cpp package/test_bad_input.cpp package/test_bad_ellipsoids.cpp
   package/test_bad_manybody.cpp
@@ -70,11 +75,13 @@ target_link_libraries(test_package PRIVATE lammps_test_support
 add_library(other_lammps_version MODULE launch/other_lammps_version.cpp)
 set_target_properties(other_lammps_version PROPERTIES
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-add_executable(test_launch launch/process.cpp launch/test_launch.cpp launch/test_several_ranks.cpp)
+add_executable(test_launch
+  launch/process.cpp launch/test_launch.cpp launch/test_relay.cpp launch/test_several_ranks.cpp)
 target_link_libraries(test_launch PRIVATE test_support)
 add_dependencies(test_launch other_lammps_version)
 
-foreach(target lammps_test_support test_lib test_styles test_runs test_steps test_ranks test_package)
+foreach(target lammps_test_support test_lib test_styles test_runs test_steps test_ranks test_faults
+               test_package)
   tessera_precompile_headers(${target} filesystem gmock/gmock.h)
 endforeach()
 
@@ -93,6 +100,7 @@ endforeach()
 tessera_add_suite(steps.messages test_steps --gtest_filter=-*_Mixed:*_Double)
 tessera_add_suite(styles.coverage test_styles --gtest_filter=-*_Mixed:*_Double)
 tessera_add_suite(ranks.np1 test_ranks)
+tessera_add_suite(faults.np1 test_faults)
 tessera_add_suite(package test_package)
 tessera_add_suite(launch test_launch)
 tessera_add_suite(install ${CMAKE_CURRENT_SOURCE_DIR}/launch/moved_prefix.sh ${CMAKE_CPACK_COMMAND}
@@ -118,6 +126,8 @@ function(tessera_add_mpi_suite name ranks program filter)
   set(environment ${mpi_environment} ${ARGN})
   set_tests_properties(${name}.np${ranks} PROPERTIES PROCESSORS ${ranks} ENVIRONMENT "${environment}")
 endfunction()
+
+tessera_add_mpi_suite(faults 3 test_faults -*_Mixed)
 
 # Each rank count takes a quarter of the one-rank cases in double and another quarter in mixed. A
 # YAML file makes several cases, so there an eighth is enough.
