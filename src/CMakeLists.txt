@@ -80,6 +80,8 @@ add_library(tessera MODULE
   step/style_set.cpp
   step/verification.cpp
   step/verlet_gpu.cpp)
+# A LAMMPS that was built as C++20 has no fmt library of its own.
+target_sources(tessera PRIVATE ${LAMMPS_SOURCE_DIR}/src/fmtlib_format.cpp)
 target_include_directories(tessera PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(tessera PRIVATE tessera_optional_styles tessera_device LAMMPS::headers Threads::Threads)
 foreach(target tessera tessera_optional_styles)

@@ -125,10 +125,11 @@ void verify_styles(LAMMPS* lmp, const StyleSet& styles, const std::function<void
     virial = std::max(std::fabs(cpu.sums[k]), virial);
   }
   utils::logmesg(
-      lmp, "Tessera verify, step {}: relative error in {}, {}, {}\n", lmp->update->ntimestep,
-      error_in("force", rms(squares[0]), rms(squares[1])),
-      error_in("energy", std::fabs(device.sums[6] - cpu.sums[6]), std::fabs(cpu.sums[6])),
-      error_in("virial", virial_error, virial));
+      lmp, fmt::format(
+               "Tessera verify, step {}: relative error in {}, {}, {}\n", lmp->update->ntimestep,
+               error_in("force", rms(squares[0]), rms(squares[1])),
+               error_in("energy", std::fabs(device.sums[6] - cpu.sums[6]), std::fabs(cpu.sums[6])),
+               error_in("virial", virial_error, virial)));
 }
 
 }  // namespace tessera
