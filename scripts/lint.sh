@@ -50,7 +50,8 @@ lint_tidy() {
   for preset in host cuda; do
     cmake --preset $preset -B build/tidy-$preset -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >/dev/null
   done
-  files '*.cpp' '*.cu' ':!*/cuda/*' ':!*_cuda.cpp' | "${tidy[@]}" -p build/tidy-host
+  files '*.cpp' '*.cu' ':!*/cuda/*' ':!*_cuda.cpp' ':!*/lammps_20250204.cpp' |
+    "${tidy[@]}" -p build/tidy-host
   files '*/cuda/*.cpp' '*_cuda.cpp' | "${tidy[@]}" -p build/tidy-cuda
 }
 

@@ -54,6 +54,7 @@ add_library(tessera MODULE
   plugin/context.cpp
   plugin/device_choice.cpp
   plugin/fix_gpu.cpp
+  plugin/lammps_${LAMMPS_DATE}.cpp
   plugin/options.cpp
   plugin/placement_report.cpp
   plugin/registry.cpp
@@ -86,6 +87,10 @@ target_include_directories(tessera PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(tessera PRIVATE tessera_optional_styles tessera_device LAMMPS::headers Threads::Threads)
 foreach(target tessera tessera_optional_styles)
   tessera_precompile_headers(${target} pointers.h)
+  # Many members that subclasses may read in later versions are private in this one.
+  if(LAMMPS_DATE EQUAL 20250204)
+    target_compile_options(${target} PRIVATE -fno-access-control)
+  endif()
 endforeach()
 
 add_library(tesseraplugin MODULE plugin/shim.cpp)

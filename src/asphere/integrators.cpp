@@ -21,7 +21,7 @@ struct TempAsphere final : TemperatureGPU<LAMMPS_NS::ComputeTempAsphere> {
   using TemperatureGPU::TemperatureGPU;
 
   std::optional<KineticGroups> groups() const override {
-    if (tempbias != 0 || atom->superellipsoid_flag != 0) return std::nullopt;
+    if (tempbias != 0 || has_superellipsoids(*atom)) return std::nullopt;
     const bool rotation_alone = this->*member(AsphereMode{}) == 0;
     return KineticGroups{rotation_alone ? 0 : groupbit, groupbit};
   }
@@ -31,7 +31,7 @@ struct NveAsphere final : FixOnDevice<LAMMPS_NS::FixNVEAsphere, VelocityVerlet> 
   using FixOnDevice::FixOnDevice;
 
   std::string obstacle() const override {
-    return atom->superellipsoid_flag != 0 ? "superellipsoids" : "";
+    return has_superellipsoids(*atom) ? "superellipsoids" : "";
   }
 
   StepAction& send_state() override {

@@ -4,6 +4,7 @@
 
 #include "atom.h"
 #include "error.h"
+#include "plugin/lammps_version.h"
 #include "plugin/registry.h"
 
 namespace tessera {
@@ -13,7 +14,7 @@ void add_asphere_pair_styles(Registry& registry);
 
 inline void refuse_superellipsoids(LAMMPS_NS::LAMMPS* lmp, const std::string& kind,
                                    const std::string& style) {
-  if (lmp->atom->superellipsoid_flag == 0) return;
+  if (!has_superellipsoids(*lmp->atom)) return;
   lmp->error->all(FLERR, LAMMPS_NS::Error::NOLASTLINE,
                   kind + " " + style +
                       " does not work with superellipsoids in Tessera. Put its command between "

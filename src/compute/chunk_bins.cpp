@@ -37,14 +37,17 @@ namespace {
 // The values of the CPU class's discard and scaleflag.
 enum Discard { never, past_bounds, always };
 constexpr int reduced_units = 2;
+// Of its idsflag. With this one a store may exist, but is not used.
+constexpr int ids_every_step = 2;
 
 }  // namespace
 
 bool has_device_bins(const Chunks& chunks) {
   const bool by_type =
       chunks.*member(ChunkKind{}) == ArgInfo::TYPE && chunks.*member(ChunkLimit{}) == 0;
+  const bool stored = chunks.*member(StoredChunks{}) != nullptr && chunks.idsflag != ids_every_step;
   return (by_type || chunks.*member(ChunksAreBins{}) != 0) && chunks.compress == 0 &&
-         chunks.*member(ChunksHaveRegion{}) == 0 && chunks.*member(StoredChunks{}) == nullptr;
+         chunks.*member(ChunksHaveRegion{}) == 0 && !stored;
 }
 
 Bins read_bins(const Chunks& chunks) {

@@ -5,23 +5,18 @@
 #include "modify.h"
 #include "plugin/context.h"
 #include "plugin/fix_gpu.h"
-#include "plugin/plain_name.h"
+#include "plugin/lammps_version.h"
 
 namespace tessera {
 
 // Makes a /gpu style of a CPU compute, which acts wherever the atoms are.
 template <class Cpu>
-class ComputeOnDevice : public Cpu {
+class ComputeOnDevice : public PlainlyNamedCompute<Cpu> {
  public:
-  using Cpu::Cpu;
-
-  void post_constructor() override {
-    use_plain_name(this->style);
-    Cpu::post_constructor();
-  }
+  using PlainlyNamedCompute<Cpu>::PlainlyNamedCompute;
 
   void init() override {
-    Cpu::init();
+    PlainlyNamedCompute<Cpu>::init();
     const auto* package = dynamic_cast<FixGPU*>(this->modify->get_fix_by_id(FixGPU::fix_id));
     context_ = package != nullptr ? package->context() : nullptr;
   }

@@ -128,7 +128,9 @@ struct MsdGPU final : SinceOrigin<LAMMPS_NS::ComputeMSD> {
     const auto [sums, count] =
         over_ranks(sampling().sampler.squared_displacement(groupbit, origins(), shift));
     // The group has lost atoms, which is the CPU style's error to give.
-    if (count.x != static_cast<double>(nmsd)) return SinceOrigin::compute_vector();
+    if (msd_refuses_lost_atoms && count.x != static_cast<double>(nmsd)) {
+      return SinceOrigin::compute_vector();
+    }
     give_means(sums, nmsd);
   }
 };

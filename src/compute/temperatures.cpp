@@ -42,7 +42,14 @@ const LAMMPS_NS::Region* region_of(const Compute& compute) {
 // The temperature that temp/deform takes of the velocities within the flow, or null.
 Compute* within_flow(const Compute& compute) {
   if (!among(compute.style, "temp/deform")) return nullptr;
-  return static_cast<const ComputeTempDeform&>(compute).temperature;
+  return inner_temperature(static_cast<const ComputeTempDeform&>(compute));
+}
+
+Bias with_flow(const LAMMPS_NS::LAMMPS& lmp, Bias bias) {
+  if (const Deformation* deformation = DeformGPU::deformation_of(lmp)) {
+    bias.flow = deformation->flow();
+  }
+  return bias;
 }
 
 std::optional<KineticGroups> unbiased_groups(const Compute& compute) {
@@ -111,7 +118,8 @@ std::string temperature_obstacle(const Compute& compute) {
     return temperature_obstacle(*inner);
   }
   if (among(compute.style, "temp/region")) return region_obstacle(region_of(compute));
-  if (among(compute.style, "temp/partial temp/com") || unbiased_groups(compute)) return {};
+  if (among(compute.style, "temp/partial temp/com temp/deform") || unbiased_groups(compute))
+    return {};
   return fmt::format("compute {}", compute.style);
 }
 
@@ -135,11 +143,9 @@ Temperature read_temperature(const LAMMPS_NS::LAMMPS& lmp, Compute& compute) {
   Temperature temperature{{compute.groupbit, 0}, {}, Bias{}};
   if (Compute* inner = within_flow(compute)) {
     temperature = read_temperature(lmp, *inner);
-    Bias bias = temperature.bias.value_or(Bias{});
-    if (const Deformation* deformation = DeformGPU::deformation_of(lmp)) {
-      bias.flow = deformation->flow();
-    }
-    temperature.bias = bias;
+    temperature.bias = with_flow(lmp, temperature.bias.value_or(Bias{}));
+  } else if (among(compute.style, "temp/deform")) {
+    temperature.bias = with_flow(lmp, {});
   } else if (const std::optional<KineticGroups> groups = unbiased_groups(compute)) {
     temperature = {*groups, {}, std::nullopt};
   } else if (among(compute.style, "temp/partial")) {

@@ -58,7 +58,10 @@ struct PerturbedState {
 
 class FepGPU final : public ComputeOnDevice<ComputeFEP>, public DeviceSample {
  public:
-  using ComputeOnDevice::ComputeOnDevice;
+  FepGPU(LAMMPS_NS::LAMMPS* lmp, int count, char** arguments)
+      : ComputeOnDevice(lmp, count, arguments) {
+    if (!every_sample_has_energy) timeflag = peflag = 1;
+  }
 
   void init() override {
     // These hold memory of a context that may be about to go.

@@ -7,16 +7,10 @@
 #include "fix_temp_berendsen.h"
 #include "fix_temp_rescale.h"
 #include "integrate/berendsen_barostat.h"
-#include "plugin/private_members.h"
+#include "plugin/lammps_version.h"
 #include "step/among.h"
 
 namespace tessera {
-
-using LAMMPS_NS::FixNVTSllod;
-
-TESSERA_EXPOSE(SllodScheme, FixNVTSllod::integrator);
-TESSERA_EXPOSE(SllodProper, FixNVTSllod::psllod_flag);
-TESSERA_EXPOSE(SllodPeculiar, FixNVTSllod::peculiar_flag);
 
 namespace {
 
@@ -81,7 +75,7 @@ class PressBerendsenGPU final
   }
 };
 
-class NvtSllodGPU final : public NoseHooverGPU<FixNVTSllod> {
+class NvtSllodGPU final : public NoseHooverGPU<LAMMPS_NS::FixNVTSllod> {
  public:
   using NoseHooverGPU::NoseHooverGPU;
 
@@ -98,13 +92,12 @@ class NvtSllodGPU final : public NoseHooverGPU<FixNVTSllod> {
   }
 
  private:
-  // The second value of an enumeration without a name.
-  bool legacy() const { return static_cast<int>(this->*member(SllodScheme{})) == 1; }
-  bool peculiar() const { return this->*member(SllodPeculiar{}) != 0; }
+  bool legacy() const { return sllod_options(*this).legacy; }
+  bool peculiar() const { return sllod_options(*this).peculiar; }
 
   Sllod sllod() const override {
     return {legacy() ? Sllod::Scheme::legacy : Sllod::Scheme::reversible,
-            this->*member(SllodProper{}) != 0, peculiar(), DeformGPU::deformation_of(*lmp)->flow()};
+            sllod_options(*this).proper, peculiar(), DeformGPU::deformation_of(*lmp)->flow()};
   }
 };
 

@@ -8,6 +8,7 @@
 #include "fix/first_obstacle.h"
 #include "modify.h"
 #include "neighbor.h"
+#include "plugin/lammps_version.h"
 #include "step/host_migration.h"
 
 namespace tessera {
@@ -76,7 +77,8 @@ std::string DeformGPU::obstacle() const {
       })) {
     return "a barostat and a tilt's erate/rescale or trate";
   }
-  return first_obstacle({variable_obstacle(lmp, names), box_motion_obstacle(*lmp)});
+  return first_obstacle(
+      {variable_obstacle(lmp, names), box_motion_obstacle(*lmp), flip_obstacle(*this)});
 }
 
 DeformedBox DeformGPU::host_box() const {
@@ -85,7 +87,7 @@ DeformedBox DeformGPU::host_box() const {
           {box.boxhi[0], box.boxhi[1], box.boxhi[2]},
           {box.yz, box.xz, box.xy},
           {read_cell_rate(*lmp), {box.h_ratelo[0], box.h_ratelo[1], box.h_ratelo[2]}},
-          {set[3].cumulative_shift, set[4].cumulative_shift, set[5].cumulative_shift}};
+          tilt_shifts(*this)};
 }
 
 void DeformGPU::set_host_box(const DeformedBox& box) {
@@ -108,8 +110,8 @@ void DeformGPU::set_host_motion(const DeformedBox& box) {
     domain->h_rate[axis] = rate.diagonal()[axis];
     domain->h_rate[3 + axis] = tilt_rate[axis];
     domain->h_ratelo[axis] = box.flow.lo_rate[axis];
-    set[3 + axis].cumulative_shift = box.tilt_shifts[axis];
   }
+  set_tilt_shifts(*this, box.tilt_shifts);
 }
 
 bool DeformGPU::begin_step(bigint step) {
@@ -120,9 +122,7 @@ bool DeformGPU::begin_step(bigint step) {
 
 void DeformGPU::plan(bigint step) {
   const StandIn stand_in(*this, ahead_ ? *ahead_ : host_box(), false);
-  nsteps = step - update->beginstep;
-  nsteps_total = update->endstep - update->beginstep;
-  dt = update->dt;
+  set_strain_clock(*this, *update);
   apply_strain();
   apply_volume();
   for (int axis = 0; axis < 3; ++axis) {
@@ -143,7 +143,7 @@ StepAction& DeformGPU::send_state() {
   const bigint now = update->ntimestep;
   DeformationSettings settings{{},
                                force_reneighbor != 0,
-                               end_flag == 0,
+                               deforms_before_forces(*this),
                                remapflag == Domain::X_REMAP ? groupbit : 0,
                                remapflag == Domain::V_REMAP ? groupbit : 0};
   std::copy_n(dimflag, 6, settings.moves);

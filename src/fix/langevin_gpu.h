@@ -12,6 +12,7 @@
 #include "group.h"
 #include "integrate/langevin.h"
 #include "memory.h"
+#include "plugin/lammps_version.h"
 #include "step/host_atoms.h"
 
 namespace tessera {
@@ -22,7 +23,8 @@ class LangevinGPU final : public FixOnDevice<LAMMPS_NS::FixLangevin, Langevin> {
 
   std::string obstacle() const override {
     if (oflag != 0) return "omega";
-    if (ascale != 0 && atom->superellipsoid_flag != 0) return "superellipsoids";
+    if (uses_gjf(*this)) return "gjf";
+    if (ascale != 0 && has_superellipsoids(*atom)) return "superellipsoids";
     return first_obstacle(
         {variable_obstacle(lmp, {tstr}), biased() ? temperature_obstacle(*temperature) : ""});
   }

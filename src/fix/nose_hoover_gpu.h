@@ -11,6 +11,7 @@
 #include "fix/fix_on_device.h"
 #include "integrate/nose_hoover.h"
 #include "modify.h"
+#include "plugin/lammps_version.h"
 
 namespace tessera {
 
@@ -71,7 +72,7 @@ class NoseHooverGPU : public FixOnDevice<Cpu, NoseHoover> {
   static constexpr int triclinic = 2;
 
   std::string barostat_obstacle() const {
-    if (this->isochoric != 0) return "isochoric";
+    if (is_isochoric(*this)) return "isochoric";
     if (this->domain->nonperiodic == 2) return "a shrink-wrapped box";
     // Scaling a part of the atoms would move their centre of mass.
     if (this->igroup != 0 && this->igroup != this->temperature->igroup &&

@@ -4,6 +4,7 @@
 #include "fix/rule_fix.h"
 #include "fix_wall.h"
 #include "integrate/walls.h"
+#include "plugin/lammps_version.h"
 
 namespace tessera {
 
@@ -13,13 +14,7 @@ class PlaneWallFix : public RuleFix<Cpu, Rule> {
  public:
   using RuleFix<Cpu, Rule>::RuleFix;
 
-  // For dump image.
-  void fetch_atom_state() override {
-    for (int wall = 0; wall < this->nwall; ++wall) {
-      LAMMPS_NS::FixWall::update_image_plane(wall, this->wallwhich[wall], this->coord0[wall],
-                                             this->imgparms, this->domain);
-    }
-  }
+  void fetch_atom_state() override { place_wall_images(*this, this->domain); }
 
  protected:
   Argument position_argument(int wall, const char* variable) {
@@ -69,6 +64,18 @@ class FlatWallFix : public PlaneWallFix<Cpu, FlatWalls<Potential>> {
     return walls;
   }
   RankTally tally() override { return {this->ewall, &this->eflag}; }
+};
+
+template <class Cpu, WallPotential::Form form>
+struct FlatWallGPU final : FlatWallFix<Cpu, WallPotential> {
+  using FlatWallFix<Cpu, WallPotential>::FlatWallFix;
+
+  WallPotential potential(int wall) const override {
+    const double steepness = form == WallPotential::Form::morse ? this->alpha[wall] : 0;
+    return WallPotential{form, this->epsilon[wall], this->sigma[wall], steepness,
+                         this->cutoff[wall]}
+        .shifted();
+  }
 };
 
 }  // namespace tessera

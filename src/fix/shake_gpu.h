@@ -6,6 +6,7 @@
 #include "fix/fix_on_device.h"
 #include "fix_shake.h"
 #include "integrate/shake.h"
+#include "plugin/lammps_version.h"
 
 namespace tessera {
 
@@ -14,7 +15,7 @@ class ShakeGPU final : public FixOnDevice<LAMMPS_NS::FixShake, Shake> {
  public:
   using FixOnDevice::FixOnDevice;
 
-  std::string obstacle() const override { return store_flag != 0 ? "store yes" : ""; }
+  std::string obstacle() const override { return stores_forces(*this) ? "store yes" : ""; }
   StepAction& send_state() override;
   void update_topology() override;
   Request start_tallies(int eflag, int vflag) override;

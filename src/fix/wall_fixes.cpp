@@ -3,7 +3,6 @@
 #include "fix/plane_wall_fix.h"
 #include "fix/styles.h"
 #include "fix_wall_harmonic.h"
-#include "fix_wall_harmonic_outside.h"
 #include "fix_wall_lj1043.h"
 #include "fix_wall_lj126.h"
 #include "fix_wall_lj93.h"
@@ -23,23 +22,12 @@ struct WallReflectGPU final : PlaneWallFix<LAMMPS_NS::FixWallReflect, Mirrors> {
 
   std::vector<Argument> arguments() override {
     std::vector<Argument> positions(nwall);
-    for (int wall = 0; wall < nwall; ++wall)
-      positions[wall] = position_argument(wall, varstr[wall]);
+    for (int wall = 0; wall < nwall; ++wall) {
+      if (wallstyle[wall] == VARIABLE) positions[wall] = position_argument(wall, varstr[wall]);
+    }
     return positions;
   }
   Mirrors rule() override { return rule_with_planes(); }
-};
-
-template <class Cpu, Form form>
-struct FlatWallGPU final : FlatWallFix<Cpu, WallPotential> {
-  using FlatWallFix<Cpu, WallPotential>::FlatWallFix;
-
-  WallPotential potential(int wall) const override {
-    const double steepness = form == Form::morse ? this->alpha[wall] : 0;
-    return WallPotential{form, this->epsilon[wall], this->sigma[wall], steepness,
-                         this->cutoff[wall]}
-        .shifted();
-  }
 };
 
 class WallTableGPU final : public FlatWallFix<LAMMPS_NS::FixWallTable, TabulatedWall> {
@@ -95,8 +83,6 @@ class WallRegionGPU final : public RuleFix<LAMMPS_NS::FixWallRegion, RegionWall>
 void add_wall_fixes(Registry& registry) {
   using namespace LAMMPS_NS;
   registry.fix<FlatWallGPU<FixWallHarmonic, Form::harmonic>>("wall/harmonic/gpu");
-  registry.fix<FlatWallGPU<FixWallHarmonicOutside, Form::harmonic_behind>>(
-      "wall/harmonic/outside/gpu");
   registry.fix<FlatWallGPU<FixWallLJ1043, Form::lj1043>>("wall/lj1043/gpu");
   registry.fix<FlatWallGPU<FixWallLJ126, Form::lj126>>("wall/lj126/gpu");
   registry.fix<FlatWallGPU<FixWallLJ93, Form::lj93>>("wall/lj93/gpu");

@@ -5,6 +5,7 @@
 #include "neighbor.h"
 #include "plugin/context.h"
 #include "plugin/errors.h"
+#include "plugin/lammps_version.h"
 #include "step/host_atoms.h"
 
 namespace tessera {
@@ -151,7 +152,7 @@ void LambdaPair::before_evaluation() {
 void LambdaPair::add_sums(Request request, const Sums<double>& sums) {
   OwnPair::add_sums(request, sums);
   // The trial energies of compute fep and of Monte Carlo fixes leave the step's value alone.
-  if (!request.energy || eflag_only != 0) return;
+  if (!request.energy || is_trial(*lmp, *this)) return;
   lambda_slope_ = atom->natoms > 0 ? atoms_->lambda_slope() : 0;
 }
 

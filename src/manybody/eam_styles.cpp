@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string_view>
+#include <type_traits>
 
 #include "comm.h"
 #include "compute.h"
@@ -16,6 +17,7 @@
 #include "pair/read_on_host.h"
 #include "pair_eam_alloy.h"
 #include "pair_eam_fs.h"
+#include "plugin/lammps_version.h"
 
 namespace tessera {
 namespace {
@@ -54,7 +56,9 @@ template <class Cpu>
 class EamPair final : public PairOnDevice<Cpu>, public ReadOnHost {
  public:
   using Base = PairOnDevice<Cpu>;
-  using Base::Base;
+
+  explicit EamPair(LAMMPS_NS::LAMMPS* lmp)
+      : EamPair(lmp, std::bool_constant<constructs_eam_base>{}) {}
 
   const std::string& host_reader() const override { return reader_; }
 
@@ -96,6 +100,12 @@ class EamPair final : public PairOnDevice<Cpu>, public ReadOnHost {
 
  private:
   static constexpr int half_list_id = 1;
+  static constexpr bool constructs_eam_base =
+      eam_base_is_virtual && !std::is_same_v<Cpu, LAMMPS_NS::PairEAM>;
+
+  EamPair(LAMMPS_NS::LAMMPS* lmp, std::true_type /*constructs_eam_base*/)
+      : LAMMPS_NS::PairEAM(lmp), Base(lmp) {}
+  EamPair(LAMMPS_NS::LAMMPS* lmp, std::false_type /*constructs_eam_base*/) : Base(lmp) {}
 
   // single() spreads the embedding energy over an atom's pairs in the CPU's half list, so only the
   // CPU style itself can prepare for it. Its forces are thrown away.

@@ -12,6 +12,7 @@
 #include "manybody/styles.h"
 #include "pair/dpd_styles.h"
 #include "plugin/fix_gpu.h"
+#include "plugin/lammps_version.h"
 #include "rigid/styles.h"
 #include "step/verlet_gpu.h"
 #include "utils.h"
@@ -62,6 +63,7 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
   add_solvent_styles(registry);
   add_sampling_styles(registry);
   add_adapt_fixes(registry);
+  add_styles_of_version(registry);
   if (lammps_config_has_package("FEP") != 0) add_fep_compute(registry);
   if (lammps_config_has_package("ASPHERE") != 0) {
     add_asphere_integrators(registry);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "error.h"
+#include "plugin/lammps_version.h"
 #include "step/among.h"
 
 namespace tessera {
@@ -41,7 +42,7 @@ std::string write_rows(Dump* dump) {
   if (std::fflush(file) != 0 || std::ferror(file) != 0) {
     return fmt::format("Error writing dump {}: {}", dump->id, LAMMPS_NS::utils::getsyserror());
   }
-  if (dump->*&Members::multifile != 0) file = nullptr;  // which closes it
+  if (dump->*&Members::multifile != 0) close_file(*dump);
   return {};
 }
 

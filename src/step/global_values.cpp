@@ -15,6 +15,7 @@
 #include "input.h"
 #include "modify.h"
 #include "output.h"
+#include "plugin/lammps_version.h"
 #include "plugin/private_members.h"
 #include "step/among.h"
 #include "step/obstacles.h"
@@ -26,7 +27,6 @@ namespace tessera {
 using LAMMPS_NS::ComputePressure;
 using LAMMPS_NS::Thermo;
 
-TESSERA_EXPOSE(Definitions, LAMMPS_NS::Variable::variables);
 TESSERA_EXPOSE(ThermoComputes, Thermo::computes);
 TESSERA_EXPOSE(ThermoComputeCount, Thermo::ncompute);
 TESSERA_EXPOSE(ThermoFixes, Thermo::fixes);
@@ -127,13 +127,13 @@ bool GlobalValues::follows_from_clock(const std::string& name) {
 
 bool GlobalValues::variable(int index) {
   LAMMPS_NS::Variable& variables = *lmp_->input->variable;
-  const char* style = variables.get_style(index);
+  const char* style = variable_style(variables, index);
   if (style == nullptr) return false;
   // An internal variable changes only when the host acts, and no later step is queued by then.
   if (clock_only_ && among(style, "timer")) return false;
   if (among(style, variables_of_fixed_text)) return true;
   if (!among(style, "equal vector format") || !open_variables_.insert(index).second) return false;
-  const std::string definition = (variables.*member(Definitions{}))[index].data[0];
+  const std::string definition = variable_definition(variables, index);
   const bool global = among(style, "format") ? variable(definition) : formula(definition);
   open_variables_.erase(index);
   return global;

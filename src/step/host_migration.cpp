@@ -8,6 +8,7 @@
 #include "domain.h"
 #include "fix.h"
 #include "modify.h"
+#include "plugin/lammps_version.h"
 #include "step/host_atoms.h"
 #include "step/host_rotors.h"
 
@@ -60,7 +61,7 @@ class Owners {
 };
 
 int longest_record(const LAMMPS_NS::LAMMPS& lmp) {
-  int values = LAMMPS_NS::Comm::BUFEXTRA + lmp.atom->avec->maxexchange;
+  int values = exchange_allowance + lmp.atom->avec->maxexchange;
   for (const LAMMPS_NS::Fix* fix : lmp.modify->get_fix_list()) values += fix->maxexchange;
   return values;
 }

@@ -5,6 +5,7 @@
 #include "atom.h"
 #include "atom_vec_ellipsoid.h"
 #include "atoms/rotor.h"
+#include "plugin/lammps_version.h"
 #include "step/host_atoms.h"
 
 namespace tessera {
@@ -13,7 +14,7 @@ class HostRotors {
  public:
   explicit HostRotors(LAMMPS_NS::Atom& atom)
       : atom_(atom),
-        style_(atom.superellipsoid_flag != 0
+        style_(has_superellipsoids(atom)
                    ? nullptr
                    : dynamic_cast<LAMMPS_NS::AtomVecEllipsoid*>(atom.style_match("ellipsoid"))) {}
 
