@@ -13,6 +13,8 @@ from pathlib import Path
 DOC = Path(__file__).resolve().parent.parent / "doc"
 KINDS = ["Pair", "KSpace", "Bond", "Angle", "Dihedral", "Improper", "Fix", "Compute"]
 ACCELERATORS = {"GPU", "INTEL", "KOKKOS", "OPENMP", "OPT"}
+DOCUMENTED_VERSION = "4 Jul 2026"
+OWN = "Tessera's own"
 HEADING = """# Table of styles
 
 <!-- Written by scripts/style_table.py. -->
@@ -68,9 +70,32 @@ def make_page(lammps: str, tree: Path) -> str:
             resident = "yes" if style in ours else "no: it runs on the CPU"
             if style in exceptions:
                 resident += ", but for [some options](styles.md#options-that-need-offload)"
-            package = packages.get(style, "Tessera's own")
+            package = packages.get(style, OWN)
             page += f"| `{style[1]}` | {package} | {resident} |\n"
     return page
+
+
+def is_documented_version(tree: Path) -> bool:
+    return f'"{DOCUMENTED_VERSION}"' in (tree / "src" / "version.h").read_text()
+
+
+def expected_styles(page: str, tree: Path) -> set[Style]:
+    """Those that the page gives a /gpu form, without those whose parents the tree lacks."""
+    parents = {style for style, _ in styles_in_tree(tree)}
+    parts = re.split(r"^## (\w+)$", page, flags=re.M)
+    return {
+        (kind.lower(), name)
+        for kind, rows in zip(parts[1::2], parts[2::2], strict=True)
+        for name, package in re.findall(r"^\| `(.*?)` \| (.*?) \| yes", rows, re.M)
+        if package == OWN or (kind.lower(), name) in parents
+    }
+
+
+def check_other_version(page: str, lammps: str, tree: Path) -> None:
+    kinds = {kind.lower() for kind in KINDS}
+    ours = {style for style in registered_styles(lammps) if style[0] in kinds}
+    if differing := ours ^ expected_styles(page, tree):
+        sys.exit(f"The table and the plugin differ in {sorted(differing)}")
 
 
 def main() -> None:
@@ -81,7 +106,13 @@ def main() -> None:
     parser.add_argument("--check", action="store_true", help="fail if the page is out of date")
     parser.add_argument("lammps")
     args = parser.parse_args()
-    page, path = make_page(args.lammps, args.src), DOC / "style-table.md"
+    path = DOC / "style-table.md"
+    if not is_documented_version(args.src):
+        if not args.check:
+            sys.exit(f"The table is written from LAMMPS {DOCUMENTED_VERSION}")
+        check_other_version(path.read_text(), args.lammps, args.src)
+        return
+    page = make_page(args.lammps, args.src)
     if not args.check:
         path.write_text(page)
     elif page != path.read_text():

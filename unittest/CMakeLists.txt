@@ -24,7 +24,7 @@ target_link_libraries(test_support PUBLIC GTest::gmock GTest::gtest)
 add_library(lammps_test_support STATIC
   support/main.cpp support/one_rank_only.cpp support/ranks.cpp support/simulation.cpp
   support/snapshot.cpp support/styles.cpp support/systems.cpp support/transcript.cpp
-  support/variant.cpp)
+  support/variant.cpp support/lammps_versions.cpp)
 target_link_libraries(lammps_test_support PUBLIC test_support LAMMPS::lammps)
 
 add_executable(test_styles

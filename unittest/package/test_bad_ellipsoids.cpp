@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "unittest/support/lammps_versions.h"
 #include "unittest/support/simulation.h"
 
 namespace tessera::test {
@@ -71,6 +72,8 @@ TEST_P(BadEllipsoids, SingularMatrixInMidRun) {
                        run 100)",
                    "Bad matrix inversion in mldivide3");
 }
+
+const OnlyInLammpsOf kSuperellipsoids(2026, "*.SuperellipsoidsAreRefused/*", "superellipsoids");
 
 TEST_P(BadEllipsoids, SuperellipsoidsAreRefused) {
   EXPECT_THAT(Simulation(gpu_arguments(Precision::kMixed))

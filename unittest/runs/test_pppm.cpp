@@ -1,6 +1,7 @@
 // pppm/gpu and pppm/cg/gpu with each of their options.
 
 #include "unittest/runs/whole_run.h"
+#include "unittest/support/lammps_versions.h"
 #include "unittest/support/systems.h"
 
 namespace tessera::test {
@@ -104,6 +105,8 @@ std::vector<RunCase> cases() {
   }
   return all;
 }
+
+const OnlyInLammpsOf kTiltedSlab(2026, "*/SlabTriclinic_*", "a slab in a triclinic box");
 
 INSTANTIATE_TEST_SUITE_P(Pppm, WholeRun, in_both_precisions(cases()), run_name);
 

@@ -5,6 +5,7 @@
 #include "atom.h"
 #include "lammps.h"
 #include "unittest/steps/trajectory.h"
+#include "unittest/support/lammps_versions.h"
 
 namespace tessera::test {
 namespace {
@@ -147,7 +148,10 @@ std::vector<RunCase> walls() {
               tallied("d",
                       "all wall/table spline 7 zlo EDGE " + table + "3 yhi EDGE " + table + "2") +
               tallied("a", "all wall/colloid xlo EDGE v_wiggle 1 3 zhi EDGE 5 1.5 2.5") +
-              tallied("b", "all wall/harmonic/outside ylo 1 3 0 0.8 yhi 4 2 0 2 units box"),
+              tallied("b",
+                      since_2026("fix wall/harmonic/outside",
+                                 "all wall/harmonic/outside ylo 1 3 0 0.8 yhi 4 2 0 2 units box",
+                                 "all wall/harmonic ylo EDGE 3 0 2")),
           "f_a f_a[*] f_b f_b[*] f_c f_c[1] f_d f_d[*]",
           "atom_style hybrid sphere charge\n" + open_melt()),
       with_fixes("Indenters", R"(

@@ -6,6 +6,7 @@
 
 #include "library.h"
 #include "unittest/steps/trajectory.h"
+#include "unittest/support/lammps_versions.h"
 
 namespace tessera::test {
 namespace {
@@ -21,7 +22,6 @@ const char* const kBiases = R"(
     compute drifting odd temp/com
     compute local all temp/region slab
     compute flowing all temp/deform
-    compute both odd temp/deform temp drifting
     variable target equal 1.5+sin(20*time)
 )";
 const char* const kBox = "lx ly lz xlo ylo xy xz yz ";
@@ -35,7 +35,8 @@ RunCase melt_with(const std::string& name, const std::string& commands,
                   const std::string& columns = "", const std::string& runs = "run 30") {
   return {
       name,
-      {small_melt(), kTwoGroups, kFixedSchedule, kBiases, commands,
+      {small_melt(), kTwoGroups, kFixedSchedule, kBiases,
+       "compute both odd temp/deform" + since_2026("temp/deform temp", " temp drifting"), commands,
        full_output(std::string(kBox) + "ecouple " + columns), "dump_modify atoms every 15", runs},
       "",
       expect_no_transfer};
@@ -67,10 +68,12 @@ std::vector<RunCase> in_any_precision() {
           variable speed equal 2
           fix pull all deform 1 x variable v_growth v_speed)",
                 "f_md f_md[*] c_flat c_flat[*] c_drifting c_drifting[*]"),
-      sheared("Sllod", R"(
+      sheared("Sllod",
+              R"(
           unfix md
           fix md all nvt/sllod temp 2 2 0.2
-          fix shear all deform 0 xy erate 0.6 remap v)",
+          fix shear all deform )" +
+                  since_2026("fix deform 0", "0", "1") + " xy erate 0.6 remap v",
               "f_md c_flowing c_flowing[*] c_both"),
       melt_with("Berendsen", R"(
           fix heat all temp/berendsen v_target 0 0.2
@@ -100,13 +103,20 @@ std::vector<RunCase> deformations() {
           unfix md
           fix md all nvt/sllod temp 2 2 0.2 peculiar yes psllod yes)",
               "f_md"),
-      sheared("LegacySllodWithDrift", R"(
+      sheared("LegacySllodWithDrift",
+              R"(
           fix shear all deform 1 xy erate 0.6 remap v
           unfix md
-          fix md odd nvt/sllod temp 2 2 0.2 integrator legacy
+          fix md odd nvt/sllod temp 2 2 0.2)" +
+                  since_2026("nvt/sllod integrator", " integrator legacy") + R"(
           fix_modify md temp both
           fix rest even nve)",
               "f_md c_both"),
+      with_transfers(melt_with("FlipOfTwoTilts", kLeaning + std::string(R"(
+          change_box all yz final $(-0.46*ly) remap units box
+          neigh_modify every 1
+          fix shear all deform 1 xz erate 0.1 yz erate -0.5)")),
+                     since_2026("a lasting flip of yz under xz", "", "both xz and yz")),
       melt_with("ShrinkWrappedWire",
                 "change_box all boundary p s s\nfix pull all deform 1 x erate 0.5"),
       with_transfers(sheared("FixesBehindReader", R"(
@@ -154,8 +164,16 @@ std::vector<RunCase> thermostats() {
           fix second all langevin 0 0 0.5 7
           fix_modify second temp local)",
                 "f_first"),
+      with_transfers(melt_with("LangevinWithGjf", R"(
+          unfix md
+          fix bath all langevin 1 1 0.5 7 gjf vhalf
+          fix md all nve)"),
+                     "langevin with gjf"),
   };
 }
+
+const OnlyInLammpsOf kMixedFlow(2026, "*/MixedFlowFlipsTwoTilts_*", "fix deform erate/rescale");
+const OnlyInLammpsOf kGjf(2025, "*/LangevinWithGjf_*", "fix langevin gjf");
 
 INSTANTIATE_TEST_SUITE_P(Baths, Trajectory, in_both_precisions(in_any_precision()), run_name);
 INSTANTIATE_TEST_SUITE_P(Deformations, Trajectory, in_double(deformations()), run_name);

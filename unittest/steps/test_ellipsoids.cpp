@@ -6,6 +6,7 @@
 
 #include "library.h"
 #include "unittest/steps/trajectory.h"
+#include "unittest/support/lammps_versions.h"
 #include "unittest/support/one_rank_only.h"
 
 namespace tessera::test {
@@ -90,6 +91,11 @@ std::vector<RunCase> cases() {
        {bulk(), "compute flat all temp/partial 1 1 0\ncompute biased all temp/asphere bias flat",
         "fix md all nvt/asphere temp 2 2 0.2\nfix_modify md temp biased", run_with_output()},
        "compute temp/asphere"},
+      // It counts the atoms in the region only if it knows its bias by name.
+      {"BiasDefinedLater",
+       {bulk(), "compute biased all temp/asphere bias local",
+        "region slab block 1 5 INF INF INF INF units box\ncompute local all temp/region slab",
+        "fix md all nve/asphere", thermo_output("c_biased") + "run 4"}},
       {"Superellipsoids",
        {"atom_style ellipsoid superellipsoid", ellipsoids("sc 0.2", "0 5 0 4 0 4"),
         "pair_style lj/cut 2.5\npair_coeff * * 1 1\ncompute heat all temp/asphere",
@@ -126,6 +132,7 @@ TEST_F(Ellipsoids, IntegratorsNeedTheirAtomStyle) {
   }
 }
 
+const OnlyInLammpsOf kSuperellipsoids(2026, "*/Superellipsoids_*", "superellipsoids");
 const OneRankOnly kPointParticles("Ellipsoids.IntegratorsRefusePointParticles",
                                   "LAMMPS raises this ERROR on one rank");
 

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "unittest/steps/trajectory.h"
+#include "unittest/support/lammps_versions.h"
 #include "unittest/support/one_rank_only.h"
 
 namespace tessera::test {
@@ -83,6 +84,7 @@ std::vector<RunCase> by_place() {
 
 INSTANTIATE_TEST_SUITE_P(HostSteps, Trajectory, in_double(in_any_order()), run_name);
 INSTANTIATE_TEST_SUITE_P(HostMoves, Trajectory, in_double(by_place()), run_name);
+const OnlyInLammpsOf kHmc(2026, "*/HybridMonteCarlo_*", "fix hmc");
 const OneRankOnly kMoves("HostMoves/*",
                          "Monte Carlo moves pick atoms by their place in the arrays");
 

@@ -84,7 +84,7 @@ std::string body_columns(int body) {
 // Summed, since the order of bodies is not the CPU's.
 const char* const kBodyComputes = R"(
     compute body all rigid/local bodies mol xu yu zu vx fy tqz omegax angmomy quatw quatj
-    compute sum all reduce sumsq c_body[*] inputs local
+    compute sum all reduce sumsq c_body[1] c_body[2] c_body[3] c_body[4] c_body[5] c_body[6] c_body[7] c_body[8] c_body[9] c_body[10] c_body[11] inputs local
     compute turning all erotate/rigid bodies
     compute moving all ke/rigid bodies)";
 

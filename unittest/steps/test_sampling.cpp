@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "unittest/steps/trajectory.h"
+#include "unittest/support/lammps_versions.h"
+#include "unittest/support/one_rank_only.h"
 
 namespace tessera::test {
 namespace {
@@ -127,6 +129,10 @@ std::vector<RunCase> exact() {
 std::vector<RunCase> on_host() {
   std::vector<RunCase> cases = {
       melt_with("AveragedOrigins", "compute msd all msd average yes", "c_msd[*]"),
+      melt_with("DisplacementOfFewerAtoms",
+                "region anywhere block INF INF INF INF INF INF\n"
+                "fix dry all evaporate 13 1 anywhere 55\ncompute msd all msd",
+                "c_msd[*]"),
       melt_with("ReplacedColumn", "compute r all reduce max vx c_ke replace 2 1", "c_r[*]"),
       melt_with(
           "BiasedStress",
@@ -139,6 +145,9 @@ std::vector<RunCase> on_host() {
   for (RunCase& run_case : cases) run_case.check = {};
   return cases;
 }
+
+const OnlyInLammpsOf kFewerAtoms(2025, "*/DisplacementOfFewerAtoms_*", "compute msd of lost atoms");
+const OneRankOnly kEvaporation("*/DisplacementOfFewerAtoms_*", "atoms are picked by their place");
 
 INSTANTIATE_TEST_SUITE_P(Samples, Trajectory, in_both_precisions(in_any_precision()), run_name);
 INSTANTIATE_TEST_SUITE_P(ExactSamples, Trajectory, in_double(exact()), run_name);

@@ -1,6 +1,8 @@
 #include "unittest/styles/fix_file.h"
 
 #include "unittest/styles/yaml_file.h"
+#include "unittest/support/lammps_versions.h"
+#include "unittest/support/paths.h"
 
 namespace tessera::test {
 namespace {
@@ -13,13 +15,27 @@ Style tested_style(const YAML::Node& yaml) {
   return {};
 }
 
+// Where a file names none, they are the string literals in this part of LAMMPS's test program.
+std::string coefficient_commands(const YAML::Node& yaml) {
+  if (yaml["input_coeffs"]) return include_command(yaml, "input_coeffs");
+  const std::string program = read_file(yaml_folder().parent_path() / "test_fix_timestep.cpp");
+  const size_t first = program.find("command(\"pair_style");
+  std::string commands;
+  for (const std::string& line :
+       script_lines(program.substr(first, program.find("for (", first) - first))) {
+    const size_t start = line.find('"') + 1;
+    commands += line.substr(start, line.rfind('"') - start) + "\n";
+  }
+  return commands;
+}
+
 FixFile parse(const YAML::Node& yaml, const std::string& name) {
   FixFile file{name,
                tested_style(yaml),
                yaml["epsilon"].as<double>(),
                "variable input_dir index \"" + yaml_folder().string() + "\"\n" +
                    text_of(yaml, "pre_commands") + include_command(yaml, "input_file") +
-                   include_command(yaml, "input_coeffs"),
+                   coefficient_commands(yaml),
                text_of(yaml, "post_commands"),
                {}};
   const auto add = [&](const char* quantity, const char* key, size_t skipped) {
@@ -36,9 +52,10 @@ FixFile parse(const YAML::Node& yaml, const std::string& name) {
 
 std::vector<FixFile> find_fix_files() {
   const Simulation simulation;
+  const std::string malformed = since_2026("valid YAML for brownian", "", "fix-timestep-brownian");
   std::vector<FixFile> files;
   for (const std::filesystem::path& path : yaml_paths()) {
-    if (path.stem().string().rfind("fix-timestep-", 0) != 0) continue;
+    if (path.stem().string().rfind("fix-timestep-", 0) != 0 || path.stem() == malformed) continue;
     const YAML::Node yaml = YAML::LoadFile(path);
     if (registered_styles().count(tested_style(yaml)) > 0 && has_prerequisites(simulation, yaml)) {
       files.push_back(parse(yaml, path.stem()));

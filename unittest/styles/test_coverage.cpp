@@ -4,6 +4,7 @@
 
 #include "unittest/styles/fix_file.h"
 #include "unittest/styles/force_file.h"
+#include "unittest/support/lammps_versions.h"
 
 namespace tessera::test {
 namespace {
@@ -35,6 +36,16 @@ TEST(Coverage, EveryRegisteredStyleIsChecked) {
   for (const std::string& name : words("temp/com temp/deform temp/partial temp/region")) {
     checked.insert({"compute", name});  // unittest/steps/test_baths.cpp
   }
+  // unittest/runs/test_ellipsoid_pairs.cpp, unittest/steps/test_ellipsoids.cpp and
+  // unittest/steps/test_atom_fixes.cpp
+  const auto without_file = [&](const char* category, const char* names) {
+    for (const std::string& name :
+         words(since_2026("YAML files of ellipsoids, indent and viscous", "", names))) {
+      checked.emplace(category, name);
+    }
+  };
+  without_file("pair", "gayberne resquared");
+  without_file("fix", "nph/asphere npt/asphere nve/asphere nvt/asphere indent viscous");
   for (const ForceFile& file : force_files()) {
     checked.insert(file.device_styles.begin(), file.device_styles.end());
   }
@@ -70,8 +81,8 @@ TEST(Coverage, NoStyleHasGoneMissing) {
        "addforce enforce2d langevin nph npt nve nvt setforce shake nph/asphere npt/asphere "
        "nve/asphere nvt/asphere aveforce efield gravity momentum nve/limit recenter spring "
        "spring/self viscous wall/harmonic wall/lj1043 wall/lj126 wall/lj93 wall/morse "
-       "wall/reflect wall/region wall/table wall/colloid wall/harmonic/outside indent lineforce "
-       "planeforce nve/noforce"},
+       "wall/reflect wall/region wall/table wall/colloid indent lineforce planeforce nve/noforce " +
+           since_2026("fix wall/harmonic/outside", "wall/harmonic/outside")},
       {"compute",
        "temp temp/asphere temp/com temp/deform temp/partial temp/region "
        "com heat/flux msd reduce vacf"},

@@ -158,9 +158,11 @@ class ForceFileTest : public DeviceTest, public testing::WithParamInterface<Para
     }
   }
 
-  // Some styles keep their coefficients out of restart files, and kspace always does.
-  void restart(Simulation& writer, Simulation& reader) const {
+  // Some styles keep their coefficients out of restart files, and kspace always does. Returns the
+  // writer's results, which write_restart may clear.
+  Snapshot restart(Simulation& writer, Simulation& reader) const {
     start(writer, file_.setup_script(true));
+    Snapshot written = take_snapshot(writer);
     writer.execute("write_restart styles.restart");
     reader.execute("variable input_dir index \"" + yaml_folder().string() + "\"");
     const bool makes_box = file_.pre_commands.find("create_box") != std::string::npos;
@@ -171,6 +173,7 @@ class ForceFileTest : public DeviceTest, public testing::WithParamInterface<Para
       reader.execute(file_.coeff_commands);
     }
     start(reader, file_.post_commands);
+    return written;
   }
 
   const ForceFile& file_ = std::get<ForceFile>(GetParam());
@@ -191,17 +194,17 @@ TEST_P(ForceFileTest, NewtonOff) { check_run(false); }
 TEST_P(ForceFileTest, RestartsFromCpu) {
   Simulation cpu;
   Simulation gpu(gpu_arguments(precision_));
-  restart(cpu, gpu);
+  const Snapshot on_cpu = restart(cpu, gpu);
   EXPECT_THAT(styles_on_device(gpu), testing::IsSupersetOf(file_.device_styles));
-  expect_close(take_snapshot(gpu), take_snapshot(cpu), tolerance_);
+  expect_close(take_snapshot(gpu), on_cpu, tolerance_);
 }
 
 TEST_P(ForceFileTest, RestartsOnCpu) {
   Simulation cpu;
   Simulation gpu(gpu_arguments(precision_));
-  restart(gpu, cpu);
+  const Snapshot on_gpu = restart(gpu, cpu);
   EXPECT_THAT(styles_on_device(cpu), testing::IsEmpty());
-  expect_close(take_snapshot(gpu), take_snapshot(cpu), tolerance_);
+  expect_close(on_gpu, take_snapshot(cpu), tolerance_);
 }
 
 std::string test_name(const testing::TestParamInfo<Parameters>& info) {

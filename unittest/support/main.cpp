@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "unittest/support/lammps_versions.h"
 #include "unittest/support/one_rank_only.h"
 #include "unittest/support/paths.h"
 #include "unittest/support/ranks.h"
@@ -41,6 +42,7 @@ void report_from_first_rank() {
 int run_suite_on_all_ranks(int argc, char** argv) {
   const std::filesystem::path scratch = enter_scratch_folder(from_first_rank(getpid()));
   testing::InitGoogleTest(&argc, argv);
+  leave_out_tests_of_other_versions();
   if (rank_count() > 1) {
     leave_out_one_rank_tests();
     report_from_first_rank();

@@ -1,12 +1,11 @@
 #include "unittest/support/one_rank_only.h"
 
-#include <gtest/gtest.h>
-
 #include <iostream>
 #include <map>
 #include <string>
 
 #include "unittest/support/ranks.h"
+#include "unittest/support/suite.h"
 
 namespace tessera::test {
 namespace {
@@ -23,12 +22,10 @@ OneRankOnly::OneRankOnly(const char* pattern, const char* reason) {
 }
 
 void leave_out_one_rank_tests() {
-  std::string filter = GTEST_FLAG_GET(filter);
   for (const auto& [pattern, reason] : reasons_by_pattern()) {
-    filter.append(filter.find('-') == std::string::npos ? "-" : ":").append(pattern);
+    leave_out(pattern);
     if (this_rank() == 0) std::cout << "One rank only: " << pattern << " (" << reason << ")\n";
   }
-  GTEST_FLAG_SET(filter, filter);
 }
 
 }  // namespace tessera::test

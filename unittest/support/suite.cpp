@@ -19,6 +19,11 @@ fs::path enter_scratch_folder(int process_id) {
   return scratch;
 }
 
+void leave_out(const std::string& pattern) {
+  const std::string filter = GTEST_FLAG_GET(filter);
+  GTEST_FLAG_SET(filter, filter + (filter.find('-') == std::string::npos ? "-" : ":") + pattern);
+}
+
 int run_selected_tests() {
   const int failed = RUN_ALL_TESTS();
   const testing::UnitTest& tests = *testing::UnitTest::GetInstance();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 
 namespace tessera::test {
 
@@ -13,5 +14,8 @@ int run_selected_tests();
 
 // Both of these, for a program that is one process.
 int run_suite(int argc, char** argv);
+
+// Takes tests out of the selection. The pattern is that of --gtest_filter.
+void leave_out(const std::string& pattern);
 
 }  // namespace tessera::test
