@@ -86,6 +86,13 @@ class Timing:
         return self.steps * self.atoms / self.seconds / 1e6
 
 
+@dataclass
+class Comparison:
+    name: str
+    atoms: int
+    rates: dict[str, list[float]]  # of each label's runs
+
+
 def time_case(command: str, name: str, n: str, args: argparse.Namespace) -> Timing:
     """Time in.NAME, replicated n times along each axis."""
     variables = {"src": args.src, "n": n, "seconds": args.seconds, "warm": args.warm}
