@@ -44,6 +44,7 @@ tessera_kernel_sources(tessera_device
   integrate/rescaling.cu
   integrate/rotation.cu
   integrate/rules.cu
+  integrate/seam.cu
   integrate/shake.cu
   integrate/step_values.cu
   integrate/velocity_verlet.cu

@@ -37,6 +37,7 @@ add_library(tessera MODULE
   fix/deform_gpu.cpp
   fix/force_fixes.cpp
   fix/indenter.cpp
+  fix/nve_gpu.cpp
   fix/region_reader.cpp
   fix/restraint_fixes.cpp
   fix/shake_gpu.cpp
@@ -74,10 +75,12 @@ add_library(tessera MODULE
   step/host_migration.cpp
   step/host_steps.cpp
   step/host_visits.cpp
+  step/list_settings.cpp
   step/obstacles.cpp
   step/offload_forces.cpp
   step/resident_run.cpp
   step/sampling.cpp
+  step/step_tallies.cpp
   step/style_set.cpp
   step/verification.cpp
   step/verlet_gpu.cpp)

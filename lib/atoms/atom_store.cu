@@ -73,6 +73,13 @@ struct ToHostOrder : Transfer<Real> {
   }
 };
 
+void copy_rotors(Stream& stream, const Rotors& to, const Rotors& from, int count) {
+  stream.copy(to.orientation, from.orientation, count * sizeof(Quaternion));
+  for (Vec3d* Rotors::*part : {&Rotors::angular_momentum, &Rotors::torque, &Rotors::shape}) {
+    stream.copy(to.*part, from.*part, count * sizeof(Vec3d));
+  }
+}
+
 }  // namespace
 
 AtomStore::AtomStore(Device& device, Ranks& ranks, Precision precision)
@@ -95,7 +102,10 @@ AtomStore::AtomStore(Device& device, Ranks& ranks, Precision precision)
       special_partners_(device, "special partners"),
       device_staging_(device, "transfer staging"),
       host_staging_(device),
-      rotors_(device, "orientations"),
+      orientations_(device, "orientations"),
+      angular_momenta_(device, "orientations"),
+      torques_(device, "orientations"),
+      shapes_(device, "orientations"),
       rotor_staging_(device) {}
 
 void AtomStore::load(Stream& stream, const std::vector<AtomProperties>& properties,
@@ -126,7 +136,7 @@ void AtomStore::resize(Stream& stream, int count, int guests) {
   grow(has_velocities_ ? with_guests() : 0, velocity_);
   grow(count, images_, unreported_wraps_);
   grow(has_specials_ ? count : 0, specials_);
-  grow(has_rotors_ ? count : 0, rotors_);
+  grow(has_rotors_ ? count : 0, orientations_, angular_momenta_, torques_, shapes_);
   device_staging_.reserve(count);
   host_staging_.reserve(count);
 }
@@ -159,8 +169,18 @@ void AtomStore::keep_velocities(bool keep) {
 void AtomStore::keep_rotors(bool keep) {
   has_rotors_ = keep;
   if (!keep) return;
-  rotors_.reserve(count_);
-  rotor_staging_.reserve(count_);
+  orientations_.reserve(count_);
+  for (Buffer<Vec3d>* vectors : {&angular_momenta_, &torques_, &shapes_}) vectors->reserve(count_);
+  rotor_staging_.reserve(count_ * Rotors::bytes_each);
+}
+
+void AtomStore::upload_rotors(Stream& stream) {
+  copy_rotors(stream, view().rotors, rotor_staging(), count_);
+}
+
+void AtomStore::download_rotors(Stream& stream) {
+  rotor_staging_.reserve(count_ * Rotors::bytes_each);
+  copy_rotors(stream, rotor_staging(), view().rotors, count_);
 }
 
 void AtomStore::upload(Stream& stream, Field field) {
@@ -171,11 +191,15 @@ void AtomStore::upload(Stream& stream, Field field) {
   });
 }
 
-void AtomStore::download(Stream& stream, Field field) {
+void AtomStore::put_in_host_order(Stream& stream, Field field) {
   with_real(precision_, [&](auto zero) {
     using Real = decltype(zero);
     for_each(stream, count_, ToHostOrder<Real>{{view(), force<Real>(), field, scratch()}});
   });
+}
+
+void AtomStore::download(Stream& stream, Field field) {
+  put_in_host_order(stream, field);
   host_staging_.copy_from(stream, device_staging_.data(), count_);
 }
 
@@ -205,7 +229,8 @@ AtomStore::View AtomStore::view() const {
           store_index_.data(),
           images_.data(),
           unreported_wraps_.data(),
-          has_rotors_ ? rotors_.data() : nullptr,
+          {has_rotors_ ? orientations_.data() : nullptr, angular_momenta_.data(), torques_.data(),
+           shapes_.data()},
           properties_.data(),
           has_specials_ ? specials_.data() : nullptr,
           special_partners_.data()};

@@ -61,7 +61,7 @@ class AtomStore {
     Vec3i* images;  // counted from load(), until upload_images()
     // Box lengths by which the device has wrapped each atom since the host last took the positions.
     Vec3i* unreported_wraps;
-    Rotor* rotors;  // null unless the atoms may be ellipsoids; guests have none
+    Rotors rotors;  // exist only if the atoms may be ellipsoids; guests have none
     AtomProperties* properties;
     SpecialRange* specials;  // null if no atom has special partners
     const SpecialPartner* special_partners;
@@ -106,11 +106,13 @@ class AtomStore {
   enum class Field { position, velocity, force };
   void upload(Stream& stream, Field field);
   void download(Stream& stream, Field field);
+  // The first half of a download, which leaves the vectors in scratch().
+  void put_in_host_order(Stream& stream, Field field);
   Vec3d* staging() const { return host_staging_.data(); }
   // Likewise, through a staging area of their own.
-  void upload_rotors(Stream& stream) { rotor_staging_.copy_to(stream, rotors_.data(), count_); }
-  void download_rotors(Stream& stream) { rotor_staging_.copy_from(stream, rotors_.data(), count_); }
-  Rotor* rotor_staging() const { return rotor_staging_.data(); }
+  void upload_rotors(Stream& stream);
+  void download_rotors(Stream& stream);
+  Rotors rotor_staging() const { return Rotors::in(rotor_staging_.data(), count_); }
 
   // The host's image flags, which are in the staging area.
   void upload_images(Stream& stream);
@@ -173,8 +175,9 @@ class AtomStore {
   Buffer<SpecialPartner> special_partners_;
   Buffer<Vec3d> device_staging_;
   PinnedBuffer<Vec3d> host_staging_;
-  Buffer<Rotor> rotors_;
-  PinnedBuffer<Rotor> rotor_staging_;
+  Buffer<Quaternion> orientations_;
+  Buffer<Vec3d> angular_momenta_, torques_, shapes_;
+  PinnedBuffer<std::byte> rotor_staging_;
 };
 
 }  // namespace tessera

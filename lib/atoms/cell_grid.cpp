@@ -2,12 +2,13 @@
 
 #include <algorithm>
 
+#include "runtime/tuning.h"
+
 namespace tessera {
 namespace {
 
-constexpr double atoms_per_cell = 1.5;
 constexpr double sort_steps_per_cluster = 40;
-// Keeps owned, ghost and unused keys within 31 bits.
+// Keeps the keys of owned atoms and ghosts within 30 bits.
 constexpr int max_key_bits = 29;
 
 Vec3i longest_axis_first(const Box& box) {
@@ -26,7 +27,7 @@ GridShape GridShape::choose(const Box& box, int atoms, double density, double ha
   const double max_cells = std::clamp(4.0 * atoms, 0x1p18, 0x1p26);
 
   // A mostly empty box gives up cells along the columns first, and then widens the columns.
-  Vec3d wanted{cluster_width * atoms_per_cell / cluster_size, cluster_width, cluster_width};
+  Vec3d wanted{cluster_width * tuning::atoms_per_cell / cluster_size, cluster_width, cluster_width};
   while (true) {
     double total = 1;
     for (int axis = 0; axis < box.dimension; ++axis) {

@@ -31,12 +31,10 @@ struct GridShape {
     return {v[axes.x], v[axes.y], v[axes.z]};
   }
 
-  // Owned atoms sort before ghosts, and unused entries last.
+  // Owned atoms sort before ghosts.
   TESSERA_HOST_DEVICE std::uint32_t first_ghost_key() const {
     return static_cast<std::uint32_t>(cell_count()) << fine_bits;
   }
-  TESSERA_HOST_DEVICE std::uint32_t unused_key() const { return 2 * first_ghost_key(); }
-  int key_bits() const { return bits_for(std::int64_t{unused_key()} + 1); }
 };
 
 // A shape laid over the box of one rebuild.

@@ -51,7 +51,7 @@ struct FindLeavers {
         host,
         atom,
         {atoms.position[atom], atoms.velocity[atom], force[atom].xyz.template as<double>(),
-         atoms.images[host], atoms.rotors != nullptr ? atoms.rotors[host] : Rotor{}}};
+         atoms.images[host], atoms.rotors.exist() ? atoms.rotors.get(host) : Rotor{}}};
   }
 };
 
@@ -79,7 +79,7 @@ struct MoveInHostOrder {
     atoms.properties[to] = atoms.properties[from];
     atoms.images[to] = atoms.images[from];
     atoms.unreported_wraps[to] = atoms.unreported_wraps[from];
-    if (atoms.rotors != nullptr) atoms.rotors[to] = atoms.rotors[from];
+    if (atoms.rotors.exist()) atoms.rotors.set(to, atoms.rotors.get(from));
     if (atoms.specials != nullptr) atoms.specials[to] = atoms.specials[from];
     atoms.store_index[to] = atoms.store_index[from];
     atoms.host_index[atoms.store_index[from]] = to;
@@ -114,7 +114,7 @@ struct SettleArrivals {
     atoms.properties[atom] = arrival.properties;
     atoms.images[atom] = arrival.motion.image;
     atoms.unreported_wraps[atom] = {};
-    if (atoms.rotors != nullptr) atoms.rotors[atom] = arrival.motion.rotor;
+    if (atoms.rotors.exist()) atoms.rotors.set(atom, arrival.motion.rotor);
     atoms.position[atom] = arrival.motion.position;
     atoms.velocity[atom] = arrival.motion.velocity;
     force[atom] = {arrival.motion.force.template as<Real>(), 0};

@@ -9,6 +9,9 @@ namespace tessera {
 
 // A cluster may be this many list ranges across. The fixed-point period leaves room for it.
 inline constexpr double max_cluster_extent = 4;
+// Whatever the caller's schedule, a list is stale once an atom has moved one list range or the box
+// has been strained this much. That bounds every listed distance, and so the fixed-point period.
+inline constexpr double max_list_strain = 0.2;
 
 template <class Real>
 struct PairAtom;
@@ -46,6 +49,19 @@ class PairAtoms {
     float resolution;
   };
 
+  // For a PairAtomWriter.
+  template <class Real>
+  struct Target {
+    AtomStore::View atoms;
+    Sites::View sites;
+    Ranges ranges;
+    bool check;
+    double steps_per_length;
+    PairAtom<Real>* pair_atoms;
+    float* displacement;
+    Vec4<Real>* force;
+  };
+
   PairAtoms(Device& device, Precision precision);
 
   void reserve(const AtomStore& atoms, const Sites& sites);
@@ -58,6 +74,12 @@ class PairAtoms {
   View<Real> view(const Sites& sites) const {
     return {atoms_.data<Real>(), sites.view().info, displacement_.data(), sites.view().state,
             resolution_};
+  }
+
+  template <class Real>
+  Target<Real> target(const AtomStore& atoms, const Sites& sites, bool check) const {
+    return {atoms.view(),      sites.view(),        sites.ranges(),       check,
+            1.0 / resolution_, atoms_.data<Real>(), displacement_.data(), atoms.force<Real>()};
   }
 
  private:

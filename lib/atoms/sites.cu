@@ -1,5 +1,6 @@
-// The rebuild of the sites: one sort orders owned atoms and ghosts together. One thread handles one
-// site or cell. The ghost count stays on the device, so the sort runs over the whole capacity.
+// The rebuild of the sites: owned atoms and ghosts are counted into cells, and then ordered within
+// each. One thread handles one site or cell. The ghost count stays on the device, so the kernels
+// run over the whole capacity.
 #include "atoms/sites.h"
 
 #include "atoms/wrap.h"
@@ -10,9 +11,10 @@ namespace {
 
 constexpr double ghost_headroom = 1.15;
 
+// An entry is an owned atom or, behind those, a ghost in the order of their finding.
 struct Unsorted {
-  std::uint32_t* keys;
-  int* entries;
+  KeyAnd* ranks;  // of each entry, among those that were counted into its cell
+  int* cell_counts;
   Ghost* ghosts;
   int ghost_capacity;
 };
@@ -36,13 +38,11 @@ struct BeginRebuild {
     return !(sites.owned * (copies - 1) / 4 <= unsorted.ghost_capacity);
   }
 
-  TESSERA_DEVICE void operator()(int ghost) const {
-    if (ghost == 0) {
-      *sites.state = {*box, CellGrid::over(gridded.within(*box), shape), 0, 0, 1.0F};
-      if (surely_too_many_ghosts()) raise_halt(halt, HaltCause::overflow);
-    }
-    unsorted.keys[sites.owned + ghost] = shape.unused_key();
-    unsorted.entries[sites.owned + ghost] = sites.owned + ghost;
+  TESSERA_DEVICE void operator()(int cell) const {
+    unsorted.cell_counts[cell] = 0;
+    if (cell != 0) return;
+    *sites.state = {*box, CellGrid::over(gridded.within(*box), shape), 0, 0, 1.0F, 0};
+    if (surely_too_many_ghosts()) raise_halt(halt, HaltCause::overflow);
   }
 };
 
@@ -63,6 +63,11 @@ struct WrapAndFindGhosts {
     const Vec3d boxes{std::floor(at.x), std::floor(at.y), std::floor(at.z)};
     wrap(atoms, atom, boxes.as<int>() * atoms.box->periodic, position);
     return true;
+  }
+
+  TESSERA_DEVICE void count_in(int entry, std::uint32_t key) const {
+    const int fine_bits = sites.state->grid.shape.fine_bits;
+    unsorted.ranks[entry] = {key, atomic_add(unsorted.cell_counts + (key >> fine_bits), 1)};
   }
 
   template <class Visit>
@@ -92,10 +97,7 @@ struct WrapAndFindGhosts {
     if (atom < atoms.count + atoms.guests) {
       position = atoms.position[atom];
       const bool valid = !wraps || wrap_into_box(atom, position);
-      if (atom < atoms.count) {
-        unsorted.keys[atom] = valid ? grid.key(position) : 0;
-        unsorted.entries[atom] = atom;
-      }
+      if (valid && atom < atoms.count) count_in(atom, grid.key(position));
       if (valid) for_each_image(atom, position, [&](Vec3i) { ++images; });
     }
 
@@ -103,36 +105,66 @@ struct WrapAndFindGhosts {
     if (images == 0 || ghost < 0 || ghost > unsorted.ghost_capacity - images) return;
     for_each_image(atom, position, [&](Vec3i shift) {
       unsorted.ghosts[ghost] = {atom, shift};
-      unsorted.keys[atoms.count + ghost] =
-          grid.shape.first_ghost_key() + grid.key(position + state->box.translation(shift));
+      count_in(atoms.count + ghost,
+               grid.shape.first_ghost_key() + grid.key(position + state->box.translation(shift)));
       ++ghost;
     });
   }
 };
 
 struct Permutation {
-  const int* sorted_entries;
+  KeyAnd* binned_entries;  // cell by cell, in no order within one
+  std::uint32_t* sorted_keys;
+  int* sorted_entries;
   int* new_index;
   int* new_host_index;
   Vec3d* new_velocity;
 };
 
-// Touches nothing in the atom store, so that it may halt half way.
-struct GatherOwned {
-  AtomStore::View atoms;
+struct PutInCells {
   Sites::View sites;
-  Permutation permutation;
-  int ghost_capacity;
+  int fine_bits;
+  Unsorted unsorted;
+  KeyAnd* binned_entries;
   Halt* halt;
 
-  TESSERA_DEVICE void operator()(int atom) const {
+  TESSERA_DEVICE void operator()(int entry) const {
     const int ghosts = sites.state->ghosts;
-    if (atom == 0 && (ghosts < 0 || ghosts > ghost_capacity)) raise_halt(halt, HaltCause::overflow);
-    const int old = permutation.sorted_entries[atom];
-    permutation.new_index[old] = atom;
-    permutation.new_host_index[atom] = atoms.host_index[old];
-    sites.reference[atom] = atoms.position[old];
-    if (atoms.velocity != nullptr) permutation.new_velocity[atom] = atoms.velocity[old];
+    if (ghosts < 0 || ghosts > unsorted.ghost_capacity) {
+      if (entry == 0) raise_halt(halt, HaltCause::overflow);
+    } else if (entry < sites.owned + ghosts) {
+      const auto [key, rank] = load(unsorted.ranks + entry);
+      binned_entries[load(sites.cell_start + (key >> fine_bits)) + rank] = {key, entry};
+    }
+  }
+};
+
+struct OrderCells {
+  // The order within a cell serves speed alone, so a crowded one is ordered in parts.
+  static constexpr int most_compared = 1024;
+  AtomStore::View atoms;
+  Sites::View sites;
+  int fine_bits;
+  Permutation permutation;
+
+  TESSERA_DEVICE void operator()(int slot) const {
+    if (slot >= sites.owned + sites.state->ghosts) return;
+    const auto [key, entry] = load(permutation.binned_entries + slot);
+    const int* cell = sites.cell_start + (key >> fine_bits);
+    const int begin = slot - (slot - load(cell)) % most_compared;
+    const int end = min(load(cell + 1), begin + most_compared);
+    int site = begin;
+    for (int k = begin; k < end; ++k) {
+      const KeyAnd other = load(permutation.binned_entries + k);
+      site += other.key < key || (other.key == key && other.value < entry) ? 1 : 0;
+    }
+    permutation.sorted_keys[site] = key;
+    permutation.sorted_entries[site] = entry;
+    if (site >= sites.owned) return;
+    permutation.new_index[entry] = site;
+    permutation.new_host_index[site] = atoms.host_index[entry];
+    sites.reference[site] = atoms.position[entry];
+    if (atoms.velocity != nullptr) permutation.new_velocity[site] = atoms.velocity[entry];
   }
 };
 
@@ -166,17 +198,6 @@ struct FillSites {
   }
 };
 
-struct FindCellStarts {
-  Sites::View sites;
-  int capacity;
-  int fine_bits;
-
-  TESSERA_DEVICE void operator()(int cell) const {
-    sites.cell_start[cell] =
-        lower_bound(sites.keys, capacity, static_cast<std::uint32_t>(cell) << fine_bits);
-  }
-};
-
 double expected_ghosts(const Box& box, int atoms, double reach, Shell shell) {
   if (shell == Shell::none) return 0;
   const Vec3d growth = box.fractional_margin(2 * reach) * box.periodic.as<double>();
@@ -202,10 +223,13 @@ Sites::Sites(Device& device, const Halo& halo)
       id_(device, "sites"),
       ghosts_(device, "ghosts"),
       unsorted_ghosts_(device, "ghosts"),
-      cell_start_(device, "cells"),
+      cells_(device, "cells"),
+      ranks_(device, "atom sort"),
+      binned_entries_(device, "atom sort"),
+      sorted_keys_(device, "atom sort"),
+      sorted_entries_(device, "atom sort"),
       new_index_(device, "atom sort"),
-      new_host_index_(device, "atom sort"),
-      sorter_(device, "atom sort") {}
+      new_host_index_(device, "atom sort") {}
 
 void Sites::reserve(Stream& stream, const AtomStore& atoms, const Ranges& ranges, Shell shell,
                     double density) {
@@ -233,34 +257,39 @@ void Sites::reserve(Stream& stream, const AtomStore& atoms, const Ranges& ranges
   id_.reserve(capacity());
   ghosts_.reserve(ghost_capacity_);
   unsorted_ghosts_.reserve(ghost_capacity_);
-  cell_start_.reserve(2 * shape_.cell_count() + 1);
+  cells_.reserve(2 * shape_.cell_count());
+  // Their sum also runs during a halt.
+  stream.zero(cells_.counts(), cells_.size() * sizeof(int));
+  ranks_.reserve(capacity());
+  binned_entries_.reserve(capacity());
+  sorted_keys_.reserve(capacity());
+  sorted_entries_.reserve(capacity());
   new_index_.reserve(owned_);
   new_host_index_.reserve(owned_);
-  sorter_.reserve(capacity());
 }
 
 void Sites::rebuild(Stream& stream, const AtomStore& atoms, Halt* halt) {
   const AtomStore::View store = atoms.view();
-  const Unsorted unsorted{sorter_.keys(), sorter_.values(), unsorted_ghosts_.data(),
-                          ghost_capacity_};
-  const Permutation permutation{sorter_.sorted_values(), new_index_.data(), new_host_index_.data(),
-                                atoms.scratch()};
+  const Unsorted unsorted{ranks_.data(), cells_.counts(), unsorted_ghosts_.data(), ghost_capacity_};
+  const Permutation permutation{binned_entries_.data(), sorted_keys_.data(),
+                                sorted_entries_.data(), new_index_.data(),
+                                new_host_index_.data(), atoms.scratch()};
   for_each(
-      stream, ghost_capacity_,
+      stream, cells_.size(),
       BeginRebuild{store.box, gridded_, shape_, shell_, ranges_.reach(), view(), unsorted, halt});
   launch_threads(stream, atoms.with_guests(),
                  WrapAndFindGhosts{store, view(), !halo_.in_use(), halo_.occupied(), ranges_,
                                    shell_, unsorted, halt});
-  sorter_.sort(stream, shape_.key_bits());
-  for_each(stream, owned_, GatherOwned{store, view(), permutation, ghost_capacity_, halt});
+  cells_.add_up(stream);
+  for_each(stream, capacity(),
+           PutInCells{view(), shape_.fine_bits, unsorted, binned_entries_.data(), halt});
+  for_each(stream, capacity(), OrderCells{store, view(), shape_.fine_bits, permutation});
   for_each(stream, capacity(), FillSites{store, view(), permutation, unsorted_ghosts_.data()});
-  for_each(stream, 2 * shape_.cell_count() + 1,
-           FindCellStarts{view(), capacity(), shape_.fine_bits});
 }
 
 Sites::View Sites::view() const {
-  return {owned_,         state_.data(),      reference_.data(),     info_.data(), id_.data(),
-          ghosts_.data(), cell_start_.data(), sorter_.sorted_keys(), halo_.view()};
+  return {owned_,         state_.data(),   reference_.data(),   info_.data(), id_.data(),
+          ghosts_.data(), cells_.starts(), sorted_keys_.data(), halo_.view()};
 }
 
 }  // namespace tessera

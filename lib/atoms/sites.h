@@ -9,8 +9,8 @@
 #include "atoms/halo.h"
 #include "atoms/halt.h"
 #include "atoms/ranges.h"
+#include "runtime/buckets.h"
 #include "runtime/intrinsics.h"
-#include "runtime/sort.h"
 
 namespace tessera {
 
@@ -24,6 +24,11 @@ struct alignas(8) SiteInfo {
   int source;  // the atom that receives this site's force
 };
 
+struct alignas(8) KeyAnd {
+  std::uint32_t key;
+  int value;
+};
+
 // Written on the device by a rebuild.
 struct SiteState {
   Box box;
@@ -34,6 +39,8 @@ struct SiteState {
   // At the last refresh: 1 over the least factor by which the change of the box has scaled any
   // distance.
   float box_shrinkage;
+  // By a kernel that must not halt. The refresh of the ghosts then does.
+  int found_stale;
 
   TESSERA_HOST_DEVICE double skin_used(double reach) const {
     return 2 * bit_cast<float>(largest_displacement) + (1 - 1 / box_shrinkage) * reach;
@@ -90,9 +97,10 @@ class Sites {
   Buffer<SiteInfo> info_;
   Buffer<int> id_;
   Buffer<Ghost> ghosts_, unsorted_ghosts_;
-  Buffer<int> cell_start_;
-  Buffer<int> new_index_, new_host_index_;
-  PairSorter sorter_;
+  Buckets cells_;
+  Buffer<KeyAnd> ranks_, binned_entries_;
+  Buffer<std::uint32_t> sorted_keys_;
+  Buffer<int> sorted_entries_, new_index_, new_host_index_;
 };
 
 }  // namespace tessera

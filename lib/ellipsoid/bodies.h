@@ -18,7 +18,7 @@ struct BuildBodies {
   TESSERA_DEVICE void operator()(int atom) const {
     torque[atom] = {};
     if (atom >= atoms.count) return;
-    const Quaternion orientation = load(&atoms.rotors[load(atoms.host_index + atom)].orientation);
+    const Quaternion orientation = load(atoms.rotors.orientation + load(atoms.host_index + atom));
     bodies[atom] = Potential::body(orientation.frame(), types[load(atoms.type + atom)]);
   }
 };
@@ -54,7 +54,7 @@ struct AddTorques {
   const Vec4<Real>* torque;
 
   TESSERA_DEVICE void operator()(int atom) const {
-    atoms.rotors[load(atoms.host_index + atom)].torque +=
+    atoms.rotors.torque[load(atoms.host_index + atom)] +=
         load(torque + atom).xyz.template as<double>();
   }
 };

@@ -1,5 +1,5 @@
-// Splitting: a thread takes one lane's share of an atom's list, and a warp claims room for all its
-// pairs of a form at once. Filtering: a warp takes a slab of one flat list, a thread every 32nd
+// Splitting: a warp takes the lists of a few atoms, 32 entries at a time, and claims room for all
+// its pairs of a form at once. Filtering: a warp takes a slab of one flat list, a thread every 32nd
 // pair of it, and again the warp makes one claim. Both keep the order within a warp.
 #include "ellipsoid/form_lists.h"
 
@@ -19,6 +19,7 @@ constexpr double max_pairs = 2e9;
 
 struct SplitByForm {
   static constexpr int block_size = 128;
+  static constexpr int atoms_per_warp = 8;
   static constexpr int no_form = -1;
   AtomList::View list;
   Sites::View sites;
@@ -39,42 +40,57 @@ struct SplitByForm {
     return keeps ? 2 * sphere : no_form;
   }
 
-  template <class Visit>
-  TESSERA_DEVICE void for_each_pair(std::int64_t index, Visit visit) const {
-    const auto atom = static_cast<int>(index >> list.lane_bits);
+  // In batches, which also brings the lists into the cache.
+  TESSERA_DEVICE void count_pairs(Thread thread, int first_atom, int (&counts)[form_count]) const {
+    const int atom = first_atom + thread.lane() % atoms_per_warp;
     if (atom >= sites.owned) return;
     const int type = load(&sites.info[atom].type);
     const int batches = divide_up(load(list.counts + atom), NeighborBatch::size);
-    const NeighborBatch* column = list.column(index);
-    for (int at = static_cast<int>(index) & (list.lanes() - 1); at < batches; at += list.lanes()) {
-      const NeighborBatch batch = load(column);
-      column += warp_size;
+#pragma unroll 2
+    for (int at = thread.lane() / atoms_per_warp; at < batches; at += warp_size / atoms_per_warp) {
+      const NeighborBatch batch = load(&list.batch(atom, at));
 #pragma unroll
       for (const Neighbor neighbor : batch.entry) {
-        visit(form_of(atom, type, neighbor.site()), FormPair{atom, neighbor});
+        const int form = form_of(atom, type, neighbor.site());
+#pragma unroll
+        for (int k = 0; k < form_count; ++k) counts[k] += form == k ? 1 : 0;
+      }
+    }
+  }
+
+  TESSERA_DEVICE void write_pairs(Thread thread, int atom, int (&next)[form_count]) const {
+    const int type = load(&sites.info[atom].type);
+    const int count = load(list.counts + atom);
+    for (int start = 0; start < count; start += warp_size) {
+      const int index = start + thread.lane();
+      const Neighbor neighbor = load(&list.entry(atom, min(index, count - 1)));
+      const int form = index < count ? form_of(atom, type, neighbor.site()) : no_form;
+#pragma unroll
+      for (int k = 0; k < form_count; ++k) {
+        if (forms[k].capacity == 0) continue;
+        const unsigned lanes = thread.ballot(form == k);
+        const auto first = static_cast<unsigned>(next[k]);
+        const unsigned place = first + count_bits(lanes & lanes_below(thread.lane()));
+        if (form == k && place < static_cast<unsigned>(forms[k].capacity)) {
+          forms[k].pairs[place] = {atom, neighbor};
+        }
+        next[k] = static_cast<int>(first + count_bits(lanes));
       }
     }
   }
 
   TESSERA_DEVICE void operator()(Thread thread) const {
-    const std::int64_t index = std::int64_t{thread.block()} * block_size + thread.index();
+    const int first = (thread.block() * (block_size / warp_size) + thread.warp()) * atoms_per_warp;
     int next[form_count] = {};
-    for_each_pair(index, [&](int form, FormPair /*pair*/) {
-#pragma unroll
-      for (int k = 0; k < form_count; ++k) next[k] += form == k ? 1 : 0;
-    });
+    count_pairs(thread, first, next);
 #pragma unroll
     for (int k = 0; k < form_count; ++k) {
-      if (forms[k].capacity > 0) next[k] = claim(thread, forms[k].count, next[k]);
+      if (forms[k].capacity > 0)
+        next[k] = thread.shuffle(claim(thread, forms[k].count, next[k]), 0);
     }
-    for_each_pair(index, [&](int form, FormPair pair) {
-#pragma unroll
-      for (int k = 0; k < form_count; ++k) {
-        if (form == k && next[k] >= 0 && next[k] < forms[k].capacity) {
-          forms[k].pairs[next[k]++] = pair;
-        }
-      }
-    });
+    for (int atom = first; atom < min(first + atoms_per_warp, sites.owned); ++atom) {
+      write_pairs(thread, atom, next);
+    }
   }
 };
 
@@ -211,7 +227,8 @@ FormLists::View FormLists::in_range(Form form) const {
 
 void FormLists::rebuild(Stream& stream, const AtomList& list) {
   for_each(stream, form_count, Reset<int>{counts_.data()});
-  launch_threads(stream, std::int64_t{system_.atoms.count()} * list.view().lanes(),
+  launch_threads(stream,
+                 std::int64_t{system_.atoms.count()} * (warp_size / SplitByForm::atoms_per_warp),
                  SplitByForm{list.view(),
                              system_.sites.view(),
                              types_,

@@ -6,6 +6,7 @@
 
 #include "ellipsoid/pair_geometry.h"
 #include "ellipsoid/parameters.h"
+#include "runtime/tuning.h"
 
 namespace tessera {
 
@@ -28,8 +29,7 @@ struct GayBerne {
   using Real = RealType;
   // As many blocks of the pair kernel as fit without a spill.
   static constexpr int resident_blocks = 7;
-  // With more of its pairs in range, idle lanes cost less than the filter (measured on an H100).
-  static constexpr double dense_share = 0.45;
+  static constexpr double dense_share = tuning::dense_gay_berne_share;
 
   struct alignas(16) Body {
     Tensor<Real> shape;  // with the squares of the half axes

@@ -135,9 +135,9 @@ struct Flatten {
   TESSERA_DEVICE void act(Atom& atom) const {
     atom.set_velocity(replace_along({0, 0, 1}, atom.velocity(), {}));
     atom.set_force(replace_along({0, 0, 1}, atom.force(), {}));
-    if (Rotor* rotor = atom.rotor()) {
-      rotor->angular_momentum.x = rotor->angular_momentum.y = rotor->torque.x = rotor->torque.y = 0;
-    }
+    if (!atom.may_turn()) return;
+    atom.angular_momentum() = replace_along({1, 1, 0}, atom.angular_momentum(), {});
+    atom.torque() = replace_along({1, 1, 0}, atom.torque(), {});
   }
 };
 

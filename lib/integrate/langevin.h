@@ -21,23 +21,40 @@ struct LangevinSettings {
   double rotational_scale;  // of the damping of ellipsoids; 0 leaves their turning alone
 };
 
+// Of the work done on the atoms, as a power.
+struct BathWork {
+  Account last_step;
+  Account all_steps;  // since Langevin::configure()
+};
+
+// As a kernel sees it.
+struct Bath {
+  LangevinSettings settings;
+  const double* rates;
+  const Journal* journal;
+  const int* ids;
+  int rank;
+  Account* noise_sum;
+  Vec3d* forces;  // in the host's order; null without tally
+  BathWork* work;
+  const double* planned_temperature;
+};
+
 // Its random numbers depend only on the seed, the stream, the step and the atom's ID.
 class Langevin final : public StepAction {
  public:
-  // Of the work done on the atoms, as a power.
-  struct Work {
-    Account last_step;
-    Account all_steps;  // since configure()
-  };
-
   explicit Langevin(System& system);
 
   // `damping_scales` has one value an atom type. Only the bias of `temperature` matters. Blocks.
   void configure(const LangevinSettings& settings, const std::vector<double>& damping_scales,
                  const Temperature& temperature);
   void plan(std::int64_t step, double temperature) { *temperatures_.row(step) = temperature; }
-  const Work& reported_work() const { return work_.host(); }
+  const BathWork& reported_work() const { return work_.host(); }
+  // Whether an atom's force follows from that atom and the step alone.
+  bool is_plain() const;
+  Bath view() const;
 
+  bool acts_only_after_forces() const override { return !settings_.tally; }
   void reserve() override;
   void compute(Stream& stream, const Outputs& outputs) override;
   void end_of_step(Stream& stream) override;
@@ -50,7 +67,7 @@ class Langevin final : public StepAction {
   Buffer<double> rates_;
   Buffer<Account> noise_sum_;
   Buffer<Vec3d> forces_;
-  Mirrored<Work> work_;
+  Mirrored<BathWork> work_;
   RankSums rank_sums_;
   StepValues temperatures_;
   Thermometer thermometer_;

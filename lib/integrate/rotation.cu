@@ -3,6 +3,7 @@
 #include "integrate/rotation.h"
 
 #include "integrate/free_rotation.h"
+#include "observe/thermometer.h"
 #include "runtime/kernel.h"
 
 namespace tessera {
@@ -14,16 +15,18 @@ struct UpdateRotors {
   RotorUpdate update;
 
   TESSERA_DEVICE void operator()(int host) const {
-    const AtomProperties properties = load(atoms.properties + host);
-    if ((properties.groups & update.group) == 0) return;
-    Rotor& stored = atoms.rotors[host];
-    Rotor rotor = stored;
-    if (update.scale != nullptr) rotor.angular_momentum = rotor.angular_momentum * *update.scale;
-    rotor.angular_momentum += rotor.torque * update.kick;
-    stored.angular_momentum = rotor.angular_momentum;
+    const AtomProperties* properties = atoms.properties + host;
+    if (update.group != all_atoms && (load(&properties->groups) & update.group) == 0) return;
+    const Rotors& rotors = atoms.rotors;
+    Vec3d momentum = rotors.angular_momentum[host];
+    if (update.scale != nullptr) momentum = momentum * *update.scale;
+    if (update.kick != 0) momentum += load(rotors.torque + host) * update.kick;
+    rotors.angular_momentum[host] = momentum;
     if (update.turn == 0) return;
-    const FreeRotation rotation{rotor.angular_momentum, rotor.inertia(properties.mass)};
-    stored.orientation = rotation.by_extrapolation(rotor.orientation, update.turn).orientation;
+    const Rotor rotor = rotors.get(host);
+    const FreeRotation rotation{momentum, rotor.inertia(load(&properties->mass))};
+    rotors.orientation[host] =
+        rotation.by_extrapolation(rotor.orientation, update.turn).orientation;
   }
 };
 

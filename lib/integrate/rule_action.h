@@ -58,6 +58,7 @@ class BasicRuleAction : public StepAction {
   void skip(std::optional<std::int64_t> step) { skipped_ = step; }
 
   int prepare(std::int64_t step, bool report) override;
+  bool acts_only_after_forces() const override { return turn_ == Turn::post_force; }
   Request answerable(Request request) const override {
     if (!scope_.tallies_virial) return {};
     return {request.virial, false, request.atom_virial};

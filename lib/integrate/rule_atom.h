@@ -34,10 +34,10 @@ class RuleAtom {
   TESSERA_DEVICE double charge() const { return load(atoms_.charge + index_); }
   // From 0.
   TESSERA_DEVICE int type() const { return load(atoms_.type + index_); }
-  // Null unless the atoms may be ellipsoids.
-  TESSERA_DEVICE Rotor* rotor() const {
-    return atoms_.rotors != nullptr ? atoms_.rotors + host() : nullptr;
-  }
+  // Only then has it the next two.
+  TESSERA_DEVICE bool may_turn() const { return atoms_.rotors.exist(); }
+  TESSERA_DEVICE Vec3d& angular_momentum() const { return atoms_.rotors.angular_momentum[host()]; }
+  TESSERA_DEVICE Vec3d& torque() const { return atoms_.rotors.torque[host()]; }
   // What the fix has given its action: a table, and a vector for this atom.
   TESSERA_DEVICE double table(int entry) const { return load(atoms_.table + entry); }
   TESSERA_DEVICE Vec3d carried() const { return load(atoms_.carried + host()); }

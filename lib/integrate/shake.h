@@ -42,6 +42,7 @@ class Shake final : public StepAction {
     if (!settings_.tallies_virial) return {};
     return {request.virial, false, request.atom_virial};
   }
+  bool acts_only_after_forces() const override { return true; }
   void reserve() override { clusters_.reserve(); }
   void rebuild(Stream& stream) override { clusters_.rebuild(stream); }
   void compute(Stream& stream, const Outputs& outputs) override;

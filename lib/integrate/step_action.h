@@ -25,6 +25,8 @@ class StepAction : public ForceTerm {
   virtual void final_integrate(Stream& /*stream*/, Accounts /*accounts*/) {}
   virtual void end_of_step(Stream& /*stream*/) {}
 
+  // Whether compute() is its only turn.
+  virtual bool acts_only_after_forces() const { return false; }
   virtual bool needs_virial() const { return false; }
   // The few numbers that the host gets whenever it looks.
   virtual std::vector<Copy> reports() const { return {}; }

@@ -13,6 +13,9 @@ class VelocityVerlet final : public StepAction {
     group_ = group;
     step_ = step;
   }
+  int group() const { return group_; }
+  TimeStep time_step() const { return step_; }
+  bool turns() const { return turns_; }
 
   void initial_integrate(Stream& stream) override;
   void final_integrate(Stream& stream, Accounts accounts) override;

@@ -7,6 +7,7 @@
 
 #include "kspace/mesh_exchange.h"
 #include "kspace/mesh_transform.h"
+#include "runtime/tuning.h"
 
 namespace tessera {
 
@@ -15,18 +16,14 @@ namespace {
 using Piece = MeshExchange::Piece;
 using Way = MeshExchange::Way;
 
-// Each GPU takes a slab, which spreads the traffic, if that leaves it this many points.
-constexpr int least_points_per_gpu = 1 << 17;
-// Ranks on one GPU gain nothing by trading, so they split a slab only to bound its memory.
-constexpr int most_points_per_rank = 1 << 21;
-
 int slabs_wanted(const Ranks& ranks, int points) {
   // Lets the tests spread a small mesh.
   if (const char* forced = std::getenv("TESSERA_MESH_POINTS_PER_RANK")) {
     return divide_up(points, std::stoi(forced));
   }
   const auto gpus = static_cast<int>(std::set(ranks.gpu_of().begin(), ranks.gpu_of().end()).size());
-  return max(min(gpus, points / least_points_per_gpu), divide_up(points, most_points_per_rank));
+  return max(min(gpus, points / tuning::least_mesh_points_per_gpu),
+             divide_up(points, tuning::most_mesh_points_per_rank));
 }
 
 // The ranks that transform, evenly spaced so that they are on different GPUs if they can be.

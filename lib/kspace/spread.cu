@@ -1,6 +1,6 @@
 // A block takes one patch of the mesh, and a thread one of its atoms. Charges collect in a shared
-// copy of the patch, which then goes to the brick with one atomic a point. In mixed precision that
-// copy is fixed-point, since shared memory adds integers natively and floats only in a retry loop.
+// copy of the patch, which then goes to the brick with one atomic a point. That copy is
+// fixed-point, since shared memory adds 32-bit integers natively and all else only in a retry loop.
 #include "kspace/spread.h"
 
 #include "atoms/raise_halt.h"
@@ -15,11 +15,32 @@ struct SpreadCharges {
   static constexpr int resident_blocks = 3;
   static constexpr int side = MeshOrder::patch_side + 2 * Mesh::drift_cells + order - 1;
   static constexpr int points = side * side * side;
-  static constexpr bool fixed_point = std::is_same_v<Real, float>;
-  using Cell = std::conditional_t<fixed_point, int, Real>;
 
   struct Shared {
-    Cell charge[points];
+    int whole[points];
+    // Double has a second word, of 2^-32 units.
+    unsigned fraction[std::is_same_v<Real, double> ? points : 1];
+
+    TESSERA_DEVICE void clear(int point) {
+      whole[point] = 0;
+      if constexpr (std::is_same_v<Real, double>) fraction[point] = 0;
+    }
+
+    TESSERA_DEVICE void add(int point, Real units) {
+      if constexpr (std::is_same_v<Real, double>) {
+        const std::int64_t both = round_to_int64(units * 0x1p32);
+        const auto low = static_cast<unsigned>(both);
+        const bool carries = atomic_add(fraction + point, low) > ~low;
+        atomic_add(whole + point, static_cast<int>(both >> 32) + (carries ? 1 : 0));
+      } else {
+        atomic_add(whole + point, round_to_int(units));
+      }
+    }
+
+    TESSERA_DEVICE Real units(int point) const {
+      if constexpr (std::is_same_v<Real, double>) return whole[point] + fraction[point] * 0x1p-32;
+      return static_cast<Real>(whole[point]);
+    }
   };
 
   Mesh mesh;
@@ -74,14 +95,13 @@ struct SpreadCharges {
     const int begin = sorted.patch_start[thread.block()];
     const int end = sorted.patch_start[thread.block() + 1];
     if (begin == end) return;
-    for (int point = thread.index(); point < points; point += block_size) shared.charge[point] = 0;
+    for (int point = thread.index(); point < points; point += block_size) shared.clear(point);
     thread.sync_block();
 
     // Even with all of the patch's charge on one point, the sum fits.
     const Real peak =
         Spline<Real, order>::at(order % 2 == 1 ? Real{0.5} : Real{0}).weight[(order - 1) / 2];
-    const Real scale =
-        fixed_point ? Real{2.1e9} / (peak * peak * peak * static_cast<Real>(end - begin)) : 1;
+    const Real scale = Real{2.1e9} / (peak * peak * peak * static_cast<Real>(end - begin));
 
     const Vec3i corner = unflatten(thread.block(), sorted.patches) * MeshOrder::patch_side;
     constexpr Vec3i drift{Mesh::drift_cells, Mesh::drift_cells, Mesh::drift_cells};
@@ -115,14 +135,9 @@ struct SpreadCharges {
         spread_to_brick(at, charge);
         continue;
       }
-      Cell* const first = shared.charge + (cell.z * side + cell.y) * side + cell.x;
+      const int first = (cell.z * side + cell.y) * side + cell.x;
       for_each_point(at.fraction.as<Real>(), charge * scale, [&](Vec3i step, Real share) {
-        Cell* const point = first + (step.z * side + step.y) * side + step.x;
-        if constexpr (fixed_point) {
-          atomic_add(point, round_to_int(share));
-        } else {
-          atomic_add(point, share);
-        }
+        shared.add(first + (step.z * side + step.y) * side + step.x, share);
       });
     }
     thread.sync_block();
@@ -131,11 +146,11 @@ struct SpreadCharges {
     const int below = mesh.stencil_below();
     const Real unit = 1 / scale;
     for (int point = thread.index(); point < points; point += block_size) {
-      const Cell charge = shared.charge[point];
+      const Real charge = shared.units(point);
       if (charge == 0) continue;
       const Vec3i at =
           first_cell - Vec3i{below, below, below} + unflatten(point, {side, side, side});
-      atomic_add(brick + layout.index(at), static_cast<Real>(charge) * unit);
+      atomic_add(brick + layout.index(at), charge * unit);
     }
   }
 };

@@ -30,7 +30,6 @@ struct RadialSplines {
   Real cutoff_sq;
 
   TESSERA_DEVICE Pair pair_with(int row, const SiteInfo* other) const {
-    if (types == 1) return first_pair;
     return load(pairs + row + load(&other->type));
   }
 
@@ -69,6 +68,7 @@ struct EmbeddingSplines {
 template <class Real>
 struct SumDensities {
   static constexpr int block_size = 128;
+  static constexpr int resident_blocks = std::is_same_v<Real, float> ? 8 : 4;
   static constexpr int batch = NeighborBatch::size;
 
   AtomStore::View atoms;
@@ -80,18 +80,18 @@ struct SumDensities {
   Real* embedding_slopes;
   Outputs outputs;
 
+  template <bool alloy>
   TESSERA_DEVICE Real sum_and_keep(const ListLane& lane) const {
     const PairAtom<Real> own = load(sites.atoms + lane.atom);
-    const int row = radial.types > 1 ? load(atoms.type + lane.atom) * radial.types : 0;
+    const int row = alloy ? load(atoms.type + lane.atom) * radial.types : 0;
     const NeighborBatch* column = list.column(lane.index);
     NeighborBatch* kept_column = kept.column(lane.index);
+    const Neighbor filler = Neighbor::of(lane.atom, PairKind::plain);
+    const auto shifted = [](const NeighborBatch& held, Neighbor last) {
+      return NeighborBatch{{held.entry[1], held.entry[2], held.entry[3], last}};
+    };
     NeighborBatch pending{};
     unsigned count = 0;
-    const auto keep = [&](int site) {
-      pending = {{pending.entry[1], pending.entry[2], pending.entry[3],
-                  Neighbor::of(site, PairKind::plain)}};
-      if (++count % batch == 0) kept_column[(count / batch - 1) * warp_size] = pending;
-    };
 
     Real density = 0;
     int left = lane.batches(list);
@@ -102,25 +102,31 @@ struct SumDensities {
       const NeighborBatch neighbors = next;
       column += warp_size;
       if (left > 1) next = load(column);
-      // Without a branch, so that the loads of a batch are in flight together.
-      bool inside[batch];
+      // Without a branch, so that the loads of a batch are in flight together. It fills at most one
+      // kept batch, which is the last that `pending` holds before it starts on the next.
+      const unsigned end = (count / batch + 1) * batch;
+      NeighborBatch filled = pending;
 #pragma unroll
-      for (int k = 0; k < batch; ++k) {
-        const int site = neighbors.entry[k].site();
+      for (const Neighbor neighbor : neighbors.entry) {
+        const auto site = static_cast<unsigned>(neighbor.site());
         const Real r_sq = norm_sq(own.relative_to(load(sites.atoms + site), sites.resolution));
-        inside[k] = r_sq < radial.cutoff_sq && site != lane.atom;
-        const auto point = radial.locate(std::sqrt(inside[k] ? r_sq : radial.cutoff_sq));
-        const int spline = radial.pair_with(row, sites.info + site).density_received;
-        const Real received = radial.at(spline, point).value;
-        density += inside[k] ? received : Real{0};
+        const bool inside = r_sq < radial.cutoff_sq && site != filler.bits;
+        const auto point = radial.locate(std::sqrt(inside ? r_sq : radial.cutoff_sq));
+        const auto pair = alloy ? radial.pair_with(row, sites.info + site) : radial.first_pair;
+        const Real received = radial.at(pair.density_received, point).value;
+        density += inside ? received : Real{0};
+        pending = select(inside, shifted(pending, {site}), pending);
+        count += inside ? 1 : 0;
+        filled = select(count <= end, pending, filled);
       }
-#pragma unroll
-      for (int k = 0; k < batch; ++k) {
-        if (inside[k]) keep(neighbors.entry[k].site());
-      }
+      if (count < end) continue;
+      *kept_column = filled;
+      kept_column += warp_size;
     }
-    while (count % batch != 0) keep(lane.atom);
-    kept.counts[lane.index] = static_cast<int>(count / batch);
+    kept.counts[lane.index] = static_cast<int>(divide_up<unsigned>(count, batch));
+    if (count % batch == 0) return density;
+    for (; count % batch != 0; ++count) pending = shifted(pending, filler);
+    *kept_column = pending;
     return density;
   }
 
@@ -141,7 +147,9 @@ struct SumDensities {
   TESSERA_DEVICE void operator()(Thread thread) const {
     const ListLane lane(thread, block_size, list);
     const bool active = lane.atom < atoms.count;
-    const Real density = lane.sum_over_atom(thread, active ? sum_and_keep(lane) : Real{0});
+    Real density = 0;
+    if (active) density = radial.types > 1 ? sum_and_keep<true>(lane) : sum_and_keep<false>(lane);
+    density = lane.sum_over_atom(thread, density);
     Sums<double> sums{};
     if (active && lane.share == 0) sums = embed(lane.atom, density);
     if (outputs.request.energy) add_sums(thread, outputs.account, sums, outputs.scale);

@@ -28,6 +28,12 @@ struct alignas(16) NeighborBatch {
   Neighbor entry[size];
 };
 
+// What the builder reads of a site. The position is from the centre of the box.
+struct alignas(16) RoughSite {
+  Vec3f position;
+  int id;
+};
+
 class AtomList {
  public:
   struct View {
@@ -66,13 +72,17 @@ class AtomList {
   }
 
  private:
+  int rough_count() const;
+
   System& system_;
   double cutoff_ = 0;
   int rows_ = 0;
   int lane_bits_ = 0;
+  bool in_teams_ = false;
   Buffer<NeighborBatch> batches_;
   Buffer<int> counts_, near_ghosts_;
   Buffer<int> longest_;
+  Buffer<RoughSite> rough_;
 };
 
 }  // namespace tessera

@@ -7,14 +7,12 @@
 #include "atoms/raise_halt.h"
 #include "neighbor/tile_builder.h"
 #include "runtime/error.h"
+#include "runtime/tuning.h"
 
 namespace tessera {
 namespace {
 
 constexpr double headroom = 1.15;
-// Lists are split until each multiprocessor has about this many pieces (measured on an H100).
-constexpr int work_per_multiprocessor = 64;
-constexpr int min_tiles_per_work = 4;
 constexpr int max_tiles_per_work = warp_size;
 
 struct FindClusters {
@@ -114,7 +112,7 @@ TileList::TileList(System& system)
 void TileList::reserve(double cutoff) {
   cutoff_ = cutoff;
   const int atoms = system_.atoms.count();
-  const int multiprocessors = system_.device.properties().multiprocessors;
+  const DeviceProperties& device = system_.device.properties();
   TileCounts needed = counts_.download(system_.stream, 1)[0];
   if (needed.clusters == 0) {
     // A guess for the first build, which saves a second one in most dense systems.
@@ -129,15 +127,15 @@ void TileList::reserve(double cutoff) {
     needed.masked_tiles = needed.clusters + needed.clusters / 4;
   }
 
-  tiles_per_work_ = clamp(needed.tiles / (work_per_multiprocessor * multiprocessors),
-                          min_tiles_per_work, max_tiles_per_work);
+  tiles_per_work_ = clamp(needed.tiles / tuning::tile_pieces(device), tuning::min_tiles_per_piece,
+                          max_tiles_per_work);
   const int most_work = needed.clusters + needed.tiles / tiles_per_work_;
   capacity_.tiles = with_headroom(needed.tiles);
   capacity_.masked_tiles = with_headroom(needed.masked_tiles);
   capacity_.work = with_headroom(max(needed.work, needed.work > 0 ? 0 : most_work));
   capacity_.longest_list = with_headroom(needed.longest_list);
   builder_blocks_ = clamp(divide_up(needed.clusters, BuildTiles::warps), 1,
-                          multiprocessors * BuildTiles::resident_blocks);
+                          device.multiprocessors * BuildTiles::resident_blocks);
 
   clusters_.reserve(atoms);
   work_.reserve(capacity_.work);

@@ -38,7 +38,7 @@ struct SumRotation {
     const bool inside = (properties.groups & inner_group) != 0;
     Sums<double> sums{};
     if (counted) {
-      const Rotor rotor = load(atoms.rotors + host);
+      const Rotor rotor = atoms.rotors.get(host);
       const Vec3d inertia = rotor.inertia(properties.mass);
       const Vec3d w = rotor.body_spin(rotor.orientation.frame(), inertia);
       // The CPU's tensor is in the body's frame, and pairs the moments with its shear terms like

@@ -5,6 +5,7 @@
 #include <cfloat>
 
 #include "runtime/kernel.h"
+#include "runtime/tuning.h"
 
 namespace tessera {
 
@@ -12,9 +13,6 @@ namespace {
 
 using Moments = Sampler::Moments;
 using Vectors = Sampler::Vectors;
-
-// Enough to fill the memory bus, and few enough for the host to fold in a microsecond or two.
-constexpr int max_blocks = 512;
 
 struct OfVectors {
   using Result = Vectors;
@@ -133,8 +131,8 @@ template <class Term>
 auto Sampler::reduce(int group, const std::vector<Term>& terms) {
   using Result = typename Term::Result;
   static_assert(sizeof(Result) == sizeof(Vectors));
-  const std::size_t blocks =
-      min(divide_up(system_.atoms.count(), FoldAtoms<Term>::block_size), max_blocks);
+  const std::size_t blocks = min(divide_up(system_.atoms.count(), FoldAtoms<Term>::block_size),
+                                 tuning::sampler_blocks(system_.device.properties()));
   partials_.reserve(blocks * terms.size());
   auto* partials = reinterpret_cast<Result*>(partials_.data());
   system_.timer.time(system_.stream, "samples", [&] {

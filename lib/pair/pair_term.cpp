@@ -5,14 +5,10 @@
 
 #include "pair/tile_passes.h"
 #include "pair/water_pairs.h"
+#include "runtime/tuning.h"
 
 namespace tessera {
 namespace {
-
-// From this many neighbours inside the cutoff, tiles are the faster layout (measured on an H100).
-// They compute each pair once, which counts for more when a pair has a Coulomb term.
-constexpr double tile_neighbors = 90;
-constexpr double charged_tile_neighbors = 45;
 
 // No force survives it, but tallies, which are scaled in double, keep all their digits.
 constexpr double least_scale = 0x1p-300;
@@ -72,7 +68,8 @@ bool PairTerm::wants_tiles() const {
   if (const char* forced = std::getenv("TESSERA_LIST_LAYOUT"))
     return std::string(forced) == "tiles";
   return system_.density * system_.atoms.host_box().ball_volume(cutoff_) >=
-         (system_.atoms.largest_charge() > 0 ? charged_tile_neighbors : tile_neighbors);
+         (system_.atoms.largest_charge() > 0 ? tuning::charged_tile_neighbors
+                                             : tuning::tile_neighbors);
 }
 
 void PairTerm::reserve() {

@@ -48,7 +48,7 @@ class PotentialKernels final : public PairKernels, public TileKernels, public St
     if constexpr (has_tile_kernels<Vdw, Coulomb>) {
       Request variant = outputs.request;
       variant.energy |= outputs.scale != 1;
-      with_tally(variant, [&](auto tally) {
+      with_tally<mixed ? Tally::none : Tally::virial>(variant, [&](auto tally) {
         launch(stream, pieces,
                TilePairs<View, decltype(tally)::value>{
                    view(weights, outputs), list, sites(stand_ins), forces(stand_ins), outputs});
@@ -59,7 +59,7 @@ class PotentialKernels final : public PairKernels, public TileKernels, public St
   void compute(Stream& stream, const AtomList& list, StandIns stand_ins,
                const SpecialWeights<double>& weights, const Outputs& outputs) const override {
     const AtomStore::View atoms = system_.atoms.view();
-    with_tally(outputs.request, [&](auto tally) {
+    with_tally<mixed ? Tally::none : Tally::energy>(outputs.request, [&](auto tally) {
       launch_threads(stream, std::int64_t{atoms.count} * list.view().lanes(),
                      AtomPairs<View, decltype(tally)::value>{
                          atoms.count, system_.atoms.has_weighted_pairs(), view(weights, outputs),
@@ -71,16 +71,14 @@ class PotentialKernels final : public PairKernels, public TileKernels, public St
   using View = PotentialView<Real, Vdw, Coulomb>;
   static constexpr bool mixed = std::is_same_v<Real, float>;
 
-  // Double has fewer variants, to keep the build short.
-  template <class Launch>
+  // Takes the first variant from `least` on that will do. Double has fewer, to keep the build
+  // short.
+  template <Tally least, class Launch>
   static void with_tally(Request request, Launch launch) {
-    const Tally tally = tally_for(request);
-    if (tally == Tally::per_atom) return launch(std::integral_constant<Tally, Tally::per_atom>{});
-    if constexpr (mixed) {
-      if (tally == Tally::none) return launch(std::integral_constant<Tally, Tally::none>{});
-      if (tally == Tally::virial) return launch(std::integral_constant<Tally, Tally::virial>{});
+    if (tally_for(request) <= least) return launch(std::integral_constant<Tally, least>{});
+    if constexpr (least != Tally::per_atom) {
+      with_tally<static_cast<Tally>(static_cast<int>(least) + 1)>(request, launch);
     }
-    launch(std::integral_constant<Tally, Tally::energy>{});
   }
 
   PairAtoms::View<Real> sites(StandIns stand_ins = {}) const {

@@ -29,7 +29,7 @@ struct TilePairs {
   static constexpr int block_size = warp_size;
   // In float, 128 registers hold the 24 force sums and let the eight pairs overlap without spills.
   static constexpr int resident_blocks =
-      std::is_same_v<Real, float> && tally != Tally::per_atom ? 16 : 8;
+      tally == Tally::per_atom ? 8 : (std::is_same_v<Real, float> ? 16 : 12);
 
   struct Shared {
     Vec4<Real> atom[cluster_size];  // position, and charge times the Coulomb constant

@@ -13,6 +13,12 @@ namespace tessera {
 struct DeviceProperties {
   std::string name;
   int multiprocessors = 0;
+  int threads_per_multiprocessor = 0;
+  std::size_t memory_bytes = 0;
+
+  std::int64_t resident_threads() const {
+    return std::int64_t{multiprocessors} * threads_per_multiprocessor;
+  }
 };
 
 // The same in every process that sees the GPU, whatever its index there.

@@ -36,14 +36,22 @@ TESSERA_HOST_DEVICE T select(bool condition, const T& if_true, const T& if_false
 
 #ifdef __CUDACC__
 TESSERA_DEVICE int count_bits(unsigned bits) { return __popc(bits); }
+TESSERA_DEVICE int highest_bit(unsigned bits) { return 31 - __clz(static_cast<int>(bits)); }
 TESSERA_DEVICE int round_to_int(float value) { return __float2int_rn(value); }
 TESSERA_DEVICE std::int64_t round_to_int64(double value) { return __double2ll_rn(value); }
 TESSERA_DEVICE float inverse_sqrt(float value) { return rsqrtf(value); }
-TESSERA_DEVICE double inverse_sqrt(double value) { return rsqrt(value); }
+// CUDA's rsqrt branches for subnormal values, which keeps the pairs of a loop from overlapping.
+TESSERA_DEVICE double inverse_sqrt(double value) {
+  double rough = 0;
+  asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(rough) : "d"(value));
+  const double error = 1 - value * rough * rough;
+  return fabs(error) < 1 ? rough + rough * error * (0.5 + 0.375 * error) : rough;
+}
 TESSERA_DEVICE float reciprocal(float value) { return __fdividef(1.0F, value); }
 TESSERA_DEVICE float saturate(float value) { return __saturatef(value); }
 #else
 inline int count_bits(unsigned bits) { return __builtin_popcount(bits); }
+inline int highest_bit(unsigned bits) { return 31 - __builtin_clz(bits); }
 inline int round_to_int(float value) { return static_cast<int>(std::lrint(value)); }
 inline std::int64_t round_to_int64(double value) { return std::llrint(value); }
 inline float inverse_sqrt(float value) { return static_cast<float>(1 / std::sqrt(double{value})); }

@@ -1,14 +1,8 @@
 #include "step/lockstep.h"
 
+#include "runtime/tuning.h"
+
 namespace tessera {
-
-namespace {
-
-// An atom changes rank only this far past a face. Most that cross one only vibrate about it, and
-// each move costs the host some microseconds of cache misses.
-constexpr double slack_in_skins = 0.25;
-
-}  // namespace
 
 Lockstep::Lockstep(System& system, ForceSet& forces)
     : Stepper(system, forces),
@@ -92,8 +86,9 @@ bool Lockstep::rebuild(bool counted, Rebuild wanted) {
   if (!rules.on_host) {
     // With a fixed schedule, atoms are wrapped on the CPU's steps.
     const bool exact = to_host || wanted != Rebuild::as_scheduled || !rules.check;
-    system_.timer.time(system_.stream, "migrate",
-                       [&] { migrate(exact ? 0 : slack_in_skins * forces_.ranges().skin); });
+    system_.timer.time(system_.stream, "migrate", [&] {
+      migrate(exact ? 0 : tuning::migration_slack_in_skins * forces_.ranges().skin);
+    });
   }
   if (to_host) host_.rebuild(last_step_);
   team_.rebuild(std::nullopt, host_.warn);
@@ -127,11 +122,7 @@ void Lockstep::finish_forces(Request request) {
     team_.receive_ghosts(main);
     for (const Track track : {Track::main, Track::mesh, Track::bonded})
       stages_.compute(main, track, request);
-    system_.timer.time(main, "halo forces", [&] {
-      halo.post_forces(main);
-      halo.receive_forces(main);
-    });
-    return;
+    return team_.return_forces(main);
   }
   halo_stream_.wait(fork_);
   team_.receive_ghosts(halo_stream_);
@@ -147,6 +138,7 @@ void Lockstep::finish_forces(Request request) {
 }
 
 void Lockstep::wait() {
+  stages_.close_last_step();
   if (!std::exchange(reported_, true)) stages_.publish();
   system_.stream.synchronize();
   review_status(system_, std::nullopt, host_.warn);

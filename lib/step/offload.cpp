@@ -1,5 +1,7 @@
 #include "step/offload.h"
 
+#include "step/pieces.h"
+
 namespace tessera {
 
 void Offload::begin(bool check_displacement, std::int64_t step, Warn warn) {
@@ -46,23 +48,35 @@ void Offload::add(ForceTerm& term, Request request) {
   forces_.compute(system_.stream, term, request);
 }
 
-void Offload::finish() {
+void Offload::download_results() {
   Stream& stream = system_.stream;
-  if (system_.ranks.several()) {
-    system_.timer.time(stream, "halo forces", [&] {
-      system_.halo.post_forces(stream);
-      system_.halo.receive_forces(stream);
-    });
-  }
+  AtomStore& atoms = system_.atoms;
   std::vector<Copy> reports = forces_.reports();
   for (const Copy& copy : status_reports(system_)) reports.push_back(copy);
+  atoms.put_in_host_order(stream, AtomStore::Field::force);
+  system_.publisher.publish(stream, reports);
+  if (atoms.has_rotors()) atoms.download_rotors(stream);
+
+  const Pieces pieces(atoms.count());
+  while (static_cast<int>(arrivals_.size()) < pieces.count) arrivals_.emplace_back(system_.device);
+  for (int piece = 0; piece < pieces.count; ++piece) {
+    const int first = pieces.begin(piece);
+    stream.copy(atoms.staging() + first, atoms.scratch() + first,
+                (pieces.end(piece) - first) * sizeof(Vec3d));
+    stream.record(arrivals_[piece]);
+  }
+}
+
+void Offload::await_forces(int piece) const {
+  if (piece > 0) arrivals_[piece].synchronize();
+}
+
+void Offload::finish() {
+  Stream& stream = system_.stream;
+  if (system_.ranks.several()) team_.return_forces(stream);
   while (true) {
-    system_.timer.time(stream, "download", [&] {
-      system_.atoms.download(stream, AtomStore::Field::force);
-      if (system_.atoms.has_rotors()) system_.atoms.download_rotors(stream);
-      system_.publisher.publish(stream, reports);
-    });
-    stream.synchronize();
+    system_.timer.time(stream, "download", [&] { download_results(); });
+    arrivals_.front().synchronize();
     if (review_status(system_, step_, warn_) == HaltCause::none) return;
     forces_.mark_outdated();
     start();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <vector>
 
 #include "step/team_forces.h"
@@ -16,9 +17,11 @@ class Offload {
   // The store has the positions.
   void begin(bool check_displacement, std::int64_t step, Warn warn);
   void add(ForceTerm& term, Request request);
-  // Waits, with any rebuilds that turn out to be needed. The forces and torques are then in the
-  // store's staging areas, and the sums in the force set.
+  // Waits, with any rebuilds that turn out to be needed. The sums are then in the force set, and
+  // the torques and the first of the Pieces of the forces in the store's staging areas.
   void finish();
+  // The host adds one piece while the next is copied.
+  void await_forces(int piece) const;
 
  private:
   struct Job {
@@ -28,6 +31,7 @@ class Offload {
 
   void start();
   void start_together();
+  void download_results();
 
   System& system_;
   ForceSet& forces_;
@@ -36,6 +40,7 @@ class Offload {
   std::int64_t step_ = 0;
   Warn warn_;
   std::vector<Job> jobs_;
+  std::deque<Event> arrivals_;  // of each piece
 };
 
 }  // namespace tessera

@@ -63,6 +63,7 @@ void Resident::drain(bool to_end) {
     while (running && launched_ < steps_.size()) running = launch_next();
     if (running && !to_end) return;
 
+    stages_.close_last_step();
     if (!reported_) stages_.publish();
     reported_ = true;
     system_.stream.synchronize();

@@ -1,10 +1,10 @@
 #include "step/step_launcher.h"
 
+#include "runtime/tuning.h"
+
 namespace tessera {
 namespace {
 
-// Capturing costs about as much as this many direct launches.
-constexpr int uses_before_capture = 3;
 unsigned key_of(const StepPlan& plan) {
   const Request& request = plan.request;
   unsigned key = 0;
@@ -35,7 +35,7 @@ void StepLauncher::launch(std::int64_t step, const StepPlan& plan) {
   StageTimer& timer = system_.timer;
   Kind& kind = kinds_[{key_of(plan), stages_.prepare(step, plan.report)}];
   const bool timed = stages_.samples_time(plan.rebuild);
-  if (timed || ++kind.uses <= uses_before_capture) {
+  if (timed || ++kind.uses <= tuning::uses_before_capture) {
     timer.set_measuring(timed);
     enqueue(plan);
     timer.set_measuring(true);
@@ -50,13 +50,16 @@ void StepLauncher::launch(std::int64_t step, const StepPlan& plan) {
 }
 
 void StepLauncher::enqueue(const StepPlan& plan) {
-  if (!plan.resumes) stages_.move_atoms(plan.request);
+  using Refresh = Seam::Refresh;
+  const Refresh refresh = plan.check_displacement ? Refresh::checked : Refresh::unchecked;
+  const bool refreshed =
+      !plan.resumes && stages_.move_atoms(plan.request, plan.rebuild ? Refresh::none : refresh);
   if (plan.ask_host) stages_.ask_for_host(plan.to_host);
   if (plan.rebuild) {
     forces_.sort_atoms(system_.stream);
     on_each_track([&](Stream& stream, Track track) { forces_.rebuild(stream, track); });
   }
-  forces_.refresh(system_.stream, plan.check_displacement);
+  forces_.refresh(system_.stream, plan.check_displacement, refreshed ? Part::rest : Part::whole);
   on_each_track([&](Stream& stream, Track track) { stages_.compute(stream, track, plan.request); });
   stages_.finish(plan.request, plan.report);
 }

@@ -52,6 +52,7 @@ struct AskForHost {
 void StepStages::configure(std::vector<ForceTerm*> forces, std::vector<StepAction*> actions) {
   force_terms_ = std::move(forces);
   actions_ = std::move(actions);
+  seam_ = Seam::among(actions_);
 }
 
 bool StepStages::needs_virial() const {
@@ -74,19 +75,23 @@ std::vector<int> StepStages::prepare(std::int64_t step, bool report) {
   std::vector<int> variants(actions_.size());
   std::transform(actions_.begin(), actions_.end(), variants.begin(),
                  [&](StepAction* action) { return action->prepare(step, report); });
+  follows_open_ = std::exchange(open_, seam_ && !report);
+  variants.push_back(follows_open_ ? 1 : 0);
   return variants;
 }
 
-void StepStages::move_atoms(Request request) {
+bool StepStages::move_atoms(Request request, Seam::Refresh offered) {
   Stream& stream = system_.stream;
   const int cleared = request.any() ? forces_.account_count() * Account::copies : 0;
   system_.timer.time(stream, "first half step", [&] {
     for_each(stream, 1 + cleared, BeginStep{system_.journal.data(), forces_.accounts()});
     for (StepAction* action : actions_) action->expect(request);
+    if (follows_open_) return seam_->cross(stream, system_, offered);
     for (StepAction* action : actions_) action->initial_integrate(stream);
     for (StepAction* action : actions_) action->post_integrate(stream);
     for (StepAction* action : actions_) action->after_move(stream);
   });
+  return follows_open_ && offered != Seam::Refresh::none;
 }
 
 void StepStages::ask_for_host(bool in_any_case) {
@@ -109,8 +114,11 @@ void StepStages::compute(Stream& stream, Track track, Request request, Part part
 void StepStages::finish(Request request, bool report) {
   Stream& stream = system_.stream;
   system_.timer.time(stream, "fixes on forces", [&] {
-    for (StepAction* action : actions_) forces_.compute(stream, *action, request);
+    for (StepAction* action : actions_) {
+      if (!open_ || action != seam_->bath) forces_.compute(stream, *action, request);
+    }
   });
+  if (open_) return;
   system_.timer.time(stream, "second half step", [&] {
     const Accounts accounts{forces_.accounts(), forces_.account_count()};
     for (StepAction* action : actions_) action->final_integrate(stream, accounts);
@@ -119,6 +127,12 @@ void StepStages::finish(Request request, bool report) {
   if (!report) return;
   for (auto& [group, sum] : kinetic_sums_) sum.measure(stream);
   publish();
+}
+
+void StepStages::close_last_step() {
+  if (!std::exchange(open_, false)) return;
+  if (seam_->bath != nullptr) forces_.compute(system_.stream, *seam_->bath, {});
+  seam_->integrator->final_integrate(system_.stream, {});
 }
 
 void StepStages::publish() {

@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "integrate/step_action.h"
+#include "integrate/seam.h"
 #include "observe/kinetic_sum.h"
 #include "step/force_set.h"
 
@@ -24,11 +24,15 @@ class StepStages {
   // Tells the actions which step comes next, and returns what each makes of it. It may run on the
   // thread of Stepper::release().
   std::vector<int> prepare(std::int64_t step, bool report);
-  void move_atoms(Request request);
+  // Returns whether it has made the refresh that it was offered.
+  bool move_atoms(Request request, Seam::Refresh offered = Seam::Refresh::none);
   // Before a rebuild: halts if LAMMPS must see the atoms, or in any case.
   void ask_for_host(bool in_any_case);
   void compute(Stream& stream, Track track, Request request, Part part = Part::whole);
+  // A step that does not report may be left open, for the next one to close.
   void finish(Request request, bool report);
+  // Before the host looks at such a step after all.
+  void close_last_step();
 
   // Sends the host everything small: status, box, tallies and the fixes' state.
   void publish();
@@ -39,8 +43,11 @@ class StepStages {
   }
   bool has_kinetic_sum(KineticGroups groups) const { return kinetic_sums_.count(groups) != 0; }
 
-  // Times the next step and the next rebuild, so that even a short run has a report.
-  void restart_sampling() { steps_ = rebuilds_ = 0; }
+  // The next step and the next rebuild are timed, so that even a short run has a report.
+  void start() {
+    steps_ = rebuilds_ = 0;
+    open_ = false;
+  }
   // Whether this step is to run stage by stage on one stream, to be timed for the report.
   bool samples_time(bool rebuild);
 
@@ -49,6 +56,9 @@ class StepStages {
   ForceSet& forces_;
   std::vector<ForceTerm*> force_terms_;
   std::vector<StepAction*> actions_;
+  std::optional<Seam> seam_;
+  bool follows_open_ = false;  // these two are of the step that was last prepared
+  bool open_ = false;
   std::map<KineticGroups, KineticSum> kinetic_sums_;
   std::int64_t steps_ = 0;
   std::int64_t rebuilds_ = 0;

@@ -15,7 +15,7 @@ void Stepper::start(std::int64_t step, int age, Host host) {
   age_ = age;
   rebuilds_ = 0;
   reported_ = false;
-  stages_.restart_sampling();
+  stages_.start();
 }
 
 Tensor<double> Stepper::kinetic_sum(KineticGroups groups) {

@@ -49,4 +49,11 @@ void TeamForces::receive_ghosts(Stream& stream) {
   });
 }
 
+void TeamForces::return_forces(Stream& stream) {
+  system_.timer.time(stream, "halo forces", [&] {
+    system_.halo.post_forces(stream);
+    system_.halo.receive_forces(stream);
+  });
+}
+
 }  // namespace tessera

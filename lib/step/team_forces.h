@@ -31,6 +31,8 @@ class TeamForces {
 
   // The rest of the terms may follow.
   void receive_ghosts(Stream& stream);
+  // Gives the guests' forces to their owners.
+  void return_forces(Stream& stream);
 
  private:
   struct Seen {

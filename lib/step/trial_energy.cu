@@ -28,7 +28,7 @@ std::vector<TrialEnergy::Span> TrialEnergy::overwritten(bool charges) const {
     using Real = decltype(zero);
     spans.push_back({store.force<Real>(), atoms.count * sizeof(Vec4<Real>)});
   });
-  if (atoms.rotors != nullptr) spans.push_back({atoms.rotors, atoms.count * sizeof(Rotor)});
+  if (atoms.rotors.exist()) spans.push_back({atoms.rotors.torque, atoms.count * sizeof(Vec3d)});
   if (charges) spans.push_back({atoms.charge, store.with_guests() * sizeof(double)});
   return spans;
 }

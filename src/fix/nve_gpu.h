@@ -14,6 +14,13 @@ struct NveGPU final : FixOnDevice<LAMMPS_NS::FixNVE, VelocityVerlet> {
     action().configure(groupbit, time_step());
     return action();
   }
+
+  // On one core these would be most of a large system's offloaded step.
+  void initial_integrate(int /*vflag*/) override { advance_on_host(true); }
+  void final_integrate() override { advance_on_host(false); }
+
+ private:
+  void advance_on_host(bool drifts);
 };
 
 struct NveLimitGPU final : FixOnDevice<LAMMPS_NS::FixNVELimit, LimitedVerlet> {

@@ -68,7 +68,7 @@ void PairBridge::make_term() {
   System& system = context().system;
   const Options& options = context().options;
   term_ = std::make_unique<PairTerm>(system);
-  ewald_table_ = std::make_unique<Buffer<EwaldTableRow>>(system.device, "pair coefficients");
+  ewald_table_ = std::make_unique<Buffer<EwaldLine>>(system.device, "pair coefficients");
   term_->set_lanes(options.lanes);
 
   uses_host_list_ = options.host_lists && lammps_->atom->tag_enable != 0;
@@ -219,13 +219,16 @@ EwaldCoulomb<double> PairBridge::ewald(double g_ewald, double cutoff) {
     return {g_ewald, square(cutoff), nullptr, 0, 0, 0};
   }
   const double unit = lammps_->force->qqrd2e;
-  std::vector<EwaldTableRow> rows(std::size_t{1} << pair_.ncoultablebits);
-  for (std::size_t k = 0; k < rows.size(); ++k) {
-    rows[k] = {pair_.rtable[k],         pair_.drtable[k],       pair_.ftable[k] / unit,
-               pair_.dftable[k] / unit, pair_.etable[k] / unit, pair_.detable[k] / unit,
-               pair_.ctable[k] / unit,  pair_.dctable[k] / unit};
+  std::vector<EwaldLine> lines;
+  for (const auto& [values, steps] :
+       {std::pair(pair_.ftable, pair_.dftable), std::pair(pair_.etable, pair_.detable),
+        std::pair(pair_.ctable, pair_.dctable)}) {
+    for (int k = 0; k < 1 << pair_.ncoultablebits; ++k) {
+      const double slope = steps[k] * pair_.drtable[k] / unit;
+      lines.push_back({values[k] / unit - slope * pair_.rtable[k], slope});
+    }
   }
-  ewald_table_->upload(system.stream, rows);
+  ewald_table_->upload(system.stream, lines);
   return {g_ewald,          square(cutoff),  ewald_table_->data(),
           pair_.tabinnersq, pair_.ncoulmask, pair_.ncoulshiftbits};
 }

@@ -70,7 +70,7 @@ class PairBridge : public ForceStyle {
   int revision_ = 0;
   bool uses_host_list_ = false;
   PackedList packed_list_;
-  std::unique_ptr<Buffer<EwaldTableRow>> ewald_table_;
+  std::unique_ptr<Buffer<EwaldLine>> ewald_table_;
   std::unique_ptr<PairTerm> term_;
 };
 

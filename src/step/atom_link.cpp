@@ -10,6 +10,7 @@
 #include "step/host_migration.h"
 #include "step/host_rotors.h"
 #include "step/in_parallel.h"
+#include "step/offload.h"
 
 namespace tessera {
 namespace {
@@ -82,9 +83,9 @@ void AtomLink::send_rotors() {
   system_.atoms.keep_rotors(host.exist());
   if (!host.exist()) return;
   system_.stream.synchronize();
-  Rotor* rotors = system_.atoms.rotor_staging();
+  const Rotors rotors = system_.atoms.rotor_staging();
   in_parallel(system_.atoms.count(), [&](int begin, int end) {
-    for (int atom = begin; atom < end; ++atom) rotors[atom] = host.read(atom);
+    for (int atom = begin; atom < end; ++atom) rotors.set(atom, host.read(atom));
   });
   system_.atoms.upload_rotors(system_.stream);
 }
@@ -94,9 +95,9 @@ void AtomLink::fetch_rotors() {
   system_.atoms.download_rotors(system_.stream);
   system_.stream.synchronize();
   const HostRotors host(*lmp_->atom);
-  const Rotor* rotors = system_.atoms.rotor_staging();
+  const Rotors rotors = system_.atoms.rotor_staging();
   in_parallel(system_.atoms.count(), [&](int begin, int end) {
-    for (int atom = begin; atom < end; ++atom) host.write(atom, rotors[atom]);
+    for (int atom = begin; atom < end; ++atom) host.write(atom, rotors.get(atom));
   });
 }
 
@@ -185,16 +186,17 @@ void AtomLink::fetch_atoms() {
   restore_atom_map();
 }
 
-void AtomLink::add_forces() {
+void AtomLink::add_forces(const Offload& offload) {
   const Stopwatch stopwatch(seconds_);
   const Vec3d* added = system_.atoms.staging();
   Vec3d* force = as_vectors(lmp_->atom->f);
-  in_parallel(system_.atoms.count(), [&](int begin, int end) {
+  const auto add = [&](int begin, int end) {
     for (int atom = begin; atom < end; ++atom) force[atom] += added[atom];
     for (int atom = begin; system_.atoms.has_rotors() && atom < end; ++atom) {
-      as_vectors(lmp_->atom->torque)[atom] += system_.atoms.rotor_staging()[atom].torque;
+      as_vectors(lmp_->atom->torque)[atom] += system_.atoms.rotor_staging().torque[atom];
     }
-  });
+  };
+  in_parallel(system_.atoms.count(), add, [&](int piece) { offload.await_forces(piece); });
 }
 
 void AtomLink::fetch_images() {

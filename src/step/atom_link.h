@@ -8,6 +8,8 @@
 
 namespace tessera {
 
+class Offload;
+
 // Moves atoms and the box between LAMMPS's arrays and the device's store.
 class AtomLink {
  public:
@@ -43,8 +45,8 @@ class AtomLink {
   void fetch(Field field);
   // All three fields, and the rotors. Blocks.
   void fetch_atoms();
-  // Adds the forces and torques in the staging areas to LAMMPS's.
-  void add_forces();
+  // Adds the forces and torques of a finished evaluation to LAMMPS's.
+  void add_forces(const Offload& offload);
 
   // What the host has spent in send_atoms(), the fetches and add_forces() since it last asked.
   double take_seconds() { return std::exchange(seconds_, 0); }

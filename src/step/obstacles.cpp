@@ -103,6 +103,12 @@ std::vector<std::string> force_styles_on_host(const LAMMPS_NS::LAMMPS& lmp) {
   return styles;
 }
 
+bool forces_involve_host(const LAMMPS_NS::LAMMPS& lmp) {
+  std::vector<std::string> causes = force_styles_on_host(lmp);
+  add_host_reader(lmp.force->pair, causes);
+  return !causes.empty() || lmp.modify->n_pre_force + lmp.modify->n_pre_reverse > 0;
+}
+
 std::vector<std::string> obstacles_to_residence(LAMMPS_NS::LAMMPS* lmp, const Options& options) {
   if (options.step == Options::Step::offload) return {"package gpu step offload"};
   std::vector<std::string> obstacles;

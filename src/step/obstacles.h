@@ -17,6 +17,10 @@ bool drops_atoms(const LAMMPS_NS::LAMMPS& lmp);
 
 std::vector<std::string> force_styles_on_host(const LAMMPS_NS::LAMMPS& lmp);
 
+// Whether any code of the host's runs between the clearing of the forces and their reverse
+// communication. It may read ghosts and push them, which the device never does.
+bool forces_involve_host(const LAMMPS_NS::LAMMPS& lmp);
+
 // Everything in the script that keeps a run from being resident. Call after LAMMPS's init.
 std::vector<std::string> obstacles_to_residence(LAMMPS_NS::LAMMPS* lmp, const Options& options);
 

@@ -59,7 +59,7 @@ void OffloadForces::collect() {
   if (jobs_.empty()) return;
   guarded([&] {
     offload_.finish();
-    link_.add_forces();
+    link_.add_forces(offload_);
     for (const auto& [style, request] : jobs_) deliver_tallies(forces_, *style, request);
   });
   jobs_.clear();

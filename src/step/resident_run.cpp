@@ -6,23 +6,19 @@
 #include "atom.h"
 #include "comm.h"
 #include "compute/device_sample.h"
-#include "domain.h"
 #include "exceptions.h"
 #include "fix.h"
 #include "force.h"
 #include "modify.h"
 #include "neighbor.h"
 #include "output.h"
-#include "pair.h"
 #include "pair/scale_factors.h"
 #include "plugin/errors.h"
-#include "step/device_hybrid.h"
-#include "step/force_slots.h"
-#include "step/host_atoms.h"
 #include "step/host_lists.h"
 #include "step/lockstep.h"
 #include "step/obstacles.h"
 #include "step/resident.h"
+#include "step/step_tallies.h"
 #include "timer.h"
 #include "update.h"
 
@@ -31,40 +27,15 @@ namespace {
 
 using LAMMPS_NS::Timer;
 
-// A rebuild costs the device several steps, so with `check yes` the skin grows until a list lasts
-// about this long (measured on an H100). At twice the user's, LAMMPS's own ghosts still cover every
-// atom that has left the box.
-constexpr double steps_per_list = 8;
-constexpr double max_skin_growth = 2;
-constexpr int max_first_interval = 20;
 // The device gets at most this many steps to work on while the host writes a dump.
 constexpr int max_steps_behind_dump = 1000;
 
 constexpr int per_atom_energy = LAMMPS_NS::ENERGY_ATOM;
 constexpr int per_atom_virial = LAMMPS_NS::VIRIAL_ATOM;
 
-NeighborRules neighbor_rules(const LAMMPS_NS::LAMMPS& lmp) {
-  const LAMMPS_NS::Neighbor& neighbor = *lmp.neighbor;
-  // A rebuild shrink-wraps the box and drops the atoms outside it, so its step shows in the
-  // results.
-  const bool shrink_wrapped = lmp.domain->nonperiodic == 2;
-  // Only LAMMPS's own exchange keeps the atoms of `atom_modify first` in front.
-  const bool ordered = lmp.comm->nprocs > 1 && lmp.atom->firstgroupname != nullptr;
-  return {neighbor.every, neighbor.delay, neighbor.dist_check != 0, neighbor.build_once != 0,
-          shrink_wrapped || drops_atoms(lmp) || ordered};
-}
-
 std::unique_ptr<Stepper> make_stepper(System& system, ForceSet& forces) {
   if (system.ranks.several()) return std::make_unique<Lockstep>(system, forces);
   return std::make_unique<Resident>(system, forces);
-}
-
-double longest_move(const LAMMPS_NS::LAMMPS& lmp) {
-  const Vec3d* velocity = as_vectors(lmp.atom->v);
-  double fastest_sq = 0;
-  for (int atom = 0; atom < lmp.atom->nlocal; ++atom)
-    fastest_sq = max(fastest_sq, norm_sq(velocity[atom]));
-  return std::sqrt(fastest_sq) * std::fabs(lmp.update->dt);
 }
 
 }  // namespace
@@ -120,20 +91,6 @@ void ResidentRun::begin() {
   steps_with_atoms_ = 0;
 }
 
-Ranges ResidentRun::choose_ranges() {
-  Ranges ranges = styles_.ranges();
-  const NeighborRules rules = neighbor_rules(*lmp_);
-  if (!rules.check || rules.once || rules.on_host) return ranges;
-  if (std::exchange(skin_chosen_at_load_, system_.atoms.loads()) != system_.atoms.loads()) {
-    const double closing = 2 * system_.ranks.largest(longest_move(*lmp_));
-    skin_ = std::clamp(steps_per_list * closing, ranges.skin, max_skin_growth * ranges.skin);
-    const double steps = closing > 0 ? skin_ / closing : max_first_interval;
-    stepper_->schedule().guess_interval(static_cast<int>(min<double>(max_first_interval, steps)));
-  }
-  ranges.skin = skin_;
-  return ranges;
-}
-
 void ResidentRun::start(LAMMPS_NS::bigint step) {
   system_.device.activate();
   builds_at_start_ = lmp_->neighbor->ncalls;
@@ -173,7 +130,8 @@ void ResidentRun::send_everything() {
   link_.send_images();
   styles_.update_topologies();
 
-  Stepper::Setup setup{{}, {}, choose_ranges(), neighbor_rules(*lmp_)};
+  const Ranges ranges = skin_.widen(styles_.ranges(), *lmp_, system_, stepper_->schedule());
+  Stepper::Setup setup{{}, {}, ranges, neighbor_rules(*lmp_)};
   for (ForceStyle* style : styles_.all()) {
     if (!style->computes()) continue;
     style->before_evaluation();
@@ -310,29 +268,9 @@ void ResidentRun::fetch(Visit visit) {
   }
   // Per-atom tallies are sized and cleared for the ghosts too, so those must be settled first.
   if (visit >= Visit::ghosts || request_of(eflag_, vflag_).per_atom()) restore_host_lists();
-  fetch_tallies();
-}
-
-void ResidentRun::fetch_tallies() {
-  // Its compute() only clears its tallies, unless it is asked to sum f . r.
-  for_each_force_style(*lmp_, [&](auto& style, const char* /*kind*/, const std::string& name) {
-    if (is_placeholder(name)) style.compute(eflag_, vflag_ & ~LAMMPS_NS::VIRIAL_FDOTR);
-  });
-  for_each_device_hybrid(*lmp_,
-                         [&](auto& hybrid) { start_hybrid_tallies(hybrid, eflag_, vflag_); });
-  // The pair style starts first, since a dihedral style tallies into it.
   std::vector<TallyOwner*> owners(styles_.all().begin(), styles_.all().end());
-  std::stable_partition(owners.begin(), owners.end(), [&](TallyOwner* owner) {
-    return owner == dynamic_cast<TallyOwner*>(lmp_->force->pair);
-  });
   owners.insert(owners.end(), fixes_.begin(), fixes_.end());
-  for (TallyOwner* owner : owners) {
-    const Request request = owner->start_tallies(eflag_, vflag_);
-    if (forces_.has(owner->term())) deliver_tallies(forces_, *owner, request);
-  }
-  for_each_device_hybrid(*lmp_, [&](auto& hybrid) {
-    sum_hybrid_tallies(hybrid, request_of(eflag_, vflag_), lmp_->atom->nlocal);
-  });
+  deliver_step_tallies(*lmp_, forces_, owners, eflag_, vflag_);
 }
 
 void ResidentRun::fetch_numbers() {

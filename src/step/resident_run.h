@@ -7,6 +7,7 @@
 #include "fix/device_fix.h"
 #include "step/dumps.h"
 #include "step/host_visits.h"
+#include "step/list_settings.h"
 #include "step/offload_forces.h"
 #include "step/sampling.h"
 #include "step/stepper.h"
@@ -44,14 +45,12 @@ class ResidentRun {
   void send_everything();
   bool retune(std::int64_t step);
   Rebuild adapt(bool steps_queued);
-  Ranges choose_ranges();
   Rebuild rebuild_wanted(bool needs_ghosts, bool last) const;
   Visit plan_visit(bool last);
   void visit_host(Visit visit);
   void write_late_dumps();
   void fetch(Visit visit);
   void fetch_numbers();
-  void fetch_tallies();
   void migrate(const std::vector<Leaver>& leavers);
   void rebuild_on_host(std::int64_t step);
 
@@ -80,8 +79,7 @@ class ResidentRun {
   int eflag_ = 0;
   int vflag_ = 0;
   LAMMPS_NS::bigint builds_at_start_ = 0;
-  int skin_chosen_at_load_ = -1;
-  double skin_ = 0;
+  SkinChoice skin_;
 };
 
 }  // namespace tessera

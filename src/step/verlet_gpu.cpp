@@ -16,8 +16,10 @@
 #include "output.h"
 #include "pair.h"
 #include "step/device_hybrid.h"
+#include "step/host_atoms.h"
 #include "step/host_lists.h"
 #include "step/host_steps.h"
+#include "step/in_parallel.h"
 #include "step/obstacles.h"
 #include "step/verification.h"
 #include "timer.h"
@@ -58,6 +60,7 @@ void VerletGPU::setup(int output_flag) {
 }
 
 void VerletGPU::run(int steps) {
+  forces_involve_host_ = forces_involve_host(*lmp);
   if (choose_resident()) return run_resident(steps);
   for (int done = 0; goes_on(done, steps); ++done) {
     ev_set(++update->ntimestep);
@@ -119,20 +122,22 @@ void VerletGPU::offload_step() {
   timer->stamp(Timer::MODIFY);
 
   const bool verifies = context_->options.verifies(update->ntimestep);
-  if (neighbor->decide() != 0 || verifies) {
+  const bool rebuilds = neighbor->decide() != 0 || verifies;
+  const bool ghosts_can_wait = !rebuilds && forces_ignore_ghosts();
+  if (rebuilds) {
     reneighbor_on_host(lmp);
-  } else {
+  } else if (!ghosts_can_wait) {
     comm->forward_comm();
     timer->stamp(Timer::COMM);
   }
   if (verifies) verify_styles(lmp, context_->styles, [&] { force_clear(); });
 
-  force_clear();
+  clear_forces();
   modify->pre_force(vflag);
   timer->stamp(Timer::MODIFY);
-  compute_offloaded_forces();
+  compute_offloaded_forces(ghosts_can_wait);
   modify->pre_reverse(eflag, vflag);
-  if (force->newton != 0) comm->reverse_comm();
+  if (force->newton != 0 && forces_involve_host_) comm->reverse_comm();
   timer->stamp(Timer::COMM);
 
   modify->post_force(vflag);
@@ -145,10 +150,26 @@ void VerletGPU::offload_step() {
   }
 }
 
+// Then LAMMPS's ghosts can be brought up to date while the device works. A hybrid's scale factors
+// may read anything.
+bool VerletGPU::forces_ignore_ghosts() const {
+  return !forces_involve_host_ && !context_->options.host_lists &&
+         dynamic_cast<LAMMPS_NS::PairHybridScaled*>(force->pair) == nullptr;
+}
+
+void VerletGPU::clear_forces() {
+  if (external_force_clear + torqueflag + extraflag + neighbor->includegroup != 0) {
+    return force_clear();
+  }
+  Vec3d* forces = as_vectors(atom->f);
+  in_parallel(atom->nlocal + (force->newton != 0 ? atom->nghost : 0),
+              [=](int begin, int end) { std::fill(forces + begin, forces + end, Vec3d{}); });
+}
+
 // The device's styles are launched first and collected last, so that the host's run beside them. A
 // hybrid that LAMMPS drives counts as the host's: it reads each sub-style's results as soon as that
 // returns.
-void VerletGPU::compute_offloaded_forces() {
+void VerletGPU::compute_offloaded_forces(bool updates_ghosts) {
   OffloadForces& offload = context_->offload;
   const auto compute = [&](auto* style, bool on_device, Timer::ttype timed_as) {
     if (style == nullptr) return;
@@ -179,6 +200,10 @@ void VerletGPU::compute_offloaded_forces() {
     compute(force->angle, on_device, Timer::BOND);
     compute(force->dihedral, on_device, Timer::BOND);
     compute(force->improper, on_device, Timer::BOND);
+  }
+  if (updates_ghosts) {
+    comm->forward_comm();
+    timer->stamp(Timer::COMM);
   }
   offload.collect();
   for_each_device_hybrid(*lmp, [&](auto& hybrid) {

@@ -24,9 +24,12 @@ class VerletGPU final : public LAMMPS_NS::Verlet {
   // False once all steps are done, or the time is up.
   bool goes_on(int done, int steps);
   void offload_step();
-  void compute_offloaded_forces();
+  void clear_forces();
+  bool forces_ignore_ghosts() const;
+  void compute_offloaded_forces(bool updates_ghosts);
 
   std::shared_ptr<Context> context_;
+  bool forces_involve_host_ = true;
 };
 
 }  // namespace tessera

@@ -67,7 +67,7 @@ Outcome evaluate(const Model& model, const Cluster& cluster,
   AtomStore& atoms = device.system.atoms;
   atoms.keep_rotors(true);
   for (int atom = 0; atom < atoms.count(); ++atom) {
-    atoms.rotor_staging()[atom] = {cluster.orientations[atom], {}, {}, {}};
+    atoms.rotor_staging().set(atom, {cluster.orientations[atom], {}, {}, {}});
   }
   atoms.upload_rotors(device.system.stream);
 
@@ -82,7 +82,7 @@ Outcome evaluate(const Model& model, const Cluster& cluster,
                   device.download(AtomStore::Field::force),
                   {}};
   for (int atom = 0; atom < atoms.count(); ++atom) {
-    outcome.torque.push_back(atoms.rotor_staging()[atom].torque);
+    outcome.torque.push_back(atoms.rotor_staging().torque[atom]);
   }
   return outcome;
 }

@@ -79,6 +79,16 @@ TEST_F(ListCoverage, ScenesHaveEveryKindOfPair) {
   EXPECT_EQ(kinds.size(), 5U);
 }
 
+// There a float cannot tell the atoms of a droplet apart.
+TEST_F(ListCoverage, DropletFarFromTheCentreGetsItsOwnPairs) {
+  Scene scene;
+  scene.box = periodic_cube(1e8);
+  for (int atom = 0; atom < 125; ++atom) {
+    scene.add_atom(Vec3i{atom % 5, atom / 5 % 5, atom / 25}.as<double>() * 1.3 + Vec3d{9, 9, 9});
+  }
+  for (const int lanes : {1, 2}) EXPECT_EQ(atom_fault(scene, list_by_atom(scene, lanes)), "");
+}
+
 TEST_F(ListCoverage, OnlyTheNearImageOfAnExcludedPartnerIsLeftOut) {
   Scene scene;
   scene.box = Box::make({}, {3.5, 20, 20, 0, 0, 0}, {1, 1, 1}, 3);

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "runtime/buckets.h"
 #include "runtime/sort.h"
 #include "unittest/lib/dice.h"
 #include "unittest/lib/needs_device.h"
@@ -40,6 +41,25 @@ TEST_F(Sort, IsStableAndReadsOnlyTheKeyBits) {
       ASSERT_EQ(sorted_values, order);
       for (int k = 0; k < count; ++k) ASSERT_EQ(sorted_keys[k], keys[order[k]]);
     }
+  }
+}
+
+TEST_F(Sort, BucketsStartBehindAllEarlierOnes) {
+  Runtime runtime;
+  Buckets buckets(runtime.device, "sort");
+  Dice dice(2);
+  for (const int count : {1, 20'000, 0, 33}) {
+    buckets.reserve(count);
+    std::vector<int> counts(count + 1);
+    std::generate_n(counts.begin(), count, [&] { return static_cast<int>(dice.word() % 5); });
+    const std::size_t bytes = counts.size() * sizeof(int);
+    runtime.stream.copy_and_wait(buckets.counts(), counts.data(), bytes);
+    buckets.add_up(runtime.stream);
+    std::vector<int> starts(counts.size());
+    runtime.stream.copy_and_wait(starts.data(), buckets.starts(), bytes);
+
+    ASSERT_EQ(starts[0], 0);
+    for (int k = 0; k < count; ++k) ASSERT_EQ(starts[k + 1], starts[k] + counts[k]);
   }
 }
 

@@ -159,6 +159,17 @@ TEST_P(Langevin, SeedDecidesTheNoise) {
   expect_uncorrelated(velocities_with("99", ""), first);
 }
 
+// Between outputs a step's last kick is left to the next step, or to the end of the run.
+TEST_P(Langevin, OutputDoesNotChangeTheTrajectory) {
+  const auto velocities_with = [&](const std::string& commands) {
+    start("fix bath light langevin 1 3 1.0 98\n" + commands);
+    return scaled_velocities();
+  };
+  const std::vector<double> seen_each_step = velocities_with("thermo 1\nrun 20");
+  EXPECT_EQ(velocities_with("thermo 7\nrun 20"), seen_each_step);
+  EXPECT_EQ(velocities_with("run 20"), seen_each_step);
+}
+
 TEST_P(Langevin, RepeatedStepsGetNewNoise) {
   start("fix bath all langevin 1 1 1.0 100\nrun 20");
   const std::vector<double> first = scaled_velocities();

@@ -6,12 +6,12 @@
 
 namespace tessera {
 
-// One interval of LAMMPS's Coulomb table, per unit of charge product.
-struct alignas(16) EwaldTableRow {
-  double r_squared, inverse_width;
-  double force, force_step;
-  double energy, energy_step;
-  double bare, bare_step;
+// One interval of one of LAMMPS's Coulomb tables, per unit of charge product. Lanes read intervals
+// all over a table, so its size decides the speed.
+struct alignas(16) EwaldLine {
+  double at_zero, slope;
+
+  TESSERA_HOST_DEVICE double at(double r_squared) const { return at_zero + slope * r_squared; }
 };
 
 template <class Real>
@@ -24,25 +24,32 @@ struct EwaldCoulomb<double> {
 
   double g_ewald;
   double cutoff_sq;
-  const EwaldTableRow* table;  // on the device; null for no table
+  // On the device, or null: all lines of the force times r, then of the energy, then of 1 / r.
+  const EwaldLine* table;
   double table_inner_sq;
   int table_mask;
   int table_shift;
 
   TESSERA_DEVICE Interaction<double> operator()(Distance<double> r, const Coefficients& /*unused*/,
                                                 double charge_product, double weight) const {
-    if (!(r.squared < cutoff_sq)) return {};
+    const bool inside = r.squared < cutoff_sq;
     double force_times_r = 0;
     double energy = 0;
     double bare = r.inverse;
-    if (table != nullptr && r.squared > table_inner_sq) {
+    if (table != nullptr) {
+      // Lanes past the cutoff all read one line, which costs less than a branch.
       const auto rounded = static_cast<float>(r.squared);
-      const EwaldTableRow& row = table[(bit_cast<int>(rounded) & table_mask) >> table_shift];
-      const double fraction = (rounded - row.r_squared) * row.inverse_width;
-      force_times_r = row.force + fraction * row.force_step;
-      energy = row.energy + fraction * row.energy_step;
-      if (weight != 1) bare = row.bare + fraction * row.bare_step;
-    } else {
+      const auto line = static_cast<unsigned>(inside ? bit_cast<int>(rounded) & table_mask : 0);
+      const unsigned lines = (static_cast<unsigned>(table_mask) >> table_shift) + 1;
+      const auto read = [&](unsigned part) {
+        return EwaldLine(table[part * lines + (line >> table_shift)]).at(rounded);
+      };
+      force_times_r = read(0);
+      energy = read(1);
+      if (weight != 1) bare = read(2);
+    }
+    if (inside && (table == nullptr || r.squared <= table_inner_sq)) {
+      bare = r.inverse;
       // Abramowitz and Stegun 7.1.26, and 2 / sqrt(pi) to the CPU's nine digits.
       const double z = g_ewald * r.squared * r.inverse;
       const double gaussian = std::exp(-z * z);
@@ -53,9 +60,13 @@ struct EwaldCoulomb<double> {
       energy = t * series * gaussian * r.inverse;
       force_times_r = energy + 1.12837917 * g_ewald * gaussian;
     }
-    const double removed = (1 - weight) * bare;
-    return {charge_product * (force_times_r - removed) * r.inverse_squared,
-            charge_product * (energy - removed)};
+    if (weight != 1) {
+      force_times_r -= (1 - weight) * bare;
+      energy -= (1 - weight) * bare;
+    }
+    const Interaction<double> full{charge_product * force_times_r * r.inverse_squared,
+                                   charge_product * energy};
+    return full.only_if(inside);
   }
 };
 

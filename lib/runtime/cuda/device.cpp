@@ -27,7 +27,8 @@ Device::Device(int index) : index_(index) {
   activate();
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, index), "query the GPU");
-  properties_ = {properties.name, properties.multiProcessorCount};
+  properties_ = {properties.name, properties.multiProcessorCount,
+                 properties.maxThreadsPerMultiProcessor, properties.totalGlobalMem};
 }
 
 Device::~Device() = default;

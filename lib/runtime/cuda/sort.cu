@@ -1,7 +1,9 @@
 #include "runtime/sort.h"
 
 #include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_scan.cuh>
 
+#include "runtime/buckets.h"
 #include "runtime/cuda/backend.h"
 
 namespace tessera {
@@ -21,6 +23,20 @@ void PairSorter::sort(Stream& stream, int key_bits) {
                                         sorted_values(), count_, 0, key_bits,
                                         stream.backend().handle),
         "sort");
+}
+
+std::size_t Buckets::workspace_bytes(int size) {
+  std::size_t bytes = 0;
+  int* counts = nullptr;
+  check(cub::DeviceScan::ExclusiveSum(nullptr, bytes, counts, counts, size), "size a scan");
+  return bytes;
+}
+
+void Buckets::add_up(Stream& stream) {
+  std::size_t bytes = workspace_.capacity();
+  check(cub::DeviceScan::ExclusiveSum(workspace_.data(), bytes, counts(), starts(), size_,
+                                      stream.backend().handle),
+        "scan");
 }
 
 }  // namespace tessera

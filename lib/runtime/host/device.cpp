@@ -33,7 +33,7 @@ std::vector<DeviceIdentity> Device::visible() {
 
 Device::Device(int index)
     : index_(index),
-      properties_{"host back end (no GPU; for tests only)", 2},
+      properties_{"host back end (no GPU; for tests only)", 2, 2048, std::size_t{1} << 34},
       backend_(std::make_unique<Backend>()) {}
 
 Device::~Device() = default;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "runtime/buckets.h"
 #include "runtime/host/backend.h"
 
 namespace tessera {
@@ -20,6 +21,15 @@ void PairSorter::sort(Stream& stream, int key_bits) {
       keys[count + k] = keys[order[k]];
       values[count + k] = values[order[k]];
     }
+  });
+}
+
+std::size_t Buckets::workspace_bytes(int /*size*/) { return 0; }
+
+void Buckets::add_up(Stream& stream) {
+  // During a halt the counts may be anything.
+  enqueue(stream, [size = size_, counts = counts(), starts = starts()] {
+    std::exclusive_scan(counts, counts + size, starts, 0U, std::plus<unsigned>());
   });
 }
 

@@ -1,0 +1,76 @@
+// Brings what the pair kernels read of a site up to date, for kernels with one thread a site.
+#pragma once
+
+#include "atoms/pair_atoms.h"
+#include "atoms/raise_halt.h"
+
+namespace tessera {
+
+template <class Real>
+class PairAtomWriter {
+ public:
+  TESSERA_DEVICE explicit PairAtomWriter(const PairAtoms::Target<Real>& target)
+      : to_(target),
+        state_(*target.sites.state),
+        box_(*target.atoms.box),
+        strain_((box_.cell - state_.box.cell) * state_.box.inverse_cell) {}
+
+  TESSERA_DEVICE void store(int site, int source, Vec3d position) const {
+    const auto charge = static_cast<Real>(load(to_.atoms.charge + source));
+    if constexpr (std::is_same_v<Real, double>) {
+      to_.pair_atoms[site] = {position, charge};
+    } else {
+      const Vec3d steps = (position - state_.box.lo) * to_.steps_per_length;
+      const Vec3<std::int64_t> fixed{round_to_int64(steps.x), round_to_int64(steps.y),
+                                     round_to_int64(steps.z)};
+      to_.pair_atoms[site] = {fixed.as<std::uint32_t>(), charge};
+    }
+  }
+
+  // What the box's own motion explains is left out: it is bounded by the strain, for all images.
+  TESSERA_DEVICE float own_motion(Vec3d position, Vec3d reference) const {
+    const Vec3d carried = (box_.lo - state_.box.lo) + strain_ * (reference - state_.box.lo);
+    return std::sqrt(norm_sq((position - reference - carried).as<float>()));
+  }
+
+  // Also clears its force and torque. Returns how far it has moved.
+  TESSERA_DEVICE float store_owned(int atom, Vec3d position, Vec3d reference) const {
+    const float moved = own_motion(position, reference);
+    store(atom, atom, position);
+    to_.force[atom] = {};
+    if (to_.atoms.rotors.exist()) to_.atoms.rotors.torque[atom] = {};
+    to_.displacement[atom] = moved;
+    return moved;
+  }
+
+  // All lanes call it. Returns the largest of the warp.
+  TESSERA_DEVICE float note_motion(Thread thread, float moved) const {
+    // As integers, non-negative floats keep their order and a NaN is the largest.
+    const int largest = warp_max(thread, bit_cast<int>(moved) & 0x7fffffff);
+    if (thread.lane() == 0 && largest > state_.largest_displacement) {
+      atomic_max(&state_.largest_displacement, largest);
+    }
+    return bit_cast<float>(largest);
+  }
+
+  // For the first lane of each warp with owned atoms.
+  TESSERA_DEVICE bool lists_hold(int site, float largest_motion) const {
+    const Triangular& e = strain_;
+    const double shear = std::fabs(e.xy) + std::fabs(e.xz) + std::fabs(e.yz);
+    const double shrink = shear - min(min(e.xx, e.yy), min(e.zz, 0.0));
+    const double stretch = shear + max(max(e.xx, e.yy), e.zz);
+    if (site == 0) state_.box_shrinkage = 1.0F / static_cast<float>(1 - shrink);
+    const Ranges& ranges = to_.ranges;
+    const double allowed =
+        to_.check ? 0.5 * (ranges.skin - shrink * ranges.reach()) : ranges.reach();
+    return largest_motion <= allowed && max(shrink, stretch) <= max_list_strain;
+  }
+
+ private:
+  const PairAtoms::Target<Real>& to_;
+  SiteState& state_;
+  const Box& box_;
+  Triangular strain_;
+};
+
+}  // namespace tessera

@@ -1,0 +1,160 @@
+// Two kernels build per-atom lists. With many atoms a thread takes one, and holds back what it
+// finds, so that all lanes of a warp store their batches of a row at once. With few, that would
+// leave most of the GPU idle, so four threads share an atom's columns and store each entry as they
+// find it.
+#pragma once
+
+#include "neighbor/near_sites.h"
+
+namespace tessera {
+
+// Fills the padding too, since a scan reads past the end of a run.
+struct MakeRoughSites {
+  Sites::View sites;
+  RoughSite* rough;
+
+  TESSERA_DEVICE void operator()(int site) const {
+    const SiteState& state = *sites.state;
+    if (site >= sites.owned + state.ghosts) {
+      rough[site] = {};
+      return;
+    }
+    const Vec3d centre = state.box.bounding_lo() + state.box.bounding_size() * 0.5;
+    rough[site] = {(load(sites.reference + site) - centre).as<float>(), load(sites.id + site)};
+  }
+};
+
+struct ListBuild {
+  SiteSearch search;
+  AtomList::View list;
+  int* longest;  // the room that any atom needs
+
+  TESSERA_DEVICE void note_longest(Thread thread, int entries) const {
+    entries = warp_max(thread, entries);
+    if (thread.lane() == 0 && entries > *longest) atomic_max(longest, entries);
+  }
+};
+
+template <bool specials>
+struct BuildByThreads : ListBuild {
+  static constexpr int block_size = 64;
+  static constexpr int resident_blocks = 12;
+  static constexpr int slots = 24;
+
+  struct Shared {
+    Stretch held[slots * block_size];
+  };
+
+  // Plain stretches fill a thread's slots from the front, and doubtful ones from the back.
+  struct Row {
+    const AtomList::View& list;
+    int atom;
+    Stretch* held;
+    int plain = 0;
+    int doubtful = 0;
+    NeighborBatch pending{};
+    int count = 0;
+
+    TESSERA_DEVICE void append(Neighbor neighbor) {
+      pending = {{pending.entry[1], pending.entry[2], pending.entry[3], neighbor}};
+      const auto entries = static_cast<unsigned>(++count);
+      if (entries % NeighborBatch::size == 0 && count <= list.capacity()) {
+        list.batch(atom, static_cast<int>(entries / NeighborBatch::size) - 1) = pending;
+      }
+    }
+
+    // One flat loop, since the lanes agree far better in their totals than in any one stretch.
+    template <class Take>
+    TESSERA_DEVICE void for_each_held(int first, int end, Take take) const {
+      Stretch stretch{};
+#pragma unroll 1
+      while (stretch.bits != 0 || first < end) {
+        if (stretch.bits == 0) stretch = held[first++ * block_size];
+        take(stretch.take());
+      }
+    }
+
+    TESSERA_DEVICE void write_held(const NearSites<specials>& near) {
+      for_each_held(0, plain, [&](int site) { append(Neighbor::of(site, PairKind::plain)); });
+      for_each_held(slots - doubtful, slots, [&](int site) {
+        const PairKind kind = near.kind_of(site);
+        if (kind != PairKind::excluded) append(Neighbor::of(site, kind));
+      });
+      plain = doubtful = 0;
+    }
+  };
+
+  TESSERA_DEVICE void operator()(Thread thread, Shared& shared) const {
+    const int atom = thread.global_index();
+    const bool active = atom < search.atoms.count;
+    Row row{list, atom, shared.held + thread.index()};
+    bool near_ghosts = false;
+    if (active) {
+      const NearSites<specials> near(search, atom);
+      near_ghosts = near.scan(1, 0, 0, [&](Stretch plain, Stretch doubtful) {
+        if (plain.bits != 0) row.held[row.plain++ * block_size] = plain;
+        if (doubtful.bits != 0) row.held[(slots - ++row.doubtful) * block_size] = doubtful;
+        if (row.plain + row.doubtful > slots - 2) row.write_held(near);
+      });
+      row.write_held(near);
+      list.counts[atom] = min(row.count, list.capacity());
+#pragma unroll 1
+      while (row.count % NeighborBatch::size != 0) row.append(Neighbor::of(atom, PairKind::plain));
+    }
+    near_ghosts = thread.ballot(near_ghosts) != 0;
+    if (active && thread.lane() == 0) list.near_ghosts[atom / warp_size] = near_ghosts ? 1 : 0;
+    note_longest(thread, row.count);
+  }
+};
+
+template <bool specials>
+struct BuildByTeams : ListBuild {
+  static constexpr int team_size = 4;
+  static constexpr int block_size = team_size * warp_size;
+
+  struct Shared {
+    int counts[warp_size];
+    int near_ghosts;
+  };
+
+  TESSERA_DEVICE void put(int atom, int index, Neighbor neighbor) const {
+    if (index < list.capacity()) list.entry(atom, index) = neighbor;
+  }
+
+  TESSERA_DEVICE void operator()(Thread thread, Shared& shared) const {
+    const int atom = thread.global_index() / team_size;
+    const int member = thread.index() % team_size;
+    const bool active = atom < search.atoms.count;
+    int* const count = shared.counts + thread.index() / team_size;
+    if (member == 0) *count = 0;
+    if (thread.index() == 0) shared.near_ghosts = 0;
+    thread.sync_block();
+
+    if (active) {
+      const NearSites<specials> near(search, atom);
+      const bool ghosts =
+          near.scan(2, member % 2, member / 2, [&](Stretch plain, Stretch doubtful) {
+            int index = atomic_add(count, count_bits(plain.bits));
+#pragma unroll 1
+            while (plain.bits != 0) put(atom, index++, Neighbor::of(plain.take(), PairKind::plain));
+#pragma unroll 1
+            while (doubtful.bits != 0) {
+              const int site = doubtful.take();
+              const PairKind kind = near.kind_of(site);
+              if (kind != PairKind::excluded)
+                put(atom, atomic_add(count, 1), Neighbor::of(site, kind));
+            }
+          });
+      if (ghosts) atomic_max(&shared.near_ghosts, 1);
+    }
+    thread.sync_block();
+
+    const int entries = divide_up(*count, NeighborBatch::size) * NeighborBatch::size;
+    if (*count + member < entries) put(atom, *count + member, Neighbor::of(atom, PairKind::plain));
+    if (active && member == 0) list.counts[atom] = min(*count, list.capacity());
+    if (thread.index() == 0) list.near_ghosts[thread.block()] = shared.near_ghosts;
+    note_longest(thread, entries);
+  }
+};
+
+}  // namespace tessera

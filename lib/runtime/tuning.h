@@ -1,0 +1,71 @@
+// The constants that affect speed alone. All were measured on an H100. Those that depend on the
+// size of the GPU are functions of its properties.
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/device.h"
+
+namespace tessera::tuning {
+
+// Cells
+
+inline constexpr double atoms_per_cell = 1.5;
+
+// Lists
+
+// From this many neighbours inside the cutoff, tiles are the faster layout. They compute each pair
+// once, which counts for more when a pair has a Coulomb term.
+inline constexpr double tile_neighbors = 90;
+inline constexpr double charged_tile_neighbors = 45;
+
+// On per-atom lists, atoms get more lanes until there are this many threads.
+inline std::int64_t list_threads(const DeviceProperties& device) {
+  return device.resident_threads() * 3 / 16;
+}
+inline constexpr int min_neighbors_per_lane = 6;
+// Below this, several threads build each atom's list.
+inline std::int64_t most_atoms_built_in_teams(const DeviceProperties& device) {
+  return device.resident_threads() / 3;
+}
+
+// Tile lists are split into about this many pieces, a warp each.
+inline int tile_pieces(const DeviceProperties& device) {
+  return static_cast<int>(device.resident_threads() / 32);
+}
+inline constexpr int min_tiles_per_piece = 4;
+
+// With more of the listed Gay-Berne pairs in range, idle lanes cost less than the filter.
+inline constexpr double dense_gay_berne_share = 0.45;
+
+// A rebuild costs several steps, so with `check yes` the skin grows until a list lasts this long.
+inline constexpr double steps_per_list = 8;
+// Longer lists must not be what runs the device out of memory.
+inline double most_atoms_with_grown_skin(const DeviceProperties& device) {
+  return static_cast<double>(device.memory_bytes) / 4096;
+}
+
+// Steps
+
+// Capturing a graph costs about as much as this many direct launches.
+inline constexpr int uses_before_capture = 3;
+
+// Enough to fill the memory bus, and few enough for the host to fold in a microsecond or two.
+inline int sampler_blocks(const DeviceProperties& device) { return 4 * device.multiprocessors; }
+
+// Several ranks
+
+// An atom changes rank only this far past a face. Most that cross one only vibrate about it, and
+// each move costs the host some microseconds of cache misses.
+inline constexpr double migration_slack_in_skins = 0.25;
+// Each GPU takes a slab of the FFT, which spreads the traffic, if that leaves it this many points.
+inline constexpr int least_mesh_points_per_gpu = 1 << 17;
+// Ranks on one GPU gain nothing by trading, so they split a slab only to bound its memory.
+inline constexpr int most_mesh_points_per_rank = 1 << 21;
+
+// The host's passes over the atoms
+
+inline constexpr int atoms_per_host_thread = 100000;
+inline constexpr int max_host_threads = 8;
+
+}  // namespace tessera::tuning

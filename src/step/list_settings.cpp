@@ -1,0 +1,59 @@
+#include "step/list_settings.h"
+
+#include <algorithm>
+
+#include "atom.h"
+#include "comm.h"
+#include "domain.h"
+#include "neighbor.h"
+#include "runtime/tuning.h"
+#include "step/host_atoms.h"
+#include "step/obstacles.h"
+#include "update.h"
+
+namespace tessera {
+namespace {
+
+// At twice the user's skin, LAMMPS's own ghosts still cover every atom that has left the box.
+constexpr double max_skin_growth = 2;
+constexpr int max_first_interval = 20;
+
+double longest_move(const LAMMPS_NS::LAMMPS& lmp) {
+  const Vec3d* velocity = as_vectors(lmp.atom->v);
+  double fastest_sq = 0;
+  for (int atom = 0; atom < lmp.atom->nlocal; ++atom)
+    fastest_sq = max(fastest_sq, norm_sq(velocity[atom]));
+  return std::sqrt(fastest_sq) * std::fabs(lmp.update->dt);
+}
+
+}  // namespace
+
+NeighborRules neighbor_rules(const LAMMPS_NS::LAMMPS& lmp) {
+  const LAMMPS_NS::Neighbor& neighbor = *lmp.neighbor;
+  // A rebuild shrink-wraps the box and drops the atoms outside it, so its step shows in the
+  // results.
+  const bool shrink_wrapped = lmp.domain->nonperiodic == 2;
+  // Only LAMMPS's own exchange keeps the atoms of `atom_modify first` in front.
+  const bool ordered = lmp.comm->nprocs > 1 && lmp.atom->firstgroupname != nullptr;
+  return {neighbor.every, neighbor.delay, neighbor.dist_check != 0, neighbor.build_once != 0,
+          shrink_wrapped || drops_atoms(lmp) || ordered};
+}
+
+Ranges SkinChoice::widen(Ranges ranges, const LAMMPS_NS::LAMMPS& lmp, System& system,
+                         RebuildSchedule& schedule) {
+  const NeighborRules rules = neighbor_rules(lmp);
+  if (!rules.check || rules.once || rules.on_host) return ranges;
+  if (std::exchange(chosen_at_load_, system.atoms.loads()) != system.atoms.loads()) {
+    const double closing = 2 * system.ranks.largest(longest_move(lmp));
+    const bool has_room = !system.ranks.any(
+        lmp.atom->nlocal > tuning::most_atoms_with_grown_skin(system.device.properties()));
+    skin_ = std::clamp(tuning::steps_per_list * closing, ranges.skin,
+                       has_room ? max_skin_growth * ranges.skin : ranges.skin);
+    const double steps = closing > 0 ? skin_ / closing : max_first_interval;
+    schedule.guess_interval(static_cast<int>(min<double>(max_first_interval, steps)));
+  }
+  ranges.skin = skin_;
+  return ranges;
+}
+
+}  // namespace tessera
