@@ -23,7 +23,7 @@ block(SCOPE_FOR VARIABLES PROPAGATE LAMMPS_SOURCE_DIR LAMMPS_PROGRAM LAMMPS_LIBR
   set(version ${TESSERA_LAMMPS_VERSION})
   if(LAMMPS_SOURCE_DIR)
     file(STRINGS ${LAMMPS_SOURCE_DIR}/src/version.h version REGEX "define LAMMPS_VERSION")
-    string(REGEX REPLACE "^[^\"]*|[\" ]" "" version "${version}")
+    string(REGEX REPLACE ".*\"([0-9]+) ([A-Za-z]+) ([0-9]+)\".*" "\\1\\2\\3" version "${version}")
   endif()
   if(NOT version IN_LIST TESSERA_LAMMPS_VERSIONS)
     list(JOIN TESSERA_LAMMPS_VERSIONS " or " supported)
