@@ -26,7 +26,11 @@ void ForceSet::configure(const std::vector<ForceTerm*>& forces,
   forces_ = forces;
   terms_ = forces;
   terms_.insert(terms_.end(), fixes.begin(), fixes.end());
-  accounts_.reserve(terms_.size());
+  if (accounts_.capacity() < terms_.size()) {
+    accounts_.reserve(terms_.size());
+    // A report takes them along also from a step that has tallied nothing.
+    accounts_.zero(system_.stream, accounts_.capacity());
+  }
   host_accounts_.reserve(terms_.size());
   while (atom_sums_.size() < terms_.size()) {
     atom_sums_.push_back(std::make_unique<Buffer<AtomSums>>(system_.device, "per-atom tallies"));

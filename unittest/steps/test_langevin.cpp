@@ -2,6 +2,8 @@
 // are known exactly. The seeds are fixed; with new ones, each statistical bound here would give a
 // false alarm less than once in a million.
 
+#include <gmock/gmock.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -165,9 +167,11 @@ TEST_P(Langevin, OutputDoesNotChangeTheTrajectory) {
     start("fix bath light langevin 1 3 1.0 98\n" + commands);
     return scaled_velocities();
   };
-  const std::vector<double> seen_each_step = velocities_with("thermo 1\nrun 20");
-  EXPECT_EQ(velocities_with("thermo 7\nrun 20"), seen_each_step);
-  EXPECT_EQ(velocities_with("run 20"), seen_each_step);
+  // A GPU may fuse other products and sums in one kernel than in two.
+  const auto as_if_seen_each_step =
+      testing::Pointwise(testing::DoubleNear(1e-13), velocities_with("thermo 1\nrun 20"));
+  EXPECT_THAT(velocities_with("thermo 7\nrun 20"), as_if_seen_each_step);
+  EXPECT_THAT(velocities_with("run 20"), as_if_seen_each_step);
 }
 
 TEST_P(Langevin, RepeatedStepsGetNewNoise) {
