@@ -189,10 +189,13 @@ class Script:
     def lists(self) -> list[str]:
         # A rebuild's step shows in a shrink-wrapped box, and SHAKE's set-up can shift it by one.
         checks = self.chance(0.5) and (self.periodic or not self.constrained)
+        checks = checks and not self.wraps_matter
         lines = [f"neigh_modify delay 0 {'every 1 check yes' if checks else 'every 3 check no'}"]
         if not self.long_range and self.kind != "crystal" and self.chance(0.15):
             lines.append(self.fill("neigh_modify exclude <type 2 2|group some some>"))
-        if self.ranks > 1 and not self.long_range and self.chance(0.3):
+        # With tiles, the CPU loses the pairs of atoms that lie on a tilted face.
+        on_faces = self.tilted and self.kind == "crystal"
+        if self.ranks > 1 and not self.long_range and self.chance(0.3) and not on_faces:
             lines.append("comm_style tiled\nfix even all balance 7 1.0 rcb")
         return lines
 
@@ -227,7 +230,9 @@ class Script:
         if self.kind in ("water", "chains") and self.chance(0.35):
             self.constrained = True
             return [self.pick(*rigid)]
-        return [self.pick(*plain)]
+        chosen = self.pick(*plain)
+        self.wraps_matter = "remap v" in chosen or "remap none" in chosen
+        return [chosen]
 
     def dynamics(self) -> list[str]:
         lines = [self.pick(*BIASES)]

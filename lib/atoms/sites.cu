@@ -60,7 +60,11 @@ struct WrapAndFindGhosts {
   TESSERA_DEVICE bool wrap_into_box(int atom, Vec3d& position) const {
     const Vec3d at = atoms.box->fractional(position);
     if (!check_in_reach(atoms, ranges, atom, at, halt)) return false;
-    const Vec3d boxes{std::floor(at.x), std::floor(at.y), std::floor(at.z)};
+    // LAMMPS has an atom on a face inside, whichever way a tilted box's round-off puts it here.
+    const auto crossed = [](double fraction) {
+      return std::fabs(fraction - 0.5) <= 0.5 + 1e-14 ? 0 : std::floor(fraction);
+    };
+    const Vec3d boxes{crossed(at.x), crossed(at.y), crossed(at.z)};
     wrap(atoms, atom, boxes.as<int>() * atoms.box->periodic, position);
     return true;
   }

@@ -22,7 +22,7 @@ class MeshOrder {
   explicit MeshOrder(Device& device)
       : patch_start_(device, "PPPM atom order"), sorter_(device, "PPPM atom order") {}
 
-  void reserve(Vec3i cells, int atoms);
+  void reserve(Stream& stream, Vec3i cells, int atoms);
   void rebuild(Stream& stream, const Mesh& mesh, const AtomStore::View& atoms);
 
   View view() const { return {patches_, sorter_.sorted_values(), patch_start_.data()}; }

@@ -209,7 +209,7 @@ void PppmTerm::reserve() {
     bricks.push_back(mesh(home).brick());
   }
 
-  order_.reserve(home_.size, system_.atoms.count());
+  order_.reserve(system_.stream, home_.size, system_.atoms.count());
   if (water_) water_->reserve();
   if (!solver_) {
     solver_ = with_real(system_.precision, [&](auto zero) -> std::unique_ptr<Solver> {

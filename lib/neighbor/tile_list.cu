@@ -141,6 +141,9 @@ void TileList::reserve(double cutoff) {
   work_.reserve(capacity_.work);
   unsorted_work_.reserve(capacity_.work);
   sorter_.reserve(capacity_.work);
+  // The sort also runs during a halt.
+  system_.stream.zero(sorter_.keys(), capacity_.work * sizeof(std::uint32_t));
+  system_.stream.zero(sorter_.values(), capacity_.work * sizeof(int));
   sites_.reserve(static_cast<std::size_t>(capacity_.tiles) * tile_size);
   masks_.reserve(static_cast<std::size_t>(capacity_.masked_tiles) * tile_size);
   tile_gap_.reserve(capacity_.tiles);
