@@ -79,7 +79,7 @@ class Script:
         self.periodic = self.boundary == "p p p"
         self.tilted = self.boundary in ("p p p", "p p s") and self.chance(0.3)
         self.ranks = self.pick(1, 1, 1, 2, 3, 4)
-        self.constrained = self.long_range = False
+        self.constrained = self.long_range = self.wraps_matter = False
         self.files = {"data": ""} if self.kind == "crystal" else {"data": self.data_file()}
         self.columns = [COLUMNS]
 
