@@ -119,6 +119,13 @@ std::vector<RunCase> deformations() {
                      since_2026("a lasting flip of yz under xz", "", "both xz and yz")),
       melt_with("ShrinkWrappedWire",
                 "change_box all boundary p s s\nfix pull all deform 1 x erate 0.5"),
+      melt_with("LatticeOnTiltedFaces", R"(
+          delete_atoms group all
+          lattice fcc 0.8442
+          create_atoms 1 box
+          velocity all create 2.0 77 loop geom
+          change_box all triclinic xy final -1.1 yz final 0.6 remap units box
+          fix pull all deform 1 y erate 0.2 remap none)"),
       with_transfers(sheared("FixesBehindReader", R"(
           variable tilt equal xy+lz+temp
           fix before all ave/time 7 1 7 v_tilt format " %.17g" file output/before

@@ -1,5 +1,9 @@
 #include "runtime/host/block_runner.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
+
 #include <algorithm>
 #include <boost/context/fiber.hpp>
 #include <boost/context/protected_fixedsize_stack.hpp>
@@ -13,6 +17,18 @@ namespace {
 
 constexpr std::size_t stack_bytes = std::size_t{128} * 1024;
 
+// AddressSanitizer remembers the last frames of an earlier stack at the same address.
+struct CleanStack : boost::context::protected_fixedsize_stack {
+  using basic_protected_fixedsize_stack::basic_protected_fixedsize_stack;
+
+  void deallocate(boost::context::stack_context& stack) noexcept {
+#ifdef __SANITIZE_ADDRESS__
+    ASAN_UNPOISON_MEMORY_REGION(static_cast<char*>(stack.sp) - stack.size, stack.size);
+#endif
+    basic_protected_fixedsize_stack::deallocate(stack);
+  }
+};
+
 enum class Stop { warp_barrier, block_barrier, finished };
 
 }  // namespace
@@ -20,13 +36,14 @@ enum class Stop { warp_barrier, block_barrier, finished };
 // A fiber outlives its block and waits for the next one, since a new stack costs a system call.
 struct BlockRunner::Fiber {
   Fiber(BlockRunner& runner, int thread)
-      : context(std::allocator_arg, boost::context::protected_fixedsize_stack(stack_bytes),
+      : context(std::allocator_arg, CleanStack(stack_bytes),
                 [this, &runner, thread](boost::context::fiber&& caller) -> boost::context::fiber {
                   scheduler = std::move(caller);
-                  while (true) {
+                  while (runner.body_ != nullptr) {
                     (*runner.body_)(thread);
                     pause(Stop::finished);
                   }
+                  return std::move(scheduler);
                 }) {}
 
   void pause(Stop reason) {
@@ -47,7 +64,12 @@ struct BlockRunner::Warp {
 };
 
 BlockRunner::BlockRunner() = default;
-BlockRunner::~BlockRunner() = default;
+
+// Boost would end the fibers with an exception, which AddressSanitizer cannot follow.
+BlockRunner::~BlockRunner() {
+  body_ = nullptr;
+  for (const auto& fiber : fibers_) fiber->context = std::move(fiber->context).resume();
+}
 
 void BlockRunner::run(int threads, const std::function<void(int)>& body) {
   body_ = &body;
