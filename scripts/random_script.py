@@ -231,7 +231,7 @@ class Script:
             self.constrained = True
             return [self.pick(*rigid)]
         chosen = self.pick(*plain)
-        self.wraps_matter = "remap v" in chosen or "remap none" in chosen
+        self.wraps_matter = "remap v" in chosen or "|none>" in chosen
         return [chosen]
 
     def dynamics(self) -> list[str]:

@@ -61,7 +61,7 @@ struct FormPairs {
   static constexpr int block_size = 128;
   static constexpr int resident_blocks =
       std::is_same_v<Real, float> ? Potential::resident_blocks : 1;
-  static constexpr int pairs_per_thread = 8;
+  static constexpr int pairs_per_thread = 4;
 
   FormInputs<Potential> in;
   FormLists::View list;
