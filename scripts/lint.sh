@@ -53,6 +53,13 @@ lint_tidy() {
   files '*.cpp' '*.cu' ':!*/cuda/*' ':!*_cuda.cpp' ':!*/lammps_20250204.cpp' |
     "${tidy[@]}" -p build/tidy-host
   files '*/cuda/*.cpp' '*_cuda.cpp' | "${tidy[@]}" -p build/tidy-cuda
+
+  # One file needs the headers of the other LAMMPS.
+  local tree=$PWD/build/lammps-4Feb2025
+  printf 'include(cmake/FetchLammps.cmake)\ntessera_fetch_lammps(4Feb2025 "%s")\n' "$tree" >"$tree.cmake"
+  cmake -P "$tree.cmake"
+  clang-tidy-14 --quiet src/plugin/lammps_20250204.cpp -- -std=c++17 -fno-access-control -Isrc -Ilib \
+    -isystem "$tree/src" -isystem "$tree/src/STUBS" -DTESSERA_LAMMPS_DATE=20250204
 }
 
 (($# > 0)) || set -- format python shell manual tidy

@@ -25,7 +25,7 @@ def independent_samples(folder: Path, window: int, states: int) -> np.ndarray:
         sys.exit(f"{path} is missing. Run the windows first, with --only run")
     changes = np.loadtxt(path)[:, 1:]
     slope = changes[:, min(window + 1, states - 1)] - changes[:, max(window - 1, 0)]
-    return changes[timeseries.subsample_correlated_data(slope)]
+    return np.asarray(changes[timeseries.subsample_correlated_data(slope)])
 
 
 def plot(
