@@ -105,6 +105,10 @@ tessera_add_suite(package test_package)
 tessera_add_suite(launch test_launch)
 tessera_add_suite(install ${CMAKE_CURRENT_SOURCE_DIR}/launch/moved_prefix.sh ${CMAKE_CPACK_COMMAND}
                   ${PROJECT_BINARY_DIR} ${LAMMPS_SOURCE_DIR})
+if(TESSERA_BACKEND STREQUAL "host")
+  tessera_add_suite(own_lammps ${CMAKE_CURRENT_SOURCE_DIR}/launch/own_lammps.sh ${CMAKE_COMMAND}
+                    ${LAMMPS_PROGRAM} ${LAMMPS_DATE})
+endif()
 set(tree_and_lammps --src ${LAMMPS_SOURCE_DIR} ${PROJECT_BINARY_DIR}/bin/lmp-tessera)
 tessera_add_suite(style_table ${PROJECT_SOURCE_DIR}/scripts/style_table.py --check ${tree_and_lammps})
 # One of its tests takes all the device's memory.
