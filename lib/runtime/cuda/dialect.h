@@ -1,6 +1,8 @@
 // The kernel dialect on CUDA. Include runtime/kernel.h instead.
 #pragma once
 
+#include <algorithm>
+
 #include "runtime/cuda/backend.h"
 #include "runtime/intrinsics.h"
 #include "runtime/kernel_traits.h"
@@ -78,8 +80,16 @@ TESSERA_DEVICE void atomic_add_vector(Vec4<float>* target, Vec3f value) {
 inline constexpr bool has_vector_atomics = false;
 #endif
 
+// ptxas drops a bound that a multiprocessor cannot hold, and with it the cap on registers.
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ >= 890
+inline constexpr int max_resident_blocks = 24;
+#else
+inline constexpr int max_resident_blocks = 16;
+#endif
+
 template <class Kernel>
-__global__ void __launch_bounds__(Kernel::block_size, resident_blocks_of<Kernel>)
+__global__ void __launch_bounds__(Kernel::block_size,
+                                  std::min(resident_blocks_of<Kernel>, max_resident_blocks))
     run_blocks(const __grid_constant__ Kernel kernel, const int* halt_flag) {
   if (*halt_flag != 0) return;
   if constexpr (uses_shared_memory<Kernel>) {
