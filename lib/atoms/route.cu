@@ -82,7 +82,7 @@ void Route::select(Stream& stream, const Route& whole, Marks marks, unsigned bit
       ++bounds;
     }
   }
-  sorter.reserve(entries);
+  sorter.reserve(stream, entries);
   for_each(stream, entries,
            KeyByMark{marks, whole.owned_count_, bits, sorter.keys(), sorter.values()});
   sorter.sort(stream, 1);

@@ -42,10 +42,7 @@ struct FindPatchStarts {
 void MeshOrder::reserve(Stream& stream, Vec3i cells, int atoms) {
   patches_ = {divide_up(cells.x, side), divide_up(cells.y, side), divide_up(cells.z, side)};
   patch_start_.reserve(view().patch_count() + 1);
-  sorter_.reserve(atoms);
-  // The sort also runs during a halt.
-  stream.zero(sorter_.keys(), atoms * sizeof(std::uint32_t));
-  stream.zero(sorter_.values(), atoms * sizeof(int));
+  sorter_.reserve(stream, atoms);
 }
 
 void MeshOrder::rebuild(Stream& stream, const Mesh& mesh, const AtomStore::View& atoms) {

@@ -140,10 +140,7 @@ void TileList::reserve(double cutoff) {
   clusters_.reserve(atoms);
   work_.reserve(capacity_.work);
   unsorted_work_.reserve(capacity_.work);
-  sorter_.reserve(capacity_.work);
-  // The sort also runs during a halt.
-  system_.stream.zero(sorter_.keys(), capacity_.work * sizeof(std::uint32_t));
-  system_.stream.zero(sorter_.values(), capacity_.work * sizeof(int));
+  sorter_.reserve(system_.stream, capacity_.work);
   sites_.reserve(static_cast<std::size_t>(capacity_.tiles) * tile_size);
   masks_.reserve(static_cast<std::size_t>(capacity_.masked_tiles) * tile_size);
   tile_gap_.reserve(capacity_.tiles);

@@ -14,11 +14,16 @@ class PairSorter {
   PairSorter(Device& device, const std::string& name)
       : keys_(device, name), values_(device, name), workspace_(device, name) {}
 
-  void reserve(int count) {
+  void reserve(Stream& stream, int count) {
     count_ = count;
-    keys_.reserve(2 * static_cast<std::size_t>(count));
-    values_.reserve(2 * static_cast<std::size_t>(count));
     workspace_.reserve(workspace_bytes(count));
+    const std::size_t both = 2 * static_cast<std::size_t>(count);
+    if (both <= values_.capacity()) return;
+    keys_.reserve(both);
+    values_.reserve(both);
+    // The sort also runs during a halt, when no kernel has filled them.
+    keys_.zero(stream, keys_.capacity());
+    values_.zero(stream, values_.capacity());
   }
 
   // Sorts as many pairs as were reserved, over the low `key_bits` bits alone.

@@ -26,7 +26,7 @@ TEST_F(Sort, IsStableAndReadsOnlyTheKeyBits) {
       std::iota(order.begin(), order.end(), 0);
 
       const std::size_t bytes = count * sizeof(int);
-      sorter.reserve(count);
+      sorter.reserve(runtime.stream, count);
       runtime.stream.copy_and_wait(sorter.keys(), keys.data(), bytes);
       runtime.stream.copy_and_wait(sorter.values(), order.data(), bytes);
       sorter.sort(runtime.stream, bits);
