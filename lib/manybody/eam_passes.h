@@ -84,24 +84,13 @@ struct SumDensities {
   TESSERA_DEVICE Real sum_and_keep(const ListLane& lane) const {
     const PairAtom<Real> own = load(sites.atoms + lane.atom);
     const int row = alloy ? load(atoms.type + lane.atom) * radial.types : 0;
-    const NeighborBatch* column = list.column(lane.index);
     NeighborBatch* kept_column = kept.column(lane.index);
     const Neighbor filler = Neighbor::of(lane.atom, PairKind::plain);
-    const auto shifted = [](const NeighborBatch& held, Neighbor last) {
-      return NeighborBatch{{held.entry[1], held.entry[2], held.entry[3], last}};
-    };
     NeighborBatch pending{};
     unsigned count = 0;
 
     Real density = 0;
-    int left = lane.batches(list);
-    NeighborBatch next{};
-    if (left > 0) next = load(column);
-#pragma unroll 1
-    for (; left > 0; --left) {
-      const NeighborBatch neighbors = next;
-      column += warp_size;
-      if (left > 1) next = load(column);
+    lane.for_each_batch(list, lane.batches(list), [&](const NeighborBatch& neighbors) {
       // Without a branch, so that the loads of a batch are in flight together. It fills at most one
       // kept batch, which is the last that `pending` holds before it starts on the next.
       const unsigned end = (count / batch + 1) * batch;
@@ -115,17 +104,17 @@ struct SumDensities {
         const auto pair = alloy ? radial.pair_with(row, sites.info + site) : radial.first_pair;
         const Real received = radial.at(pair.density_received, point).value;
         density += inside ? received : Real{0};
-        pending = select(inside, shifted(pending, {site}), pending);
+        pending = select(inside, pending.followed_by({site}), pending);
         count += inside ? 1 : 0;
         filled = select(count <= end, pending, filled);
       }
-      if (count < end) continue;
+      if (count < end) return;
       *kept_column = filled;
       kept_column += warp_size;
-    }
+    });
     kept.counts[lane.index] = static_cast<int>(divide_up<unsigned>(count, batch));
     if (count % batch == 0) return density;
-    for (; count % batch != 0; ++count) pending = shifted(pending, filler);
+    for (; count % batch != 0; ++count) pending = pending.followed_by(filler);
     *kept_column = pending;
     return density;
   }
@@ -189,16 +178,8 @@ struct EamForces {
   TESSERA_DEVICE Vec3<Real> sum_neighbors(const ListLane& lane, Sums<Real>& sums) const {
     const PairAtom<Real> own = load(sites.atoms + lane.atom);
     const int row = alloy ? load(&sites.info[lane.atom].type) * radial.types : 0;
-    const NeighborBatch* column = kept.column(lane.index);
     Vec3<Real> force{};
-    int left = load(kept.counts + lane.index);
-    NeighborBatch next{};
-    if (left > 0) next = load(column);
-#pragma unroll 1
-    for (; left > 0; --left) {
-      const NeighborBatch neighbors = next;
-      column += warp_size;
-      if (left > 1) next = load(column);
+    lane.for_each_batch(kept, load(kept.counts + lane.index), [&](const NeighborBatch& neighbors) {
 #pragma unroll
       for (const Neighbor neighbor : neighbors.entry) {
         const bool filler = neighbor.bits == static_cast<std::uint32_t>(lane.atom);
@@ -220,7 +201,7 @@ struct EamForces {
         force += push;
         if constexpr (tallies) sums += {scale * energy.value, 0, outer(d, push)};
       }
-    }
+    });
     return force;
   }
 

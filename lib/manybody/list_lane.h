@@ -25,6 +25,21 @@ struct ListLane {
     return (all - share + lanes - 1) >> list.lane_bits;
   }
 
+  // Each batch is loaded while the one before it is visited.
+  template <class Visit>
+  TESSERA_DEVICE void for_each_batch(const AtomList::View& list, int batches, Visit visit) const {
+    const NeighborBatch* column = list.column(index);
+    NeighborBatch next{};
+    if (batches > 0) next = load(column);
+#pragma unroll 1
+    for (int left = batches; left > 0; --left) {
+      const NeighborBatch neighbors = next;
+      column += warp_size;
+      if (left > 1) next = load(column);
+      visit(neighbors);
+    }
+  }
+
   template <class T>
   TESSERA_DEVICE T sum_over_atom(Thread thread, T value) const {
     for (int step = lanes / 2; step > 0; step /= 2) value += thread.shuffle_xor(value, step);

@@ -26,6 +26,12 @@ struct Neighbor {
 struct alignas(16) NeighborBatch {
   static constexpr int size = 4;
   Neighbor entry[size];
+
+  // Without the first entry. No index is needed, so a batch that is being filled stays in
+  // registers.
+  TESSERA_HOST_DEVICE NeighborBatch followed_by(Neighbor last) const {
+    return {{entry[1], entry[2], entry[3], last}};
+  }
 };
 
 // What the builder reads of a site. The position is from the centre of the box.

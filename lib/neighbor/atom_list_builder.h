@@ -56,7 +56,7 @@ struct BuildByThreads : ListBuild {
     int count = 0;
 
     TESSERA_DEVICE void append(Neighbor neighbor) {
-      pending = {{pending.entry[1], pending.entry[2], pending.entry[3], neighbor}};
+      pending = pending.followed_by(neighbor);
       const auto entries = static_cast<unsigned>(++count);
       if (entries % NeighborBatch::size == 0 && count <= list.capacity()) {
         list.batch(atom, static_cast<int>(entries / NeighborBatch::size) - 1) = pending;
