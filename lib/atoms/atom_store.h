@@ -11,6 +11,8 @@
 
 namespace tessera {
 
+inline constexpr int all_atoms = 1;  // the bit of LAMMPS's group `all`
+
 struct alignas(16) AtomProperties {
   int id;
   int type;  // from 0

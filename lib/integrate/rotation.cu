@@ -3,7 +3,6 @@
 #include "integrate/rotation.h"
 
 #include "integrate/free_rotation.h"
-#include "observe/thermometer.h"
 #include "runtime/kernel.h"
 
 namespace tessera {

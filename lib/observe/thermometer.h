@@ -8,8 +8,6 @@
 
 namespace tessera {
 
-inline constexpr int all_atoms = 1;  // the bit of LAMMPS's group `all`
-
 // The degrees of freedom. Only those of a region depend on the atoms that are counted.
 struct Freedoms {
   double fixed;

@@ -9,6 +9,7 @@
 #include "fix/deform_gpu.h"
 #include "fix/first_obstacle.h"
 #include "fix/fix_on_device.h"
+#include "fix/state_copy.h"
 #include "integrate/nose_hoover.h"
 #include "modify.h"
 #include "plugin/lammps_version.h"
@@ -45,18 +46,14 @@ class NoseHooverGPU : public FixOnDevice<Cpu, NoseHoover> {
       state.virial =
           held_virial(static_cast<const LAMMPS_NS::ComputePressure&>(*this->pressure), this->world);
     }
-    exchange(state, [](const double* host, double* device, int count) {
-      std::copy_n(host, count, device);
-    });
+    exchange(state, {Toward::device});
     this->action().upload(settings(), state);
     return this->action();
   }
 
   void fetch_state() override {
     NoseHooverState state = this->action().reported();
-    exchange(state, [](double* host, const double* device, int count) {
-      std::copy_n(device, count, host);
-    });
+    exchange(state, {Toward::host});
   }
 
   bool begin_step(LAMMPS_NS::bigint step) override {
@@ -146,24 +143,16 @@ class NoseHooverGPU : public FixOnDevice<Cpu, NoseHoover> {
   }
 
   // Pairs each value that a step changes with its place on the device, for a copy either way.
-  template <class Copy>
-  void exchange(NoseHooverState& state, Copy copy) {
-    const auto chain = [&](Chain& to, double* position, double* velocity, double* acceleration,
-                           double* mass) {
-      copy(position, to.position, to.length);
-      copy(velocity, to.velocity, to.length);
-      copy(acceleration, to.acceleration, to.length);
-      copy(mass, to.mass, to.length);
-    };
+  void exchange(NoseHooverState& state, StateCopy copy) {
     copy(&this->tdof, &state.degrees_of_freedom, 1);
     copy(&this->ke_target, &state.thermostat.kinetic_target, 1);
     copy(&this->t_target, &state.thermostat.target, 1);
     copy(&this->t_current, &state.thermostat.current, 1);
-    chain(state.thermostat.chain, this->eta, this->eta_dot, this->eta_dotdot, this->eta_mass);
+    copy.chain(state.thermostat.chain, this->eta, this->eta_dot, this->eta_dotdot, this->eta_mass);
 
     Barostat& barostat = state.barostat;
     if (!barostat.enabled) return;
-    chain(barostat.chain, this->etap, this->etap_dot, this->etap_dotdot, this->etap_mass);
+    copy.chain(barostat.chain, this->etap, this->etap_dot, this->etap_dotdot, this->etap_mass);
     copy(this->p_target, barostat.target, 6);
     copy(this->p_current, barostat.current, 6);
     copy(&this->p_hydro, &barostat.hydrostatic, 1);

@@ -5,6 +5,7 @@
 
 #include "compute/pressure_parts.h"
 #include "fix/first_obstacle.h"
+#include "fix/state_copy.h"
 #include "pair.h"
 #include "rigid/rigid_gpu.h"
 #include "rigid_const.h"
@@ -37,9 +38,7 @@ class NoseHooverBodies final : public Bodies {
   void fetch_state() override {
     Bodies::fetch_state();
     State state = this->action().reported();
-    exchange(state, [](double* host, const double* device, int count) {
-      std::copy_n(device, count, host);
-    });
+    exchange(state, {Toward::host});
   }
 
   bool begin_step(LAMMPS_NS::bigint step) override {
@@ -73,9 +72,7 @@ class NoseHooverBodies final : public Bodies {
       state.frequency[State::volume] = this->p_freq_max;
       describe(state.barostat);
     }
-    exchange(state, [](const double* host, double* device, int count) {
-      std::copy_n(host, count, device);
-    });
+    exchange(state, {Toward::device});
     return true;
   }
 
@@ -102,20 +99,14 @@ class NoseHooverBodies final : public Bodies {
   }
 
   // Pairs each value that a step changes with its place on the device, for a copy either way.
-  template <class Copy>
-  void exchange(State& state, Copy copy) {
+  void exchange(State& state, StateCopy copy) {
     if (this->tstat_flag == 0 && this->pstat_flag == 0) return;
-    const auto chain = [&](Chain& to, double* position, double* velocity, double* acceleration,
-                           double* mass) {
-      copy(position, to.position, to.length);
-      copy(velocity, to.velocity, to.length);
-      copy(acceleration, to.acceleration, to.length);
-      copy(mass, to.mass, to.length);
-    };
     copy(&this->t_target, &state.target, 1);
-    chain(state.chains[State::translation], this->eta_t, this->eta_dot_t, this->f_eta_t, this->q_t);
-    chain(state.chains[State::rotation], this->eta_r, this->eta_dot_r, this->f_eta_r, this->q_r);
-    chain(state.chains[State::volume], this->eta_b, this->eta_dot_b, this->f_eta_b, this->q_b);
+    copy.chain(state.chains[State::translation], this->eta_t, this->eta_dot_t, this->f_eta_t,
+               this->q_t);
+    copy.chain(state.chains[State::rotation], this->eta_r, this->eta_dot_r, this->f_eta_r,
+               this->q_r);
+    copy.chain(state.chains[State::volume], this->eta_b, this->eta_dot_b, this->f_eta_b, this->q_b);
     if (this->pstat_flag == 0) return;
     BodyBarostat& barostat = state.barostat;
     copy(this->p_target, barostat.target, 3);
