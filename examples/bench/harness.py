@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-LOOP = re.compile(r"(.*)\nLoop time of (\S+) on \d+ procs for (\d+) steps with (\d+) atoms")
+LOOP = re.compile(r"(.*)\nLoop time of (\S+) on (\d+) procs for (\d+) steps with (\d+) atoms")
 
 
 def make_parser(description: str | None) -> argparse.ArgumentParser:
@@ -75,6 +75,7 @@ class Failed(Exception):
 @dataclass
 class Timing:
     seconds: float
+    ranks: int
     steps: int
     atoms: int
     thermo: str  # the last line of it
@@ -84,13 +85,6 @@ class Timing:
     def rate(self) -> float:
         """In million atom-steps a second."""
         return self.steps * self.atoms / self.seconds / 1e6
-
-
-@dataclass
-class Comparison:
-    name: str
-    atoms: int
-    rates: dict[str, list[float]]  # of each label's runs
 
 
 def time_case(command: str, name: str, n: str, args: argparse.Namespace) -> Timing:
@@ -107,5 +101,5 @@ def time_case(command: str, name: str, n: str, args: argparse.Namespace) -> Timi
     if len(loops) < 2:
         errors = [line for line in lines if "ERROR" in line] or lines[-1:]
         raise Failed(f"failed (exit {done.returncode}): {' '.join(errors[:1])[:160]}")
-    thermo, seconds, steps, atoms = loops[-1]
-    return Timing(float(seconds), int(steps), int(atoms), thermo, output)
+    thermo, seconds, ranks, steps, atoms = loops[-1]
+    return Timing(float(seconds), int(ranks), int(steps), int(atoms), thermo, output)

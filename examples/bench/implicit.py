@@ -114,7 +114,7 @@ def time_lammps(command: str, files: Path, case: Case, seconds: int) -> str:
     loops = harness.LOOP.findall(output)
     if done.returncode != 0 or len(loops) < 3:
         return f"failed: {output[-300:]}"
-    thermo, elapsed, steps, _ = loops[-1]
+    thermo, elapsed, _, steps, _ = loops[-1]
     energy, temperature = float(loops[0][0].split()[2]), float(thermo.split()[1])
     return summary(float(elapsed) / int(steps), energy, temperature)
 
