@@ -62,7 +62,7 @@ target_link_libraries(test_ranks PRIVATE whole_run trajectory)
 
 add_executable(test_faults
   faults/kinds.cpp faults/test_changes.cpp faults/test_each_kind.cpp faults/test_extremes.cpp
-  faults/test_limits.cpp faults/test_restarts.cpp)
+  faults/test_limits.cpp faults/test_many_atoms.cpp faults/test_restarts.cpp)
 target_link_libraries(test_faults PRIVATE whole_run trajectory)
 
 add_executable(test_package
@@ -108,6 +108,7 @@ tessera_add_suite(install ${CMAKE_CURRENT_SOURCE_DIR}/launch/moved_prefix.sh ${C
 if(TESSERA_BACKEND STREQUAL "host")
   tessera_add_suite(own_lammps ${CMAKE_CURRENT_SOURCE_DIR}/launch/own_lammps.sh ${CMAKE_COMMAND}
                     ${LAMMPS_PROGRAM} ${LAMMPS_DATE})
+  tessera_add_suite(speed_table ${CMAKE_CURRENT_SOURCE_DIR}/launch/speed_table.sh)
 endif()
 set(tree_and_lammps --src ${LAMMPS_SOURCE_DIR} ${PROJECT_BINARY_DIR}/bin/lmp-tessera)
 tessera_add_suite(style_table ${PROJECT_SOURCE_DIR}/scripts/style_table.py --check ${tree_and_lammps})
