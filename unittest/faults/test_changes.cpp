@@ -7,6 +7,7 @@
 #include "unittest/faults/kinds.h"
 #include "unittest/runs/whole_run.h"
 #include "unittest/steps/trajectory.h"
+#include "unittest/support/lammps_versions.h"
 #include "unittest/support/one_rank_only.h"
 
 namespace tessera::test {
@@ -40,6 +41,24 @@ std::vector<RunCase> dynamic_groups() {
 }
 
 INSTANTIATE_TEST_SUITE_P(DynamicGroups, Trajectory, in_double(dynamic_groups()), run_name);
+
+// The CPU's ghosts learn of a new charge or type at a rebuild, so it alone has one on every step.
+std::vector<RunCase> properties_set_in_a_run() {
+  const std::string schedule =
+      "neigh_modify every $(1+9*is_active(package,gpu)) delay 0 check no\ntimestep 0.5";
+  return {
+      {"Charge",
+       {Butanes().script(), schedule, "variable swing atom -q",
+        "fix edit all set 4 0 group all charge v_swing", full_output(), "run 10"}},
+      {"Type",
+       {Butanes().script(), schedule, "variable other atom 3-type",
+        "fix edit all set 4 0 group all type v_other", full_output(), "run 10"}},
+  };
+}
+
+const OnlyInLammpsOf kFixSet(2026, "FixSet/*", "fix set");
+
+INSTANTIATE_TEST_SUITE_P(FixSet, Trajectory, in_double(properties_set_in_a_run()), run_name);
 
 std::vector<RunCase> respa_splits() {
   const Butanes butanes;
