@@ -119,7 +119,8 @@ INSTANTIATE_TEST_SUITE_P(Changes, WholeRun, in_double(changing_molecules()), run
 // On the host back end the heap holds the device's memory too.
 class Heap : public DeviceTest {
  protected:
-  static constexpr int kRounds = 12;
+  // glibc counts its cache of small blocks as in use, and that takes some twenty rounds to fill.
+  static constexpr int kRounds = 60;
 
   // Of bytes in use, a round, once the first rounds have settled.
   static double growth(Simulation& simulation, const std::string& round) {
