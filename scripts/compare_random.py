@@ -50,8 +50,6 @@ def run(script: Script, args: argparse.Namespace, options: list[str]) -> tuple[s
 
 def judge(script: Script, args: argparse.Namespace) -> tuple[str, str]:
     cpu, expected = run(script, args, [])
-    if "LAMMPS (" not in cpu:
-        return "failing", f"LAMMPS did not start:\n{cpu}"
     if error := failure(cpu):
         return "refused by the CPU", error
     gpu, actual = run(script, args, ON_GPU)

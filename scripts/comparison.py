@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -45,7 +46,11 @@ def run_lammps(command: list[str], script: Path, tree: Path, seconds: int) -> st
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
     )
-    return f"{done.stdout.decode(errors='replace')}\nexit status {done.returncode}"
+    output = f"{done.stdout.decode(errors='replace')}\nexit status {done.returncode}"
+    # Otherwise this would pass for a script that the CPU refuses.
+    if "LAMMPS (" not in output:
+        sys.exit(f"LAMMPS did not start: {' '.join(command)}\n{output}")
+    return output
 
 
 def failure(output: str) -> str:
