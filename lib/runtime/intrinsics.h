@@ -48,6 +48,13 @@ TESSERA_DEVICE double inverse_sqrt(double value) {
   return fabs(error) < 1 ? rough + rough * error * (0.5 + 0.375 * error) : rough;
 }
 TESSERA_DEVICE float reciprocal(float value) { return __fdividef(1.0F, value); }
+// So does its division.
+TESSERA_DEVICE double reciprocal(double value) {
+  double rough = 0;
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(rough) : "d"(value));
+  const double error = 1 - value * rough;
+  return fabs(error) < 1 ? rough + rough * (error + error * error) : rough;
+}
 TESSERA_DEVICE float saturate(float value) { return __saturatef(value); }
 #else
 inline int count_bits(unsigned bits) { return __builtin_popcount(bits); }
@@ -57,10 +64,10 @@ inline std::int64_t round_to_int64(double value) { return std::llrint(value); }
 inline float inverse_sqrt(float value) { return static_cast<float>(1 / std::sqrt(double{value})); }
 inline double inverse_sqrt(double value) { return 1 / std::sqrt(value); }
 inline float reciprocal(float value) { return 1 / value; }
+inline double reciprocal(double value) { return 1 / value; }
 inline float saturate(float value) { return clamp(value, 0.0F, 1.0F); }
 #endif
 
-TESSERA_DEVICE double reciprocal(double value) { return 1 / value; }
 TESSERA_DEVICE double saturate(double value) { return clamp(value, 0.0, 1.0); }
 
 }  // namespace tessera

@@ -4,6 +4,7 @@
 
 #include "runtime/kernel.h"
 #include "unittest/lib/dice.h"
+#include "unittest/lib/map_on_device.h"
 #include "unittest/lib/needs_device.h"
 #include "unittest/lib/runtime.h"
 
@@ -174,6 +175,18 @@ TEST_F(KernelDialect, AtomicsLoseNothing) {
   EXPECT_EQ(result.sum, 999 * 500);
   EXPECT_EQ(result.largest, 999);
   EXPECT_EQ(result.bits, 0xfffffU);
+}
+
+struct Reciprocal {
+  TESSERA_DEVICE double operator()(double value) const { return reciprocal(value); }
+};
+
+TEST_F(KernelDialect, ReciprocalOfDoubleKeepsEveryDigit) {
+  Runtime runtime;
+  std::vector<double> values{0, HUGE_VAL, -HUGE_VAL};
+  for (double value = 1e-290; std::fabs(value) < 1e290; value *= -1.37) values.push_back(value);
+  const std::vector<double> results = map_on_device<double>(runtime, values, Reciprocal{});
+  for (std::size_t k = 0; k < values.size(); ++k) ASSERT_DOUBLE_EQ(results[k], 1 / values[k]);
 }
 
 }  // namespace
