@@ -72,7 +72,7 @@ tessera_kernel_sources(tessera_device
   rigid/body_nose_hoover.cu
   rigid/body_table.cu
   rigid/rigid_bodies.cu
-  runtime/publisher.cu
+  runtime/copies.cu
   solvent/generalized_born.cu
   step/step_stages.cu
   step/trial_energy.cu)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/copies.h"
 #include "runtime/vec.h"
 
 namespace tessera {
@@ -122,14 +123,16 @@ const std::byte* Transfer::end_round(Stream& stream) {
   ranks_.exchange(sends, receives);
 
   copy_staged(stream, &Leg::in, incoming_.data(), staged_in_.data());
+  std::vector<Copy> copies;
   for (const Leg& leg : legs_) {
     std::byte* to = incoming_.data() + leg.in.offset;
     if (leg.peer == ranks_.me()) {
-      stream.copy(to, outgoing_ + leg.out.offset, leg.in.bytes);
+      copies.push_back({outgoing_ + leg.out.offset, to, leg.in.bytes});
     } else if (leg.path == Path::same_gpu && leg.in.bytes > 0) {
-      stream.copy(to, open(leg.peer, leg.theirs), leg.in.bytes);
+      copies.push_back({open(leg.peer, leg.theirs), to, leg.in.bytes});
     }
   }
+  copy_together(stream, copies);
   return incoming_.data();
 }
 

@@ -35,6 +35,7 @@ class Transfer {
 
   template <class Item>
   Item* outgoing(const Shares& shares, int values_per_item = 1) {
+    static_assert(sizeof(Item) % 4 == 0);
     return reinterpret_cast<Item*>(begin_round(shares, values_per_item * sizeof(Item)));
   }
 

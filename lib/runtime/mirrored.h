@@ -4,15 +4,9 @@
 #include <vector>
 
 #include "runtime/buffer.h"
+#include "runtime/copies.h"
 
 namespace tessera {
-
-// From device memory to pinned memory; a multiple of four bytes.
-struct Copy {
-  const void* from;
-  void* to;
-  int bytes;
-};
 
 // One value on the device, and the host's last sight of it.
 template <class T>
@@ -45,7 +39,9 @@ class Publisher {
     never_halted_.zero(stream, 1);
   }
 
-  void publish(Stream& stream, const std::vector<Copy>& copies) const;
+  void publish(Stream& stream, const std::vector<Copy>& copies) const {
+    stream.with_halt_flag(never_halted_.data(), [&] { copy_together(stream, copies); });
+  }
 
  private:
   Buffer<int> never_halted_;

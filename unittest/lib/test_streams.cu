@@ -1,5 +1,6 @@
 // The order of device work: events, graphs, the halt flag and the publisher.
 #include <deque>
+#include <numeric>
 
 #include "runtime/kernel.h"
 #include "runtime/mirrored.h"
@@ -108,7 +109,7 @@ TEST_F(Streams, ThePublisherCopiesDuringAHalt) {
     sources.emplace_back(digits.device, "sources").upload(digits.stream, expected[copy]);
     expected[copy].push_back(-1);
     targets.emplace_back(digits.device, words + 1)[words] = -1;
-    copies.push_back({sources[copy].data(), targets[copy].data(), 4 * words});
+    copies.push_back({sources[copy].data(), targets[copy].data(), words * sizeof(int)});
   }
   digits.raise_halt();
   publisher.publish(digits.stream, copies);
@@ -118,6 +119,27 @@ TEST_F(Streams, ThePublisherCopiesDuringAHalt) {
     const int* target = targets[copy].data();
     EXPECT_EQ(std::vector<int>(target, target + expected[copy].size()), expected[copy]);
   }
+}
+
+TEST_F(Streams, CopiesTogetherReachEveryWordAndNoOther) {
+  Runtime runtime;
+  constexpr int count = 70;
+  std::vector<int> values(count * count);
+  std::iota(values.begin(), values.end(), 1);
+  Buffer<int> from(runtime.device, "from");
+  Buffer<int> to(runtime.device, "to", values.size());
+  from.upload(runtime.stream, values);
+  to.zero(runtime.stream, values.size());
+
+  std::vector<Copy> copies;
+  std::vector<int> expected(values.size());
+  for (int copy = 0; copy < count; ++copy) {
+    const int words = copy % 3 == 0 ? 0 : copy;
+    copies.push_back({from.data() + copy, to.data() + copy * count, words * sizeof(int)});
+    std::copy_n(values.begin() + copy, words, expected.begin() + copy * count);
+  }
+  copy_together(runtime.stream, copies);
+  EXPECT_EQ(to.download(runtime.stream, values.size()), expected);
 }
 
 TEST_F(Streams, OnlyWaitsAndAllocationsCountAsBlocking) {
