@@ -1,4 +1,5 @@
-// One thread computes one group, and adds its forces atomically. A warp adds its tallies together.
+// A thread computes one group at a time, and adds its forces atomically. A warp adds its tallies
+// together.
 #include "bonded/bonded_term.h"
 
 #include "atoms/raise_halt.h"
@@ -11,6 +12,7 @@
 #include "bonded/potentials/torsion_map.h"
 #include "bonded/potentials/torsions.h"
 #include "force/add_sums.h"
+#include "runtime/tuning.h"
 
 namespace tessera {
 namespace {
@@ -19,6 +21,8 @@ template <template <class> class Evaluator, class Force>
 using MathOf = std::conditional_t<Evaluator<double>::needs_double, double, Force>;
 
 struct BondedViews {
+  static constexpr int block_size = 128;
+
   AtomStore::View atoms;
   Topology::View topology;
   int rows_per_type;
@@ -31,7 +35,6 @@ struct BondedViews {
 template <template <class> class Evaluator, class Force, bool tallies>
 struct BondedForces : BondedViews {
   using Real = MathOf<Evaluator, Force>;
-  static constexpr int block_size = 128;
   static constexpr int size = Evaluator<Real>::members;
   using Result = Bonded<Real, size>;
   using Row = RowOf<Evaluator<Real>>;
@@ -95,10 +98,15 @@ struct BondedForces : BondedViews {
   }
 
   TESSERA_DEVICE void operator()(Thread thread) const {
-    const int index = thread.global_index();
-    Sums<Real> sums{};
-    if (index * entries_of(size) < topology.count) sums = compute(index);
-    if constexpr (tallies) add_sums(thread, outputs.account, sums);
+    const unsigned groups = topology.count / entries_of(size);
+#pragma unroll 1
+    for (unsigned first = thread.block() * block_size; first < groups;
+         first += thread.blocks() * block_size) {
+      const unsigned index = first + thread.index();
+      Sums<Real> sums{};
+      if (index < groups) sums = compute(static_cast<int>(index));
+      if constexpr (tallies) add_sums(thread, outputs.account, sums);
+    }
   }
 };
 
@@ -136,6 +144,9 @@ void BondedTermOf<Evaluator>::launch_groups(Stream& stream, const Outputs& outpu
       centroid_virials_.data(), system_.halt.data(), system_.journal.data()};
   const int count = views.topology.count / entries_of(Evaluator<double>::members);
   if (count == 0) return;
+  int blocks = divide_up(count, BondedViews::block_size);
+  const bool beside_pairs = &stream != &system_.stream;
+  if (beside_pairs) blocks = min(blocks, tuning::bonded_blocks(system_.device.properties()));
   system_.timer.time(stream, name_, [&] {
     with_real(system_.precision, [&](auto zero) {
       using Force = decltype(zero);
@@ -144,11 +155,9 @@ void BondedTermOf<Evaluator>::launch_groups(Stream& stream, const Outputs& outpu
       const auto* rows = rows_.data<RowOf<Narrow>>();
       Vec4<Force>* force = system_.atoms.template force<Force>();
       if (outputs.request.any()) {
-        launch_threads(stream, count,
-                       BondedForces<Evaluator, Force, true>{views, table, rows, force});
+        launch(stream, blocks, BondedForces<Evaluator, Force, true>{views, table, rows, force});
       } else {
-        launch_threads(stream, count,
-                       BondedForces<Evaluator, Force, false>{views, table, rows, force});
+        launch(stream, blocks, BondedForces<Evaluator, Force, false>{views, table, rows, force});
       }
     });
   });
