@@ -40,6 +40,8 @@ inline constexpr double dense_gay_berne_share = 0.45;
 
 // A rebuild costs several steps, so with `check yes` the skin grows until a list lasts this long.
 inline constexpr double steps_per_list = 8;
+// Where a pair costs hundreds of instructions, it may also shrink to this share of the user's.
+inline constexpr double least_skin_of_dear_pairs = 0.5;
 // Longer lists must not be what runs the device out of memory.
 inline double most_atoms_with_grown_skin(const DeviceProperties& device) {
   return static_cast<double>(device.memory_bytes) / 4096;

@@ -15,6 +15,8 @@ class EllipsoidPair : public PairOnDevice<Cpu> {
  public:
   using PairOnDevice<Cpu>::PairOnDevice;
 
+  bool has_dear_pairs() const override { return true; }
+
  protected:
   EllipsoidParameters parameters() {
     const auto pair = [&](int i, int j) {

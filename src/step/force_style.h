@@ -39,6 +39,8 @@ class ForceStyle : public TallyOwner {
  public:
   // How far its neighbour list must reach; 0 if it has none.
   virtual double list_cutoff() const { return 0; }
+  // Whether a listed pair costs so much that frequent rebuilds pay.
+  virtual bool has_dear_pairs() const { return false; }
   // False after `pair_modify compute no` and its like.
   virtual bool computes() const { return true; }
   // Hands changed settings to the term. Returns whether they call for a rebuild.

@@ -1,6 +1,7 @@
 #include "step/list_settings.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "atom.h"
 #include "comm.h"
@@ -39,16 +40,22 @@ NeighborRules neighbor_rules(const LAMMPS_NS::LAMMPS& lmp) {
           shrink_wrapped || drops_atoms(lmp) || ordered};
 }
 
-Ranges SkinChoice::widen(Ranges ranges, const LAMMPS_NS::LAMMPS& lmp, System& system,
-                         RebuildSchedule& schedule) {
+Ranges SkinChoice::ranges(const StyleSet& styles, const LAMMPS_NS::LAMMPS& lmp, System& system,
+                          RebuildSchedule& schedule) {
+  Ranges ranges = styles.ranges();
   const NeighborRules rules = neighbor_rules(lmp);
   if (!rules.check || rules.once || rules.on_host) return ranges;
   if (std::exchange(chosen_at_load_, system.atoms.loads()) != system.atoms.loads()) {
     const double closing = 2 * system.ranks.largest(longest_move(lmp));
     const bool has_room = !system.ranks.any(
         lmp.atom->nlocal > tuning::most_atoms_with_grown_skin(system.device.properties()));
-    skin_ = std::clamp(tuning::steps_per_list * closing, ranges.skin,
-                       has_room ? max_skin_growth * ranges.skin : ranges.skin);
+    // On several ranks a rebuild costs far more.
+    const bool may_shrink =
+        !system.ranks.several() && std::any_of(styles.all().begin(), styles.all().end(),
+                                               std::mem_fn(&ForceStyle::has_dear_pairs));
+    skin_ = std::clamp(tuning::steps_per_list * closing,
+                       ranges.skin * (may_shrink ? tuning::least_skin_of_dear_pairs : 1),
+                       ranges.skin * (has_room ? max_skin_growth : 1));
     const double steps = closing > 0 ? skin_ / closing : max_first_interval;
     schedule.guess_interval(static_cast<int>(min<double>(max_first_interval, steps)));
   }

@@ -4,6 +4,7 @@
 #include "atoms/system.h"
 #include "lammps.h"
 #include "step/rebuild_schedule.h"
+#include "step/style_set.h"
 
 namespace tessera {
 
@@ -13,8 +14,8 @@ class SkinChoice {
  public:
   // Chooses anew after each load of the store, and then gives the schedule its first guess. All
   // ranks call it.
-  Ranges widen(Ranges ranges, const LAMMPS_NS::LAMMPS& lmp, System& system,
-               RebuildSchedule& schedule);
+  Ranges ranges(const StyleSet& styles, const LAMMPS_NS::LAMMPS& lmp, System& system,
+                RebuildSchedule& schedule);
 
  private:
   int chosen_at_load_ = -1;

@@ -130,7 +130,7 @@ void ResidentRun::send_everything() {
   link_.send_images();
   styles_.update_topologies();
 
-  const Ranges ranges = skin_.widen(styles_.ranges(), *lmp_, system_, stepper_->schedule());
+  const Ranges ranges = skin_.ranges(styles_, *lmp_, system_, stepper_->schedule());
   Stepper::Setup setup{{}, {}, ranges, neighbor_rules(*lmp_)};
   for (ForceStyle* style : styles_.all()) {
     if (!style->computes()) continue;
