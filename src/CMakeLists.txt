@@ -71,8 +71,10 @@ add_library(tessera MODULE
   step/force_style.cpp
   step/global_values.cpp
   step/host_atoms.cpp
+  step/host_integration.cpp
   step/host_lists.cpp
   step/host_migration.cpp
+  step/host_properties.cpp
   step/host_steps.cpp
   step/host_visits.cpp
   step/list_settings.cpp

@@ -62,7 +62,8 @@ target_link_libraries(test_ranks PRIVATE whole_run trajectory)
 
 add_executable(test_faults
   faults/kinds.cpp faults/test_changes.cpp faults/test_each_kind.cpp faults/test_extremes.cpp
-  faults/test_limits.cpp faults/test_many_atoms.cpp faults/test_restarts.cpp)
+  faults/test_limits.cpp faults/test_many_atoms.cpp faults/test_restarts.cpp
+  faults/test_unannounced.cpp)
 target_link_libraries(test_faults PRIVATE whole_run trajectory)
 
 add_executable(test_package

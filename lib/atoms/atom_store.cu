@@ -68,7 +68,7 @@ struct ToHostOrder : Transfer<Real> {
     } else if (this->field == AtomStore::Field::velocity) {
       this->host_ordered[host] = atoms.velocity[atom];
     } else {
-      this->host_ordered[host] = load(this->force + atom).xyz.template as<double>();
+      reinterpret_cast<Vec3<Real>*>(this->host_ordered)[host] = load(this->force + atom).xyz;
     }
   }
 };
@@ -137,6 +137,10 @@ void AtomStore::resize(Stream& stream, int count, int guests) {
   grow(count, images_, unreported_wraps_);
   grow(has_specials_ ? count : 0, specials_);
   grow(has_rotors_ ? count : 0, orientations_, angular_momenta_, torques_, shapes_);
+  reserve_staging(count);
+}
+
+void AtomStore::reserve_staging(int count) {
   device_staging_.reserve(count);
   host_staging_.reserve(count);
 }
@@ -183,8 +187,11 @@ void AtomStore::download_rotors(Stream& stream) {
   copy_rotors(stream, rotor_staging(), view().rotors, count_);
 }
 
-void AtomStore::upload(Stream& stream, Field field) {
-  host_staging_.copy_to(stream, device_staging_.data(), count_);
+void AtomStore::copy_staged(Stream& stream, int begin, int end) {
+  stream.copy(scratch() + begin, staged<double>() + begin, (end - begin) * sizeof(Vec3d));
+}
+
+void AtomStore::put_in_store_order(Stream& stream, Field field) {
   with_real(precision_, [&](auto zero) {
     using Real = decltype(zero);
     for_each(stream, count_, FromHostOrder<Real>{{view(), force<Real>(), field, scratch()}});
@@ -198,18 +205,21 @@ void AtomStore::put_in_host_order(Stream& stream, Field field) {
   });
 }
 
-void AtomStore::download(Stream& stream, Field field) {
-  put_in_host_order(stream, field);
-  host_staging_.copy_from(stream, device_staging_.data(), count_);
+void AtomStore::copy_to_staging(Stream& stream, Field field, int begin, int end) {
+  with_real(precision_of(field), [&](auto zero) {
+    using Vector = Vec3<decltype(zero)>;
+    stream.copy(staged<decltype(zero)>() + begin, reinterpret_cast<Vector*>(scratch()) + begin,
+                (end - begin) * sizeof(Vector));
+  });
 }
 
 void AtomStore::upload_images(Stream& stream) {
-  stream.copy(images_.data(), staging(), count_ * sizeof(Vec3i));
+  stream.copy(images_.data(), staged<int>(), count_ * sizeof(Vec3i));
   for_each(stream, count_, AddUnreportedWraps{view()});
 }
 
 const Vec3i* AtomStore::take_unreported_wraps(Stream& stream) {
-  auto* wraps = reinterpret_cast<Vec3i*>(staging());
+  Vec3i* wraps = staged<int>();
   stream.copy_and_wait(wraps, unreported_wraps_.data(), count_ * sizeof(Vec3i));
   unreported_wraps_.zero(stream, count_);
   return wraps;

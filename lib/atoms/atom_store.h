@@ -103,14 +103,23 @@ class AtomStore {
   void keep_rotors(bool keep);
   bool has_rotors() const { return has_rotors_; }
 
-  // These take and give host-ordered vectors through staging(). They do not block, so the host must
-  // wait for the stream before it touches staging() again.
+  // Host-ordered vectors travel through staged() and scratch(). Nothing here blocks, so the host
+  // must wait for the stream before it touches staged() again.
   enum class Field { position, velocity, force };
-  void upload(Stream& stream, Field field);
-  void download(Stream& stream, Field field);
-  // The first half of a download, which leaves the vectors in scratch().
+  void reserve_staging(int count);
+  template <class T>
+  Vec3<T>* staged() const {
+    return reinterpret_cast<Vec3<T>*>(host_staging_.data());
+  }
+  // The halves of an upload. A load() of that many atoms may come between them.
+  void copy_staged(Stream& stream, int begin, int end);
+  void put_in_store_order(Stream& stream, Field field);
+  // The halves of a download, which comes in this precision.
+  Precision precision_of(Field field) const {
+    return field == Field::force ? precision_ : Precision::full_double;
+  }
   void put_in_host_order(Stream& stream, Field field);
-  Vec3d* staging() const { return host_staging_.data(); }
+  void copy_to_staging(Stream& stream, Field field, int begin, int end);
   // Likewise, through a staging area of their own.
   void upload_rotors(Stream& stream);
   void download_rotors(Stream& stream);

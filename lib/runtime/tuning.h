@@ -73,5 +73,7 @@ inline constexpr int most_mesh_points_per_rank = 1 << 21;
 
 inline constexpr int atoms_per_host_thread = 100000;
 inline constexpr int max_host_threads = 8;
+// A lone thread sends this many while it stages the next.
+inline constexpr int atoms_per_upload = 16384;
 
 }  // namespace tessera::tuning

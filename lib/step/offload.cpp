@@ -44,8 +44,15 @@ void Offload::start_together() {
 
 void Offload::add(ForceTerm& term, Request request) {
   jobs_.push_back({&term, request});
+  downloading_ = false;
   forces_.reserve_atom_sums(term, request);
   forces_.compute(system_.stream, term, request);
+}
+
+void Offload::start_download() {
+  if (system_.ranks.several() && !system_.halo.force_route().shares().empty()) return;
+  system_.timer.time(system_.stream, "download", [&] { download_results(); });
+  downloading_ = true;
 }
 
 void Offload::download_results() {
@@ -60,9 +67,7 @@ void Offload::download_results() {
   const Pieces pieces(atoms.count());
   while (static_cast<int>(arrivals_.size()) < pieces.count) arrivals_.emplace_back(system_.device);
   for (int piece = 0; piece < pieces.count; ++piece) {
-    const int first = pieces.begin(piece);
-    stream.copy(atoms.staging() + first, atoms.scratch() + first,
-                (pieces.end(piece) - first) * sizeof(Vec3d));
+    atoms.copy_to_staging(stream, AtomStore::Field::force, pieces.begin(piece), pieces.end(piece));
     stream.record(arrivals_[piece]);
   }
 }
@@ -75,7 +80,9 @@ void Offload::finish() {
   Stream& stream = system_.stream;
   if (system_.ranks.several()) team_.return_forces(stream);
   while (true) {
-    system_.timer.time(stream, "download", [&] { download_results(); });
+    if (!std::exchange(downloading_, false)) {
+      system_.timer.time(stream, "download", [&] { download_results(); });
+    }
     arrivals_.front().synchronize();
     if (review_status(system_, step_, warn_) == HaltCause::none) return;
     forces_.mark_outdated();

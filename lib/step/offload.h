@@ -17,6 +17,8 @@ class Offload {
   // The store has the positions.
   void begin(bool check_displacement, std::int64_t step, Warn warn);
   void add(ForceTerm& term, Request request);
+  // Lets the results travel while the host does other work, if no other rank has a share in them.
+  void start_download();
   // Waits, with any rebuilds that turn out to be needed. The sums are then in the force set, and
   // the torques and the first of the Pieces of the forces in the store's staging areas.
   void finish();
@@ -37,6 +39,7 @@ class Offload {
   ForceSet& forces_;
   TeamForces team_;
   bool check_displacement_ = true;
+  bool downloading_ = false;
   std::int64_t step_ = 0;
   Warn warn_;
   std::vector<Job> jobs_;

@@ -16,11 +16,14 @@ struct NveGPU final : FixOnDevice<LAMMPS_NS::FixNVE, VelocityVerlet> {
   }
 
   // On one core these would be most of a large system's offloaded step.
-  void initial_integrate(int /*vflag*/) override { advance_on_host(true); }
-  void final_integrate() override { advance_on_host(false); }
+  void initial_integrate(int vflag) override;
+  void final_integrate() override;
+  // The end of one step and the start of the next, in one pass.
+  void cross_steps();
 
  private:
-  void advance_on_host(bool drifts);
+  template <int kicks, bool drifts>
+  void advance_on_host();
 };
 
 struct NveLimitGPU final : FixOnDevice<LAMMPS_NS::FixNVELimit, LimitedVerlet> {

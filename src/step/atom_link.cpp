@@ -27,8 +27,11 @@ class Stopwatch {
   double& seconds_;
 };
 
-void copy_vectors(const Vec3d* from, int count, Vec3d* to) {
-  in_parallel(count, [&](int begin, int end) { std::copy(from + begin, from + end, to + begin); });
+// As plain numbers, which the compiler converts several at a time.
+template <class Real>
+void copy_vectors(const Vec3<Real>* from, int begin, int end, Vec3d* to) {
+  std::copy(reinterpret_cast<const Real*>(from + begin), reinterpret_cast<const Real*>(from + end),
+            reinterpret_cast<double*>(to + begin));
 }
 
 }  // namespace
@@ -40,42 +43,34 @@ double** AtomLink::host_array(Field field) const {
 
 void AtomLink::accept_host_builds() { host_builds_ = lmp_->neighbor->ncalls; }
 
-// An atom that the host has wrapped is far from where the lists have it.
-bool AtomLink::images_changed() {
-  const LAMMPS_NS::imageint* now = lmp_->atom->image;
-  const LAMMPS_NS::imageint* end = now + lmp_->atom->nlocal;
-  if (std::equal(now, end, images_.begin(), images_.end())) return false;
-  images_.assign(now, end);
-  return true;
-}
-
 void AtomLink::send_atoms() {
   const Stopwatch stopwatch(seconds_);
-  PropertyChange change = read_properties(*lmp_, properties_);
-  if (images_changed() || reload_ || host_builds_ != lmp_->neighbor->ncalls) {
-    change = PropertyChange::identities;
-  }
+  const LAMMPS_NS::Atom& atom = *lmp_->atom;
+  // The positions cross the bus while the properties are compared.
+  stage(Field::position);
+  PropertyChange change = properties_.follow(atom);
+  if (reload_ || host_builds_ != lmp_->neighbor->ncalls) change = PropertyChange::identities;
   change = static_cast<PropertyChange>(system_.ranks.largest(static_cast<double>(change)));
   if (change == PropertyChange::identities) {
-    system_.atoms.load(system_.stream, properties_, read_special_lists(*lmp_));
+    system_.atoms.load(system_.stream, properties_.of_owned(atom), read_special_lists(*lmp_));
     if (system_.ranks.several())
       system_.halo.set_home({read_subdomain(*lmp_), read_bonded_reach(*lmp_)});
     accept_host_builds();
   } else if (change == PropertyChange::values) {
-    system_.atoms.update_properties(system_.stream, properties_);
+    system_.atoms.update_properties(system_.stream, properties_.of_owned(atom));
   }
   reload_ = false;
 
   const Box box = read_box(*lmp_);
   if (!(box == system_.atoms.host_box())) system_.atoms.box().upload(system_.stream, box);
   send_rotors();
-  send(Field::position);
+  system_.atoms.put_in_store_order(system_.stream, Field::position);
 }
 
 void AtomLink::send_properties() {
   const Stopwatch stopwatch(seconds_);
-  if (system_.ranks.any(read_properties(*lmp_, properties_) != PropertyChange::none))
-    system_.atoms.update_properties(system_.stream, properties_);
+  if (system_.ranks.any(properties_.follow_values(*lmp_->atom) != PropertyChange::none))
+    system_.atoms.update_properties(system_.stream, properties_.of_owned(*lmp_->atom));
 }
 
 void AtomLink::send_rotors() {
@@ -101,18 +96,34 @@ void AtomLink::fetch_rotors() {
   });
 }
 
+void AtomLink::stage(Field field) {
+  Stream& stream = system_.stream;
+  AtomStore& atoms = system_.atoms;
+  const int count = lmp_->atom->nlocal;
+  stream.synchronize();
+  atoms.reserve_staging(count);
+  const int part = Pieces(count).count > 1 ? count : tuning::atoms_per_upload;
+  for (int first = 0; first < count; first += part) {
+    const int size = min(part, count - first);
+    in_parallel(size, [&](int begin, int end) {
+      copy_vectors(as_vectors(host_array(field)), first + begin, first + end,
+                   atoms.staged<double>());
+    });
+    system_.timer.time(stream, "upload", [&] { atoms.copy_staged(stream, first, first + size); });
+  }
+}
+
 void AtomLink::send(Field field) {
-  system_.stream.synchronize();
-  copy_vectors(as_vectors(host_array(field)), system_.atoms.count(), system_.atoms.staging());
-  system_.timer.time(system_.stream, "upload",
-                     [&] { system_.atoms.upload(system_.stream, field); });
+  stage(field);
+  system_.atoms.put_in_store_order(system_.stream, field);
 }
 
 void AtomLink::send_images() {
   system_.stream.synchronize();
-  auto* images = reinterpret_cast<Vec3i*>(system_.atoms.staging());
+  const LAMMPS_NS::imageint* packed = properties_.images().data();
+  Vec3i* images = system_.atoms.staged<int>();
   in_parallel(system_.atoms.count(), [&](int begin, int end) {
-    std::transform(images_.begin() + begin, images_.begin() + end, images + begin, unpack_image);
+    std::transform(packed + begin, packed + end, images + begin, unpack_image);
   });
   system_.atoms.upload_images(system_.stream);
 }
@@ -134,19 +145,13 @@ void AtomLink::restore_atom_map() {
 void AtomLink::migrate(const std::vector<Leaver>& leavers) {
   drop_host_ghosts();
   const int first = carry_to_owners(*lmp_, system_.ranks, leavers);
-  for (const Leaver& leaver : leavers) {
-    properties_[leaver.host] = properties_.back();
-    properties_.pop_back();
-    images_[leaver.host] = images_.back();
-    images_.pop_back();
-  }
   const LAMMPS_NS::Atom& atom = *lmp_->atom;
+  for (const Leaver& leaver : leavers) properties_.remove(leaver.host);
+  properties_.append(atom, first);
   const HostRotors rotors(*lmp_->atom);
   std::vector<Arrival> arrivals;
   for (int i = first; i < atom.nlocal; ++i) {
-    properties_.push_back(properties_of(atom, i));
-    images_.push_back(atom.image[i]);
-    arrivals.push_back({properties_.back(),
+    arrivals.push_back({properties_of(atom, i),
                         {as_vectors(atom.x)[i], as_vectors(atom.v)[i], as_vectors(atom.f)[i],
                          unpack_image(atom.image[i]), rotors.exist() ? rotors.read(i) : Rotor{}}});
   }
@@ -174,9 +179,17 @@ void AtomLink::fetch_box() {
 void AtomLink::fetch(Field field) {
   const Stopwatch stopwatch(seconds_);
   Stream& stream = system_.stream;
-  system_.timer.time(stream, "download", [&] { system_.atoms.download(stream, field); });
+  system_.timer.time(stream, "download", [&] {
+    system_.atoms.put_in_host_order(stream, field);
+    system_.atoms.copy_to_staging(stream, field, 0, system_.atoms.count());
+  });
   stream.synchronize();
-  copy_vectors(system_.atoms.staging(), system_.atoms.count(), as_vectors(host_array(field)));
+  with_real(system_.atoms.precision_of(field), [&](auto zero) {
+    in_parallel(system_.atoms.count(), [&](int begin, int end) {
+      copy_vectors(system_.atoms.staged<decltype(zero)>(), begin, end,
+                   as_vectors(host_array(field)));
+    });
+  });
   if (field == Field::position) fetch_images();
 }
 
@@ -186,17 +199,21 @@ void AtomLink::fetch_atoms() {
   restore_atom_map();
 }
 
-void AtomLink::add_forces(const Offload& offload) {
+void AtomLink::take_forces(const Offload& offload, HostForces host_forces) {
   const Stopwatch stopwatch(seconds_);
-  const Vec3d* added = system_.atoms.staging();
+  const AtomStore& atoms = system_.atoms;
   Vec3d* force = as_vectors(lmp_->atom->f);
-  const auto add = [&](int begin, int end) {
-    for (int atom = begin; atom < end; ++atom) force[atom] += added[atom];
-    for (int atom = begin; system_.atoms.has_rotors() && atom < end; ++atom) {
-      as_vectors(lmp_->atom->torque)[atom] += system_.atoms.rotor_staging().torque[atom];
+  const auto take = [&](int begin, int end) {
+    with_real(system_.precision, [&](auto zero) {
+      const auto* staged = atoms.staged<decltype(zero)>();
+      if (host_forces == HostForces::outdated) return copy_vectors(staged, begin, end, force);
+      for (int atom = begin; atom < end; ++atom) force[atom] += staged[atom].template as<double>();
+    });
+    for (int atom = begin; atoms.has_rotors() && atom < end; ++atom) {
+      as_vectors(lmp_->atom->torque)[atom] += atoms.rotor_staging().torque[atom];
     }
   };
-  in_parallel(system_.atoms.count(), add, [&](int piece) { offload.await_forces(piece); });
+  in_parallel(atoms.count(), take, [&](int piece) { offload.await_forces(piece); });
 }
 
 void AtomLink::fetch_images() {
@@ -205,7 +222,8 @@ void AtomLink::fetch_images() {
   in_parallel(system_.atoms.count(), [&](int begin, int end) {
     for (int atom = begin; atom < end; ++atom) {
       if (wraps[atom] == Vec3i{}) continue;
-      images_[atom] = image[atom] = pack_image(unpack_image(image[atom]) + wraps[atom]);
+      image[atom] = pack_image(unpack_image(image[atom]) + wraps[atom]);
+      properties_.images()[atom] = image[atom];
     }
   });
 }

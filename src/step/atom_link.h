@@ -5,10 +5,14 @@
 #include "atoms/system.h"
 #include "lammps.h"
 #include "lmptype.h"
+#include "step/host_properties.h"
 
 namespace tessera {
 
 class Offload;
+
+// What LAMMPS's array holds when the device's forces arrive.
+enum class HostForces { partial_sums, outdated };
 
 // Moves atoms and the box between LAMMPS's arrays and the device's store.
 class AtomLink {
@@ -45,15 +49,15 @@ class AtomLink {
   void fetch(Field field);
   // All three fields, and the rotors. Blocks.
   void fetch_atoms();
-  // Adds the forces and torques of a finished evaluation to LAMMPS's.
-  void add_forces(const Offload& offload);
+  // Brings the forces of a finished evaluation into LAMMPS's, and adds its torques.
+  void take_forces(const Offload& offload, HostForces host_forces);
 
-  // What the host has spent in send_atoms(), the fetches and add_forces() since it last asked.
+  // What the host has spent in send_atoms(), the fetches and take_forces() since it last asked.
   double take_seconds() { return std::exchange(seconds_, 0); }
 
  private:
   double** host_array(Field field) const;
-  bool images_changed();
+  void stage(Field field);
   void send_rotors();
   void fetch_rotors();
   void fetch_images();
@@ -61,8 +65,7 @@ class AtomLink {
 
   LAMMPS_NS::LAMMPS* lmp_;
   System& system_;
-  std::vector<AtomProperties> properties_;
-  std::vector<LAMMPS_NS::imageint> images_;
+  HostProperties properties_;
   LAMMPS_NS::bigint host_builds_ = -1;
   double seconds_ = 0;
   bool reload_ = true;

@@ -1,7 +1,6 @@
 #include "step/host_atoms.h"
 
 #include <array>
-#include <atomic>
 #include <limits>
 
 #include "atom.h"
@@ -12,7 +11,6 @@
 #include "molecule.h"
 #include "neighbor.h"
 #include "runtime/error.h"
-#include "step/in_parallel.h"
 
 namespace tessera {
 
@@ -48,15 +46,6 @@ double read_bonded_reach(const LAMMPS_NS::LAMMPS& lmp) {
   return lmp.comm->cutghost[2] * (lmp.domain->triclinic != 0 ? lmp.domain->zprd : 1);
 }
 
-AtomProperties properties_of(const Atom& atom, int index) {
-  return {atom.tag[index],
-          atom.type[index] - 1,
-          atom.mask[index],
-          atom.molecule != nullptr ? atom.molecule[index] : 0,
-          atom.q != nullptr ? atom.q[index] : 0,
-          atom.rmass != nullptr ? atom.rmass[index] : atom.mass[atom.type[index]]};
-}
-
 Vec3i unpack_image(LAMMPS_NS::imageint image) {
   return {(image & IMGMASK) - IMGMAX, (image >> IMGBITS & IMGMASK) - IMGMAX,
           (image >> IMG2BITS & IMGMASK) - IMGMAX};
@@ -65,33 +54,6 @@ Vec3i unpack_image(LAMMPS_NS::imageint image) {
 LAMMPS_NS::imageint pack_image(Vec3i image) {
   const auto field = [](int count) { return (count + IMGMAX) & IMGMASK; };
   return field(image.x) | field(image.y) << IMGBITS | field(image.z) << IMG2BITS;
-}
-
-PropertyChange read_properties(const LAMMPS_NS::LAMMPS& lmp,
-                               std::vector<AtomProperties>& properties) {
-  const Atom& atom = *lmp.atom;
-  std::atomic<bool> identities = static_cast<int>(properties.size()) != atom.nlocal;
-  std::atomic<bool> values = false;
-  properties.resize(atom.nlocal);
-  in_parallel(atom.nlocal, [&](int begin, int end) {
-    bool any_other_atom = false;
-    bool any_other_values = false;
-    for (int i = begin; i < end; ++i) {
-      const AtomProperties now = properties_of(atom, i);
-      AtomProperties& last = properties[i];
-      const bool other_atom = now.id != last.id || now.type != last.type;
-      const bool other_values = now.groups != last.groups || now.molecule != last.molecule ||
-                                now.charge != last.charge || now.mass != last.mass;
-      if (!other_atom && !other_values) continue;
-      any_other_atom |= other_atom;
-      any_other_values |= other_values;
-      last = now;
-    }
-    if (any_other_atom) identities = true;
-    if (any_other_values) values = true;
-  });
-  if (identities) return PropertyChange::identities;
-  return values ? PropertyChange::values : PropertyChange::none;
 }
 
 SpecialLists read_special_lists(const LAMMPS_NS::LAMMPS& lmp, int first) {

@@ -16,15 +16,6 @@ Region read_subdomain(const LAMMPS_NS::LAMMPS& lmp);
 // How far LAMMPS's ghosts reach, if the atoms have any topology or small bodies, and 0 otherwise.
 double read_bonded_reach(const LAMMPS_NS::LAMMPS& lmp);
 
-AtomProperties properties_of(const LAMMPS_NS::Atom& atom, int index);
-
-enum class PropertyChange { none, values, identities };
-
-// Brings `properties` up to date, and says the most that changed. Lists depend on identities: the
-// number and order of the atoms, and their types.
-PropertyChange read_properties(const LAMMPS_NS::LAMMPS& lmp,
-                               std::vector<AtomProperties>& properties);
-
 // Of the owned atoms from `first` on.
 SpecialLists read_special_lists(const LAMMPS_NS::LAMMPS& lmp, int first = 0);
 

@@ -9,6 +9,17 @@
 #include "update.h"
 
 namespace tessera {
+namespace {
+
+// Timing the stages of every step would cost a long run several percent.
+bool is_timed(const LAMMPS_NS::LAMMPS& lmp) {
+  constexpr int first_steps = 50;
+  constexpr int steps_per_sample = 13;
+  const LAMMPS_NS::bigint done = lmp.update->ntimestep - lmp.update->firststep;
+  return done < first_steps || done % steps_per_sample == 0 || lmp.neighbor->ago == 0;
+}
+
+}  // namespace
 
 // A program that catches the ERROR may go on, so nothing of a failed evaluation may linger.
 template <class Function>
@@ -43,6 +54,7 @@ bool OffloadForces::needs_velocities(const ForceStyle& first) const {
 
 void OffloadForces::upload(bool with_velocities) {
   system_.device.activate();
+  system_.timer.set_measuring(is_timed(*lmp_));
   system_.atoms.keep_velocities(with_velocities);
   styles_.update_terms();
   link_.send_atoms();
@@ -55,14 +67,19 @@ void OffloadForces::upload(bool with_velocities) {
                  lmp_->update->ntimestep, lammps_warnings(lmp_));
 }
 
-void OffloadForces::collect() {
+void OffloadForces::start_download() {
+  if (!jobs_.empty()) guarded([&] { offload_.start_download(); });
+}
+
+void OffloadForces::collect(HostForces host_forces) {
   if (jobs_.empty()) return;
   guarded([&] {
     offload_.finish();
-    link_.add_forces(offload_);
+    link_.take_forces(offload_, host_forces);
     for (const auto& [style, request] : jobs_) deliver_tallies(forces_, *style, request);
   });
   jobs_.clear();
+  system_.timer.set_measuring(true);
 }
 
 }  // namespace tessera

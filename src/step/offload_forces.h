@@ -30,7 +30,9 @@ class OffloadForces {
     compute();
     deferring_ = false;
   }
-  void collect();
+  bool has_deferred() const { return !jobs_.empty(); }
+  void start_download();
+  void collect(HostForces host_forces = HostForces::partial_sums);
 
   std::int64_t evaluations() const { return evaluations_; }
 

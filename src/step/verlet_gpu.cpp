@@ -66,6 +66,7 @@ void VerletGPU::run(int steps) {
     ev_set(++update->ntimestep);
     offload_step();
   }
+  integration_.close();
 }
 
 bool VerletGPU::goes_on(int done, int steps) {
@@ -94,6 +95,7 @@ void VerletGPU::run_resident(int steps) {
     ev_set(++update->ntimestep);
     if (on_host) {
       offload_step();
+      integration_.close();
       ++offloaded;
     } else {
       run.step(eflag, vflag, done + 1 == steps || is_offloaded(step + 1));
@@ -117,7 +119,7 @@ void VerletGPU::cleanup() {
 // LAMMPS's hooks, in the order that its fixes expect.
 void VerletGPU::offload_step() {
   timer->stamp();
-  modify->initial_integrate(vflag);
+  integration_.begin_step(vflag);
   modify->post_integrate();
   timer->stamp(Timer::MODIFY);
 
@@ -132,7 +134,9 @@ void VerletGPU::offload_step() {
   }
   if (verifies) verify_styles(lmp, context_->styles, [&] { force_clear(); });
 
-  clear_forces();
+  // Where nothing adds to them first, the device's forces replace the old ones.
+  host_forces_ = HostForces::outdated;
+  if (!ghosts_can_wait || clears_more_than_forces()) clear_forces();
   modify->pre_force(vflag);
   timer->stamp(Timer::MODIFY);
   compute_offloaded_forces(ghosts_can_wait);
@@ -141,7 +145,7 @@ void VerletGPU::offload_step() {
   timer->stamp(Timer::COMM);
 
   modify->post_force(vflag);
-  modify->final_integrate();
+  integration_.end_step();
   modify->end_of_step();
   timer->stamp(Timer::MODIFY);
   if (update->ntimestep == output->next) {
@@ -157,10 +161,14 @@ bool VerletGPU::forces_ignore_ghosts() const {
          dynamic_cast<LAMMPS_NS::PairHybridScaled*>(force->pair) == nullptr;
 }
 
+bool VerletGPU::clears_more_than_forces() const {
+  return external_force_clear + torqueflag + extraflag + neighbor->includegroup != 0;
+}
+
+// Once a step, however often it is called.
 void VerletGPU::clear_forces() {
-  if (external_force_clear + torqueflag + extraflag + neighbor->includegroup != 0) {
-    return force_clear();
-  }
+  if (std::exchange(host_forces_, HostForces::partial_sums) != HostForces::outdated) return;
+  if (clears_more_than_forces()) return force_clear();
   Vec3d* forces = as_vectors(atom->f);
   in_parallel(atom->nlocal + (force->newton != 0 ? atom->nghost : 0),
               [=](int begin, int end) { std::fill(forces + begin, forces + end, Vec3d{}); });
@@ -184,6 +192,7 @@ void VerletGPU::compute_offloaded_forces(bool updates_ghosts) {
     } else if (on_device) {
       offload.defer([&] { style->compute(eflag, vflag); });
     } else {
+      clear_forces();
       style->compute(eflag, vflag);
     }
     timer->stamp(timed_as);
@@ -194,6 +203,7 @@ void VerletGPU::compute_offloaded_forces(bool updates_ghosts) {
     if (pair_compute_flag != 0) compute(force->pair, on_device, Timer::PAIR);
   }
   for (const bool on_device : {true, false}) {
+    if (!on_device) offload.start_download();
     if (kspace_compute_flag != 0) compute(force->kspace, on_device, Timer::KSPACE);
     if (atom->molecular == LAMMPS_NS::Atom::ATOMIC) continue;
     compute(force->bond, on_device, Timer::BOND);
@@ -205,7 +215,8 @@ void VerletGPU::compute_offloaded_forces(bool updates_ghosts) {
     comm->forward_comm();
     timer->stamp(Timer::COMM);
   }
-  offload.collect();
+  if (!offload.has_deferred()) clear_forces();
+  offload.collect(host_forces_);
   for_each_device_hybrid(*lmp, [&](auto& hybrid) {
     if (launches_in_parts(hybrid, vflag))
       sum_hybrid_tallies(hybrid, request_of(eflag, vflag), atom->nlocal);

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "plugin/context.h"
+#include "step/host_integration.h"
 #include "verlet.h"
 
 namespace tessera {
@@ -24,11 +25,14 @@ class VerletGPU final : public LAMMPS_NS::Verlet {
   // False once all steps are done, or the time is up.
   bool goes_on(int done, int steps);
   void offload_step();
+  bool clears_more_than_forces() const;
   void clear_forces();
   bool forces_ignore_ghosts() const;
   void compute_offloaded_forces(bool updates_ghosts);
 
   std::shared_ptr<Context> context_;
+  HostIntegration integration_{*lmp};
+  HostForces host_forces_ = HostForces::partial_sums;
   bool forces_involve_host_ = true;
 };
 

@@ -1,4 +1,4 @@
-// Systems large enough that the host's threads share the atoms, and offloaded forces arrive in
+// Systems large enough that the host's threads share the atoms, or that these cross the bus in
 // pieces.
 
 #include "unittest/faults/kinds.h"
@@ -20,6 +20,7 @@ std::vector<RunCase> cases() {
             unfix md
             fix md most nve
             run 2)"}},
+      {"UploadedInParts", {melt(17, 17, 17), "pair_style lj/cut 1.3\npair_coeff * * 1 1\nrun 2"}},
       {"Ellipsoids",
        {ellipsoids(2), "pair_style gayberne 1 3 1 2.1\npair_coeff * * 1 1 1 0.5 0.2 1 0.5 0.2",
         "replicate 13 13 12", "run 1"}},

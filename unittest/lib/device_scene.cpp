@@ -20,15 +20,24 @@ void DeviceScene::move_to(const Scene& scene) {
 }
 
 void DeviceScene::upload(AtomStore::Field field, const std::vector<Vec3d>& values) {
-  std::copy(values.begin(), values.end(), system.atoms.staging());
-  system.atoms.upload(system.stream, field);
+  std::copy(values.begin(), values.end(), system.atoms.staged<double>());
+  system.atoms.copy_staged(system.stream, 0, system.atoms.count());
+  system.atoms.put_in_store_order(system.stream, field);
   system.stream.synchronize();
 }
 
 std::vector<Vec3d> DeviceScene::download(AtomStore::Field field) {
-  system.atoms.download(system.stream, field);
+  AtomStore& atoms = system.atoms;
+  atoms.put_in_host_order(system.stream, field);
+  atoms.copy_to_staging(system.stream, field, 0, atoms.count());
   system.stream.synchronize();
-  return {system.atoms.staging(), system.atoms.staging() + system.atoms.count()};
+  std::vector<Vec3d> values(atoms.count());
+  with_real(atoms.precision_of(field), [&](auto zero) {
+    for (int atom = 0; atom < atoms.count(); ++atom) {
+      values[atom] = atoms.staged<decltype(zero)>()[atom].template as<double>();
+    }
+  });
+  return values;
 }
 
 void DeviceScene::evaluate(ForceTerm& term, Request request) {

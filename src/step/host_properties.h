@@ -1,0 +1,45 @@
+#pragma once
+
+#include <vector>
+
+#include "atoms/atom_store.h"
+#include "lmptype.h"
+
+namespace LAMMPS_NS {
+class Atom;
+}
+
+namespace tessera {
+
+AtomProperties properties_of(const LAMMPS_NS::Atom& atom, int index);
+
+// Lists depend on identities: the number and order of the atoms, their types and their images.
+enum class PropertyChange { none, values, identities };
+
+// A copy of what LAMMPS held for the atoms that the device has. Any fix may change it unannounced,
+// so each offloaded step compares it, array by array.
+class HostProperties {
+ public:
+  // Each brings the copy up to date, and says the most that changed.
+  PropertyChange follow(const LAMMPS_NS::Atom& atom);
+  PropertyChange follow_values(const LAMMPS_NS::Atom& atom);
+
+  // As the store takes them.
+  const std::vector<AtomProperties>& of_owned(const LAMMPS_NS::Atom& atom);
+
+  // The last atom takes its place.
+  void remove(int index);
+  // Adds the owned atoms from `first` on.
+  void append(const LAMMPS_NS::Atom& atom, int first);
+
+  std::vector<LAMMPS_NS::imageint>& images() { return images_; }
+
+ private:
+  std::vector<LAMMPS_NS::tagint> ids_, molecules_;
+  std::vector<int> types_, groups_;
+  std::vector<LAMMPS_NS::imageint> images_;
+  std::vector<double> charges_, masses_, type_masses_;
+  std::vector<AtomProperties> gathered_;  // kept, since fresh memory is slow to fill
+};
+
+}  // namespace tessera
