@@ -1,10 +1,11 @@
-// What a pair kernel reads of a particle's orientation, and the torques that it leaves, both in
-// store order. One thread builds one particle's body, or hands its torque to its rotor.
+// What a pair kernel reads of a particle's orientation, and the sums that it leaves, both in
+// store order. One thread builds one particle's body, or hands on its sums.
 #pragma once
 
 #include "atoms/route_kernels.h"
 #include "atoms/system.h"
 #include "ellipsoid/parameters.h"
+#include "ellipsoid/vector_sums.h"
 
 namespace tessera {
 
@@ -13,10 +14,11 @@ struct BuildBodies {
   AtomStore::View atoms;
   const ParticleType* types;
   typename Potential::Body* bodies;
-  Vec4<typename Potential::Real>* torque;
+  VectorSums<typename Potential::Real> force, torque;
 
   TESSERA_DEVICE void operator()(int atom) const {
-    torque[atom] = {};
+    if (force.in_planes) force.clear(atom);
+    torque.clear(atom);
     if (atom >= atoms.count) return;
     const Quaternion orientation = load(atoms.rotors.orientation + load(atoms.host_index + atom));
     bodies[atom] = Potential::body(orientation.frame(), types[load(atoms.type + atom)]);
@@ -38,24 +40,26 @@ template <class Real>
 struct TorqueField {
   using Value = Vec4<Real>;
 
-  Vec4<Real>* torque;
+  VectorSums<Real> torque;
   const int* store_index;
 
-  TESSERA_DEVICE Value read(int guest) const { return torque[guest]; }
+  TESSERA_DEVICE Value read(int guest) const { return {torque.of(guest), 0}; }
   TESSERA_DEVICE void write(int host, const Value& value) const {
-    atomic_add(torque + store_index[host], value.xyz);
+    torque.add(store_index[host], value.xyz);
   }
 };
 
 // Only pair terms add torques while forces are computed, and they share one stream.
 template <class Real>
-struct AddTorques {
+struct HandOverSums {
   AtomStore::View atoms;
-  const Vec4<Real>* torque;
+  VectorSums<Real> force, torque;
+  Vec4<Real>* total_force;
 
   TESSERA_DEVICE void operator()(int atom) const {
-    atoms.rotors.torque[load(atoms.host_index + atom)] +=
-        load(torque + atom).xyz.template as<double>();
+    if (force.in_planes) atomic_add(total_force + atom, force.of(atom));
+    if (atom >= atoms.count) return;
+    atoms.rotors.torque[load(atoms.host_index + atom)] += torque.of(atom).template as<double>();
   }
 };
 
@@ -69,12 +73,14 @@ class Bodies {
       : system_(system),
         types_(system.device, "pair coefficients"),
         bodies_(system.device, "ellipsoid matrices"),
+        force_(system.device, "forces"),
         torque_(system.device, "torques") {
     types_.upload(system.stream, types);
   }
 
   void reserve() {
     bodies_.reserve(system_.atoms.with_guests());
+    if (in_planes) force_.reserve(system_.atoms.with_guests());
     torque_.reserve(system_.atoms.with_guests());
   }
 
@@ -82,29 +88,36 @@ class Bodies {
   void build(Stream& stream, bool with_guests) const {
     const AtomStore::View atoms = system_.atoms.view();
     for_each(stream, system_.atoms.with_guests(),
-             BuildBodies<Potential>{atoms, types_.data(), data(), torque()});
+             BuildBodies<Potential>{atoms, types_.data(), data(), force(), torque()});
     if (!with_guests) return;
     travel(stream, system_.halo.position_route(), Route::Direction::to_guests,
            BodyField<Body>{data(), atoms.store_index});
   }
 
-  void hand_over_torques(Stream& stream, bool with_guests) const {
+  void hand_over_sums(Stream& stream, bool with_guests) const {
     const AtomStore::View atoms = system_.atoms.view();
     if (with_guests) {
       travel(stream, system_.halo.force_route(), Route::Direction::to_owners,
              TorqueField<Real>{torque(), atoms.store_index});
     }
-    for_each(stream, atoms.count, AddTorques<Real>{atoms, torque()});
+    for_each(stream, system_.atoms.with_guests(),
+             HandOverSums<Real>{atoms, force(), torque(), system_.atoms.force<Real>()});
   }
 
   Body* data() const { return bodies_.data(); }
-  Vec4<Real>* torque() const { return torque_.data(); }
+  VectorSums<Real> force() const {
+    return {in_planes ? force_.data() : system_.atoms.force<Real>(), system_.atoms.with_guests()};
+  }
+  VectorSums<Real> torque() const { return {torque_.data(), system_.atoms.with_guests()}; }
 
  private:
+  // Otherwise forces go straight to the store.
+  static constexpr bool in_planes = VectorSums<Real>::in_planes;
+
   System& system_;
   Buffer<ParticleType> types_;
   Buffer<Body> bodies_;
-  Buffer<Vec4<Real>> torque_;
+  Buffer<Vec4<Real>> force_, torque_;
 };
 
 }  // namespace tessera

@@ -1,4 +1,4 @@
-// One step of a pair style for ellipsoids: bodies, filter, a kernel for each form, torques.
+// One step of a pair style for ellipsoids: bodies, filter, a kernel for each form, sums.
 #include "ellipsoid/bodies.h"
 #include "ellipsoid/form_kernel.h"
 #include "ellipsoid/gay_berne.h"
@@ -66,14 +66,13 @@ class EllipsoidKernels final : public PairKernels {
   void compute(Stream& stream, const AtomList& /*list*/, const SpecialWeights<double>& weights,
                const Outputs& outputs) const override {
     const bool turns_guests = lists_.has(Form::ellipsoids);
-    const bool turns = turns_guests || lists_.has(Form::ellipsoid_sphere);
-    if (turns) bodies_.build(stream, turns_guests);
+    bodies_.build(stream, turns_guests);
     lists_.filter(stream);
     const FormInputs<Potential> shared = inputs(weights, outputs);
     compute_form<Form::ellipsoids>(stream, shared);
     compute_form<Form::ellipsoid_sphere>(stream, shared);
     compute_form<Form::spheres>(stream, shared);
-    if (turns) bodies_.hand_over_torques(stream, turns_guests);
+    bodies_.hand_over_sums(stream, turns_guests);
   }
 
  private:
@@ -88,7 +87,7 @@ class EllipsoidKernels final : public PairKernels {
             system_.pair_atoms.view<Real>(system_.sites),
             system_.sites.view().id,
             bodies_.data(),
-            system_.atoms.force<Real>(),
+            bodies_.force(),
             bodies_.torque(),
             outputs,
             system_.halt.data()};

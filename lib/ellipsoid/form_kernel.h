@@ -6,6 +6,7 @@
 #include "atoms/raise_halt.h"
 #include "ellipsoid/form_lists.h"
 #include "ellipsoid/pair_geometry.h"
+#include "ellipsoid/vector_sums.h"
 #include "force/add_sums.h"
 #include "pair/potential.h"
 
@@ -49,8 +50,7 @@ struct FormInputs {
   PairAtoms::View<Real> sites;
   const int* ids;
   const typename Potential::Body* bodies;
-  Vec4<Real>* force;
-  Vec4<Real>* torque;
+  VectorSums<Real> force, torque;
   Outputs outputs;
   Halt* halt;
 };
@@ -59,8 +59,7 @@ template <class Potential, Form form>
 struct FormPairs {
   using Real = typename Potential::Real;
   static constexpr int block_size = 128;
-  static constexpr int resident_blocks =
-      std::is_same_v<Real, float> ? Potential::resident_blocks : 1;
+  static constexpr int resident_blocks = Potential::resident_blocks;
   static constexpr int pairs_per_thread = 4;
 
   FormInputs<Potential> in;
@@ -103,9 +102,9 @@ struct FormPairs {
     const Vec3<Real> unscaled_force = u.gradient.by_r * (weight * in.per_length);
     const Wrench<Real> own{unscaled_force * in.force_scale,
                            u.gradient.by_turn * (-weight * in.force_scale)};
-    atomic_add(in.force + second.source, -own.force);
+    in.force.add(second.source, -own.force);
     if constexpr (form == Form::ellipsoids) {
-      atomic_add(in.torque + second.source, cross(r, own.force) - own.torque);
+      in.torque.add(second.source, cross(r, own.force) - own.torque);
     }
 
     // The force is not central, so the order of the factors matters. This is LAMMPS's.
@@ -137,8 +136,8 @@ struct FormPairs {
       Wrench<Real> own{};
       if (active) own = interact(pair, sums);
       if (sum_over_run(thread, pair.first, own)) {
-        atomic_add(in.force + pair.first, own.force);
-        if constexpr (form != Form::spheres) atomic_add(in.torque + pair.first, own.torque);
+        in.force.add(pair.first, own.force);
+        if constexpr (form != Form::spheres) in.torque.add(pair.first, own.torque);
       }
     }
     if (in.outputs.request.any()) add_sums(thread, in.outputs.account, sums, in.outputs.scale);

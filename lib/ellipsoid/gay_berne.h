@@ -28,7 +28,7 @@ template <class RealType>
 struct GayBerne {
   using Real = RealType;
   // As many blocks of the pair kernel as fit without a spill.
-  static constexpr int resident_blocks = 7;
+  static constexpr int resident_blocks = std::is_same_v<Real, float> ? 7 : 4;
   static constexpr double dense_share = tuning::dense_gay_berne_share;
 
   struct alignas(16) Body {

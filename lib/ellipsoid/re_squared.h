@@ -13,7 +13,7 @@ template <class RealType>
 struct ReSquared {
   using Real = RealType;
   // As many blocks of the pair kernel as fit without a spill.
-  static constexpr int resident_blocks = 4;
+  static constexpr int resident_blocks = std::is_same_v<Real, float> ? 4 : 2;
   static constexpr double dense_share = 1;
 
   // The matrices beside a sphere depend on the pair's sigma, so a body keeps its axes instead.
