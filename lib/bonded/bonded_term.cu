@@ -146,9 +146,7 @@ void BondedTermOf<Evaluator>::launch_groups(Stream& stream, const Outputs& outpu
   if (count == 0) return;
   int blocks = divide_up(count, BondedViews::block_size);
   const bool beside_pairs = &stream != &system_.stream;
-  if (beside_pairs && system_.precision == Precision::mixed) {
-    blocks = min(blocks, tuning::bonded_blocks(system_.device.properties()));
-  }
+  if (beside_pairs) blocks = min(blocks, tuning::bonded_blocks(system_.device.properties()));
   system_.timer.time(stream, name_, [&] {
     with_real(system_.precision, [&](auto zero) {
       using Force = decltype(zero);

@@ -53,7 +53,7 @@ inline double most_atoms_with_grown_skin(const DeviceProperties& device) {
 inline constexpr int uses_before_capture = 3;
 
 // A bonded kernel mostly waits for scattered atoms. Held to these, it lets the pair kernel compute
-// meanwhile. In double that does not pay.
+// meanwhile.
 inline int bonded_blocks(const DeviceProperties& device) { return 2 * device.multiprocessors; }
 
 // Enough to fill the memory bus, and few enough for the host to fold in a microsecond or two.
