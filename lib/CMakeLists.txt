@@ -62,6 +62,7 @@ tessera_kernel_sources(tessera_device
   manybody/eam_kernels.cu
   manybody/three_body_kernels.cu
   neighbor/atom_list.cu
+  neighbor/fast_atoms.cu
   neighbor/host_list.cu
   neighbor/thinned_tiles.cu
   neighbor/tile_list.cu

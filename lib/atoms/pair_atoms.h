@@ -70,6 +70,8 @@ class PairAtoms {
   void refresh(Stream& stream, const AtomStore& atoms, const Sites& sites, Part part, bool check,
                Halt* halt);
 
+  const float* displacement() const { return displacement_.data(); }
+
   template <class Real>
   View<Real> view(const Sites& sites) const {
     return {atoms_.data<Real>(), sites.view().info, displacement_.data(), sites.view().state,

@@ -41,7 +41,7 @@ struct BeginRebuild {
   TESSERA_DEVICE void operator()(int cell) const {
     unsorted.cell_counts[cell] = 0;
     if (cell != 0) return;
-    *sites.state = {*box, CellGrid::over(gridded.within(*box), shape), 0, 0, 1.0F, 0};
+    *sites.state = {*box, CellGrid::over(gridded.within(*box), shape), 0, 0, 0, 1.0F, 0};
     if (surely_too_many_ghosts()) raise_halt(halt, HaltCause::overflow);
   }
 };

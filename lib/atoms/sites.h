@@ -36,14 +36,25 @@ struct SiteState {
   int ghosts;  // past the capacity after an overflow
   // Since the rebuild, at any time: the largest displacement (the bits of a float).
   int largest_displacement;
+  // Likewise, the most skin that check_fast_atoms() has found an atom to need.
+  int largest_need;
   // At the last refresh: 1 over the least factor by which the change of the box has scaled any
   // distance.
   float box_shrinkage;
   // By a kernel that must not halt. The refresh of the ghosts then does.
   int found_stale;
 
-  TESSERA_HOST_DEVICE double skin_used(double reach) const {
-    return 2 * bit_cast<float>(largest_displacement) + (1 - 1 / box_shrinkage) * reach;
+  TESSERA_HOST_DEVICE double skin_lost(double reach) const {
+    return (1 - 1 / box_shrinkage) * reach;
+  }
+  // By two atoms that meet head on.
+  double skin_used(double reach) const {
+    return 2 * bit_cast<float>(largest_displacement) + skin_lost(reach);
+  }
+  // Where the fast atoms are checked. Until there are any, it is only a guess.
+  double skin_needed(double reach) const {
+    return max<double>(bit_cast<float>(largest_displacement) + skin_lost(reach),
+                       bit_cast<float>(largest_need));
   }
 };
 

@@ -25,6 +25,8 @@ class RebuildSchedule {
   bool checks_displacement(int age) const;
   // Whether a rebuild that a halt forced starts the count anew.
   bool restarts_after_halt() const { return rules_.check && !rules_.once; }
+  // Whether the steps that rebuild are free to choose.
+  bool predicts() const { return restarts_after_halt() && !rules_.on_host; }
 
   // A list of this age was replaced in time, having used this share of the skin on its last step.
   void note_rebuild(int age, double skin_used);
@@ -33,7 +35,6 @@ class RebuildSchedule {
   void note_step(int age, double skin_used);
 
  private:
-  bool predicts() const { return restarts_after_halt() && !rules_.on_host; }
   bool eligible(int age) const {
     return !rules_.once && age >= rules_.delay && age % rules_.every == 0;
   }

@@ -1,5 +1,7 @@
 #include "step/resident.h"
 
+#include "neighbor/fast_atoms.h"
+
 namespace tessera {
 namespace {
 
@@ -29,7 +31,12 @@ void Resident::start(std::int64_t step, int age, Host host) {
   holding_ = false;
   launched_ = 0;
   for (Look& look : looks_) look.age = -1;
+  choose_check();
   if (schedule_.rules().on_host && forces_.outdated()) rebuild_before_first_step();
+}
+
+void Resident::choose_check() {
+  checks_fast_atoms_ = schedule_.predicts() && checking_fast_atoms_pays(system_);
 }
 
 // The host's schedule measures displacements from here, and not from after the first move.
@@ -82,6 +89,7 @@ void Resident::drain(bool to_end) {
 
 void Resident::reserve() {
   forces_.reserve();
+  choose_check();
   launcher_.forget_graphs();
   rebuilds_since_reserve_ = 0;
   rebuild_owed_ = true;
@@ -109,8 +117,9 @@ bool Resident::launch_next() {
   rebuild_owed_ = false;
   const bool to_host = due && (schedule_.rules().on_host || step.wanted == Rebuild::on_host);
   retune(step.number);
+  const bool searches = checks_fast_atoms_ && !rebuild;
   launcher_.launch(step.number, {step.request, step.report, false, rebuild, due, to_host,
-                                 schedule_.checks_displacement(age)});
+                                 !searches && schedule_.checks_displacement(age), searches});
   reported_ = step.report;
   age_ = due ? 0 : age;
   rebuilds_ += due ? 1 : 0;
@@ -140,7 +149,8 @@ bool Resident::look(int replaced_age) {
   for (; launched_ > 0 && steps_.front().number <= state.step; --launched_) steps_.pop_front();
 
   const Ranges& ranges = forces_.ranges();
-  const double used = state.sites.skin_used(ranges.reach());
+  const double used = checks_fast_atoms_ ? state.sites.skin_needed(ranges.reach())
+                                         : state.sites.skin_used(ranges.reach());
   if (age > 0 && ranges.skin > 0) schedule_.note_rebuild(age, used / ranges.skin);
   return true;
 }

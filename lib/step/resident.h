@@ -52,12 +52,14 @@ class Resident final : public Stepper {
   bool look(int replaced_age);
   void resume(HaltCause cause);
   void reserve();
+  void choose_check();
   void rebuild_before_first_step();
 
   StepLauncher launcher_;
   std::deque<Step> steps_;  // not yet known to be done
   std::size_t launched_ = 0;
   bool holding_ = false;
+  bool checks_fast_atoms_ = false;
   bool rebuild_owed_ = false;  // by reserve(), whatever the schedule says
   int rebuilds_since_reserve_ = 0;
   int steps_since_look_ = 0;

@@ -1,5 +1,6 @@
 #include "step/step_launcher.h"
 
+#include "neighbor/fast_atoms.h"
 #include "runtime/tuning.h"
 
 namespace tessera {
@@ -8,9 +9,9 @@ namespace {
 unsigned key_of(const StepPlan& plan) {
   const Request& request = plan.request;
   unsigned key = 0;
-  for (const bool flag :
-       {request.virial, request.energy, request.atom_virial, request.atom_energy, plan.report,
-        plan.resumes, plan.rebuild, plan.ask_host, plan.to_host, plan.check_displacement}) {
+  for (const bool flag : {request.virial, request.energy, request.atom_virial, request.atom_energy,
+                          plan.report, plan.resumes, plan.rebuild, plan.ask_host, plan.to_host,
+                          plan.check_displacement, plan.check_fast_atoms}) {
     key = 2 * key + (flag ? 1 : 0);
   }
   return key;
@@ -52,12 +53,17 @@ void StepLauncher::launch(std::int64_t step, const StepPlan& plan) {
 void StepLauncher::enqueue(const StepPlan& plan) {
   using Refresh = Seam::Refresh;
   const Refresh refresh = plan.check_displacement ? Refresh::checked : Refresh::unchecked;
-  const bool refreshed =
+  bool refreshed =
       !plan.resumes && stages_.move_atoms(plan.request, plan.rebuild ? Refresh::none : refresh);
   if (plan.ask_host) stages_.ask_for_host(plan.to_host);
   if (plan.rebuild) {
     forces_.sort_atoms(system_.stream);
     on_each_track([&](Stream& stream, Track track) { forces_.rebuild(stream, track); });
+  }
+  if (plan.check_fast_atoms) {
+    if (!std::exchange(refreshed, true)) forces_.refresh(system_.stream, false, Part::interior);
+    system_.timer.time(system_.stream, "fast atoms",
+                       [&] { check_fast_atoms(system_.stream, system_); });
   }
   forces_.refresh(system_.stream, plan.check_displacement, refreshed ? Part::rest : Part::whole);
   on_each_track([&](Stream& stream, Track track) { stages_.compute(stream, track, plan.request); });

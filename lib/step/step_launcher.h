@@ -16,6 +16,7 @@ struct StepPlan {
   bool ask_host = false;  // before rebuilding, halt if LAMMPS must see the atoms
   bool to_host = false;   // it must
   bool check_displacement = false;
+  bool check_fast_atoms = false;  // instead
 };
 
 // Queues the resident steps of one rank, as graphs once a kind of step has come up a few times.

@@ -193,6 +193,14 @@ void Scene::add_atom(Vec3d position) {
 
 Box periodic_cube(double side) { return Box::make({}, {side, side, side, 0, 0, 0}, {1, 1, 1}, 3); }
 
+Scene strained(Scene scene, const Triangular& strain, Vec3d lo_shift) {
+  const Box old = scene.box;
+  const Triangular stretch = strain - Triangular{-1, -1, -1, 0, 0, 0};
+  scene.box = Box::make(old.lo + lo_shift, stretch * old.cell, old.periodic, old.dimension);
+  for (Vec3d& position : scene.positions) position = scene.box.lo + stretch * (position - old.lo);
+  return scene;
+}
+
 std::vector<Arrangement> all_arrangements() {
   std::vector<Arrangement> all(std::size(arrangement_names));
   for (std::size_t k = 0; k < all.size(); ++k) all[k] = static_cast<Arrangement>(k);

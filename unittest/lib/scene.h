@@ -28,6 +28,8 @@ struct Scene {
 };
 
 Box periodic_cube(double side);
+// The atoms move with the box.
+Scene strained(Scene scene, const Triangular& strain, Vec3d lo_shift = {});
 
 enum class Arrangement {
   liquid,

@@ -23,14 +23,6 @@ struct PairScene : DeviceScene {
   PairTerm term;
 };
 
-Scene strained(Scene scene, const Triangular& strain, Vec3d lo_shift = {}) {
-  const Box old = scene.box;
-  const Triangular stretch = strain - Triangular{-1, -1, -1, 0, 0, 0};
-  scene.box = Box::make(old.lo + lo_shift, stretch * old.cell, old.periodic, old.dimension);
-  for (Vec3d& position : scene.positions) position = scene.box.lo + stretch * (position - old.lo);
-  return scene;
-}
-
 // Changes no distance of one list range by more than `share` of the skin. The strain, the atoms'
 // own moves, or both may use that up.
 Scene aged(const Scene& scene, double share, Dice& dice) {

@@ -1,4 +1,6 @@
 // Resident steps: the host stays out of plain ones, and a late halt changes no result.
+#include <cstdlib>
+
 #include "integrate/velocity_verlet.h"
 #include "step/resident.h"
 #include "unittest/lib/device_scene.h"
@@ -177,6 +179,21 @@ TEST_P(ResidentSteps, AHaltOnAReportedStepChangesNothing) {
     expect_same(run.advance(1), expected);
   }
   EXPECT_GT(run.resident.rebuilds(), 0);
+}
+
+TEST_P(ResidentSteps, CheckingTheFastAtomsSavesRebuildsAndChangesNothing) {
+  constexpr int steps = 120;
+  const State start = lattice(1.1, 3);
+  const State expected = all_pairs_verlet(start, steps);
+  const auto rebuilds_with = [&](const char* check) {
+    setenv("TESSERA_FAST_ATOMS", check, 1);
+    ResidentRun run(start, when_stale);
+    run.resident.schedule().guess_interval(250);
+    expect_same(run.advance(steps), expected);
+    unsetenv("TESSERA_FAST_ATOMS");
+    return run.resident.rebuilds();
+  };
+  EXPECT_LT(rebuilds_with("on"), rebuilds_with("off"));
 }
 
 // At the centre the lists overflow; at a corner the ghosts do as well.

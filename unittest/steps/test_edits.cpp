@@ -23,8 +23,9 @@ std::vector<RunCase> cases() {
   return {
       edited("SetType", melt, "set group odd type 2"),
       edited("SetCharge", ethanol(), "set type 1 charge 0.2"),
+      // The flags are absolute, so both runs must first have wrapped the same atoms.
       edited("SetImage", melt + "fix add all addforce 1 0 0\nfix_modify add energy yes\n",
-             "set group odd image 2 -1 NULL"),
+             "run 0\nset group odd image 2 -1 NULL"),
       edited("Mass", melt, "mass 2 4.0"),
       edited("Velocity", melt, "velocity odd create 3.0 71 loop all"),
       edited("VelocityWithoutSetup", melt, "velocity odd scale 0.5", no_setup),

@@ -10,6 +10,7 @@ namespace tessera::test {
 namespace {
 
 const char* const kLayoutVariable = "TESSERA_LIST_LAYOUT";
+const char* const kFastAtomsVariable = "TESSERA_FAST_ATOMS";
 const char* const kMeshVariable = "TESSERA_MESH_POINTS_PER_RANK";
 
 const char* name_of(Step step) { return step == Step::kAuto ? "auto" : "offload"; }
@@ -30,7 +31,9 @@ std::vector<std::string> arguments_of(const Variant& variant) {
 std::ostream& operator<<(std::ostream& out, const Variant& variant) {
   out << variant.precision << ", step " << name_of(variant.step) << ", list of "
       << name_of(variant.layout);
-  if (rank_count() == 1) return out;
+  if (rank_count() == 1) {
+    return out << (variant.fast_atoms == FastAtoms::kChecked ? ", fast atoms checked" : "");
+  }
   if (variant.gpu_aware != GpuAware::kDefault) out << ", gpu/aware " << name_of(variant.gpu_aware);
   return out << (variant.fft == Fft::kGathered ? ", gathered FFT" : ", distributed FFT");
 }
@@ -41,7 +44,10 @@ std::array<Variant, 2> variants_of(const std::string& case_name, Precision preci
       const bool swapped = (case_name.size() / period % 2 == 0) == (precision == Precision::kMixed);
       return swapped == (step == Step::kAuto);
     };
-    return Variant{precision, step, choice(1) ? Layout::kAtoms : Layout::kTiles,
+    return Variant{precision,
+                   step,
+                   choice(1) ? Layout::kAtoms : Layout::kTiles,
+                   choice(8) ? FastAtoms::kChecked : FastAtoms::kDefault,
                    choice(2) ? Fft::kGathered : Fft::kDistributed,
                    choice(4) ? GpuAware::kOff : GpuAware::kDefault};
   };
@@ -51,11 +57,13 @@ std::array<Variant, 2> variants_of(const std::string& case_name, Precision preci
 GpuSimulation::GpuSimulation(const Variant& variant)
     : Simulation(arguments_of(variant)), step_(variant.step) {
   setenv(kLayoutVariable, name_of(variant.layout), 1);
+  if (variant.fast_atoms == FastAtoms::kChecked) setenv(kFastAtomsVariable, "on", 1);
   if (variant.fft == Fft::kDistributed) setenv(kMeshVariable, "1", 1);
 }
 
 GpuSimulation::~GpuSimulation() {
   unsetenv(kLayoutVariable);
+  unsetenv(kFastAtomsVariable);
   unsetenv(kMeshVariable);
 }
 

@@ -12,6 +12,8 @@ namespace tessera::test {
 
 enum class Step { kAuto, kOffload };
 enum class Layout { kTiles, kAtoms };
+// By default only a large system's are searched around.
+enum class FastAtoms { kDefault, kChecked };
 // A mesh as small as the tests' is transformed on one rank, unless it is forced onto all.
 enum class Fft { kGathered, kDistributed };
 // The value of `package gpu ... gpu/aware`.
@@ -21,6 +23,8 @@ struct Variant {
   Precision precision;
   Step step;
   Layout layout;
+  // This matters only on one rank.
+  FastAtoms fast_atoms;
   // These two matter only on several ranks.
   Fft fft;
   GpuAware gpu_aware;
@@ -28,12 +32,13 @@ struct Variant {
 
 std::ostream& operator<<(std::ostream& out, const Variant& variant);
 
-// Two variants, kAuto first, that hold both step modes, layouts and FFTs, and gpu/aware off and
-// unset. Which goes with which changes with the precision and from case to case, so two runs do
-// the work of many.
+// Two variants, kAuto first, that hold both step modes, layouts and FFTs, gpu/aware off and
+// unset, and both checks of the lists. Which goes with which changes with the precision and from
+// case to case, so two runs do the work of many.
 std::array<Variant, 2> variants_of(const std::string& case_name, Precision precision);
 
-// The layout and the FFT hold for the whole process, so only one of these may live at a time.
+// The layout, the check and the FFT hold for the whole process, so only one of these may live at a
+// time.
 class GpuSimulation : public Simulation {
  public:
   explicit GpuSimulation(const Variant& variant);
