@@ -66,13 +66,15 @@ class EllipsoidKernels final : public PairKernels {
   void compute(Stream& stream, const AtomList& /*list*/, const SpecialWeights<double>& weights,
                const Outputs& outputs) const override {
     const bool turns_guests = lists_.has(Form::ellipsoids);
-    bodies_.build(stream, turns_guests);
+    const bool has_sums =
+        VectorSums<Real>::in_planes || turns_guests || lists_.has(Form::ellipsoid_sphere);
+    if (has_sums) bodies_.build(stream, turns_guests);
     lists_.filter(stream);
     const FormInputs<Potential> shared = inputs(weights, outputs);
     compute_form<Form::ellipsoids>(stream, shared);
     compute_form<Form::ellipsoid_sphere>(stream, shared);
     compute_form<Form::spheres>(stream, shared);
-    bodies_.hand_over_sums(stream, turns_guests);
+    if (has_sums) bodies_.hand_over_sums(stream, turns_guests);
   }
 
  private:

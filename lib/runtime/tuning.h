@@ -40,18 +40,19 @@ inline constexpr double dense_gay_berne_share = 0.45;
 
 // A rebuild costs several steps, so with `check yes` the skin grows until a list lasts this long.
 inline constexpr double steps_per_list = 8;
-// From this many atoms, a search around the fast ones costs less than the rebuilds that it saves.
-inline std::int64_t least_atoms_to_check_fast_ones(const DeviceProperties& device) {
-  return device.resident_threads() / 6;
-}
-// With more than this share of fast atoms in one part of the box, it costs more.
-inline constexpr double most_fast_atoms_share = 1.0 / 32;
 // Where a pair costs hundreds of instructions, it may also shrink to this share of the user's.
 inline constexpr double least_skin_of_dear_pairs = 0.5;
 // Longer lists must not be what runs the device out of memory.
 inline double most_atoms_with_grown_skin(const DeviceProperties& device) {
   return static_cast<double>(device.memory_bytes) / 4096;
 }
+
+// From this many atoms, a search around the fast ones costs less than the rebuilds that it saves.
+inline std::int64_t least_atoms_to_check_fast_ones(const DeviceProperties& device) {
+  return device.resident_threads() / 6;
+}
+// With more than this share of fast atoms in one part of the box, it costs more.
+inline constexpr double most_fast_atoms_share = 1.0 / 32;
 
 // Steps
 
