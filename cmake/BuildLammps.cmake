@@ -1,17 +1,19 @@
 # Builds LAMMPS once for all presets and checkouts, in the cache.
 
 set(TESSERA_EXTRA_LAMMPS_PACKAGES "" CACHE STRING "More packages for the LAMMPS that Tessera builds")
-set(TESSERA_LAMMPS_PACKAGES
-    PLUGIN MOLECULE KSPACE MANYBODY ASPHERE RIGID FEP CORESHELL CLASS2 COLLOID CG-SPICA DPD-BASIC MC
-    REPLICA EXTRA-PAIR EXTRA-MOLECULE EXTRA-FIX ${TESSERA_EXTRA_LAMMPS_PACKAGES})
 
 function(tessera_build_lammps source_dir cache_dir build_dir_out)
-  # No optional library is linked, so that an installed prefix needs only MPI on another machine.
+  # LAMMPS's "most" preset, less what needs a library other than MPI and those for compression and
+  # images, so that an installed prefix runs on another machine.
   set(options
-      -DCMAKE_BUILD_TYPE=Release -DBUILD_SHARED_LIBS=ON -DBUILD_MPI=ON -DBUILD_OMP=OFF -DFFT=KISS
-      -DWITH_JPEG=OFF -DWITH_PNG=OFF -DWITH_FFMPEG=OFF -DWITH_CURL=OFF -DDOWNLOAD_POTENTIALS=OFF
-      -DMPI_CXX_SKIP_MPICXX=ON)
-  foreach(package IN LISTS TESSERA_LAMMPS_PACKAGES)
+      -C ${source_dir}/cmake/presets/most.cmake -DPKG_MACHDYN=OFF -DPKG_VORONOI=OFF -DBUILD_TOOLS=OFF
+      -DCMAKE_BUILD_TYPE=Release -DBUILD_SHARED_LIBS=ON -DBUILD_MPI=ON -DFFT=KISS -DWITH_FFMPEG=OFF
+      -DWITH_CURL=OFF -DUSE_INTERNAL_LINALG=ON -DDOWNLOAD_POTENTIALS=OFF -DMPI_CXX_SKIP_MPICXX=ON)
+  # Debian's tarball leaves out LAMMPS's own copy of LAPACK.
+  if(NOT EXISTS ${source_dir}/lib/linalg)
+    list(APPEND options -DPKG_ELECTRODE=OFF -DPKG_ML-POD=OFF -DPKG_RHEO=OFF)
+  endif()
+  foreach(package IN LISTS TESSERA_EXTRA_LAMMPS_PACKAGES)
     list(APPEND options -DPKG_${package}=ON)
   endforeach()
   string(SHA256 key "${source_dir};${options}")
