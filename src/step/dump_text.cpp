@@ -14,7 +14,8 @@ using LAMMPS_NS::Dump;
 
 // Names the protected members; it is never instantiated.
 struct Members : Dump {
-  using Dump::binary, Dump::buffer_flag, Dump::delay_flag, Dump::multifile, Dump::nclusterprocs;
+  using Dump::binary, Dump::buffer_flag, Dump::delay_flag, Dump::flush_flag, Dump::multifile,
+      Dump::nclusterprocs;
   using Dump::buf, Dump::fp, Dump::nme, Dump::sbuf;
   using Dump::convert_string, Dump::openfile, Dump::write_data;
 };
@@ -25,10 +26,13 @@ bool is_buffered_text(const Dump& dump) {
 }
 
 // The dump packs and sorts its rows and writes their header, but finds no rank to take rows from.
+// The header waits in the file's buffer, so that a run that is killed leaves whole frames.
 void write_all_but_rows(Dump& dump) {
   if (dump.*&Members::multifile != 0) (dump.*&Members::openfile)();
-  std::pair<int Dump::*, int> settings[] = {
-      {&Members::multifile, 0}, {&Members::nclusterprocs, 0}, {&Members::buffer_flag, 0}};
+  std::pair<int Dump::*, int> settings[] = {{&Members::multifile, 0},
+                                            {&Members::nclusterprocs, 0},
+                                            {&Members::buffer_flag, 0},
+                                            {&Members::flush_flag, 0}};
   for (auto& [setting, value] : settings) std::swap(dump.*setting, value);
   dump.write();
   for (auto& [setting, value] : settings) std::swap(dump.*setting, value);
