@@ -45,16 +45,15 @@ struct GayBerne {
 
   TESSERA_DEVICE PairEnergy<Real> of_ellipsoids(const Body& first, const Body& second, Vec3<Real> r,
                                                 const FormCoefficients<Real>& c) const {
-    return energy<false>(first, first.shape + second.shape, first.well + second.well, r, c);
+    return energy(first, first.shape + second.shape, first.well + second.well, r, c);
   }
 
   TESSERA_DEVICE PairEnergy<Real> with_sphere(const Body& first, Vec3<Real> r,
                                               const FormCoefficients<Real>& c) const {
-    return energy<true>(first, plus_diagonal(first.shape, c.sphere_radius_sq),
-                        plus_diagonal(first.well, c.sphere_well), r, c);
+    return energy(first, plus_diagonal(first.shape, c.sphere_radius_sq),
+                  plus_diagonal(first.well, c.sphere_well), r, c);
   }
 
-  template <bool sphere>
   TESSERA_DEVICE PairEnergy<Real> energy(const Body& first, const Tensor<Real>& shapes,
                                          const Tensor<Real>& wells, Vec3<Real> r,
                                          const FormCoefficients<Real>& c) const {
@@ -71,19 +70,15 @@ struct GayBerne {
     const Real ratio_sq = square(c.sigma * inverse_shifted);
     const Real sixth = ratio_sq * square(ratio_sq);
     const Real strength = 4 * c.epsilon * eta * sixth;
-    const Real without_chi = strength * (sixth - 1);
-    const Real value = without_chi * chi;
+    const Real value = strength * (sixth - 1) * chi;
 
     const Real by_gap = strength * chi * (6 - 12 * sixth) * inverse_shifted;
     const Real by_depth = value * mu * reciprocal(depth.value);
-    // Beside a sphere, LAMMPS takes this part of the torque as if mu were 1.
-    const Real turn_by_depth = sphere ? without_chi : by_depth;
     const Vec3<Real> turn_by_eta =
         twist(first.shape, g.cofactors) * (-2 * upsilon * value * inverse_determinant);
     return {value,
-            gap.gradient * by_gap +
-                Gradient<Real>{depth.gradient.by_r * by_depth,
-                               depth.gradient.by_turn * turn_by_depth + turn_by_eta},
+            gap.gradient * by_gap + Gradient<Real>{depth.gradient.by_r * by_depth,
+                                                   depth.gradient.by_turn * by_depth + turn_by_eta},
             g.determinant == 0 || b.determinant == 0};
   }
 };

@@ -41,20 +41,21 @@ struct SubtractSelfForce {
     const Tensor<double> sums = warp_total(thread, *amplitudes).virial;
     const int atom = thread.global_index();
     if (atom >= charges.atoms.count) return;
-    const Vec3d points_per_length = mesh.box->inverse_cell.diagonal() * mesh.size.as<double>();
-    const Vec3d phase = charges.position[atom] * points_per_length * (2 * pi);
+    const Vec3d points_per_length = mesh.box->inverse_cell.diagonal() * mesh.cells_per_box();
+    // The CPU measures from the origin, which a slab need not follow: its z forces differ anyway.
+    const Vec3d start{0, 0, mesh.slab_factor != 1 ? mesh.box->lo.z : 0};
+    const Vec3d phase = (charges.position[atom] - start) * points_per_length * (2 * pi);
     const auto wave = [](double angle, double first, double second) {
       return first * std::sin(angle) + 2 * second * std::sin(2 * angle);
     };
     const Vec3d waves{wave(phase.x, sums.xx, sums.xy), wave(phase.y, sums.yy, sums.xz),
-                      mesh.z_force ? wave(phase.z, sums.zz, sums.yz) / mesh.slab_factor : 0};
+                      mesh.z_force ? wave(phase.z, sums.zz, sums.yz) : 0};
     const double charge = mesh.counted(charges.atoms.charge[atom]);
     const double strength = -2 * pi * square(charge) * mesh.potential_unit() / mesh.charge_unit;
     atomic_add(charges.force + atom, (waves * points_per_length * strength).as<Real>());
   }
 };
 
-// As on the CPU, only the dipole knows of charges that are off their atoms.
 struct SumMoments {
   static constexpr int block_size = 128;
   SumSettings sum;
@@ -68,7 +69,7 @@ struct SumMoments {
     if (atom < atoms.count) {
       const double charge = sum.counted(atoms.charge[atom]);
       sums.virial.xx = charge * charge_position[atom].z;
-      sums.virial.yy = charge * square(atoms.position[atom].z);
+      sums.virial.yy = charge * square(charge_position[atom].z);
     }
     add_sums(thread, moments, sums);
   }
@@ -78,13 +79,13 @@ template <class Real>
 struct CorrectSlab {
   static constexpr int block_size = 128;
   SumSettings sum;
-  AtomStore::View atoms;
+  Charges<Real> charges;
   bool first_rank;
   const Account* moments;
-  Vec4<Real>* force;
   Outputs outputs;
 
   TESSERA_DEVICE void operator()(Thread thread) const {
+    const AtomStore::View& atoms = charges.atoms;
     const Tensor<double> sums = warp_total(thread, *moments).virial;
     const double dipole = sums.xx;
     const double second_moment = sums.yy;
@@ -94,8 +95,8 @@ struct CorrectSlab {
     const double background = net * square(atoms.box->cell.zz * sum.slab_factor) / 12;
     if (atom < atoms.count) {
       const double charge = sum.counted(atoms.charge[atom]);
-      const double z = atoms.position[atom].z;
-      atomic_add(&force[atom].xyz.z,
+      const double z = charges.position[atom].z;
+      atomic_add(&charges.force[atom].xyz.z,
                  static_cast<Real>(-2 * strength * charge * (dipole - net * z)));
       if (outputs.request.atom_energy) {
         outputs.atom_sums[atom].energy +=
@@ -134,9 +135,9 @@ void SlabCorrection::apply(Stream& stream, const SumSettings& sum, const Charges
   moments_.zero(stream, 1);
   launch_threads(stream, atoms.count, SumMoments{sum, atoms, charges.position, moments_.data()});
   rank_sums_.total(stream, moments_.data());
-  launch_threads(stream, max(atoms.count, 1),
-                 CorrectSlab<Real>{sum, atoms, system_.ranks.me() == 0, moments_.data(),
-                                   charges.force, outputs});
+  launch_threads(
+      stream, max(atoms.count, 1),
+      CorrectSlab<Real>{sum, charges, system_.ranks.me() == 0, moments_.data(), outputs});
 }
 
 template void subtract_self_force(Stream&, const Mesh&, const Charges<float>&, const Account*);

@@ -57,9 +57,9 @@ struct GatherField : Gather<Real> {
     const Vec3d energy = interpolate(at).template as<double>() * (charge * mesh.potential_unit());
 
     if (this->atom_sums == nullptr) {
-      Vec3d force = differentiate ? -energy * mesh.box->inverse_cell.diagonal() *
-                                        mesh.size.template as<double>()
-                                  : -energy * mesh.g_ewald;
+      Vec3d force = differentiate
+                        ? -energy * mesh.box->inverse_cell.diagonal() * mesh.cells_per_box()
+                        : -energy * mesh.g_ewald;
       if (!mesh.z_force) force.z = 0;
       atomic_add(charges.force + atom, force.as<Real>());
       return;
