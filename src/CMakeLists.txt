@@ -13,7 +13,8 @@ add_library(tessera_optional_styles STATIC
   manybody/eam_styles.cpp
   manybody/three_body_styles.cpp
   pair/dpd_styles.cpp
-  pair/optional_styles.cpp)
+  pair/optional_styles.cpp
+  pair/stock_names.cpp)
 target_include_directories(tessera_optional_styles PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(tessera_optional_styles PRIVATE tessera_device LAMMPS::headers)
 add_custom_command(TARGET tessera_optional_styles POST_BUILD VERBATIM
@@ -47,6 +48,7 @@ add_library(tessera MODULE
   lambda/lambda_pair.cpp
   lambda/own_pair.cpp
   lambda/soft_core_styles.cpp
+  pair/cpu_reasons.cpp
   pair/list_packer.cpp
   pair/pair_bridge.cpp
   pair/scale_factors.cpp
@@ -78,14 +80,17 @@ add_library(tessera MODULE
   step/host_steps.cpp
   step/host_visits.cpp
   step/list_settings.cpp
+  step/moved_ghosts.cpp
   step/obstacles.cpp
   step/offload_forces.cpp
+  step/precision_choice.cpp
   step/resident_run.cpp
   step/sampling.cpp
   step/step_tallies.cpp
   step/style_set.cpp
   step/verification.cpp
-  step/verlet_gpu.cpp)
+  step/verlet_gpu.cpp
+  step/wrapping.cpp)
 # A LAMMPS that was built as C++20 has no fmt library of its own.
 target_sources(tessera PRIVATE ${LAMMPS_SOURCE_DIR}/src/fmtlib_format.cpp)
 target_include_directories(tessera PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

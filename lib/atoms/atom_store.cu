@@ -82,7 +82,7 @@ void copy_rotors(Stream& stream, const Rotors& to, const Rotors& from, int count
 
 }  // namespace
 
-AtomStore::AtomStore(Device& device, Ranks& ranks, Precision precision)
+AtomStore::AtomStore(Device& device, Ranks& ranks, const Precision& precision)
     : ranks_(ranks),
       precision_(precision),
       box_(device, "step status"),

@@ -84,7 +84,7 @@ class AtomStore {
     }
   };
 
-  AtomStore(Device& device, Ranks& ranks, Precision precision);
+  AtomStore(Device& device, Ranks& ranks, const Precision& precision);
 
   // Starts over with these atoms in host order. Positions follow, and then a rebuild. All ranks
   // call this or the next together.
@@ -95,6 +95,7 @@ class AtomStore {
 
   // Keeps the contents, for the caller to add to.
   void resize(Stream& stream, int count, int guests);
+  void reserve_forces(Stream& stream) { force_.grow(stream, with_guests()); }
   void swap_special_partners(Buffer<SpecialPartner>& partners, int count);
 
   // Only a resident run keeps velocities on the device.
@@ -162,7 +163,7 @@ class AtomStore {
   void upload_properties(Stream& stream, const std::vector<AtomProperties>& properties);
 
   Ranks& ranks_;
-  Precision precision_;
+  const Precision& precision_;
   int count_ = 0;
   int guests_ = 0;
   int special_count_ = 0;

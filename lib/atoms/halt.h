@@ -2,15 +2,17 @@
 
 namespace tessera {
 
-// Later causes outrank earlier ones. A rebuild cures the first three; the rest end the run.
+// Later causes outrank earlier ones. A rebuild cures the first four; the rest end the run.
 enum class HaltCause : int {
   none,
   stale_lists,
   overflow,
-  host_rebuild,  // only LAMMPS can drop a lost atom, flip the box or shrink-wrap it
+  float_overflow,  // the forces need double precision
+  host_rebuild,    // only LAMMPS can drop a lost atom, flip the box or shrink-wrap it
   outside_mesh,
   runaway_atom,
   non_finite_coordinate,
+  exploded_box,
   broken_fene_bond,
   singular_overlap,
   overlapping_colloids,

@@ -41,7 +41,7 @@ struct RefreshPairAtoms {
 
 }  // namespace
 
-PairAtoms::PairAtoms(Device& device, Precision precision)
+PairAtoms::PairAtoms(Device& device, const Precision& precision)
     : precision_(precision),
       atoms_(device, "pair coordinates", precision),
       displacement_(device, "displacements") {}

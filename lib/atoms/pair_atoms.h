@@ -62,7 +62,7 @@ class PairAtoms {
     Vec4<Real>* force;
   };
 
-  PairAtoms(Device& device, Precision precision);
+  PairAtoms(Device& device, const Precision& precision);
 
   void reserve(const AtomStore& atoms, const Sites& sites);
   // Also clears the forces and torques. With `check` it halts once the lists may miss a pair;
@@ -85,7 +85,7 @@ class PairAtoms {
   }
 
  private:
-  Precision precision_;
+  const Precision& precision_;
   float resolution_ = 0;
   RealBuffer<PairAtom> atoms_;
   Buffer<float> displacement_;

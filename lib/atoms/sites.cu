@@ -25,6 +25,7 @@ struct BeginRebuild {
   GridShape shape;
   Shell shell;
   double reach;
+  double longest_edge;
   Sites::View sites;
   Unsorted unsorted;
   Halt* halt;
@@ -43,6 +44,7 @@ struct BeginRebuild {
     if (cell != 0) return;
     *sites.state = {*box, CellGrid::over(gridded.within(*box), shape), 0, 0, 0, 1.0F, 0};
     if (surely_too_many_ghosts()) raise_halt(halt, HaltCause::overflow);
+    if (!box->fits_within(longest_edge)) raise_halt(halt, HaltCause::exploded_box);
   }
 };
 
@@ -238,6 +240,11 @@ Sites::Sites(Device& device, const Halo& halo)
 void Sites::reserve(Stream& stream, const AtomStore& atoms, const Ranges& ranges, Shell shell,
                     double density) {
   const Box& box = atoms.host_box();
+  if (!box.fits_within(longest_edge_)) {
+    throw SharedError(
+        "The box has blown up - simulation unstable. Check the target pressure and the damping "
+        "times, or use a shorter time step");
+  }
   if (state_.capacity() == 0) state_.upload(stream, {SiteState{}});
   const int last_ghosts = state_.download(stream, 1)[0].ghosts;
   const double expected =
@@ -246,7 +253,8 @@ void Sites::reserve(Stream& stream, const AtomStore& atoms, const Ranges& ranges
   if (!(atoms.count() + ghosts < 0x1p30)) {
     throw Error(
         "the atoms and their periodic images are over the limit of 2^30 for a rank. Use more ranks "
-        "or a shorter cutoff, or check that the box has not collapsed");
+        "or a shorter cutoff, or check that the box has not collapsed, which makes a simulation "
+        "unstable");
   }
   ranges_ = ranges;
   shell_ = shell;
@@ -278,9 +286,9 @@ void Sites::rebuild(Stream& stream, const AtomStore& atoms, Halt* halt) {
   const Permutation permutation{binned_entries_.data(), sorted_keys_.data(),
                                 sorted_entries_.data(), new_index_.data(),
                                 new_host_index_.data(), atoms.scratch()};
-  for_each(
-      stream, cells_.size(),
-      BeginRebuild{store.box, gridded_, shape_, shell_, ranges_.reach(), view(), unsorted, halt});
+  for_each(stream, cells_.size(),
+           BeginRebuild{store.box, gridded_, shape_, shell_, ranges_.reach(), longest_edge_, view(),
+                        unsorted, halt});
   launch_threads(stream, atoms.with_guests(),
                  WrapAndFindGhosts{store, view(), !halo_.in_use(), halo_.occupied(), ranges_,
                                    shell_, unsorted, halt});

@@ -87,6 +87,8 @@ class Sites {
   // Sizes the grid and the buffers, also after an overflow. Blocks.
   void reserve(Stream& stream, const AtomStore& atoms, const Ranges& ranges, Shell shell,
                double density);
+  // A rebuild halts if the box has a longer edge, or is not a number.
+  void limit_box(double longest_edge) { longest_edge_ = longest_edge; }
   // Wraps the atoms into the box if there is one rank, finds their ghosts, and sorts both.
   void rebuild(Stream& stream, const AtomStore& atoms, Halt* halt);
 
@@ -99,6 +101,7 @@ class Sites {
   const Halo& halo_;
   Region gridded_;
   Ranges ranges_;
+  double longest_edge_ = HUGE_VAL;
   Shell shell_ = Shell::none;
   GridShape shape_{};
   int owned_ = 0;

@@ -14,8 +14,8 @@ namespace tessera {
 
 // One simulation's device state, which every force term and integrator shares.
 struct System {
-  System(int device_index, Precision precision, const Ranks::Settings& rank_settings = {})
-      : precision(precision),
+  System(int device_index, Precision first_precision, const Ranks::Settings& rank_settings = {})
+      : precision(first_precision),
         device(device_index),
         ranks(device, rank_settings),
         halt(device, "step status"),
@@ -33,7 +33,13 @@ struct System {
     journal.upload(stream, {});
   }
 
-  const Precision precision;
+  // The forces keep their bytes, not their values. The terms must size their buffers again.
+  void set_precision(Precision wanted) {
+    precision = wanted;
+    atoms.reserve_forces(stream);
+  }
+
+  Precision precision;
   Device device;
   Ranks ranks;
   Mirrored<Halt> halt;

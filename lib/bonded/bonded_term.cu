@@ -114,19 +114,13 @@ struct BondedForces : BondedViews {
 
 template <template <class> class Evaluator>
 void BondedTermOf<Evaluator>::set_coefficients(const std::vector<Evaluator<double>>& coefficients) {
-  with_real(system_.precision, [&](auto zero) {
-    using Real = MathOf<Evaluator, decltype(zero)>;
-    coefficients_.set<Evaluator<Real>>(system_.stream, coefficients);
-  });
+  coefficients_.set<Evaluator<MathOf<Evaluator, float>>>(system_.stream, coefficients);
 }
 
 template <template <class> class Evaluator>
 void BondedTermOf<Evaluator>::set_rows(const std::vector<Row>& rows, int rows_per_type) {
   rows_per_type_ = rows_per_type;
-  with_real(system_.precision, [&](auto zero) {
-    using Real = MathOf<Evaluator, decltype(zero)>;
-    rows_.set<RowOf<Evaluator<Real>>>(system_.stream, rows);
-  });
+  rows_.set<RowOf<Evaluator<MathOf<Evaluator, float>>>>(system_.stream, rows);
 }
 
 void BondedTerm::compute(Stream& stream, const Outputs& outputs) {
@@ -150,9 +144,9 @@ void BondedTermOf<Evaluator>::launch_groups(Stream& stream, const Outputs& outpu
   system_.timer.time(stream, name_, [&] {
     with_real(system_.precision, [&](auto zero) {
       using Force = decltype(zero);
-      using Narrow = Evaluator<MathOf<Evaluator, Force>>;
-      const auto* table = coefficients_.data<Narrow>();
-      const auto* rows = rows_.data<RowOf<Narrow>>();
+      using Real = MathOf<Evaluator, Force>;
+      const auto* table = coefficients_.data<Real, Evaluator<Real>>();
+      const auto* rows = rows_.data<Real, RowOf<Evaluator<Real>>>();
       Vec4<Force>* force = system_.atoms.template force<Force>();
       if (outputs.request.any()) {
         launch(stream, blocks, BondedForces<Evaluator, Force, true>{views, table, rows, force});

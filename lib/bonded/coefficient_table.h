@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstring>
+#include <type_traits>
 #include <vector>
 
 #include "runtime/buffer.h"
@@ -8,10 +9,10 @@
 
 namespace tessera {
 
-// Structs of doubles, which the device holds in the precision of the kernel that reads them.
+// Structs of doubles, which the device holds as they are, and also for kernels that read floats.
 class CoefficientTable {
  public:
-  CoefficientTable(Device& device, const char* name) : bytes_(device, name) {}
+  CoefficientTable(Device& device, const char* name) : wide_(device, name), narrow_(device, name) {}
 
   // Blocks if they have changed.
   template <class Narrow, class Wide>
@@ -20,20 +21,23 @@ class CoefficientTable {
     const std::size_t size = values.size() * sizeof(Wide);
     if (size == 0 || (size == given_.size() && std::memcmp(begin, given_.data(), size) == 0))
       return;
-    const std::vector<Narrow> narrowed = narrow_each<Narrow>(values);
-    bytes_.upload(stream, reinterpret_cast<const std::byte*>(narrowed.data()),
-                  narrowed.size() * sizeof(Narrow));
     given_.assign(begin, begin + size);
+    wide_.upload(stream, given_);
+    if constexpr (!std::is_same_v<Narrow, Wide>) {
+      narrow_.upload(stream, reinterpret_cast<const std::byte*>(narrow_each<Narrow>(values).data()),
+                     values.size() * sizeof(Narrow));
+    }
   }
 
-  template <class Narrow>
-  const Narrow* data() const {
-    return reinterpret_cast<const Narrow*>(bytes_.data());
+  // `Real` is what the entries are made of.
+  template <class Real, class Entry>
+  const Entry* data() const {
+    return reinterpret_cast<const Entry*>((std::is_same_v<Real, double> ? wide_ : narrow_).data());
   }
 
  private:
   std::vector<std::byte> given_;
-  Buffer<std::byte> bytes_;
+  Buffer<std::byte> wide_, narrow_;
 };
 
 }  // namespace tessera

@@ -48,6 +48,8 @@ class ForceTerm {
   // block: the other two are captured in graphs. On several ranks there are none, and all ranks
   // call compute() together.
   virtual void reserve() = 0;
+  // For an evaluation in another precision than the one that the lists were built in. Blocks.
+  virtual void reserve_for_precision() {}
   // Rebuilds whatever depends on the order of the atoms.
   virtual void rebuild(Stream& stream) = 0;
   virtual void compute(Stream& stream, const Outputs& outputs) = 0;

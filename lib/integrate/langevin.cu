@@ -80,6 +80,15 @@ struct RemoveMeanNoise {
   }
 };
 
+struct StartTally {
+  BathWork* work;
+
+  TESSERA_DEVICE void operator()(int copy) const {
+    work->step_before.copy[copy] = work->last_step.copy[copy];
+    work->last_step.copy[copy] = {};
+  }
+};
+
 template <class Real>
 struct TallyWork {
   static constexpr int block_size = atom_block_size;
@@ -110,14 +119,16 @@ Langevin::Langevin(System& system)
       thermometer_(system) {}
 
 void Langevin::configure(const LangevinSettings& settings,
-                         const std::vector<double>& damping_scales,
-                         const Temperature& temperature) {
+                         const std::vector<double>& damping_scales, const Temperature& temperature,
+                         double last_power) {
   settings_ = settings;
   thermometer_.configure(temperature);
   std::vector<double> rates(damping_scales.size());
   for (std::size_t type = 0; type < rates.size(); ++type) rates[type] = 1 / damping_scales[type];
   rates_.upload(system_.stream, rates);
-  work_.upload(system_.stream, {});
+  BathWork work{};
+  work.last_step.copy[0].energy = last_power;
+  work_.upload(system_.stream, work);
   if (settings.tally) forces_.upload(system_.stream, std::vector<Vec3d>(system_.atoms.count()));
 }
 
@@ -158,7 +169,7 @@ void Langevin::compute(Stream& stream, const Outputs& /*outputs*/) {
 
 void Langevin::end_of_step(Stream& stream) {
   if (!settings_.tally) return;
-  clear_account(stream, &work_.data()->last_step);
+  for_each(stream, Account::copies, StartTally{work_.data()});
   for_each_atom<TallyWork>(stream, system_, view());
 }
 

@@ -24,6 +24,7 @@ struct LangevinSettings {
 // Of the work done on the atoms, as a power.
 struct BathWork {
   Account last_step;
+  Account step_before;
   Account all_steps;  // since Langevin::configure()
 };
 
@@ -45,9 +46,10 @@ class Langevin final : public StepAction {
  public:
   explicit Langevin(System& system);
 
-  // `damping_scales` has one value an atom type. Only the bias of `temperature` matters. Blocks.
+  // `damping_scales` has one value an atom type. Only the bias of `temperature` matters.
+  // `last_power` is that of the step before the first. Blocks.
   void configure(const LangevinSettings& settings, const std::vector<double>& damping_scales,
-                 const Temperature& temperature);
+                 const Temperature& temperature, double last_power);
   void plan(std::int64_t step, double temperature) { *temperatures_.row(step) = temperature; }
   const BathWork& reported_work() const { return work_.host(); }
   // Whether an atom's force follows from that atom and the step alone.

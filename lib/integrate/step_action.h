@@ -27,6 +27,8 @@ class StepAction : public ForceTerm {
 
   // Whether compute() is its only turn.
   virtual bool acts_only_after_forces() const { return false; }
+  // Whether a run can recover from forces that are too large for a float.
+  virtual bool tames_overlaps() const { return false; }
   virtual bool needs_virial() const { return false; }
   // The few numbers that the host gets whenever it looks.
   virtual std::vector<Copy> reports() const { return {}; }

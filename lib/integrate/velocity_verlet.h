@@ -36,6 +36,7 @@ class LimitedVerlet final : public StepAction {
   // Of this rank.
   int reported_count() const { return count_.host(); }
 
+  bool tames_overlaps() const override { return true; }
   void initial_integrate(Stream& stream) override { advance(stream, true); }
   void final_integrate(Stream& stream, Accounts /*accounts*/) override { advance(stream, false); }
   std::vector<Copy> reports() const override { return {count_.to_host()}; }

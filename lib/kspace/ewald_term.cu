@@ -291,9 +291,14 @@ void EwaldTerm::reserve() {
   }
   const std::size_t sums = std::size_t{sums_per_entry} * rows.entries();
   row_lengths_.reserve(rows.count());
-  phases_.reserve(static_cast<std::size_t>(rows.phases()) * system_.atoms.count());
   structure_.reserve(sums);
   if (system_.ranks.several()) shared_structure_.reserve(sums);
+  reserve_for_precision();
+}
+
+void EwaldTerm::reserve_for_precision() {
+  const Rows rows{room_};
+  phases_.reserve(static_cast<std::size_t>(rows.phases()) * system_.atoms.count());
   weights_.reserve(rows.entries());
 }
 

@@ -24,6 +24,7 @@ class EwaldTerm final : public ForceTerm {
   Track track() const override { return Track::mesh; }
   bool has_interior() const override { return true; }
   void reserve() override;
+  void reserve_for_precision() override;
   void rebuild(Stream& stream) override;
   void compute(Stream& stream, const Outputs& outputs) override;
 

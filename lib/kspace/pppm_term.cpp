@@ -121,16 +121,12 @@ class RealSolver final : public PppmTerm::Solver {
     subtract_self_force(stream, mesh, charges(), self_force_.data());
   }
 
-  // As on the CPU, an oxygen keeps all of the corrections to its energy, and with four-site water
-  // the slab's is missing from the total.
+  // As on the CPU, an oxygen keeps all of the corrections to its energy.
   void correct(Stream& stream, const Mesh& mesh, const Outputs& outputs) {
     const Request request = outputs.request;
-    Outputs of_slab = outputs;
-    if (water_ != nullptr) {
-      if (request.per_atom()) water_->sites().share_tallies(stream, outputs.atom_sums);
-      of_slab.request.energy = false;
-    }
-    slab_.apply(stream, mesh, charges(), of_slab);
+    if (water_ != nullptr && request.per_atom())
+      water_->sites().share_tallies(stream, outputs.atom_sums);
+    slab_.apply(stream, mesh, charges(), outputs);
     subtract_self_energy(stream, system_, mesh, outputs);
     if (water_ != nullptr && !request.discards_forces) water_->sites().share_forces(stream);
   }
@@ -183,7 +179,7 @@ bool PppmTerm::configure(const MeshSettings& settings,
                        settings.analytic_gradient != settings_.analytic_gradient ||
                        settings.slab_factor != settings_.slab_factor;
   settings_ = settings;
-  if (changed) solver_.reset();
+  if (changed) solvers_ = {};
   return changed;
 }
 
@@ -202,21 +198,27 @@ void PppmTerm::reserve() {
   const double moved = 0.7 * system_.sites.ranges().skin;
   const double off_atom = water_ ? water_->settings().farthest : 0;
   const Vec3d drift = system_.atoms.host_box().fractional_margin(moved + off_atom);
-  std::vector<Brick> bricks;
+  bricks_.clear();
   for (const Halo::Claim& claim : system_.halo.claims()) {
     const Brick home = system_.ranks.several() ? home_cells(settings_, claim, drift) : whole;
-    if (static_cast<int>(bricks.size()) == system_.ranks.me()) home_ = home;
-    bricks.push_back(mesh(home).brick());
+    if (static_cast<int>(bricks_.size()) == system_.ranks.me()) home_ = home;
+    bricks_.push_back(mesh(home).brick());
   }
 
   order_.reserve(system_.stream, home_.size, system_.atoms.count());
+  has_bricks_ = {};
+  reserve_for_precision();
+}
+
+void PppmTerm::reserve_for_precision() {
   if (water_) water_->reserve();
-  if (!solver_) {
-    solver_ = with_real(system_.precision, [&](auto zero) -> std::unique_ptr<Solver> {
+  std::unique_ptr<Solver>& solver = solvers_[system_.precision];
+  if (!solver) {
+    solver = with_real(system_.precision, [&](auto zero) -> std::unique_ptr<Solver> {
       return std::make_unique<RealSolver<decltype(zero)>>(system_, mesh(home_), water_.get());
     });
   }
-  solver_->reserve(bricks);
+  if (!std::exchange(has_bricks_[system_.precision], true)) solver->reserve(bricks_);
 }
 
 void PppmTerm::rebuild(Stream& stream) {
@@ -228,9 +230,10 @@ void PppmTerm::rebuild(Stream& stream) {
 
 void PppmTerm::compute(Stream& stream, const Outputs& outputs) {
   if (settings_.charge_sq_sum == 0) return;
+  Solver& solver = *solvers_[system_.precision];
   if (outputs.part != Part::rest || !has_interior())
-    solver_->spread(stream, mesh(home_), order_.view());
-  if (outputs.part != Part::interior) solver_->finish(stream, mesh(home_), order_.view(), outputs);
+    solver.spread(stream, mesh(home_), order_.view());
+  if (outputs.part != Part::interior) solver.finish(stream, mesh(home_), order_.view(), outputs);
 }
 
 Mesh PppmTerm::mesh(const Brick& home) const {

@@ -27,6 +27,7 @@ class PppmTerm final : public ForceTerm {
   bool has_interior() const override { return !reads_guests(); }
   bool limits_drift() const override { return true; }
   void reserve() override;
+  void reserve_for_precision() override;
   void rebuild(Stream& stream) override;
   void compute(Stream& stream, const Outputs& outputs) override;
 
@@ -40,7 +41,9 @@ class PppmTerm final : public ForceTerm {
   Brick home_{};
   MeshOrder order_;
   std::unique_ptr<WaterCharges> water_;
-  std::unique_ptr<Solver> solver_;
+  std::vector<Brick> bricks_;  // of each rank
+  PerPrecision<std::unique_ptr<Solver>> solvers_;
+  PerPrecision<bool> has_bricks_{};
 };
 
 }  // namespace tessera

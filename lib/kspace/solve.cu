@@ -39,13 +39,17 @@ struct SolvePoisson : Solve<Real> {
             (Vec3d{0, 0, m.zz} * (unit / mesh.slab_factor)).template as<Real>()};
   }
 
-  // The CPU's choice of how many aliases to sum on each side.
+  // The CPU's choice of how many aliases to sum on each side. That grows with the box, without
+  // bound in one that blows up, but beyond 16 the stencil leaves nothing of them.
   TESSERA_DEVICE Vec3i alias_range() const {
     if (mesh.analytic_gradient) return {};
     const Triangular& h = mesh.box->cell;
     const Triangular span{h.xx, h.yy, h.zz, std::fabs(h.xy), std::fabs(h.xz), std::fabs(h.yz)};
-    return (span.transpose_times(aliases_per_length) * Vec3d{1, 1, mesh.slab_factor})
-        .template as<int>();
+    const Vec3d range = span.transpose_times(aliases_per_length) * Vec3d{1, 1, mesh.slab_factor};
+    const auto bounded = [](double aliases) {
+      return aliases < 16 ? static_cast<int>(aliases) : 16;
+    };
+    return {bounded(range.x), bounded(range.y), bounded(range.z)};
   }
 
   TESSERA_DEVICE const Mode<Real>& mode(int axis, int index) const {

@@ -56,6 +56,9 @@ class Waves {
   }
 
  private:
+  // Far more than there is room for. It ends the search in a box that has blown up.
+  static constexpr int max_periods = 1 << 20;
+
   static TESSERA_HOST_DEVICE bool same(const Triangular& a, const Triangular& b) {
     return a.diagonal() == b.diagonal() && a.xy == b.xy && a.xz == b.xz && a.yz == b.yz;
   }
@@ -69,7 +72,7 @@ class Waves {
              length * std::sqrt(periods);
     };
     while (guess > 1 && !too_few(guess - 1)) --guess;
-    while (too_few(guess)) ++guess;
+    while (guess < max_periods && too_few(guess)) ++guess;
     return guess;
   }
 
@@ -86,7 +89,8 @@ class Waves {
       const Vec3d widened =
           leaning.transpose_times({most.x / cell.xx, most.y / cell.yy, most.z / cell.zz});
       // Without tilt these are whole numbers, which round-off must not take one from.
-      most = max((widened * (1 + 1e-12)).as<int>(), Vec3i{1, 1, 1});
+      const Vec3d limit{max_periods, max_periods, max_periods};
+      most = max(min(widened * (1 + 1e-12), limit).as<int>(), Vec3i{1, 1, 1});
     }
     return {most, 1.00001 * k * k};
   }

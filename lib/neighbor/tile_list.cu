@@ -83,6 +83,37 @@ struct GatherWork {
   }
 };
 
+// One warp takes one piece.
+struct KeepMarkedWork {
+  static constexpr int block_size = 128;
+  int pieces;
+  TileList::View list;
+  const SiteInfo* info;
+  const int* groups;
+  const int* groups_by_type;
+  TileWork* kept;
+
+  TESSERA_DEVICE bool is_marked(int site) const {
+    if (site == no_site) return false;
+    const SiteInfo of_site = load(info + site);
+    const int marking = load(groups_by_type + of_site.type);
+    return marking != 0 && (load(groups + of_site.source) & marking) != 0;
+  }
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    const int piece = thread.block() * (block_size / warp_size) + thread.warp();
+    if (piece >= pieces) return;
+    const TileWork work = load(list.work + piece);
+    const int lane = thread.lane();
+    const int* sites = list.sites + static_cast<std::size_t>(work.first_tile) * tile_size + lane;
+    bool marked = lane < work.atoms && is_marked(work.first_atom + lane);
+    for (int tile = 0; tile < work.tiles; ++tile)
+      marked |= is_marked(load(sites + tile * tile_size));
+    marked = thread.ballot(marked) != 0;
+    if (lane == 0) kept[piece] = marked ? work : TileWork{};
+  }
+};
+
 int with_headroom(double count) {
   const double capacity = headroom * count + tile_size;
   if (!(capacity >= 0 && capacity < std::numeric_limits<int>::max())) {
@@ -100,7 +131,7 @@ TileList::TileList(System& system)
       counts_(system.device, "tile list work"),
       clusters_(system.device, "tile list work"),
       work_(system.device, "tile list work"),
-      unsorted_work_(system.device, "tile list work"),
+      scratch_work_(system.device, "tile list work"),
       sites_(system.device, "tile list"),
       masks_(system.device, "tile list masks"),
       tile_gap_(system.device, "tile list"),
@@ -139,7 +170,7 @@ void TileList::reserve(double cutoff) {
 
   clusters_.reserve(atoms);
   work_.reserve(capacity_.work);
-  unsorted_work_.reserve(capacity_.work);
+  scratch_work_.reserve(capacity_.work);
   sorter_.reserve(system_.stream, capacity_.work);
   sites_.reserve(static_cast<std::size_t>(capacity_.tiles) * tile_size);
   masks_.reserve(static_cast<std::size_t>(capacity_.masked_tiles) * tile_size);
@@ -154,7 +185,7 @@ void TileList::rebuild(Stream& stream, const Exclusions& exclusions, bool ignore
   const Sites::View sites = system_.sites.view();
   const double skin = system_.sites.ranges().skin;
   View unsorted = view();
-  unsorted.work = unsorted_work_.data();
+  unsorted.work = scratch_work_.data();
 
   for_each(stream, 1, Reset<TileCounts>{counts_.data()});
   launch_threads(
@@ -167,16 +198,24 @@ void TileList::rebuild(Stream& stream, const Exclusions& exclusions, bool ignore
                  counts_.data(), capacity_, reinterpret_cast<BuildTiles::Found*>(scratch_.data())});
   // Long pieces go first, so that the pair kernel ends on short ones.
   for_each(stream, capacity_.work,
-           KeyWorkByLength{unsorted_work_.data(), counts_.data(), capacity_, sorter_.keys(),
+           KeyWorkByLength{scratch_work_.data(), counts_.data(), capacity_, sorter_.keys(),
                            sorter_.values(), system_.halt.data()});
   sorter_.sort(stream, bits_for(max_tiles_per_work + 2));
-  for_each(
-      stream, capacity_.work,
-      GatherWork{unsorted_work_.data(), sorter_.sorted_values(), counts_.data(), work_.data()});
+  for_each(stream, capacity_.work,
+           GatherWork{scratch_work_.data(), sorter_.sorted_values(), counts_.data(), work_.data()});
+}
+
+void TileList::focus(Stream& stream, const int* groups_by_type) {
+  focused_ = false;
+  if (groups_by_type == nullptr) return;
+  launch_threads(stream, std::int64_t{capacity_.work} * warp_size,
+                 KeepMarkedWork{capacity_.work, view(), system_.sites.view().info,
+                                system_.atoms.view().groups, groups_by_type, scratch_work_.data()});
+  focused_ = true;
 }
 
 TileList::View TileList::view() const {
-  return {work_.data(), sites_.data(), masks_.data(), tile_gap_.data(),
+  return {(focused_ ? scratch_work_ : work_).data(), sites_.data(), masks_.data(), tile_gap_.data(),
           static_cast<float>(cutoff_)};
 }
 

@@ -67,6 +67,10 @@ class TileList {
   // With `ignore_specials`, special pairs are plain ones.
   void rebuild(Stream& stream, const Exclusions& exclusions, bool ignore_specials = false);
 
+  // Hides the pieces without a marked atom, until it is given null. An atom is marked if it is in
+  // one of the groups that this device array has for its type.
+  void focus(Stream& stream, const int* groups_by_type);
+
   const TileCounts& capacity() const { return capacity_; }
   int work_capacity() const { return capacity_.work; }
   View view() const;
@@ -76,10 +80,12 @@ class TileList {
   double cutoff_ = 0;
   int tiles_per_work_ = 0;
   int builder_blocks_ = 0;
+  bool focused_ = false;
   TileCounts capacity_{};
   Buffer<TileCounts> counts_;
   Buffer<Cluster> clusters_;
-  Buffer<TileWork> work_, unsorted_work_;
+  Buffer<TileWork> work_;
+  Buffer<TileWork> scratch_work_;  // unsorted during a rebuild, and then those in focus
   Buffer<int> sites_;
   Buffer<std::uint32_t> masks_;
   Buffer<float> tile_gap_;

@@ -29,7 +29,7 @@ WaterPairs& PairTerm::water(const WaterModel& model) {
 }
 
 bool PairTerm::set_kernels(std::unique_ptr<PairKernels> kernels) {
-  kernels_ = std::move(kernels);
+  kernels_[system_.precision] = std::move(kernels);
   return std::exchange(water_is_new_, false) || filters();
 }
 
@@ -45,11 +45,23 @@ void PairTerm::use_host_list(std::function<const PackedList&()> read) {
   host_list_ = std::make_unique<HostList>(system_);
 }
 
-void PairTerm::swap_kernels(std::unique_ptr<PairKernels>& other) {
-  kernels_.swap(other);
-  if (!atom_list_ || !filters()) return;
-  kernels_->reserve(*atom_list_);
-  kernels_->rebuild(system_.stream, *atom_list_);
+void PairTerm::borrow_kernels(PairKernels* other) {
+  borrowed_ = other;
+  if (cutoff_ <= 0) return;
+  if (water_) water_->reserve(tiles_.get());
+  // All passes share the values of the atoms.
+  if (passes() != nullptr) {
+    passes()->reserve_atoms();
+    passes()->rebuild_atoms(system_.stream);
+  }
+  if (!atom_list_ || other == nullptr) return;
+  other->reserve(*atom_list_);
+  if (filters()) other->rebuild(system_.stream, *atom_list_);
+}
+
+// In passes, a pair's energy may depend on a third atom.
+void PairTerm::focus(const int* groups_by_type) {
+  if (tiles_ && passes() == nullptr) tiles_->focus(system_.stream, groups_by_type);
 }
 
 bool PairTerm::set_scale(double scale) {
@@ -57,13 +69,13 @@ bool PairTerm::set_scale(double scale) {
   return std::exchange(scale_, scale) != scale;
 }
 
-TilePasses* PairTerm::passes() const { return dynamic_cast<TilePasses*>(kernels_.get()); }
+TilePasses* PairTerm::passes() const { return dynamic_cast<TilePasses*>(kernels()); }
 
 Track PairTerm::track() const { return passes() != nullptr ? passes()->track() : Track::main; }
 
 bool PairTerm::wants_tiles() const {
   if (passes() != nullptr) return true;
-  if (host_list_ || (kernels_ && kernels_->on_tiles() == nullptr)) return false;
+  if (host_list_ || (has_kernels() && kernels()->on_tiles() == nullptr)) return false;
   // Lets the tests put a small system through both layouts.
   if (const char* forced = std::getenv("TESSERA_LIST_LAYOUT"))
     return std::string(forced) == "tiles";
@@ -85,7 +97,7 @@ void PairTerm::reserve() {
     if (!atom_list_) atom_list_ = std::make_unique<AtomList>(system_);
     if (host_list_) host_list_->upload(read_host_list_());
     atom_list_->reserve(cutoff_, lanes_, host_list_ ? host_list_->longest_row() : 0);
-    if (kernels_) kernels_->reserve(*atom_list_);
+    if (has_kernels()) kernels()->reserve(*atom_list_);
   }
   if (water_) water_->reserve(tiles_.get());
 }
@@ -102,7 +114,7 @@ void PairTerm::rebuild(Stream& stream) {
     } else {
       atom_list_->rebuild(stream, exclusions_);
     }
-    if (filters()) kernels_->rebuild(stream, *atom_list_);
+    if (filters()) kernels()->rebuild(stream, *atom_list_);
   });
 }
 
@@ -110,8 +122,8 @@ void PairTerm::compute(Stream& stream, const Outputs& outputs) {
   Outputs scaled = outputs;
   scaled.scale *= scale_;
   const auto launch = [&] {
-    if (tiles_) kernels_->on_tiles()->compute(stream, *tiles_, weights_, scaled);
-    if (atom_list_) kernels_->compute(stream, *atom_list_, weights_, scaled);
+    if (tiles_) kernels()->on_tiles()->compute(stream, *tiles_, weights_, scaled);
+    if (atom_list_) kernels()->compute(stream, *atom_list_, weights_, scaled);
     if (outputs.part != Part::interior) self_energy_.add(stream, scaled);
   };
   // The two parts count as one call.

@@ -23,13 +23,20 @@ class PairTerm final : public ForceTerm {
   // From now on the kernels are those that this composes. set_kernels() must follow.
   WaterPairs& water(const WaterModel& model);
 
+  // For both precisions. set_kernels() must follow.
+  void drop_kernels() { kernels_ = {}; }
+  // These two are for the present precision.
+  bool has_kernels() const { return kernels() != nullptr; }
   // Returns whether the list must be rebuilt for them.
   bool set_kernels(std::unique_ptr<PairKernels> kernels);
   void set_special_weights(const SpecialWeights<double>& weights) { weights_ = weights; }
   SelfEnergy& self_energy() { return self_energy_; }
-  // For kernels that differ only in their coefficients, and take over the list as it is. May
-  // allocate.
-  void swap_kernels(std::unique_ptr<PairKernels>& other);
+  // Uses kernels that differ only in their coefficients or precision on the list as it is, until it
+  // is given null. May allocate.
+  void borrow_kernels(PairKernels* other);
+  // Lets it leave out any pair without a marked atom, until it is given null. An atom is marked if
+  // it is in one of the groups that this device array has for its type.
+  void focus(const int* groups_by_type);
   // Returns whether anything changed, in which case the list must be rebuilt.
   bool set_list_rules(double cutoff, const ExclusionRules& rules);
   // Of a per-atom list: a power of two up to 32, or 0 to choose.
@@ -55,7 +62,10 @@ class PairTerm final : public ForceTerm {
   void compute(Stream& stream, const Outputs& outputs) override;
 
  private:
-  bool filters() const { return kernels_ && kernels_->filters(); }
+  PairKernels* kernels() const {
+    return borrowed_ != nullptr ? borrowed_ : kernels_[system_.precision].get();
+  }
+  bool filters() const { return has_kernels() && kernels()->filters(); }
   TilePasses* passes() const;
   bool wants_tiles() const;
 
@@ -71,7 +81,8 @@ class PairTerm final : public ForceTerm {
   std::unique_ptr<AtomList> atom_list_;
   std::function<const PackedList&()> read_host_list_;
   std::unique_ptr<HostList> host_list_;
-  std::unique_ptr<PairKernels> kernels_;
+  PerPrecision<std::unique_ptr<PairKernels>> kernels_;
+  PairKernels* borrowed_ = nullptr;
   std::unique_ptr<WaterPairs> water_;
   bool water_is_new_ = false;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <type_traits>
 
@@ -15,17 +16,25 @@ decltype(auto) with_real(Precision precision, Function&& function) {
   return precision == Precision::mixed ? function(float{}) : function(double{});
 }
 
-// An array of Element<float> or of Element<double>, as the precision decides.
+// Something that is dear to make, kept for each precision while a run changes between them.
+template <class T>
+struct PerPrecision {
+  std::array<T, 2> values;
+
+  T& operator[](Precision precision) { return values[static_cast<int>(precision)]; }
+  const T& operator[](Precision precision) const { return values[static_cast<int>(precision)]; }
+};
+
+// An array of Element<float> or of Element<double>, as the system's precision decides. When that
+// changes, the array must be reserved and filled again.
 template <template <class> class Element>
 class RealBuffer {
  public:
-  RealBuffer(Device& device, const std::string& name, Precision precision)
-      : bytes_(device, name),
-        element_bytes_(precision == Precision::mixed ? sizeof(Element<float>)
-                                                     : sizeof(Element<double>)) {}
+  RealBuffer(Device& device, const std::string& name, const Precision& precision)
+      : bytes_(device, name), precision_(precision) {}
 
-  void reserve(std::size_t count) { bytes_.reserve(count * element_bytes_); }
-  void grow(Stream& stream, std::size_t count) { bytes_.grow(stream, count * element_bytes_); }
+  void reserve(std::size_t count) { bytes_.reserve(count * element_bytes()); }
+  void grow(Stream& stream, std::size_t count) { bytes_.grow(stream, count * element_bytes()); }
 
   template <class Real>
   Element<Real>* data() const {
@@ -33,8 +42,12 @@ class RealBuffer {
   }
 
  private:
+  std::size_t element_bytes() const {
+    return precision_ == Precision::mixed ? sizeof(Element<float>) : sizeof(Element<double>);
+  }
+
   Buffer<std::byte> bytes_;
-  std::size_t element_bytes_;
+  const Precision& precision_;
 };
 
 }  // namespace tessera

@@ -50,6 +50,7 @@ class ForceSet {
 
   // One for each term. The caller clears them.
   Account* accounts() const { return accounts_.data(); }
+  void clear_accounts(Stream& stream) { accounts_.zero(stream, terms_.size()); }
   int account_count() const { return static_cast<int>(terms_.size()); }
   std::vector<Copy> reports() const;
   Sums<double> reported(const ForceTerm& term) const {

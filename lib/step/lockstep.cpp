@@ -23,7 +23,8 @@ void Lockstep::step(Request request, bool report, Rebuild wanted) {
   ++last_step_;
   if (host_.retune) host_.retune(last_step_);
   const int age = age_ + 1;
-  const bool checks = schedule_.checks_displacement(age);
+  const DistanceCheck check = schedule_.distance_check(age);
+  const bool checks = check != DistanceCheck::none;
   bool counted = wanted >= Rebuild::counted || schedule_.rebuild_due(age) || (overdue_ && checks);
   bool rebuilds = counted || wanted == Rebuild::to_settle;
 
@@ -34,12 +35,13 @@ void Lockstep::step(Request request, bool report, Rebuild wanted) {
   stages_.prepare(last_step_, report);
   stages_.move_atoms(request);
 
-  const HaltCause cause = rebuilds ? HaltCause::none : try_old_lists(request, checks);
+  const HaltCause cause = rebuilds ? HaltCause::none : try_old_lists(request, check);
   if (cause != HaltCause::none) {
     if (cause == HaltCause::host_rebuild) wanted = Rebuild::on_host;
     rebuilds = true;
     counted = checks || wanted == Rebuild::on_host;
     overdue_ = !counted;
+    if (cause == HaltCause::stale_lists && schedule_.is_dangerous(age)) ++dangerous_rebuilds_;
   }
   if (rebuilds) {
     counted |= rebuild(counted, wanted);
@@ -49,13 +51,27 @@ void Lockstep::step(Request request, bool report, Rebuild wanted) {
   rebuilds_ += counted ? 1 : 0;
 
   finish_forces(request);
+  if (forces_overflow()) {
+    host_.use_double(last_step_);
+    forces_.clear_accounts(system_.stream);
+    rebuild(false, Rebuild::as_scheduled);
+    start_forces(request, false);
+    finish_forces(request);
+  }
   stages_.finish(request, report);
   reported_ = report;
   timer.set_measuring(true);
 }
 
-HaltCause Lockstep::try_old_lists(Request request, bool check_displacement) {
-  start_forces(request, check_displacement);
+bool Lockstep::forces_overflow() {
+  if (!stages_.check_forces()) return false;
+  fetch_status(system_);
+  return review_status(system_, std::nullopt, host_.warn) == HaltCause::float_overflow;
+}
+
+HaltCause Lockstep::try_old_lists(Request request, DistanceCheck check) {
+  if (check == DistanceCheck::moving_box) stages_.check_distance();
+  start_forces(request, check == DistanceCheck::half_skin);
   const TeamForces::Verdict verdict = team_.agree();
   if (!verdict.halted) {
     schedule_.note_step(age_ + 1, verdict.skin_used);
@@ -64,7 +80,7 @@ HaltCause Lockstep::try_old_lists(Request request, bool check_displacement) {
   mesh_stream_.synchronize();
   fetch_status(system_);
   const HaltCause cause = review_status(system_, std::nullopt, host_.warn);
-  system_.stream.zero(forces_.accounts(), forces_.account_count() * sizeof(Account));
+  forces_.clear_accounts(system_.stream);
   return cause;
 }
 
@@ -84,8 +100,8 @@ bool Lockstep::rebuild(bool counted, Rebuild wanted) {
   system_.stream.synchronize();
   const bool to_host = review_status(system_, std::nullopt, host_.warn) == HaltCause::host_rebuild;
   if (!rules.on_host) {
-    // With a fixed schedule, atoms are wrapped on the CPU's steps.
-    const bool exact = to_host || wanted != Rebuild::as_scheduled || !rules.check;
+    // On the CPU's schedule, atoms are wrapped as the CPU wraps them.
+    const bool exact = to_host || wanted != Rebuild::as_scheduled || !rules.check || rules.as_cpu;
     system_.timer.time(system_.stream, "migrate", [&] {
       migrate(exact ? 0 : tuning::migration_slack_in_skins * forces_.ranges().skin);
     });

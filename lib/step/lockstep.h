@@ -18,12 +18,13 @@ class Lockstep final : public Stepper {
 
  private:
   // Returns what is wrong with them.
-  HaltCause try_old_lists(Request request, bool check_displacement);
+  HaltCause try_old_lists(Request request, DistanceCheck check);
   // Returns whether it went through the host.
   bool rebuild(bool counted, Rebuild wanted);
   void migrate(double slack);
   void start_forces(Request request, bool check_displacement);
   void finish_forces(Request request);
+  bool forces_overflow();
 
   TeamForces team_;
   Stream mesh_stream_, halo_stream_;

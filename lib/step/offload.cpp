@@ -1,6 +1,7 @@
 #include "step/offload.h"
 
 #include "step/pieces.h"
+#include "step/step_checks.h"
 
 namespace tessera {
 
@@ -14,7 +15,7 @@ void Offload::begin(bool check_displacement, std::int64_t step, Warn warn) {
 
 void Offload::start() {
   Stream& stream = system_.stream;
-  stream.zero(forces_.accounts(), forces_.account_count() * sizeof(Account));
+  forces_.clear_accounts(stream);
   if (system_.ranks.several()) return start_together();
   if (forces_.outdated()) {
     forces_.reserve();
@@ -60,6 +61,7 @@ void Offload::download_results() {
   AtomStore& atoms = system_.atoms;
   std::vector<Copy> reports = forces_.reports();
   for (const Copy& copy : status_reports(system_)) reports.push_back(copy);
+  check_float_range(stream, system_);
   atoms.put_in_host_order(stream, AtomStore::Field::force);
   system_.publisher.publish(stream, reports);
   if (atoms.has_rotors()) atoms.download_rotors(stream);
@@ -76,15 +78,17 @@ void Offload::await_forces(int piece) const {
   if (piece > 0) arrivals_[piece].synchronize();
 }
 
-void Offload::finish() {
+void Offload::finish(const std::function<void()>& use_double) {
   Stream& stream = system_.stream;
-  if (system_.ranks.several()) team_.return_forces(stream);
   while (true) {
+    if (system_.ranks.several()) team_.return_forces(stream);
     if (!std::exchange(downloading_, false)) {
       system_.timer.time(stream, "download", [&] { download_results(); });
     }
     arrivals_.front().synchronize();
-    if (review_status(system_, step_, warn_) == HaltCause::none) return;
+    const HaltCause cause = review_status(system_, step_, warn_);
+    if (cause == HaltCause::none) return;
+    if (cause == HaltCause::float_overflow) use_double();
     forces_.mark_outdated();
     start();
     for (const Job& job : jobs_) forces_.compute(stream, *job.term, job.request);

@@ -20,8 +20,9 @@ class Offload {
   // Lets the results travel while the host does other work, if no other rank has a share in them.
   void start_download();
   // Waits, with any rebuilds that turn out to be needed. The sums are then in the force set, and
-  // the torques and the first of the Pieces of the forces in the store's staging areas.
-  void finish();
+  // the torques and the first of the Pieces of the forces in the store's staging areas. If
+  // the forces overflow a float, it calls `use_double` and evaluates again.
+  void finish(const std::function<void()>& use_double);
   // The host adds one piece while the next is copied.
   void await_forces(int piece) const;
 

@@ -25,8 +25,15 @@ bool RebuildSchedule::rebuild_due(int age) const {
   return predicts() ? age >= interval_ : !rules_.check && eligible(age);
 }
 
-bool RebuildSchedule::checks_displacement(int age) const {
-  return predicts() || (rules_.check && eligible(age));
+DistanceCheck RebuildSchedule::distance_check(int age) const {
+  if (predicts()) return DistanceCheck::half_skin;
+  if (!rules_.check || !eligible(age)) return DistanceCheck::none;
+  return rules_.moving_box == NeighborRules::MovingBox::none ? DistanceCheck::half_skin
+                                                             : DistanceCheck::moving_box;
+}
+
+bool RebuildSchedule::is_dangerous(int age) const {
+  return rules_.as_cpu && rules_.check && age == std::max(rules_.every, rules_.delay);
 }
 
 void RebuildSchedule::note_rebuild(int age, double skin_used) {

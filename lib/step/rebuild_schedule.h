@@ -8,8 +8,23 @@ struct NeighborRules {
   int delay = 0;
   bool check = true;
   bool once = false;
-  // Every rebuild goes through the host, on the very steps that the CPU would choose.
+  // Lists are rebuilt, and so atoms wrapped, on the very steps that the CPU would choose.
+  bool as_cpu = false;
+  // With `as_cpu`: every rebuild goes through the host.
   bool on_host = false;
+  // With `as_cpu`: the kind of a box whose motion the CPU takes off the skin.
+  enum class MovingBox { none, orthogonal, triclinic } moving_box = MovingBox::none;
+
+  // Whether the steps that rebuild are free to choose.
+  bool is_free() const { return check && !once && !as_cpu; }
+};
+
+// How a step finds out whether its lists still hold.
+enum class DistanceCheck {
+  none,
+  half_skin,   // of an atom's own motion, as its pair coordinates are refreshed
+  moving_box,  // the CPU's test
+  fast_atoms,  // a search around each atom that has gone further than half the skin
 };
 
 // Chooses the steps that rebuild the lists. The host is ahead of the device, so with `check yes` it
@@ -22,11 +37,13 @@ class RebuildSchedule {
 
   // `age` is the number of steps since the last rebuild, counting this one.
   bool rebuild_due(int age) const;
-  bool checks_displacement(int age) const;
+  DistanceCheck distance_check(int age) const;
   // Whether a rebuild that a halt forced starts the count anew.
   bool restarts_after_halt() const { return rules_.check && !rules_.once; }
-  // Whether the steps that rebuild are free to choose.
-  bool predicts() const { return restarts_after_halt() && !rules_.on_host; }
+  bool predicts() const { return rules_.is_free(); }
+
+  // Whether the CPU would count a stale list of this age as a dangerous build.
+  bool is_dangerous(int age) const;
 
   // A list of this age was replaced in time, having used this share of the skin on its last step.
   void note_rebuild(int age, double skin_used);

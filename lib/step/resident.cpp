@@ -8,7 +8,7 @@ namespace {
 // So that the columns, the list layout and the capacities follow a system that changes slowly.
 constexpr int rebuilds_per_reserve = 1000;
 // Where every rebuild is a halt, the host stays this close to the device.
-constexpr int steps_per_look_on_host = 4;
+constexpr int steps_per_look_as_cpu = 4;
 // With rare rebuilds it still looks this often, so that a timeout or an error is not missed for
 // long.
 constexpr int max_steps_per_look = 1000;
@@ -32,14 +32,14 @@ void Resident::start(std::int64_t step, int age, Host host) {
   launched_ = 0;
   for (Look& look : looks_) look.age = -1;
   choose_check();
-  if (schedule_.rules().on_host && forces_.outdated()) rebuild_before_first_step();
+  if (!schedule_.predicts() && forces_.outdated()) rebuild_before_first_step();
 }
 
 void Resident::choose_check() {
   checks_fast_atoms_ = schedule_.predicts() && checking_fast_atoms_pays(system_);
 }
 
-// The host's schedule measures displacements from here, and not from after the first move.
+// The CPU's schedule measures displacements from here, and not from after the first move.
 void Resident::rebuild_before_first_step() {
   do {
     reserve();
@@ -105,7 +105,9 @@ bool Resident::launch_next() {
   const int age = age_ + 1;
   const bool due = steps_[launched_].wanted >= Rebuild::counted || schedule_.rebuild_due(age);
   if (forces_.outdated() || (due && rebuilds_since_reserve_ >= rebuilds_per_reserve)) return false;
-  const int look_interval = schedule_.rules().on_host ? steps_per_look_on_host : max_steps_per_look;
+  const NeighborRules& rules = schedule_.rules();
+  const bool halts = rules.on_host || (rules.as_cpu && rules.check);
+  const int look_interval = halts ? steps_per_look_as_cpu : max_steps_per_look;
   const bool looks = (due && !rebuild_owed_) || ++steps_since_look_ >= look_interval;
   if (looks && !look(due && !rebuild_owed_ ? age : 0)) return false;
 
@@ -115,11 +117,11 @@ bool Resident::launch_next() {
   step.due = due;
   const bool rebuild = due || rebuild_owed_ || step.wanted == Rebuild::to_settle;
   rebuild_owed_ = false;
-  const bool to_host = due && (schedule_.rules().on_host || step.wanted == Rebuild::on_host);
+  const bool to_host = due && (rules.on_host || step.wanted == Rebuild::on_host);
   retune(step.number);
-  const bool searches = checks_fast_atoms_ && !rebuild;
-  launcher_.launch(step.number, {step.request, step.report, false, rebuild, due, to_host,
-                                 !searches && schedule_.checks_displacement(age), searches});
+  const DistanceCheck check =
+      checks_fast_atoms_ && !rebuild ? DistanceCheck::fast_atoms : schedule_.distance_check(age);
+  launcher_.launch(step.number, {step.request, step.report, false, rebuild, due, to_host, check});
   reported_ = step.report;
   age_ = due ? 0 : age;
   rebuilds_ += due ? 1 : 0;
@@ -164,6 +166,11 @@ void Resident::resume(HaltCause cause) {
   if (cause == HaltCause::stale_lists) {
     schedule_.note_halt(age);
     step.due |= schedule_.restarts_after_halt();
+    dangerous_rebuilds_ += schedule_.is_dangerous(age) ? 1 : 0;
+  }
+  if (cause == HaltCause::float_overflow) {
+    host_.use_double(step.number);
+    forces_.clear_accounts(system_.stream);
   }
   step.due |= cause == HaltCause::host_rebuild;
   age_ = step.due ? 0 : age;
@@ -178,7 +185,7 @@ void Resident::resume(HaltCause cause) {
   if (cause == HaltCause::overflow || forces_.outdated()) reserve();
   rebuild_owed_ = false;
   retune(step.number);
-  launcher_.launch(step.number, {step.request, step.report, true, true, ask_host, false, false});
+  launcher_.launch(step.number, {step.request, step.report, true, true, ask_host});
   reported_ = step.report;
   launched_ = 1;
 }

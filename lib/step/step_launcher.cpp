@@ -8,10 +8,9 @@ namespace {
 
 unsigned key_of(const StepPlan& plan) {
   const Request& request = plan.request;
-  unsigned key = 0;
+  auto key = static_cast<unsigned>(plan.check);
   for (const bool flag : {request.virial, request.energy, request.atom_virial, request.atom_energy,
-                          plan.report, plan.resumes, plan.rebuild, plan.ask_host, plan.to_host,
-                          plan.check_displacement, plan.check_fast_atoms}) {
+                          plan.report, plan.resumes, plan.rebuild, plan.ask_host, plan.to_host}) {
     key = 2 * key + (flag ? 1 : 0);
   }
   return key;
@@ -52,7 +51,8 @@ void StepLauncher::launch(std::int64_t step, const StepPlan& plan) {
 
 void StepLauncher::enqueue(const StepPlan& plan) {
   using Refresh = Seam::Refresh;
-  const Refresh refresh = plan.check_displacement ? Refresh::checked : Refresh::unchecked;
+  const bool checks_skin = plan.check == DistanceCheck::half_skin;
+  const Refresh refresh = checks_skin ? Refresh::checked : Refresh::unchecked;
   bool refreshed =
       !plan.resumes && stages_.move_atoms(plan.request, plan.rebuild ? Refresh::none : refresh);
   if (plan.ask_host) stages_.ask_for_host(plan.to_host);
@@ -60,13 +60,15 @@ void StepLauncher::enqueue(const StepPlan& plan) {
     forces_.sort_atoms(system_.stream);
     on_each_track([&](Stream& stream, Track track) { forces_.rebuild(stream, track); });
   }
-  if (plan.check_fast_atoms) {
+  if (plan.check == DistanceCheck::moving_box && !plan.rebuild) stages_.check_distance();
+  if (plan.check == DistanceCheck::fast_atoms) {
     if (!std::exchange(refreshed, true)) forces_.refresh(system_.stream, false, Part::interior);
     system_.timer.time(system_.stream, "fast atoms",
                        [&] { check_fast_atoms(system_.stream, system_); });
   }
-  forces_.refresh(system_.stream, plan.check_displacement, refreshed ? Part::rest : Part::whole);
+  forces_.refresh(system_.stream, checks_skin, refreshed ? Part::rest : Part::whole);
   on_each_track([&](Stream& stream, Track track) { stages_.compute(stream, track, plan.request); });
+  stages_.check_forces();
   stages_.finish(plan.request, plan.report);
 }
 

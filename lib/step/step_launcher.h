@@ -15,8 +15,7 @@ struct StepPlan {
   bool rebuild = false;
   bool ask_host = false;  // before rebuilding, halt if LAMMPS must see the atoms
   bool to_host = false;   // it must
-  bool check_displacement = false;
-  bool check_fast_atoms = false;  // instead
+  DistanceCheck check = DistanceCheck::none;
 };
 
 // Queues the resident steps of one rank, as graphs once a kind of step has come up a few times.

@@ -4,6 +4,7 @@
 
 #include "atoms/raise_halt.h"
 #include "step/status.h"
+#include "step/step_checks.h"
 
 namespace tessera {
 
@@ -49,7 +50,9 @@ struct AskForHost {
 
 }  // namespace
 
-void StepStages::configure(std::vector<ForceTerm*> forces, std::vector<StepAction*> actions) {
+void StepStages::configure(std::vector<ForceTerm*> forces, std::vector<StepAction*> actions,
+                           const NeighborRules& rules) {
+  triclinic_ = rules.moving_box == NeighborRules::MovingBox::triclinic;
   force_terms_ = std::move(forces);
   actions_ = std::move(actions);
   seam_ = Seam::among(actions_);
@@ -103,6 +106,17 @@ void StepStages::ask_for_host(bool in_any_case) {
              FindAtomsOutside{system_.atoms.view(), system_.halt.data()});
   }
   for (StepAction* action : actions_) action->before_rebuild(stream);
+}
+
+void StepStages::check_distance() { check_distance_as_cpu(system_.stream, system_, triclinic_); }
+
+bool StepStages::check_forces() {
+  const bool checks = system_.precision == Precision::mixed &&
+                      std::any_of(actions_.begin(), actions_.end(), [](const StepAction* action) {
+                        return action->tames_overlaps();
+                      });
+  if (checks) check_float_range(system_.stream, system_);
+  return checks;
 }
 
 void StepStages::compute(Stream& stream, Track track, Request request, Part part) {

@@ -6,6 +6,7 @@
 #include "integrate/seam.h"
 #include "observe/kinetic_sum.h"
 #include "step/force_set.h"
+#include "step/rebuild_schedule.h"
 
 namespace tessera {
 
@@ -14,7 +15,8 @@ class StepStages {
  public:
   StepStages(System& system, ForceSet& forces) : system_(system), forces_(forces) {}
 
-  void configure(std::vector<ForceTerm*> forces, std::vector<StepAction*> actions);
+  void configure(std::vector<ForceTerm*> forces, std::vector<StepAction*> actions,
+                 const NeighborRules& rules);
 
   bool needs_virial() const;
 
@@ -28,7 +30,12 @@ class StepStages {
   bool move_atoms(Request request, Seam::Refresh offered = Seam::Refresh::none);
   // Before a rebuild: halts if LAMMPS must see the atoms, or in any case.
   void ask_for_host(bool in_any_case);
+  // For DistanceCheck::moving_box.
+  void check_distance();
   void compute(Stream& stream, Track track, Request request, Part part = Part::whole);
+  // Where the run could recover from them, halts at forces that overflow a float. Returns whether
+  // it has queued that check.
+  bool check_forces();
   // A step that does not report may be left open, for the next one to close.
   void finish(Request request, bool report);
   // Before the host looks at such a step after all.
@@ -57,6 +64,7 @@ class StepStages {
   std::vector<ForceTerm*> force_terms_;
   std::vector<StepAction*> actions_;
   std::optional<Seam> seam_;
+  bool triclinic_ = false;
   bool follows_open_ = false;  // these two are of the step that was last prepared
   bool open_ = false;
   std::map<KineticGroups, KineticSum> kinetic_sums_;

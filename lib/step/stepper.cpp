@@ -4,7 +4,7 @@ namespace tessera {
 
 void Stepper::configure(const Setup& setup) {
   forces_.configure(setup.forces, {setup.actions.begin(), setup.actions.end()}, setup.ranges);
-  stages_.configure(setup.forces, setup.actions);
+  stages_.configure(setup.forces, setup.actions, setup.rules);
   schedule_.set_rules(setup.rules);
 }
 
@@ -13,9 +13,16 @@ void Stepper::start(std::int64_t step, int age, Host host) {
   system_.journal.upload(system_.stream, {step, 0, {}});
   last_step_ = step;
   age_ = age;
-  rebuilds_ = 0;
+  rebuilds_ = dangerous_rebuilds_ = 0;
   reported_ = false;
   stages_.start();
+}
+
+std::int64_t Stepper::abandon() {
+  stages_.publish();
+  system_.stream.synchronize();
+  system_.stream.zero(system_.halt.data(), sizeof(Halt));
+  return system_.journal.host().step;
 }
 
 Tensor<double> Stepper::kinetic_sum(KineticGroups groups) {

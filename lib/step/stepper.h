@@ -39,6 +39,8 @@ class Stepper {
     // If set, it is called before a step is launched, or launched again. It gives the terms their
     // settings for that step, and returns whether any has changed.
     std::function<bool(std::int64_t step)> retune = {};
+    // The forces have overflowed a float. It changes the system and the terms to double precision.
+    std::function<void(std::int64_t step)> use_double = {};
   };
 
   Stepper(System& system, ForceSet& forces)
@@ -70,8 +72,12 @@ class Stepper {
   Tensor<double> kinetic_sum(KineticGroups groups);
 
   int age() const { return age_; }
-  // Since start().
+  // These two count from start().
   int rebuilds() const { return rebuilds_; }
+  int dangerous_rebuilds() const { return dangerous_rebuilds_; }
+  // After an error: waits for the steps that the device has been given, gets their reports, and
+  // returns the number of the last that it has begun. Only start() may follow.
+  std::int64_t abandon();
 
  protected:
   System& system_;
@@ -82,6 +88,7 @@ class Stepper {
   std::int64_t last_step_ = 0;
   int age_ = 0;
   int rebuilds_ = 0;
+  int dangerous_rebuilds_ = 0;
   bool reported_ = false;  // whether the last thing queued was a report
 };
 

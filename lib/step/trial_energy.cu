@@ -17,10 +17,18 @@ struct ShiftCharges {
 
 }  // namespace
 
-TrialEnergy::TrialEnergy(System& system)
-    : system_(system), saved_(system.device, "saved forces"), account_(system.device, "tallies") {}
+TrialEnergy::TrialEnergy(System& system, Perturbation perturbation)
+    : system_(system),
+      perturbation_(std::move(perturbation)),
+      groups_by_type_(system.device, "pair coefficients"),
+      saved_(system.device, "saved forces"),
+      before_(system.device, "tallies"),
+      after_(system.device, "tallies") {
+  groups_by_type_.upload(system.stream, perturbation_.groups_by_type);
+}
 
-std::vector<TrialEnergy::Span> TrialEnergy::overwritten(bool charges) const {
+// A trial is never in a narrower precision than the steps, so its forces cover theirs.
+std::vector<TrialEnergy::Span> TrialEnergy::overwritten() const {
   const AtomStore& store = system_.atoms;
   const AtomStore::View atoms = store.view();
   std::vector<Span> spans;
@@ -29,48 +37,82 @@ std::vector<TrialEnergy::Span> TrialEnergy::overwritten(bool charges) const {
     spans.push_back({store.force<Real>(), atoms.count * sizeof(Vec4<Real>)});
   });
   if (atoms.rotors.exist()) spans.push_back({atoms.rotors.torque, atoms.count * sizeof(Vec3d)});
-  if (charges) spans.push_back({atoms.charge, store.with_guests() * sizeof(double)});
+  if (!perturbation_.shifts.empty())
+    spans.push_back({atoms.charge, store.with_guests() * sizeof(double)});
   return spans;
 }
 
-void TrialEnergy::enqueue(const std::vector<ForceTerm*>& terms,
-                          const std::vector<ChargeShift>& shifts) {
+void TrialEnergy::evaluate(bool perturbed) {
   Stream& stream = system_.stream;
-  AtomStore& atoms = system_.atoms;
-  stream.zero(account_.data(), sizeof(Account));
-  for (const ChargeShift& shift : shifts) {
-    for_each(stream, atoms.with_guests(), ShiftCharges{atoms.view(), shift});
-  }
+  Account* account = (perturbed ? after_ : before_).data();
+  stream.zero(account, sizeof(Account));
   const auto refresh = [&](Part part) {
-    system_.pair_atoms.refresh(stream, atoms, system_.sites, part, false, system_.halt.data());
+    system_.pair_atoms.refresh(stream, system_.atoms, system_.sites, part, false,
+                               system_.halt.data());
   };
-  refresh(system_.ranks.several() ? Part::interior : Part::whole);
-  if (system_.ranks.several()) refresh(Part::rest);
+  if (!perturbed || !perturbation_.shifts.empty()) {
+    refresh(system_.ranks.several() ? Part::interior : Part::whole);
+    if (system_.ranks.several()) refresh(Part::rest);
+  }
 
   Request request;
   request.energy = request.discards_forces = true;
-  for (ForceTerm* term : terms) term->compute(stream, {request, account_.data(), nullptr});
+  for (const auto& [term, before, after] : perturbation_.pairs) {
+    if (!perturbed || after) term->borrow_kernels((perturbed ? after : before).get());
+    if (!perturbed) term->focus(groups_by_type_.data());
+    term->compute(stream, {request, account, nullptr});
+  }
+  if (perturbation_.long_range != nullptr)
+    perturbation_.long_range->compute(stream, {request, account, nullptr});
 }
 
-double TrialEnergy::of(const std::vector<ForceTerm*>& terms, const std::vector<ChargeShift>& shifts,
-                       const Warn& warn) {
+void TrialEnergy::enqueue() {
+  evaluate(false);
+  for (const ChargeShift& shift : perturbation_.shifts) {
+    for_each(system_.stream, system_.atoms.with_guests(),
+             ShiftCharges{system_.atoms.view(), shift});
+  }
+  perturbation_.swap_charge_sums();
+  evaluate(true);
+  perturbation_.swap_charge_sums();
+}
+
+void TrialEnergy::restore_terms(Precision precision) {
+  system_.set_precision(precision);
+  for (const Perturbation::Pairs& pairs : perturbation_.pairs) {
+    pairs.term->borrow_kernels(nullptr);
+    pairs.term->focus(nullptr);
+  }
+}
+
+double TrialEnergy::change(const Warn& warn) {
   if (system_.atoms.global_count() == 0) return 0;
   Stream& stream = system_.stream;
-  const std::vector<Span> spans = overwritten(!shifts.empty());
-  std::vector<std::size_t> offsets{0};
-  for (const Span& span : spans) offsets.push_back(offsets.back() + span.bytes);
-  saved_.reserve(offsets.back());
+  const Precision of_steps = system_.precision;
+  try {
+    system_.set_precision(perturbation_.precision);
+    system_.pair_atoms.reserve(system_.atoms, system_.sites);
+    if (perturbation_.long_range != nullptr) perturbation_.long_range->reserve_for_precision();
+    const std::vector<Span> spans = overwritten();
+    std::vector<std::size_t> offsets{0};
+    for (const Span& span : spans) offsets.push_back(offsets.back() + span.bytes);
+    saved_.reserve(offsets.back());
 
-  // Unlike kernels, copies also run during a halt.
-  system_.timer.time(stream, "trial energies", [&] {
-    for (std::size_t k = 0; k < spans.size(); ++k)
-      stream.copy(saved_.data() + offsets[k], spans[k].data, spans[k].bytes);
-    system_.timer.record([&] { enqueue(terms, shifts); });
-    for (std::size_t k = 0; k < spans.size(); ++k)
-      stream.copy(spans[k].data, saved_.data() + offsets[k], spans[k].bytes);
-  });
+    // Unlike kernels, copies also run during a halt.
+    system_.timer.time(stream, "trial energies", [&] {
+      for (std::size_t k = 0; k < spans.size(); ++k)
+        stream.copy(saved_.data() + offsets[k], spans[k].data, spans[k].bytes);
+      system_.timer.record([&] { enqueue(); });
+      for (std::size_t k = 0; k < spans.size(); ++k)
+        stream.copy(spans[k].data, saved_.data() + offsets[k], spans[k].bytes);
+    });
+  } catch (...) {
+    restore_terms(of_steps);
+    throw;
+  }
+  restore_terms(of_steps);
   std::vector<Copy> reports = status_reports(system_);
-  reports.push_back(account_.to_host());
+  reports.insert(reports.end(), {before_.to_host(), after_.to_host()});
   system_.publisher.publish(stream, reports);
   stream.synchronize();
 
@@ -79,8 +121,9 @@ double TrialEnergy::of(const std::vector<ForceTerm*>& terms, const std::vector<C
         "the box has changed too much since the forces for a perturbed energy to use their lists. "
         "Change it more slowly, or use package gpu with step offload");
   }
-  const Sums<double> sums = account_.host().total();
-  return sums.energy + sums.coulomb_energy;
+  const Sums<double> before = before_.host().total();
+  const Sums<double> after = after_.host().total();
+  return (after.energy - before.energy) + (after.coulomb_energy - before.coulomb_energy);
 }
 
 }  // namespace tessera

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "force/force_term.h"
+#include "pair/pair_term.h"
 #include "step/status.h"
 
 namespace tessera {
@@ -18,16 +18,32 @@ struct ChargeShift {
   }
 };
 
-// Evaluates energies between two resident steps, on the lists of the last one. The next step finds
-// the atoms as that one left them.
+// A small change of the force field, and what evaluates it.
+struct Perturbation {
+  struct Pairs {
+    PairTerm* term;
+    std::unique_ptr<PairKernels> before, after;  // `after` is null if only charges change
+  };
+
+  Precision precision;  // of the kernels; no narrower than that of the steps
+  std::vector<Pairs> pairs;
+  ForceTerm* long_range = nullptr;
+  std::vector<ChargeShift> shifts;
+  // Of every pair that changes, one atom is in a group that this has for its type.
+  std::vector<int> groups_by_type;
+  // Goes between the plain and the perturbed sums of charges, which the host keeps.
+  std::function<void()> swap_charge_sums;
+};
+
+// Evaluates the energy of a perturbation between two resident steps, on the lists of the last one.
+// The next step finds the atoms as that one left them.
 class TrialEnergy {
  public:
-  explicit TrialEnergy(System& system);
+  // Blocks.
+  TrialEnergy(System& system, Perturbation perturbation);
 
-  // This rank's share, with the terms' present settings. The store's largest charge must allow for
-  // the shifts. Blocks, on all ranks together.
-  double of(const std::vector<ForceTerm*>& terms, const std::vector<ChargeShift>& shifts,
-            const Warn& warn);
+  // This rank's share. Blocks, on all ranks together.
+  double change(const Warn& warn);
 
  private:
   struct Span {
@@ -35,12 +51,16 @@ class TrialEnergy {
     std::size_t bytes;
   };
 
-  std::vector<Span> overwritten(bool charges) const;
-  void enqueue(const std::vector<ForceTerm*>& terms, const std::vector<ChargeShift>& shifts);
+  std::vector<Span> overwritten() const;
+  void enqueue();
+  void evaluate(bool perturbed);
+  void restore_terms(Precision precision);
 
   System& system_;
+  Perturbation perturbation_;
+  Buffer<int> groups_by_type_;
   Buffer<std::byte> saved_;
-  Mirrored<Account> account_;
+  Mirrored<Account> before_, after_;
 };
 
 }  // namespace tessera

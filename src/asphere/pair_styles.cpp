@@ -28,6 +28,15 @@ class EllipsoidPair : public PairOnDevice<Cpu> {
     return all;
   }
 
+  bool mixes_ellipsoids_and_spheres() const {
+    for (int i = 1; i <= this->atom->ntypes; ++i) {
+      for (int j = 1; j <= this->atom->ntypes; ++j) {
+        if (this->handles(i, j) && this->form[i][j] == Cpu::ELLIPSE_SPHERE) return true;
+      }
+    }
+    return false;
+  }
+
  private:
   // Under a hybrid, the CPU style knows nothing of a type that is in none of its pairs.
   ParticleType particle_type(int i) const {
@@ -51,6 +60,12 @@ struct GayBernePair final : EllipsoidPair<LAMMPS_NS::PairGayBerne> {
   }
 
   std::unique_ptr<PairKernels> make_kernels(System& system) override {
+    if (mu != 1 && mixes_ellipsoids_and_spheres()) {
+      note(
+          "the gayberne torque beside a sphere is the derivative of the energy. The CPU's is so "
+          "only "
+          "if mu is 1, and differs here");
+    }
     return make_gay_berne_kernels(system, parameters(), {gamma, upsilon, mu});
   }
 };

@@ -51,7 +51,7 @@ class BondedGPU : public Cpu, public ForceStyle {
     });
   }
   void compute(int eflag, int vflag) override {
-    on_cpu_ ? Cpu::compute(eflag, vflag) : evaluate(eflag, vflag);
+    needs_cpu_class() ? Cpu::compute(eflag, vflag) : evaluate(eflag, vflag);
   }
 
   ForceTerm& term() override { return *term_; }

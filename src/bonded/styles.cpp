@@ -109,7 +109,7 @@ class DihedralCharmm final : public BondedGPU<Cpu, PeriodicTorsion> {
 
   void compute(int eflag, int vflag) override {
     Base::compute(eflag, vflag);
-    if (end_pairs_ && !this->on_cpu_) end_pairs_->evaluate(eflag, vflag);
+    if (end_pairs_ && !this->needs_cpu_class()) end_pairs_->evaluate(eflag, vflag);
   }
 
  private:

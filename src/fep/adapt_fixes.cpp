@@ -41,7 +41,6 @@ class AdaptOnDevice : public FixOnDevice<Cpu, StepAction>, public Adapter {
       if (entry.which != pair_entry) continue;
       const void* values = entry.pdim == 0 ? static_cast<void*>(entry.scalar) : entry.array;
       parameters_.push_back({entry.pparam, values});
-      parameters_.back().refuse_if_cutoff(*this->lmp, std::string("Fix ") + this->style);
     }
   }
 
@@ -85,7 +84,27 @@ struct AdaptFepGPU final : AdaptOnDevice<FixAdaptFEP, AdaptFepEntries, AdaptFepC
   }
 };
 
+template <class Cpu, class Entries, class Count>
+void add_pair_parameters(const LAMMPS_NS::Fix* fix, std::vector<std::string>& names) {
+  const auto* adapter = static_cast<const Cpu*>(fix);
+  for (int k = 0; k < adapter->*member(Count{}); ++k) {
+    const auto& entry = (adapter->*member(Entries{}))[k];
+    if (entry.which == pair_entry) names.emplace_back(entry.pparam);
+  }
+}
+
 }  // namespace
+
+std::vector<std::string> adapted_pair_parameters(const LAMMPS_NS::LAMMPS& lmp) {
+  std::vector<std::string> names;
+  for (const LAMMPS_NS::Fix* fix : lmp.modify->get_fix_list()) {
+    const std::string style = fix->style;
+    if (style == "adapt") add_pair_parameters<FixAdapt, AdaptEntries, AdaptCount>(fix, names);
+    if (style == "adapt/fep")
+      add_pair_parameters<FixAdaptFEP, AdaptFepEntries, AdaptFepCount>(fix, names);
+  }
+  return names;
+}
 
 void add_adapt_fixes(Registry& registry) {
   registry.fix<AdaptGPU>("adapt/gpu");

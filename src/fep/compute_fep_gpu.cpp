@@ -1,7 +1,8 @@
-// Compute fep. While the atoms are on the device, the step supplies the unperturbed energy, and
-// the perturbed one takes one more evaluation of the terms that change.
+// Compute fep. While the atoms are on the device, it evaluates the terms that change, with and
+// without the perturbation, on the lists of the step.
 
 #include <cmath>
+#include <numeric>
 
 #include "atom.h"
 #include "compute/compute_on_device.h"
@@ -48,8 +49,7 @@ struct PerturbedState {
   std::vector<double> deltas;
   std::vector<int> revisions;
 
-  std::vector<std::pair<PairBridge*, std::unique_ptr<PairKernels>>> kernels;
-  std::vector<ChargeShift> shifts;
+  std::unique_ptr<TrialEnergy> trial;
   double largest_charge = 0;
   double charge_sum = 0;
   double charge_sq_sum = 0;
@@ -58,15 +58,11 @@ struct PerturbedState {
 
 class FepGPU final : public ComputeOnDevice<ComputeFEP>, public DeviceSample {
  public:
-  FepGPU(LAMMPS_NS::LAMMPS* lmp, int count, char** arguments)
-      : ComputeOnDevice(lmp, count, arguments) {
-    if (!every_sample_has_energy) timeflag = peflag = 1;
-  }
+  using ComputeOnDevice::ComputeOnDevice;
 
   void init() override {
-    // These hold memory of a context that may be about to go.
+    // It holds memory of a context that may be about to go.
     perturbed_ = {};
-    trial_.reset();
     ComputeOnDevice::init();
     parameters_.clear();
     for_each_entry([&](const auto& entry, int /*index*/) {
@@ -77,7 +73,6 @@ class FepGPU final : public ComputeOnDevice<ComputeFEP>, public DeviceSample {
                    "Compute fep cannot perturb " + parameters_.back().name +
                        ". Choose a parameter that has a value for each pair of types");
       }
-      parameters_.back().refuse_if_cutoff(*lmp, "Compute fep");
     });
   }
 
@@ -99,8 +94,11 @@ class FepGPU final : public ComputeOnDevice<ComputeFEP>, public DeviceSample {
     if (!atoms_on_device()) return compute_offloaded();
     invoked_vector = update->ntimestep;
     const double volume = domain->xprd * domain->yprd * domain->zprd;
-    update_perturbed_state();
-    double change = energy_change();
+    double change = with_lammps_errors(lmp, [&] {
+      update_perturbed_state();
+      return context_->system.ranks.sum(perturbed_.trial->change(lammps_warnings(lmp)));
+    });
+    context_->precision.note_differences();
     if (this->*member(FepTail{}) != 0) change += perturbed_.tail_change / volume;
     const double weight = this->*member(FepVolume{}) != 0 ? volume : 1;
     vector[0] = change;
@@ -128,24 +126,75 @@ class FepGPU final : public ComputeOnDevice<ComputeFEP>, public DeviceSample {
     for_each_entry([&](const auto& entry, int /*index*/) {
       deltas.push_back(input->variable->compute_equal(entry.ivar));
     });
-    const AtomStore& atoms = context_->system.atoms;
-    std::vector<int> revisions{atoms.loads(), atoms.edits()};
+    System& system = context_->system;
+    const AtomStore& atoms = system.atoms;
+    const Precision precision =
+        context_->precision.precision_for(PrecisionChoice::Purpose::differences);
+    std::vector<int> revisions{atoms.loads(), atoms.edits(), static_cast<int>(precision)};
     for (ForceStyle* style : context_->styles.all()) {
       if (auto* pair = dynamic_cast<PairBridge*>(style)) revisions.push_back(pair->revision());
     }
     if (deltas == perturbed_.deltas && revisions == perturbed_.revisions) return;
 
     perturbed_ = {};
+    Perturbation perturbation{precision, {}, nullptr, charge_shifts(deltas), {}, [] {}};
+    mark_atoms(perturbation);
+    const Precision of_steps = system.precision;
+    system.set_precision(precision);
     (this->*member(FepBackUp{}))();
-    perturb_pairs(deltas);
-    perturb_charges(deltas);
+    perturb_pairs(deltas, perturbation);
+    perturb_charges(perturbation);
     (this->*member(FepRestore{}))();
+    system.set_precision(of_steps);
+    perturbed_.trial = std::make_unique<TrialEnergy>(system, std::move(perturbation));
     perturbed_.deltas = std::move(deltas);
     perturbed_.revisions = std::move(revisions);
   }
 
-  void perturb_pairs(const std::vector<double>& deltas) {
+  std::vector<ChargeShift> charge_shifts(const std::vector<double>& deltas) const {
+    std::vector<ChargeShift> shifts;
+    for_each_entry([&](const auto& entry, int index) {
+      if (entry.which == pair_entry || deltas[index] == 0) return;
+      shifts.push_back({entry.ilo - 1, entry.ihi - 1, groupbit, deltas[index]});
+    });
+    return shifts;
+  }
+
+  // Of a pair entry's two ranges of types, marks the one with fewer atoms. Mixing passes a change
+  // of I I on to all pairs of I, but such a type is in both ranges.
+  void mark_atoms(Perturbation& perturbation) const {
+    std::vector<double> counts(atom->ntypes + 1);
+    for (int i = 0; i < atom->nlocal; ++i) ++counts[atom->type[i]];
+    context_->system.ranks.sum(counts.data(), atom->ntypes + 1);
+    const auto atoms_in = [&](int first, int last) {
+      return std::accumulate(&counts[first], &counts[last] + 1, 0.0);
+    };
+    perturbation.groups_by_type.assign(atom->ntypes, 0);
+    const auto mark = [&](int first, int last, int groups) {
+      for (int type = first; type <= last; ++type) perturbation.groups_by_type[type - 1] |= groups;
+    };
+    for_each_entry([&](const auto& entry, int /*index*/) {
+      if (entry.which != pair_entry) return mark(entry.ilo, entry.ihi, groupbit);
+      const bool first_side = atoms_in(entry.ilo, entry.ihi) < atoms_in(entry.jlo, entry.jhi);
+      mark(first_side ? entry.ilo : entry.jlo, first_side ? entry.ihi : entry.jhi, all_atoms);
+    });
+  }
+
+  // As on the CPU, the 1-4 pairs of a dihedral style are not perturbed.
+  void perturb_pairs(const std::vector<double>& deltas, Perturbation& perturbation) {
+    std::vector<std::pair<std::size_t, PairBridge*>> owners;
+    for (ForceStyle* style : context_->styles.all()) {
+      auto* pair = dynamic_cast<PairBridge*>(style);
+      if (pair == nullptr || !pair->computes()) continue;
+      const bool owns =
+          std::any_of(parameters_.begin(), parameters_.end(),
+                      [&](const PairParameter& one) { return one.owner(*lmp) == pair; });
+      if (owns) owners.emplace_back(perturbation.pairs.size(), pair);
+      if (owns || !perturbation.shifts.empty())
+        perturbation.pairs.push_back({&pair->term(), pair->make_spare_kernels(), nullptr});
+    }
     if (parameters_.empty()) return;
+
     for_each_entry([&](const auto& entry, int index) {
       for (int i = entry.ilo; entry.which == pair_entry && i <= entry.ihi; ++i) {
         for (int j = max(entry.jlo, i); j <= entry.jhi; ++j)
@@ -155,42 +204,33 @@ class FepGPU final : public ComputeOnDevice<ComputeFEP>, public DeviceSample {
     const double tail = force->pair->etail;
     force->pair->reinit();
     perturbed_.tail_change = force->pair->etail - tail;
-    for (ForceStyle* style : context_->styles.all()) {
-      auto* pair = dynamic_cast<PairBridge*>(style);
-      const auto owns = [&](const PairParameter& one) { return one.owner(*lmp) == pair; };
-      if (pair != nullptr && std::any_of(parameters_.begin(), parameters_.end(), owns))
-        perturbed_.kernels.emplace_back(pair, pair->make_spare_kernels());
-    }
+    for (const auto& [place, pair] : owners)
+      perturbation.pairs[place].after = pair->make_spare_kernels();
   }
 
   // Leaves the host's charges as they were, but not the kspace style's sums.
-  void perturb_charges(const std::vector<double>& deltas) {
-    for_each_entry([&](const auto& entry, int index) {
-      if (entry.which == pair_entry || deltas[index] == 0) return;
-      perturbed_.shifts.push_back({entry.ilo - 1, entry.ihi - 1, groupbit, deltas[index]});
-    });
-    if (perturbed_.shifts.empty()) return;
+  void perturb_charges(Perturbation& perturbation) {
+    if (perturbation.shifts.empty()) return;
     const std::vector<double> charges(atom->q, atom->q + atom->nlocal);
     double largest = 0;
     for (int i = 0; i < atom->nlocal; ++i) {
-      for (const ChargeShift& shift : perturbed_.shifts) {
+      for (const ChargeShift& shift : perturbation.shifts) {
         if (shift.applies(atom->type[i] - 1, atom->mask[i])) atom->q[i] += shift.amount;
       }
       largest = max(largest, std::fabs(atom->q[i]));
     }
     perturbed_.largest_charge = context_->system.ranks.largest(largest);
-    if (force->kspace != nullptr) {
+    if (auto* kspace = dynamic_cast<ForceStyle*>(force->kspace)) {
       force->kspace->qsum_qsq();
       perturbed_.charge_sum = force->kspace->*&KSpaceMembers::qsum;
       perturbed_.charge_sq_sum = force->kspace->*&KSpaceMembers::qsqsum;
+      if (kspace->computes()) perturbation.long_range = &kspace->term();
     }
     std::copy(charges.begin(), charges.end(), atom->q);
+    perturbation.swap_charge_sums = [this] { swap_charge_sums(); };
   }
 
-  // Between the perturbed settings and the run's.
-  void swap_settings() {
-    for (auto& [pair, kernels] : perturbed_.kernels) pair->swap_kernels(kernels);
-    if (perturbed_.shifts.empty()) return;
+  void swap_charge_sums() {
     context_->system.atoms.swap_largest_charge(perturbed_.largest_charge);
     if (auto* kspace = dynamic_cast<ForceStyle*>(force->kspace)) {
       std::swap(perturbed_.charge_sum, force->kspace->*&KSpaceMembers::qsum);
@@ -199,51 +239,8 @@ class FepGPU final : public ComputeOnDevice<ComputeFEP>, public DeviceSample {
     }
   }
 
-  // As on the CPU, the 1-4 pairs of a dihedral style are not among them.
-  std::vector<ForceTerm*> changed_terms() const {
-    std::vector<ForceTerm*> terms;
-    const auto add = [&](ForceStyle* style) {
-      if (style != nullptr && style->computes()) terms.push_back(&style->term());
-    };
-    if (perturbed_.shifts.empty()) {
-      for (const auto& [pair, kernels] : perturbed_.kernels) add(pair);
-    } else {
-      for (ForceStyle* style : context_->styles.all()) add(dynamic_cast<PairBridge*>(style));
-      add(dynamic_cast<ForceStyle*>(force->kspace));
-    }
-    return terms;
-  }
-
-  // A fix that changes the box at the end of the step also moves the atoms.
-  bool step_has_energy() const {
-    for (int k = 0; k < modify->nfix; ++k) {
-      const bool acts_late = (modify->fmask[k] & LAMMPS_NS::FixConst::END_OF_STEP) != 0;
-      if (acts_late && modify->fix[k]->box_change != 0) return false;
-    }
-    return update->eflag_global == update->ntimestep;
-  }
-
-  double energy_change() {
-    if (!trial_) trial_ = std::make_unique<TrialEnergy>(context_->system);
-    const std::vector<ForceTerm*> terms = changed_terms();
-    double before = 0;
-    if (step_has_energy()) {
-      for (const ForceTerm* term : terms) {
-        const Sums<double> sums = context_->forces.reported(*term);
-        before += sums.energy + sums.coulomb_energy;
-      }
-    } else {
-      before = trial_->of(terms, {}, lammps_warnings(lmp));
-    }
-    swap_settings();
-    const double after = trial_->of(terms, perturbed_.shifts, lammps_warnings(lmp));
-    swap_settings();
-    return context_->system.ranks.sum(after - before);
-  }
-
   std::vector<PairParameter> parameters_;
   PerturbedState perturbed_;
-  std::unique_ptr<TrialEnergy> trial_;
   mutable bool surveying_ = false;
 };
 

@@ -17,8 +17,6 @@ struct PairParameter {
   PairBridge* owner(const LAMMPS_NS::LAMMPS& lmp) const;
   // Whether the lists of a resident run may be too short for a new value.
   bool moves_cutoff() const { return name == "delta" || name == "cut_coul"; }
-  // The CPU styles take up a new global cutoff only in part, each in its own way.
-  void refuse_if_cutoff(const LAMMPS_NS::LAMMPS& lmp, const std::string& command) const;
 };
 
 }  // namespace tessera

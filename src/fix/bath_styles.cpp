@@ -54,6 +54,8 @@ class PressBerendsenGPU final
                            pressure_obstacle(*pressure, *temperature), box_motion_obstacle(*lmp)});
   }
 
+  bool sees_wrapping() const override { return allremap == 0; }
+
   StepAction& send_state() override {
     BerendsenSettings settings{};
     settings.dilate_group = allremap != 0 ? all_atoms : groupbit;

@@ -81,6 +81,9 @@ std::string DeformGPU::obstacle() const {
       {variable_obstacle(lmp, names), box_motion_obstacle(*lmp), flip_obstacle(*this)});
 }
 
+// The images of an atom that does not move with the box slide past each other.
+bool DeformGPU::sees_wrapping() const { return remapflag != Domain::X_REMAP || igroup != 0; }
+
 DeformedBox DeformGPU::host_box() const {
   const Domain& box = *domain;
   return {{box.boxlo[0], box.boxlo[1], box.boxlo[2]},

@@ -19,6 +19,7 @@ class DeformGPU final : public ScheduledFix<LAMMPS_NS::FixDeform, Deformation> {
 
   void init() override;
   std::string obstacle() const override;
+  bool sees_wrapping() const override;
   bool begin_step(LAMMPS_NS::bigint step) override;
   StepAction& send_state() override;
   void fetch_state() override;

@@ -8,12 +8,18 @@
 
 namespace tessera {
 
+// What the host does at the end of a step, before the turn of some fix.
+enum class HostTurns { none, read, write };
+
 // A fix that a resident step can do on the device. In set-up and in an offload run the atoms are on
 // the host, and so it acts there as the CPU style does.
 class DeviceFix : public TallyOwner {
  public:
   // The option that keeps it off the device, or nothing.
   virtual std::string obstacle() const { return {}; }
+
+  // Whether its results depend on the steps on which atoms are wrapped into the box.
+  virtual bool sees_wrapping() const { return false; }
 
   virtual StepAction& send_state() = 0;
   // Reads whatever it keeps of the atoms that are new in the store.
@@ -30,9 +36,13 @@ class DeviceFix : public TallyOwner {
   virtual bool begin_step(LAMMPS_NS::bigint /*step*/) { return false; }
   // On the host, for the steps that it visits.
   virtual void end_step(LAMMPS_NS::bigint /*step*/) {}
-  // Before a step at whose end both it and an earlier fix of the host's are due. Returns whether
-  // the device leaves that turn to the CPU class's end_of_step(), which keeps the two in order.
-  virtual bool yield_end_of_step(LAMMPS_NS::bigint /*step*/) { return false; }
+  // Before a step at whose end it is due. Returns whether the device leaves that turn to the CPU
+  // class's end_of_step(), as it must to stay behind an earlier fix of the host's.
+  virtual bool yield_end_of_step(LAMMPS_NS::bigint /*step*/, HostTurns /*earlier*/) {
+    return false;
+  }
+  // In a visit, at the place of a turn that the device has taken.
+  virtual void pass_end_of_step() {}
 
  protected:
   ~DeviceFix() = default;

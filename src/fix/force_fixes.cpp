@@ -87,6 +87,8 @@ struct GravityGPU final : RuleFix<LAMMPS_NS::FixGravity, Gravity> {
     return {{mstr, &magnitude}, {vstr, &vert}, {pstr, &phi}, {tstr, &theta},
             {xstr, &xdir},      {ystr, &ydir}, {zstr, &zdir}};
   }
+  // Its energy does.
+  bool sees_wrapping() const override { return true; }
   int groups() const override { return disable != 0 ? 0 : groupbit; }
   Gravity rule() override {
     set_acceleration();

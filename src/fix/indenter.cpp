@@ -43,6 +43,8 @@ class IndentGPU final : public RuleFix<FixIndent, Indenter> {
     return RuleFix::obstacle();
   }
 
+  bool sees_wrapping() const override { return this->*member(IndentGeometry{}) == plane; }
+
   // The CPU class places the indenter for dump image as it acts, so it acts on no atom.
   void fetch_atom_state() override {
     const int group_bit = std::exchange(groupbit, 0);

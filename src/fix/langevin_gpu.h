@@ -46,7 +46,7 @@ class LangevinGPU final : public FixOnDevice<LAMMPS_NS::FixLangevin, Langevin> {
          t_stop, tstr != nullptr, 1 / (t_period * force->ftm2v), noise_sq,
          static_cast<std::uint32_t>(seed), stream_, zeroflag != 0, tallyflag != 0, ascale},
         {ratio + 1, ratio + 1 + atom->ntypes},
-        biased() ? read_temperature(*lmp, *temperature) : Temperature{});
+        biased() ? read_temperature(*lmp, *temperature) : Temperature{}, energy_onestep);
     return action();
   }
 
@@ -54,6 +54,19 @@ class LangevinGPU final : public FixOnDevice<LAMMPS_NS::FixLangevin, Langevin> {
     last_step_ = update->ntimestep;
     if (tallyflag == 0) return;
     forces_left_behind_ = comm->nprocs > 1;
+    pass_end_of_step();
+  }
+
+  // The fixes before this one see the tally without the step, and may change the velocities.
+  void end_step(LAMMPS_NS::bigint /*step*/) override {
+    if (tallyflag == 0) return;
+    energy -= energy_onestep * update->dt;
+    energy_onestep = action().reported_work().step_before.total().energy;
+  }
+  bool yield_end_of_step(LAMMPS_NS::bigint /*step*/, HostTurns earlier) override {
+    return earlier == HostTurns::write;
+  }
+  void pass_end_of_step() override {
     energy = energy_before_ + action().reported_work().all_steps.total().energy * update->dt;
     energy_onestep = action().reported_work().last_step.total().energy;
   }

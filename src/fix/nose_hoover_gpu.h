@@ -32,6 +32,8 @@ class NoseHooverGPU : public FixOnDevice<Cpu, NoseHoover> {
                            this->pstat_flag != 0 ? barostat_obstacle() : ""});
   }
 
+  bool sees_wrapping() const override { return this->pstat_flag != 0 && this->allremap == 0; }
+
   StepAction& send_state() override {
     NoseHooverState state{};
     state.step = this->time_step();

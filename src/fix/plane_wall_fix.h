@@ -1,6 +1,7 @@
 // What the fixes whose walls lie across the axes have in common.
 #pragma once
 
+#include "domain.h"
 #include "fix/rule_fix.h"
 #include "fix_wall.h"
 #include "integrate/walls.h"
@@ -14,6 +15,10 @@ class PlaneWallFix : public RuleFix<Cpu, Rule> {
  public:
   using RuleFix<Cpu, Rule>::RuleFix;
 
+  bool sees_wrapping() const override {
+    return std::any_of(this->wallwhich, this->wallwhich + this->nwall,
+                       [&](int face) { return this->domain->periodicity[face / 2] != 0; });
+  }
   void fetch_atom_state() override { place_wall_images(*this, this->domain); }
 
  protected:

@@ -1,5 +1,6 @@
 // The fixes that hold atoms or whole groups in place.
 
+#include "domain.h"
 #include "fix/rule_fix.h"
 #include "fix/styles.h"
 #include "fix_momentum.h"
@@ -78,6 +79,12 @@ class RecenterGPU final : public RuleFix<LAMMPS_NS::FixRecenter, Recentre> {
 class MomentumGPU final : public RuleFix<LAMMPS_NS::FixMomentum, RemoveMomentum> {
  public:
   using RuleFix::RuleFix;
+
+  // In a flow, LAMMPS may give each atom the velocity of its unwrapped image.
+  bool yield_end_of_step(LAMMPS_NS::bigint step, HostTurns earlier) override {
+    const bool in_flow = angular != 0 && domain->deform_vremap != 0;
+    return RuleFix::yield_end_of_step(step, in_flow ? HostTurns::write : earlier);
+  }
 
  private:
   int groups() const override { return masstotal != 0 ? groupbit : 0; }

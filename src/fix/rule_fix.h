@@ -55,6 +55,8 @@ class RuleFix : public FixOnDevice<Cpu, RuleAction<Rule>> {
     return variable.empty() ? region_obstacle(confined_to()) : variable;
   }
 
+  bool sees_wrapping() const override { return confined_to() != nullptr; }
+
   StepAction& send_state() override {
     evaluate_variables();
     // A timeout ends the run on a step that did not know that it would be read.
@@ -81,7 +83,8 @@ class RuleFix : public FixOnDevice<Cpu, RuleAction<Rule>> {
     return false;
   }
 
-  bool yield_end_of_step(LAMMPS_NS::bigint step) override {
+  bool yield_end_of_step(LAMMPS_NS::bigint step, HostTurns earlier) override {
+    if (earlier == HostTurns::none) return false;
     this->action().skip(step);
     return true;
   }

@@ -12,7 +12,9 @@ class ScheduledFix : public FixOnDevice<Cpu, Action> {
  public:
   using FixOnDevice<Cpu, Action>::FixOnDevice;
 
-  bool yield_end_of_step(LAMMPS_NS::bigint /*step*/) final { return yields_ = true; }
+  bool yield_end_of_step(LAMMPS_NS::bigint /*step*/, HostTurns earlier) final {
+    return yields_ = earlier != HostTurns::none;
+  }
 
   bool begin_step(LAMMPS_NS::bigint step) override {
     // The host waits for a step that it has a turn in, so it need not remember an earlier one.

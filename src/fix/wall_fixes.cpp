@@ -64,6 +64,7 @@ class WallRegionGPU final : public RuleFix<LAMMPS_NS::FixWallRegion, RegionWall>
     if (shape.kind == Shape::Kind::prism && shape.inverted) return "the outside of a prism";
     return region_obstacle(region);
   }
+  bool sees_wrapping() const override { return true; }
 
  private:
   // By the CPU class's style.

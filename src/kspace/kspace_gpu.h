@@ -24,7 +24,7 @@ class KSpaceOnDevice : public Cpu, public ForceStyle {
     });
   }
   void compute(int eflag, int vflag) override {
-    if (!on_cpu_) return evaluate(eflag, vflag);
+    if (!verifying_) return evaluate(eflag, vflag);
     Cpu::setup();
     Cpu::compute(eflag, vflag);
   }

@@ -19,11 +19,10 @@ class PppmGPU : public KSpaceOnDevice<Cpu, PppmTerm> {
 
   void init() override {
     KSpaceOnDevice<Cpu, PppmTerm>::init();
-    if (this->differentiation_flag == 1 && this->slabflag == 1 && this->me == 0) {
-      this->error->warning(
-          FLERR,
-          "With diff ad and slab, LAMMPS's PPPM overstates the mesh's z forces by the slab "
-          "factor, and Tessera follows it. Use kspace_modify diff ik");
+    if (this->differentiation_flag == 1 && this->slabflag == 1) {
+      this->context().report.note(
+          "with diff ad and slab, the z forces are the gradient of the energy. The CPU overstates "
+          "the mesh's by the slab factor, and differs here");
     }
   }
   // The device follows the box by itself.
@@ -91,11 +90,10 @@ class PppmTip4pGPU final : public PppmGPU<LAMMPS_NS::PPPMTIP4P> {
 
   void init() override {
     PppmGPU::init();
-    if (slabflag == 1 && me == 0) {
-      error->warning(FLERR,
-                     "LAMMPS's pppm/tip4p leaves the slab correction out of the energy, though not "
-                     "out of the forces, and Tessera follows it. Add the slab's dipole energy "
-                     "before you compare energies");
+    if (slabflag == 1) {
+      context().report.note(
+          "the energy of pppm/tip4p includes the slab correction. The CPU has that only in the "
+          "forces, and differs here");
     }
   }
 

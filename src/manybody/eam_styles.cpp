@@ -28,7 +28,7 @@ constexpr std::string_view reading_computes[] = {
     "stress/cylinder", "stress/spherical", "stress/mop",  "stress/mop/profile"};
 constexpr std::string_view reading_fixes[] = {"bond/swap", "pair", "sgcmc"};
 
-std::string find_reader(LAMMPS_NS::Modify& modify) {
+std::string find_reader(LAMMPS_NS::Modify& modify, LAMMPS_NS::Force& force) {
   const auto among = [](const auto& styles, const char* style) {
     return std::find(std::begin(styles), std::end(styles), style) != std::end(styles);
   };
@@ -38,6 +38,10 @@ std::string find_reader(LAMMPS_NS::Modify& modify) {
   }
   for (const LAMMPS_NS::Fix* fix : modify.get_fix_list()) {
     if (among(reading_fixes, fix->style)) return std::string("fix ") + fix->id + " " + fix->style;
+  }
+  for (const char* style : {"quartic", "special"}) {
+    if (force.bond != nullptr && force.bond_match(style) != nullptr)
+      return std::string("bond_style ") + style;
   }
   return {};
 }
@@ -63,8 +67,9 @@ class EamPair final : public PairOnDevice<Cpu>, public ReadOnHost {
   const std::string& host_reader() const override { return reader_; }
 
   void init_style() override {
+    writing_table_ = false;
     Base::init_style();
-    reader_ = find_reader(*this->modify);
+    reader_ = this->cpu_reason().empty() ? find_reader(*this->modify, *this->force) : "";
     if (!reader_.empty()) this->neighbor->add_request(this)->set_id(half_list_id);
   }
 
@@ -79,7 +84,14 @@ class EamPair final : public PairOnDevice<Cpu>, public ReadOnHost {
 
   double single(int i, int j, int type_i, int type_j, double r_sq, double coulomb_weight,
                 double vdw_weight, double& force) override {
-    if (reader_.empty()) {
+    if (writing_table_) {
+      int no_neighbors = 0;
+      int* const counts = std::exchange(this->numforce, &no_neighbors);
+      const double energy = Base::single(0, j, type_i, type_j, r_sq, 1, 1, force);
+      this->numforce = counts;
+      return energy;
+    }
+    if (reader_.empty() && this->cpu_reason().empty()) {
       this->error->one(
           FLERR, LAMMPS_NS::Error::NOLASTLINE,
           "Tessera keeps the EAM densities on the device, where this command cannot "
@@ -88,8 +100,12 @@ class EamPair final : public PairOnDevice<Cpu>, public ReadOnHost {
     return Base::single(i, j, type_i, type_j, r_sq, coulomb_weight, vdw_weight, force);
   }
 
+  // Pair_write calls it before and after its table, which it says has no embedding term.
   void swap_eam(double* slopes, double** old_slopes) override {
-    if (reader_.empty()) this->refuse("pair_write for EAM");
+    writing_table_ = !writing_table_;
+    this->note(
+        "pair_write leaves out the embedding energy. The CPU adds a share of the first atom's to "
+        "every row");
     Base::swap_eam(slopes, old_slopes);
   }
 
@@ -163,6 +179,7 @@ class EamPair final : public PairOnDevice<Cpu>, public ReadOnHost {
   }
 
   std::string reader_;
+  bool writing_table_ = false;
   LAMMPS_NS::NeighList* half_list_ = nullptr;
 };
 

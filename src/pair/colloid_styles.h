@@ -1,11 +1,14 @@
 #pragma once
 
+#include "fix.h"
+#include "modify.h"
 #include "pair/pair_gpu.h"
 #include "pair/potentials/born.h"
 #include "pair/potentials/colloid.h"
 #include "pair_colloid.h"
 #include "pair_yukawa_colloid.h"
 #include "plugin/context.h"
+#include "step/among.h"
 
 namespace tessera {
 
@@ -28,17 +31,24 @@ struct YukawaColloid final : PairGPU<YukawaColloid, LAMMPS_NS::PairYukawaColloid
                              offset[i][j]);
   }
 
-  void init_style() override {
-    if (kappa == 0) refuse("a kappa of zero in yukawa/colloid");
-    PairGPU::init_style();
+  // The CPU demands one radius for each type at the start of a run, but then reads each atom's.
+  std::string own_cpu_reason() const override {
+    constexpr const char* changing_radii_or_types =
+        "atom/swap bond/create bond/create/angle bond/react deposit gcmc mol/swap neighbor/swap "
+        "pour "
+        "set sgcmc widom";
+    for (const LAMMPS_NS::Fix* fix : modify->get_fix_list()) {
+      if (fix->diam_flag != 0 || among(fix->style, changing_radii_or_types))
+        return fmt::format("the radii that fix {} {} may change", fix->id, fix->style);
+    }
+    return kappa == 0 ? "a kappa of zero" : "";
   }
 
-  // The CPU demands one radius for each type at the start of a run, but then reads each atom's.
   bool update_term() override {
     for (int i = 0; i < atom->nlocal; ++i) {
       if (atom->radius[i] == rad[atom->type[i]]) continue;
       throw Error(
-          "pair style yukawa/colloid does not work with radii that change during a run. Put the "
+          "pair style yukawa/colloid does not work with radii that change unannounced. Put the "
           "pair_style command between 'suffix off' and 'suffix on'");
     }
     return PairGPU::update_term();

@@ -4,6 +4,8 @@
 
 #include "domain.h"
 #include "dpd/dpd.h"
+#include "fix_deform.h"
+#include "modify.h"
 #include "pair/pair_gpu.h"
 #include "pair/read_on_host.h"
 #include "pair_dpd.h"
@@ -28,14 +30,10 @@ class DpdOnDevice : public PairOnDevice<Cpu>, public ReadOnHost {
 
   void init_style() override {
     Base::init_style();
-    static_cast<PairTerm&>(this->term()).read_velocities();
+    this->term().read_velocities();
   }
 
   void compute(int eflag, int vflag) override {
-    // A pair's relative velocity would then depend on the order of the CPU's list.
-    if (this->domain->deform_vremap != 0 && this->domain->deform_groupbit != 1) {
-      this->refuse("DPD under a fix deform remap v whose group is not all");
-    }
     offloaded_ = true;
     renew_stream();
     Base::compute(eflag, vflag);
@@ -83,6 +81,16 @@ class DpdOnDevice : public PairOnDevice<Cpu>, public ReadOnHost {
   virtual std::pair<double, double> variance_ramp() const { return {1, 1}; }
 
  private:
+  // A pair's relative velocity then depends on the order of the CPU's list.
+  std::string own_cpu_reason() const override {
+    for (const LAMMPS_NS::Fix* fix : this->modify->get_fix_list()) {
+      const auto* deform = dynamic_cast<const LAMMPS_NS::FixDeform*>(fix);
+      if (deform != nullptr && deform->remapflag == LAMMPS_NS::Domain::V_REMAP && fix->igroup != 0)
+        return "fix deform with remap v on a group";
+    }
+    return {};
+  }
+
   // A step that comes again must not repeat its noise: after reset_timestep, or in rRESPA.
   void renew_stream() {
     if (this->update->ntimestep <= last_step_) ++stream_;

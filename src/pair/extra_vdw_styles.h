@@ -39,10 +39,14 @@ struct GaussStyle final : PairGPU<GaussStyle, LAMMPS_NS::PairGauss, Gauss, None>
   }
 
   // The CPU also counts the occupied wells, which compute pair gives as its vector.
-  void init_style() override {
+  std::string own_cpu_reason() const override {
     for (const LAMMPS_NS::Compute* compute : modify->get_compute_by_style("^pair$")) {
-      if (compute->vector_flag != 0) refuse("compute pair on pair style gauss");
+      if (compute->vector_flag != 0) return fmt::format("compute {} pair", compute->id);
     }
+    return {};
+  }
+
+  void init_style() override {
     pvector[0] = std::nan("");
     PairGPU::init_style();
   }

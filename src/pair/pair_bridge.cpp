@@ -8,10 +8,12 @@
 #include "group.h"
 #include "neigh_request.h"
 #include "neighbor.h"
+#include "pair/cpu_reasons.h"
 #include "pair/list_packer.h"
 #include "plugin/context.h"
 #include "plugin/errors.h"
-#include "respa.h"
+#include "step/host_atoms.h"
+#include "step/moved_ghosts.h"
 #include "step/sub_styles.h"
 #include "update.h"
 
@@ -33,35 +35,92 @@ void check_type_count(LAMMPS_NS::LAMMPS* lmp) {
                   max_types));
 }
 
+// As LAMMPS sums it.
+Tensor<double> owned_f_dot_r(const LAMMPS_NS::Atom& atom) {
+  Tensor<double> sum{};
+  for (int i = 0; i < atom.nlocal; ++i) sum += outer(as_vectors(atom.x)[i], as_vectors(atom.f)[i]);
+  return sum;
+}
+
 }  // namespace
 
 PairBridge::PairBridge(LAMMPS_NS::LAMMPS* lmp, LAMMPS_NS::Pair& pair)
     : ForceStyle(lmp), pair_(pair) {
   check_type_count(lmp);
-  pair.no_virial_fdotr_compute = 1;
 }
 
 void PairBridge::refuse(const std::string& what) const {
   lammps_->error->all(FLERR, LAMMPS_NS::Error::NOLASTLINE,
-                      "Tessera's pair styles do not work with " + what +
-                          ". Put the pair_style command between 'suffix off' and 'suffix on'");
+                      has_cpu_class()
+                          ? "Tessera's pair styles do not work with " + what +
+                                ". Put the pair_style command between 'suffix off' and 'suffix on'"
+                          : "Tessera's own pair styles have no CPU form, which " + what +
+                                " needs. Remove that, or use another pair style");
 }
 
-void PairBridge::init_device_style() {
-  const auto* respa = dynamic_cast<const LAMMPS_NS::Respa*>(lammps_->update->integrate);
-  if (lammps_->update->whichflag == 1 && respa != nullptr && respa->level_inner >= 0) {
-    refuse("rRESPA inner/middle/outer, only with its pair level");
+void PairBridge::note(const std::string& text) const { context().report.note(text); }
+
+std::string PairBridge::choose_cpu_reason(const std::string& ghost_mover) const {
+  std::string reason = find_cpu_reason(*lammps_, pair_);
+  if (reason.empty()) reason = own_cpu_reason();
+  if (!has_cpu_class()) {
+    if (!reason.empty()) refuse(reason);
+    return {};
   }
+  if (!reason.empty()) return reason;
+  // Its virial is the sum of f . r over the ghosts too, each with its own factor.
+  if (lammps_->force->newton_pair != 0 && has_per_atom_factor(*lammps_, pair_))
+    return "a per-atom factor";
+  // A style has one host list.
+  return Context::of(lammps_)->options.host_lists ? ghost_mover : "";
+}
+
+void PairBridge::init_device_style(const std::function<void()>& init_cpu_style) {
   // The style may be older than the box.
   check_type_count(lammps_);
+  const std::string ghost_mover = find_ghost_mover(*lammps_);
+  with_lammps_errors(lammps_, [&] {
+    attach(choose_cpu_reason(ghost_mover));
+    if (!term_) make_term();
+  });
   types_ = lammps_->atom->ntypes;
   handled_.assign(static_cast<std::size_t>(types_) * types_, false);
   cutoff_ = 0;
-  with_lammps_errors(lammps_, [&] {
-    attach();
-    if (!term_) make_term();
-  });
+
+  if (!cpu_reason().empty()) {
+    note("a /gpu pair style runs as its CPU style, for " + cpu_reason());
+    return init_cpu_style();
+  }
+  if (context().options.verify_every > 0 || !ghost_mover.empty()) return init_cpu_style();
+  // The device's results do not depend on it, so a CPU style that demands it need not have it.
+  int& newton = lammps_->force->newton_pair;
+  const int users_newton = std::exchange(newton, 1);
+  try {
+    init_cpu_style();
+  } catch (...) {
+    newton = users_newton;
+    throw;
+  }
+  newton = users_newton;
   request_list();
+  // Without a CPU class, nothing has the forces on ghosts that such a sum needs.
+  if (has_per_atom_factor(*lammps_, pair_) && newton != 0)
+    lammps_->force->pair->no_virial_fdotr_compute = 1;
+}
+
+// A hybrid may sum f . r once all its sub-styles are done, as some CPU styles need it to. The
+// device puts no force on ghosts, so that sum is wrong by a known amount, which is made up for
+// beforehand.
+void PairBridge::compute_on_device(int eflag, int vflag) {
+  LAMMPS_NS::Pair& whole = *lammps_->force->pair;
+  if (&whole == &pair_ || whole.fdotr_is_set() == 0) return evaluate(eflag, vflag);
+  const Tensor<double> before = owned_f_dot_r(*lammps_->atom);
+  evaluate(eflag, vflag | LAMMPS_NS::VIRIAL_PAIR);
+  const Tensor<double> after = owned_f_dot_r(*lammps_->atom);
+  const auto sub = as_sub_style(whole, pair_);
+  const double scale = sub ? sub->scale : 1;
+  for (int k = 0; k < 6; ++k) whole.virial[k] += scale * pair_.virial[k];
+  add_virial((before + after * -1.0) * scale, whole.virial);
 }
 
 void PairBridge::make_term() {
@@ -84,7 +143,6 @@ void PairBridge::make_term() {
 }
 
 void PairBridge::request_list() {
-  if (context().options.verify_every > 0) return;
   LAMMPS_NS::Neighbor& neighbor = *lammps_->neighbor;
   while (neighbor.nrequest > 0 &&
          neighbor.requests[neighbor.nrequest - 1]->get_requestor() == &pair_) {
@@ -160,12 +218,13 @@ void PairBridge::send_self_energy() {
 
 bool PairBridge::update_term() {
   // Exclusions change only when LAMMPS rebuilds, and reading them takes a pass over all type pairs.
-  if (!coefficients_changed_ && lammps_->neighbor->ago != 0) return false;
-  const bool rebuild = coefficients_changed_ && term_->set_kernels(make_kernels(context().system));
+  if (!coefficients_changed_ && term_->has_kernels() && lammps_->neighbor->ago != 0) return false;
   if (std::exchange(coefficients_changed_, false)) {
+    term_->drop_kernels();
     send_self_energy();
     ++revision_;
   }
+  const bool rebuild = !term_->has_kernels() && term_->set_kernels(make_kernels(context().system));
   return term_->set_list_rules(cutoff_, exclusion_rules()) || rebuild;
 }
 
@@ -178,10 +237,9 @@ void PairBridge::before_evaluation() {
   SpecialWeights<double> weights{};
   std::copy_n(force.special_lj, 4, weights.vdw);
   std::copy_n(force.special_coul, 4, weights.coulomb);
-  for (const auto& sub : sub_styles(*force.pair)) {
-    if (sub.style != &pair_) continue;
-    if (sub.special_lj != nullptr) std::copy_n(sub.special_lj, 4, weights.vdw);
-    if (sub.special_coul != nullptr) std::copy_n(sub.special_coul, 4, weights.coulomb);
+  if (const auto sub = as_sub_style(*force.pair, pair_)) {
+    if (sub->special_lj != nullptr) std::copy_n(sub->special_lj, 4, weights.vdw);
+    if (sub->special_coul != nullptr) std::copy_n(sub->special_coul, 4, weights.coulomb);
   }
   if (!has_special_weights()) weights = {{1, 1, 1, 1}, {1, 1, 1, 1}};
   term_->set_special_weights(weights);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -18,7 +19,7 @@ class PairBridge : public ForceStyle {
  public:
   PairBridge(LAMMPS_NS::LAMMPS* lmp, LAMMPS_NS::Pair& pair);
 
-  ForceTerm& term() override { return *term_; }
+  PairTerm& term() override { return *term_; }
   double list_cutoff() const override { return cutoff_; }
   bool computes() const override { return pair_.compute_flag != 0; }
   bool update_term() override;
@@ -33,21 +34,27 @@ class PairBridge : public ForceStyle {
 
   // Changes whenever update_term() finds new coefficients.
   int revision() const { return revision_; }
-  // For the CPU style's present coefficients. The term keeps its own until they are swapped.
+  // For the CPU style's present coefficients and the system's precision. The term keeps its own.
   std::unique_ptr<PairKernels> make_spare_kernels();
-  void swap_kernels(std::unique_ptr<PairKernels>& spare) { term_->swap_kernels(spare); }
 
  protected:
   ~PairBridge() = default;
-  // Call after the CPU style's init_style(), whose request for a host list this withdraws or
-  // makes a full one.
-  void init_device_style();
+  // Calls the CPU style's init_style(). Unless that class will be needed, it then withdraws the
+  // request for a host list, or makes it one for a full list.
+  void init_device_style(const std::function<void()>& init_cpu_style);
+  // The body of compute() on the device.
+  void compute_on_device(int eflag, int vflag);
   // A hybrid never mentions the type pairs that belong to other sub-styles.
   void note_type_pair(int i, int j, double cutoff);
   bool handles(int i, int j) const;
   void summarize_run();
   [[noreturn]] void refuse(const std::string& what) const;
+  // Puts a line in the log, once.
+  void note(const std::string& text) const;
 
+  virtual bool has_cpu_class() const = 0;
+  // What in the script needs the CPU class of this potential, or nothing.
+  virtual std::string own_cpu_reason() const { return {}; }
   virtual std::unique_ptr<PairKernels> make_kernels(System& system) = 0;
   // The energy of a charge with itself, over its square and the Coulomb constant.
   virtual std::optional<double> self_energy() const { return std::nullopt; }
@@ -57,6 +64,7 @@ class PairBridge : public ForceStyle {
   EwaldCoulomb<double> ewald(double g_ewald, double cutoff);
 
  private:
+  std::string choose_cpu_reason(const std::string& ghost_mover) const;
   void make_term();
   void request_list();
   void send_self_energy();

@@ -15,8 +15,7 @@ class PairOnDevice : public Cpu, public PairBridge {
   explicit PairOnDevice(LAMMPS_NS::LAMMPS* lmp) : Cpu(lmp), PairBridge(lmp, *this) {}
 
   void init_style() override {
-    Cpu::init_style();
-    init_device_style();
+    init_device_style([this] { Cpu::init_style(); });
   }
 
   double init_one(int i, int j) override {
@@ -26,21 +25,27 @@ class PairOnDevice : public Cpu, public PairBridge {
   }
 
   void compute(int eflag, int vflag) override {
-    if constexpr (!std::is_abstract_v<Cpu>) {
-      if (on_cpu_) return Cpu::compute(eflag, vflag);
+    if (!needs_cpu_class()) return compute_on_device(eflag, vflag);
+    if constexpr (std::is_abstract_v<Cpu>) {
+      refuse("a strain of the ghosts without the box");
+    } else {
+      Cpu::compute(eflag, vflag);
     }
-    evaluate(eflag, vflag);
   }
-  bool has_cpu_result() const override { return !std::is_abstract_v<Cpu>; }
+  bool has_cpu_class() const final { return !std::is_abstract_v<Cpu>; }
+  bool has_cpu_result() const override { return has_cpu_class(); }
 
   Request start_tallies(int eflag, int vflag) override {
-    this->ev_init(eflag, vflag);
+    this->ev_init(eflag, without_fdotr(vflag));
     return {this->vflag_global != 0, this->eflag_global != 0, this->vflag_atom != 0,
             this->eflag_atom != 0};
   }
 
   void finish() override { summarize_run(); }
-  void add_tally_callback(LAMMPS_NS::Compute* /*compute*/) override { refuse("tally computes"); }
+  void add_tally_callback(LAMMPS_NS::Compute* compute) override {
+    if (cpu_reason().empty()) refuse("a tally compute whose style does not end in /tally");
+    Cpu::add_tally_callback(compute);
+  }
 
  protected:
   template <class Coefficients, class Read>

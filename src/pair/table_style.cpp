@@ -10,14 +10,16 @@ void TableStyle::coeff(int count, char** arguments) {
 }
 
 const TableSet& TableStyle::on_device() {
-  if (!tables_changed_) return *on_device_;
+  if (std::exchange(tables_changed_, false)) on_device_ = {};
+  System& system = context().system;
+  std::unique_ptr<TableSet>& set = on_device_[system.precision];
+  if (set) return *set;
   std::vector<TableCubics> recast(ntables);
   for (int k = 0; k < ntables; ++k) {
     recast[k] = tabstyle == BITMAP ? recast_bitmap(tables[k]) : recast_even(tables[k]);
   }
-  on_device_ = std::make_unique<TableSet>(context().system, recast, tabstyle == BITMAP);
-  tables_changed_ = false;
-  return *on_device_;
+  set = std::make_unique<TableSet>(system, recast, tabstyle == BITMAP);
+  return *set;
 }
 
 TableCubics TableStyle::recast_even(const Table& table) const {

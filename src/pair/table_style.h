@@ -23,7 +23,7 @@ class TableStyle final : public PairGPU<TableStyle, LAMMPS_NS::PairTable, Tabula
   TableCubics recast_even(const Table& table) const;
   static TableCubics recast_bitmap(const Table& table);
 
-  std::unique_ptr<TableSet> on_device_;
+  PerPrecision<std::unique_ptr<TableSet>> on_device_;
   // Fix adapt on another sub-style renews the coefficients on every step, but never the tables.
   bool tables_changed_ = true;
 };

@@ -26,7 +26,7 @@ class WaterGPU : public PairOnDevice<Cpu> {
  protected:
   std::unique_ptr<PairKernels> compose(std::unique_ptr<PairKernels> vdw,
                                        std::unique_ptr<PairKernels> coulomb) {
-    return static_cast<PairTerm&>(this->term())
+    return this->term()
         .water({this->typeO - 1, this->typeH - 1, this->alpha})
         .compose(std::move(vdw), std::move(coulomb));
   }

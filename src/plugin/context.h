@@ -20,11 +20,13 @@ struct Context {
   const Options options;
   System system;
   ForceSet forces;
+  PrecisionChoice precision;
   AtomLink link;
   StyleSet styles;
   OffloadForces offload;
   ResidentRun resident;
   Report report;
+  bool ghosts_may_move = false;  // in this run; see step/moved_ghosts.h
 };
 
 }  // namespace tessera

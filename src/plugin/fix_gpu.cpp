@@ -1,28 +1,23 @@
 #include "plugin/fix_gpu.h"
 
-#include <cmath>
-
 #include "compute/temp_gpu.h"
 #include "force.h"
 #include "min.h"
 #include "plugin/errors.h"
+#include "step/moved_ghosts.h"
 #include "step/obstacles.h"
 #include "step/verlet_gpu.h"
 #include "update.h"
 
 namespace tessera {
 
-namespace {
-
-// Names a protected member; it is never instantiated.
-struct MinMembers : LAMMPS_NS::Min {
-  using Min::ecurrent;
-};
-
-}  // namespace
+using Purpose = PrecisionChoice::Purpose;
 
 FixGPU::FixGPU(LAMMPS_NS::LAMMPS* lmp, int count, char** arguments) : Fix(lmp, count, arguments) {
-  const Options options = Options::parse(lmp, {arguments + 3, arguments + count});
+  // LAMMPS has deleted any earlier fix GPU by now, but the integrator lasts until `clear`.
+  auto* verlet = dynamic_cast<VerletGPU*>(update->integrate);
+  const Options options = Options::parse(lmp, {arguments + 3, arguments + count},
+                                         verlet != nullptr ? verlet->package_options : Options{});
   context_ = with_lammps_errors(lmp, [&] { return std::make_shared<Context>(lmp, options); });
   context_->report.describe(options);
 
@@ -37,23 +32,44 @@ FixGPU::FixGPU(LAMMPS_NS::LAMMPS* lmp, int count, char** arguments) : Fix(lmp, c
     char* word = style.data();
     update->create_integrate(1, &word, 0);
   }
+  verlet = dynamic_cast<VerletGPU*>(update->integrate);
+  if (verlet != nullptr) verlet->package_options = options;
   TempGPU::replace_thermo_temp(lmp);
 }
 
 int FixGPU::setmask() {
-  return LAMMPS_NS::FixConst::PRE_NEIGHBOR | LAMMPS_NS::FixConst::MIN_PRE_NEIGHBOR;
+  using namespace LAMMPS_NS::FixConst;
+  return PRE_NEIGHBOR | MIN_PRE_NEIGHBOR | PRE_FORCE_RESPA | PRE_REVERSE;
 }
 
 void FixGPU::init() {
   context_->link.atoms_rearranged();
+  context_->precision.start_run();
   context_->report.start_run();
+  const std::string ghost_mover = find_ghost_mover(*lmp);
+  context_->ghosts_may_move = !ghost_mover.empty();
+  if (context_->ghosts_may_move)
+    context_->report.note("the CPU styles evaluate the strained atoms of " + ghost_mover);
+}
+
+void FixGPU::pre_force_respa(int /*vflag*/, int /*level*/, int /*loop*/) {
+  context_->precision.set_purpose(Purpose::dynamics);
+}
+
+void FixGPU::pre_reverse(int /*eflag*/, int /*vflag*/) {
+  context_->precision.set_purpose(Purpose::differences);
 }
 
 // Verlet/gpu announces its own runs; what comes here unannounced takes no steps with it.
 void FixGPU::setup(int /*vflag*/) {
   Report& report = context_->report;
-  if (report.step_announced()) return;
-  if (dynamic_cast<VerletGPU*>(update->integrate) != nullptr) {
+  if (report.step_announced()) {
+    // Later ones, as of rerun, come inside the thermo table.
+    if (update->ntimestep == update->firststep) report.note_precision();
+    return;
+  }
+  const bool takes_no_steps = dynamic_cast<VerletGPU*>(update->integrate) != nullptr;
+  if (takes_no_steps) {
     warn_that_verify_skips("single evaluations");
     report.set_step_mode("offload (single evaluations)");
   } else {
@@ -62,7 +78,8 @@ void FixGPU::setup(int /*vflag*/) {
     obstacles.insert(obstacles.begin(), fmt::format("run_style {}", update->integrate_style));
     report.set_step_mode(describe_step_mode(lmp, context_->options, obstacles), obstacles);
   }
-  report.announce_step();
+  report.announce_step(takes_no_steps || update->nsteps == 0 ? Purpose::differences
+                                                             : Purpose::dynamics);
 }
 
 void FixGPU::min_setup(int /*vflag*/) {
@@ -70,7 +87,8 @@ void FixGPU::min_setup(int /*vflag*/) {
   std::string causes = "minimize";
   for (const std::string& style : force_styles_on_host(*lmp)) causes += ", " + style;
   context_->report.set_step_mode("offload (" + causes + ")");
-  context_->report.announce_step();
+  context_->report.announce_step(Purpose::differences);
+  note_precision_of_minimization();
 }
 
 void FixGPU::warn_that_verify_skips(const std::string& what) const {
@@ -79,37 +97,15 @@ void FixGPU::warn_that_verify_skips(const std::string& what) const {
                             ". To check the forces, add a short run with run_style verlet");
 }
 
-// Only a force tolerance vouches for the result. Every other criterion rests on differences of
-// energies, or stops on a path that round-off has bent.
-void FixGPU::judge_precision_of_minimization() const {
-  using LAMMPS_NS::Min;
-  if (update->whichflag != 2 || context_->options.precision != Precision::mixed || comm->me != 0)
-    return;
-  const Min& minimizer = *update->minimize;
-  const int reason = minimizer.stop_condition;
-  if (reason == Min::FTOL || reason == Min::ZEROFORCE) return;
-
-  constexpr double energy_round_off = 1e-6;
-  const bool gave_up = reason != Min::ETOL && reason != Min::MAXITER && reason != Min::MAXEVAL &&
-                       reason != Min::TIMEOUT;
-  const double energy = minimizer.*&MinMembers::ecurrent;
-  const bool in_round_off = minimizer.niter > 0 && std::fabs(energy - minimizer.eprevious) <=
-                                                       energy_round_off * std::fabs(energy);
-  if (gave_up || in_round_off) {
-    error->warning(
-        FLERR,
-        "The minimization stalled before a force tolerance was met, which mixed precision "
-        "may have caused. To go further, use package gpu with precision double");
-  } else {
-    LAMMPS_NS::utils::logmesg(
-        lmp,
-        "Tessera: this minimization stopped short of a minimum, where mixed precision can change "
-        "the energy by over 1e-5. To follow the CPU, use package gpu with precision double\n");
-  }
+// Not even a force tolerance vouches for the result: round-off can hide the way down from a saddle.
+void FixGPU::note_precision_of_minimization() const {
+  if (context_->options.precision != Precision::mixed) return;
+  context_->report.note(
+      "in mixed precision a minimization may stall, or end at another point than the CPU's. To "
+      "follow the CPU, use package gpu with precision auto");
 }
 
 void FixGPU::post_run() {
-  judge_precision_of_minimization();
   context_->report.end_run();
   // A pair style of ours gets the chance to print later, below LAMMPS's loop time.
   if (context_->styles.ranges().cutoff == 0) context_->report.summarize();

@@ -21,11 +21,15 @@ class FixGPU final : public LAMMPS_NS::Fix {
   void setup(int vflag) override;
   void min_setup(int vflag) override;
   void setup_pre_neighbor() override { context_->link.atoms_rearranged(); }
+  // Between these, an integrator evaluates the forces of its own step.
+  void pre_force_respa(int vflag, int level, int loop) override;
+  void setup_pre_reverse(int eflag, int vflag) override { pre_reverse(eflag, vflag); }
+  void pre_reverse(int eflag, int vflag) override;
   void post_run() override;
 
  private:
   void warn_that_verify_skips(const std::string& what) const;
-  void judge_precision_of_minimization() const;
+  void note_precision_of_minimization() const;
 
   std::shared_ptr<Context> context_;
 };

@@ -74,8 +74,6 @@ extern const int exchange_allowance;
 
 inline constexpr bool eam_base_is_virtual = false;
 inline constexpr bool msd_refuses_lost_atoms = true;
-// Rather than only where a compute that reads the energy is due.
-inline constexpr bool every_sample_has_energy = true;
 
 // A compute whose style has no /gpu in it when others look.
 template <class Cpu>
@@ -93,7 +91,6 @@ class PlainlyNamedCompute : public Cpu {
 
 inline constexpr bool eam_base_is_virtual = true;
 inline constexpr bool msd_refuses_lost_atoms = false;
-inline constexpr bool every_sample_has_energy = false;
 
 // LAMMPS names a compute after its constructor, and calls nothing until init(). There another may
 // look first, so the first of ours, which is thermo_temp, renames them all.

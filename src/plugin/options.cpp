@@ -21,6 +21,11 @@ void reconcile(Options& options) {
     options.host_lists = false;
     options.notes.emplace_back("package gpu keyword neigh has no effect with step resident");
   }
+  // The CPU styles need LAMMPS's lists for themselves.
+  if (options.host_lists && options.verify_every > 0) {
+    options.host_lists = false;
+    options.notes.emplace_back("package gpu keyword neigh has no effect with verify");
+  }
   int lanes = max_lanes;
   while (lanes > options.lanes) lanes /= 2;
   if (lanes != options.lanes) {
@@ -33,7 +38,8 @@ void reconcile(Options& options) {
 
 }  // namespace
 
-Options Options::parse(LAMMPS_NS::LAMMPS* lmp, const std::vector<std::string>& words) {
+Options Options::parse(LAMMPS_NS::LAMMPS* lmp, const std::vector<std::string>& words,
+                       const Options& earlier) {
   using Value = const std::string&;
   const auto refuse = [&](Value message) { lmp->error->all(FLERR, message); };
   const auto integer = [&](Value value) { return utils::inumeric(FLERR, value, false, lmp); };
@@ -41,6 +47,10 @@ Options Options::parse(LAMMPS_NS::LAMMPS* lmp, const std::vector<std::string>& w
   const auto logical = [&](Value value) { return utils::logical(FLERR, value, false, lmp) != 0; };
 
   Options options;
+  options.precision = earlier.precision;
+  options.step = earlier.step;
+  options.verify_every = earlier.verify_every;
+  options.gpu_aware = earlier.gpu_aware;
   if (words.empty()) refuse("Package gpu needs the number of GPUs, or 0 for all");
   options.gpus = integer(words[0]);
   if (options.gpus < 0) refuse("Package gpu needs a number of GPUs that is 0 or more");
@@ -55,10 +65,14 @@ Options Options::parse(LAMMPS_NS::LAMMPS* lmp, const std::vector<std::string>& w
       {"pair/only", [&](Value value) { options.pair_only = logical(value); }},
       {"precision",
        [&](Value value) {
-         if (value != "mixed" && value != "double") {
-           refuse("Package gpu precision must be mixed or double, not " + value);
+         const std::map<std::string, std::optional<Precision>> precisions{
+             {"auto", std::nullopt},
+             {"mixed", Precision::mixed},
+             {"double", Precision::full_double}};
+         if (precisions.count(value) == 0) {
+           refuse("Package gpu precision must be auto, mixed or double, not " + value);
          }
-         options.precision = value == "mixed" ? Precision::mixed : Precision::full_double;
+         options.precision = precisions.at(value);
        }},
       {"step",
        [&](Value value) {
@@ -101,9 +115,6 @@ Options Options::parse(LAMMPS_NS::LAMMPS* lmp, const std::vector<std::string>& w
     }
   }
   reconcile(options);
-  if (options.verify_every > 0 && options.host_lists) {
-    refuse("Package gpu verify needs LAMMPS's lists for the CPU styles. Use it with neigh yes");
-  }
   return options;
 }
 

@@ -16,7 +16,7 @@ struct Options {
 
   int gpus = 0;  // 0 for all that there are
   int first_gpu = 0;
-  Precision precision = Precision::mixed;
+  std::optional<Precision> precision;  // nothing for `auto`
   Step step = Step::automatic;
   bool host_lists = false;
   int lanes = 0;  // of a per-atom list; 0 to choose
@@ -31,7 +31,10 @@ struct Options {
     return verify_every > 0 && step % verify_every == 0;
   }
 
-  static Options parse(LAMMPS_NS::LAMMPS* lmp, const std::vector<std::string>& words);
+  // A script for the stock package has a `package gpu` line that cannot know of Tessera's own
+  // keywords. So those keep their `earlier` values, unless they are named.
+  static Options parse(LAMMPS_NS::LAMMPS* lmp, const std::vector<std::string>& words,
+                       const Options& earlier);
 };
 
 }  // namespace tessera

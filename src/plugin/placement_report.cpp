@@ -47,8 +47,8 @@ std::string describe_paths(const Ranks& ranks) {
 
 }  // namespace
 
-std::string describe_placement(System& system) {
-  const char* precision = system.precision == Precision::mixed ? "mixed" : "double";
+std::string describe_placement(System& system, std::optional<Precision> named) {
+  const char* precision = !named ? "auto" : (named == Precision::mixed ? "mixed" : "double");
   const std::string& name = system.device.properties().name;
   Ranks& ranks = system.ranks;
   if (!ranks.several()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "atoms/system.h"
@@ -7,6 +8,6 @@
 namespace tessera {
 
 // The log's lines on which rank uses which GPU, and how they talk. All ranks call it together.
-std::string describe_placement(System& system);
+std::string describe_placement(System& system, std::optional<Precision> named);
 
 }  // namespace tessera

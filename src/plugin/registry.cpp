@@ -59,6 +59,7 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
   add_rigid_styles(registry);
   add_pair_styles(registry);
   add_optional_pair_styles(registry);
+  add_stock_pair_names(lmp);
   add_lambda_styles(registry);
   add_solvent_styles(registry);
   add_sampling_styles(registry);

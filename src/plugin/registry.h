@@ -64,6 +64,7 @@ void add_bonded_styles(Registry& registry);
 void add_fix_styles(Registry& registry);
 void add_pair_styles(Registry& registry);
 void add_optional_pair_styles(Registry& registry);
+void add_stock_pair_names(LAMMPS_NS::LAMMPS* lmp);
 void add_sampling_styles(Registry& registry);
 
 }  // namespace tessera

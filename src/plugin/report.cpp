@@ -16,11 +16,15 @@ void Report::print(const std::string& text) const {
 }
 
 void Report::describe(const Options& options) const {
-  print(describe_placement(system_));
+  print(describe_placement(system_, options.precision));
   for (const std::string& keyword : options.without_effect) {
     print("Tessera: package gpu keyword " + keyword + " has no effect\n");
   }
   for (const std::string& note : options.notes) print("Tessera: " + note + "\n");
+}
+
+void Report::note(const std::string& text) {
+  if (notes_.insert(text).second) print("Tessera: " + text + "\n");
 }
 
 void Report::start_run() {
@@ -42,8 +46,8 @@ void Report::set_readers_of_atoms(const std::vector<std::string>& readers, std::
   steps_with_atoms_ = readers.empty() ? 0 : steps;
 }
 
-void Report::announce_step() {
-  if (!announced_) print("Tessera step: " + step_mode_ + "\n");
+void Report::announce_step(PrecisionChoice::Purpose purpose) {
+  if (!announced_) print("Tessera step: " + step_mode_ + "\n" + precision_.announcement(purpose));
   announced_ = true;
 }
 
@@ -51,7 +55,8 @@ void Report::summarize() {
   if (!summary_due_) return;
   summary_due_ = false;
   // A run with `pre no` has had no earlier chance.
-  announce_step();
+  announce_step(PrecisionChoice::Purpose::dynamics);
+  note_precision();
   if (lmp_->timer->has_normal()) {
     print(with_lammps_errors(lmp_, [&] {
       const std::string traffic = system_.ranks.several() ? traffic_table() + "\n" : "";

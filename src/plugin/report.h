@@ -1,10 +1,12 @@
 #pragma once
 
+#include <set>
 #include <string>
 
 #include "atoms/system.h"
 #include "plugin/options.h"
 #include "step/atom_link.h"
+#include "step/precision_choice.h"
 
 namespace tessera {
 
@@ -12,10 +14,12 @@ namespace tessera {
 // would break the programs that read logs.
 class Report {
  public:
-  Report(LAMMPS_NS::LAMMPS* lmp, System& system, AtomLink& link)
-      : lmp_(lmp), system_(system), link_(link) {}
+  Report(LAMMPS_NS::LAMMPS* lmp, System& system, PrecisionChoice& precision, AtomLink& link)
+      : lmp_(lmp), system_(system), precision_(precision), link_(link) {}
 
   void describe(const Options& options) const;
+  // Prints a text once. Not for use during the steps of a run.
+  void note(const std::string& text);
 
   void start_run();
   bool step_announced() const { return announced_; }
@@ -24,7 +28,9 @@ class Report {
   // Of a resident run.
   void set_readers_of_atoms(const std::vector<std::string>& readers, std::int64_t steps);
   // Prints once a run.
-  void announce_step();
+  void announce_step(PrecisionChoice::Purpose purpose);
+  // Prints what has not had the announced precision so far.
+  void note_precision() { print(precision_.take_departures()); }
   void end_run() { summary_due_ = true; }
   // Prints once after end_run().
   void summarize();
@@ -38,7 +44,9 @@ class Report {
 
   LAMMPS_NS::LAMMPS* lmp_;
   System& system_;
+  PrecisionChoice& precision_;
   AtomLink& link_;
+  std::set<std::string> notes_;
   std::string step_mode_;
   std::vector<std::string> obstacles_, readers_;
   std::int64_t steps_with_atoms_ = 0;

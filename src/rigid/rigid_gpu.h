@@ -42,6 +42,11 @@ class RigidGPU : public FixOnDevice<Cpu, RigidBodies> {
     return {};
   }
 
+  // A bath pushes a body as a whole, and the virial of that depends on the image of its centre.
+  bool sees_wrapping() const override {
+    return this->tstat_flag + this->pstat_flag + this->langflag != 0;
+  }
+
   void setup(int vflag) override {
     bodies_on_device_ = carries_virials_ = false;
     Cpu::setup(vflag);

@@ -14,7 +14,7 @@ namespace tessera {
 
 template <class Style>
 bool needs_host(const SubStyle<Style>& sub) {
-  return dynamic_cast<ForceStyle*>(sub.style) == nullptr && !is_placeholder(sub.name);
+  return on_device(sub.style) == nullptr && !is_placeholder(sub.name);
 }
 
 template <class Style>
@@ -27,8 +27,8 @@ bool is_device_hybrid(const Style& style) {
 template <class Style, class Visit>
 void for_each_device_sub_style(const Style& hybrid, Visit visit) {
   for (const SubStyle<Style>& sub : sub_styles(hybrid)) {
-    const auto* on_device = dynamic_cast<const ForceStyle*>(sub.style);
-    if (on_device != nullptr && on_device->computes()) visit(sub);
+    const ForceStyle* style = on_device(sub.style);
+    if (style != nullptr && style->computes()) visit(sub);
   }
 }
 
@@ -41,9 +41,7 @@ struct TallyStart : Style {
 // Clears the hybrid's own fields.
 template <class Style>
 void start_hybrid_tallies(Style& hybrid, int eflag, int vflag) {
-  using namespace LAMMPS_NS;
-  if ((vflag & VIRIAL_FDOTR) != 0) vflag = (vflag & ~VIRIAL_FDOTR) | VIRIAL_PAIR;
-  (hybrid.*&TallyStart<Style>::ev_init)(eflag, vflag, 1);
+  (hybrid.*&TallyStart<Style>::ev_init)(eflag, without_fdotr(vflag), 1);
 }
 
 // Adds the sub-styles' tallies to the hybrid's, which may hold a dihedral style's 1-4 terms

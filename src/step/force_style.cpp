@@ -2,6 +2,7 @@
 
 #include "force.h"
 #include "plugin/context.h"
+#include "step/moved_ghosts.h"
 
 namespace tessera {
 
@@ -12,11 +13,20 @@ ForceStyle::~ForceStyle() {
   if (context_) context_->styles.remove(*this);
 }
 
-void ForceStyle::attach() {
-  if (context_) return;
-  context_ = Context::of(lammps_);
-  context_->system.device.activate();
-  context_->styles.add(*this);
+void ForceStyle::attach(const std::string& cpu_reason) {
+  if (!context_) {
+    context_ = Context::of(lammps_);
+    context_->system.device.activate();
+  }
+  cpu_reason_ = cpu_reason;
+  cpu_reason.empty() ? context_->styles.add(*this) : context_->styles.remove(*this);
+}
+
+// A step that defers its forces may not have brought LAMMPS's ghosts up to date yet.
+bool ForceStyle::needs_cpu_class() const {
+  return verifying_ || !cpu_reason_.empty() ||
+         (context_->ghosts_may_move && !context_->offload.is_deferring() &&
+          ghosts_have_moved(*lammps_));
 }
 
 void ForceStyle::evaluate(int eflag, int vflag) {
@@ -27,6 +37,11 @@ Request request_of(int eflag, int vflag) {
   using namespace LAMMPS_NS;
   return {(vflag & (VIRIAL_PAIR | VIRIAL_FDOTR)) != 0, (eflag & ENERGY_GLOBAL) != 0,
           (vflag & VIRIAL_ATOM) != 0, (eflag & ENERGY_ATOM) != 0};
+}
+
+int without_fdotr(int vflag) {
+  using namespace LAMMPS_NS;
+  return (vflag & VIRIAL_FDOTR) != 0 ? (vflag & ~VIRIAL_FDOTR) | VIRIAL_PAIR : vflag;
 }
 
 void deliver_tallies(ForceSet& forces, TallyOwner& owner, Request request) {

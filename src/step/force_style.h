@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "force/force_term.h"
@@ -31,6 +32,9 @@ class TallyOwner {
 // What LAMMPS's flags ask for, but for the centroid virial.
 Request request_of(int eflag, int vflag);
 
+// The device tallies the virial pair by pair, also where LAMMPS would sum f . r.
+int without_fdotr(int vflag);
+
 // Hands an owner its term's tallies, which the force set has reported.
 void deliver_tallies(ForceSet& forces, TallyOwner& owner, Request request);
 
@@ -50,26 +54,40 @@ class ForceStyle : public TallyOwner {
   // For what may change from one evaluation to the next with no signal.
   virtual void before_evaluation() {}
 
+  // What in the script makes the CPU class do all of the work in this run, or nothing.
+  const std::string& cpu_reason() const { return cpu_reason_; }
+
   // For `package gpu verify`, which has compute() run the CPU class and compares the results.
   virtual bool has_cpu_result() const { return true; }
-  void run_on_cpu(bool on_cpu) { on_cpu_ = on_cpu; }
+  void run_on_cpu(bool on_cpu) { verifying_ = on_cpu; }
 
  protected:
   explicit ForceStyle(LAMMPS_NS::LAMMPS* lmp);
   ~ForceStyle();
 
   // Joins the instance's force styles. Call it from the style's init, before making the term.
-  void attach();
+  // With a reason it stays out of them, and is a CPU style until the next call.
+  void attach(const std::string& cpu_reason = {});
   Context& context() const { return *context_; }
-  // The body of a style's compute().
+  // Whether compute() must call the CPU class this time. All ranks call it.
+  bool needs_cpu_class() const;
+  // The body of a style's compute() otherwise.
   void evaluate(int eflag, int vflag);
 
   LAMMPS_NS::LAMMPS* const lammps_;
-  bool on_cpu_ = false;
+  bool verifying_ = false;
 
  private:
   std::shared_ptr<Context> context_;
+  std::string cpu_reason_;
 };
+
+// Null if the host computes the style.
+template <class Style>
+const ForceStyle* on_device(const Style* style) {
+  const auto* ours = dynamic_cast<const ForceStyle*>(style);
+  return ours != nullptr && ours->cpu_reason().empty() ? ours : nullptr;
+}
 
 void add_virial(const Tensor<double>& virial, double* to);
 void add_to_atoms(Request request, const std::vector<AtomSums>& sums, double* energies,

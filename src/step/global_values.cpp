@@ -84,6 +84,17 @@ bool holds_still(const LAMMPS_NS::LAMMPS& lmp, const std::string& word) {
 
 }  // namespace
 
+std::vector<std::string> words_of_formula(const std::string& formula) {
+  std::vector<std::string> words;
+  auto start = formula.begin();
+  while ((start = std::find_if(start, formula.end(), in_word)) != formula.end()) {
+    const auto end = std::find_if_not(start, formula.end(), in_word);
+    if (std::isdigit(static_cast<unsigned char>(*start)) == 0) words.emplace_back(start, end);
+    start = end;
+  }
+  return words;
+}
+
 bool GlobalValues::sampled(const std::optional<AtomQuantities>& quantities) {
   if (!quantities) return false;
   for (const AtomQuantity& quantity : *quantities) met_tallies_ |= quantity.compute != nullptr;
@@ -141,14 +152,8 @@ bool GlobalValues::variable(int index) {
 
 bool GlobalValues::formula(const std::string& formula) {
   if (formula.find('$') != std::string::npos) return false;
-  auto start = formula.begin();
-  while ((start = std::find_if(start, formula.end(), in_word)) != formula.end()) {
-    const auto end = std::find_if_not(start, formula.end(), in_word);
-    const bool number = std::isdigit(static_cast<unsigned char>(*start)) != 0;
-    if (!number && !word({start, end})) return false;
-    start = end;
-  }
-  return true;
+  const std::vector<std::string> words = words_of_formula(formula);
+  return std::all_of(words.begin(), words.end(), [&](const std::string& one) { return word(one); });
 }
 
 bool GlobalValues::word(const std::string& word) {

@@ -13,6 +13,9 @@ class Fix;
 
 namespace tessera {
 
+// Its names and keywords, without the numbers.
+std::vector<std::string> words_of_formula(const std::string& formula);
+
 // Tells whether a value follows from the few numbers that a resident step reports, with no atom
 // read. LAMMPS declares nothing of the kind, so whatever is not known to be safe is taken not to
 // be.

@@ -127,7 +127,7 @@ HostVisits::Watcher HostVisits::watch(Fix* fix) const {
 }
 
 bool HostVisits::Watcher::due(bigint step) const {
-  return step % fix->nevery == 0 && (next_step == nullptr || *next_step == step);
+  return step % std::max(fix->nevery, 1) == 0 && (next_step == nullptr || *next_step == step);
 }
 
 Visit HostVisits::on(bigint step) {
@@ -141,15 +141,15 @@ Visit HostVisits::on(bigint step) {
     }
     if (step == output.next_restart) visit = Visit::ghosts;
   }
-  bool host_acts = false;
+  HostTurns earlier = HostTurns::none;
   for (Watcher& watcher : watchers_) {
-    if (watcher.on_device != nullptr && !host_acts) continue;
     if (!watcher.due(step)) continue;
     if (watcher.on_device != nullptr) {
-      if (!watcher.on_device->yield_end_of_step(step)) continue;
+      if (!watcher.on_device->yield_end_of_step(step, earlier)) continue;
       watcher.last_yielded = step;
     }
-    host_acts = true;
+    earlier =
+        std::max(earlier, watcher.visit == Visit::control ? HostTurns::write : HostTurns::read);
     visit = std::max(visit, watcher.visit);
   }
   return visit;
@@ -166,7 +166,11 @@ std::set<AtomStore::Field> HostVisits::dumped_fields(bigint step) const {
 
 void HostVisits::run_end_of_step_fixes(bigint step, Sampling* sampling) const {
   for (const Watcher& watcher : watchers_) {
-    if (watcher.on_device != nullptr ? watcher.last_yielded != step : !watcher.due(step)) continue;
+    if (!watcher.due(step)) continue;
+    if (watcher.on_device != nullptr && watcher.last_yielded != step) {
+      watcher.on_device->pass_end_of_step();
+      continue;
+    }
     auto* chunks = dynamic_cast<FixAveChunk*>(watcher.fix);
     if (chunks != nullptr && sampling != nullptr) {
       average_chunks(lmp_, *chunks, *sampling);
@@ -174,6 +178,12 @@ void HostVisits::run_end_of_step_fixes(bigint step, Sampling* sampling) const {
       watcher.fix->end_of_step();
     }
   }
+}
+
+bool HostVisits::has_unknown_fix() const {
+  return std::any_of(watchers_.begin(), watchers_.end(), [](const Watcher& watcher) {
+    return watcher.visit == Visit::control && watcher.on_device == nullptr;
+  });
 }
 
 std::vector<std::string> HostVisits::readers_of_atoms() const {
@@ -187,7 +197,7 @@ std::vector<std::string> HostVisits::readers_of_atoms() const {
     const bool on_device = watcher.on_device != nullptr;
     if (on_device ? !watcher.last_yielded : watcher.visit < Visit::atoms) continue;
     readers.push_back(fmt::format("fix {} {}{}", watcher.fix->id, watcher.fix->style,
-                                  on_device ? ", which follows a fix that acts on the host" : ""));
+                                  on_device ? ", whose turn the host takes" : ""));
   }
   return readers;
 }

@@ -43,6 +43,9 @@ class HostVisits {
   void run_end_of_step_fixes(LAMMPS_NS::bigint step, Sampling* sampling) const;
   // The output and the fixes that bring all atoms to the host.
   std::vector<std::string> readers_of_atoms() const;
+  // Whether a fix of the host's is given control.
+  bool has_unknown_fix() const;
+  bool may_need_ghosts() const { return for_atoms_ == Visit::ghosts || has_unknown_fix(); }
 
  private:
   struct Watcher {

@@ -10,6 +10,7 @@
 #include "runtime/tuning.h"
 #include "step/host_atoms.h"
 #include "step/obstacles.h"
+#include "step/wrapping.h"
 #include "update.h"
 
 namespace tessera {
@@ -29,22 +30,34 @@ double longest_move(const LAMMPS_NS::LAMMPS& lmp) {
 
 }  // namespace
 
-NeighborRules neighbor_rules(const LAMMPS_NS::LAMMPS& lmp) {
+NeighborRules neighbor_rules(LAMMPS_NS::LAMMPS& lmp, const HostVisits& visits, bool named_double) {
   const LAMMPS_NS::Neighbor& neighbor = *lmp.neighbor;
   // A rebuild shrink-wraps the box and drops the atoms outside it, so its step shows in the
   // results.
   const bool shrink_wrapped = lmp.domain->nonperiodic == 2;
   // Only LAMMPS's own exchange keeps the atoms of `atom_modify first` in front.
   const bool ordered = lmp.comm->nprocs > 1 && lmp.atom->firstgroupname != nullptr;
-  return {neighbor.every, neighbor.delay, neighbor.dist_check != 0, neighbor.build_once != 0,
-          shrink_wrapped || drops_atoms(lmp) || ordered};
+  const bool exact = named_double && wrapping_matters(lmp, visits);
+  // Here LAMMPS's ghosts would otherwise cost an extra rebuild, which wraps the atoms.
+  const bool settles = (lmp.comm->nprocs > 1 || lmp.comm->style == LAMMPS_NS::Comm::TILED) &&
+                       !visits.readers_of_atoms().empty();
+
+  NeighborRules rules{neighbor.every, neighbor.delay, neighbor.dist_check != 0,
+                      neighbor.build_once != 0};
+  rules.on_host = shrink_wrapped || drops_atoms(lmp) || ordered || (exact && settles);
+  rules.as_cpu = rules.on_host || exact;
+  const LAMMPS_NS::Domain& domain = *lmp.domain;
+  if (domain.box_change_size + domain.box_change_shape != 0 && read_box(lmp).periodic != Vec3i{}) {
+    rules.moving_box = domain.triclinic != 0 ? NeighborRules::MovingBox::triclinic
+                                             : NeighborRules::MovingBox::orthogonal;
+  }
+  return rules;
 }
 
 Ranges SkinChoice::ranges(const StyleSet& styles, const LAMMPS_NS::LAMMPS& lmp, System& system,
-                          RebuildSchedule& schedule) {
+                          const NeighborRules& rules, RebuildSchedule& schedule) {
   Ranges ranges = styles.ranges();
-  const NeighborRules rules = neighbor_rules(lmp);
-  if (!rules.check || rules.once || rules.on_host) return ranges;
+  if (!rules.is_free()) return ranges;
   if (std::exchange(chosen_at_load_, system.atoms.loads()) != system.atoms.loads()) {
     const double closing = 2 * system.ranks.largest(longest_move(lmp));
     const bool has_room = !system.ranks.any(

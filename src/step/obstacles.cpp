@@ -25,13 +25,20 @@ using namespace LAMMPS_NS::FixConst;
 constexpr int inside_step = INITIAL_INTEGRATE | POST_INTEGRATE | PRE_EXCHANGE | PRE_NEIGHBOR |
                             POST_NEIGHBOR | PRE_FORCE | PRE_REVERSE | POST_FORCE | FINAL_INTEGRATE;
 
+template <class Style>
+std::string on_host(const Style* style, const std::string& name) {
+  const auto* ours = dynamic_cast<const ForceStyle*>(style);
+  return ours != nullptr ? name + " on the CPU for " + ours->cpu_reason() : name;
+}
+
 void add_force_styles(const LAMMPS_NS::LAMMPS& lmp, std::vector<std::string>& obstacles) {
   for_each_force_style(lmp, [&](auto& style, const char* kind, const std::string& name) {
-    if (dynamic_cast<ForceStyle*>(&style) != nullptr || is_placeholder(name)) return;
+    if (on_device(&style) != nullptr || is_placeholder(name)) return;
     const auto subs = sub_styles(style);
-    if (subs.empty()) obstacles.push_back(fmt::format("{}_style {}", kind, name));
+    if (subs.empty()) obstacles.push_back(fmt::format("{}_style {}", kind, on_host(&style, name)));
     for (const auto& sub : subs) {
-      const std::string cause = fmt::format("{}_style {} with {}", kind, name, sub.name);
+      const std::string cause =
+          fmt::format("{}_style {} with {}", kind, name, on_host(sub.style, sub.name));
       if (needs_host(sub) && std::count(obstacles.begin(), obstacles.end(), cause) == 0)
         obstacles.push_back(cause);
     }
@@ -106,7 +113,8 @@ std::vector<std::string> force_styles_on_host(const LAMMPS_NS::LAMMPS& lmp) {
 bool forces_involve_host(const LAMMPS_NS::LAMMPS& lmp) {
   std::vector<std::string> causes = force_styles_on_host(lmp);
   add_host_reader(lmp.force->pair, causes);
-  return !causes.empty() || lmp.modify->n_pre_force + lmp.modify->n_pre_reverse > 0;
+  // Fix GPU has one of those hooks, and does nothing to the atoms in it.
+  return !causes.empty() || lmp.modify->n_pre_force > 0 || lmp.modify->n_pre_reverse > 1;
 }
 
 std::vector<std::string> obstacles_to_residence(LAMMPS_NS::LAMMPS* lmp, const Options& options) {

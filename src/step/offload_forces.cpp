@@ -56,6 +56,7 @@ void OffloadForces::upload(bool with_velocities) {
   system_.device.activate();
   system_.timer.set_measuring(is_timed(*lmp_));
   system_.atoms.keep_velocities(with_velocities);
+  precision_.apply();
   styles_.update_terms();
   link_.send_atoms();
   if (with_velocities) link_.send(AtomStore::Field::velocity);
@@ -74,7 +75,10 @@ void OffloadForces::start_download() {
 void OffloadForces::collect(HostForces host_forces) {
   if (jobs_.empty()) return;
   guarded([&] {
-    offload_.finish();
+    offload_.finish([&] {
+      precision_.use_double(lmp_->update->ntimestep);
+      styles_.update_terms();
+    });
     link_.take_forces(offload_, host_forces);
     for (const auto& [style, request] : jobs_) deliver_tallies(forces_, *style, request);
   });

@@ -4,6 +4,7 @@
 
 #include "step/atom_link.h"
 #include "step/offload.h"
+#include "step/precision_choice.h"
 #include "step/style_set.h"
 
 namespace tessera {
@@ -11,11 +12,12 @@ namespace tessera {
 // Evaluates force styles on the device for atoms that live in LAMMPS's arrays.
 class OffloadForces {
  public:
-  OffloadForces(LAMMPS_NS::LAMMPS* lmp, System& system, ForceSet& forces, AtomLink& link,
-                StyleSet& styles)
+  OffloadForces(LAMMPS_NS::LAMMPS* lmp, System& system, ForceSet& forces,
+                PrecisionChoice& precision, AtomLink& link, StyleSet& styles)
       : lmp_(lmp),
         system_(system),
         forces_(forces),
+        precision_(precision),
         link_(link),
         styles_(styles),
         offload_(system, forces) {}
@@ -30,6 +32,7 @@ class OffloadForces {
     compute();
     deferring_ = false;
   }
+  bool is_deferring() const { return deferring_; }
   bool has_deferred() const { return !jobs_.empty(); }
   void start_download();
   void collect(HostForces host_forces = HostForces::partial_sums);
@@ -50,6 +53,7 @@ class OffloadForces {
   LAMMPS_NS::LAMMPS* lmp_;
   System& system_;
   ForceSet& forces_;
+  PrecisionChoice& precision_;
   AtomLink& link_;
   StyleSet& styles_;
   Offload offload_;

@@ -14,6 +14,7 @@
 #include "output.h"
 #include "pair/scale_factors.h"
 #include "plugin/errors.h"
+#include "step/host_atoms.h"
 #include "step/host_lists.h"
 #include "step/lockstep.h"
 #include "step/obstacles.h"
@@ -30,6 +31,9 @@ using LAMMPS_NS::Timer;
 // The device gets at most this many steps to work on while the host writes a dump.
 constexpr int max_steps_behind_dump = 1000;
 
+// No barostat means to stretch an edge this much in one run.
+constexpr double max_box_growth = 1e6;
+
 constexpr int per_atom_energy = LAMMPS_NS::ENERGY_ATOM;
 constexpr int per_atom_virial = LAMMPS_NS::VIRIAL_ATOM;
 
@@ -40,11 +44,13 @@ std::unique_ptr<Stepper> make_stepper(System& system, ForceSet& forces) {
 
 }  // namespace
 
-ResidentRun::ResidentRun(LAMMPS_NS::LAMMPS* lmp, System& system, ForceSet& forces, AtomLink& link,
-                         StyleSet& styles, const OffloadForces& offload)
+ResidentRun::ResidentRun(LAMMPS_NS::LAMMPS* lmp, System& system, ForceSet& forces,
+                         PrecisionChoice& precision, AtomLink& link, StyleSet& styles,
+                         const OffloadForces& offload)
     : lmp_(lmp),
       system_(system),
       forces_(forces),
+      precision_(precision),
       link_(link),
       styles_(styles),
       offload_(offload),
@@ -52,31 +58,69 @@ ResidentRun::ResidentRun(LAMMPS_NS::LAMMPS* lmp, System& system, ForceSet& force
       sampling_(lmp, system, forces, styles),
       late_dumps_(lmp) {}
 
-// A program that catches the ERROR gets the atoms of the step that failed.
 template <class Function>
 void ResidentRun::guarded(Function function) {
-  try {
-    with_lammps_errors(lmp_, [&] {
-      try {
-        function();
-      } catch (const Halted& halted) {
-        lmp_->update->ntimestep = halted.step;
-        link_.fetch_box();
-        link_.fetch_atoms();
-        throw;
-      }
+  // After an error of its own, a rank cannot count on the others.
+  const auto unless_alone = [&](Damage damage) {
+    return system_.ranks.several() ? Damage::out_of_reach : damage;
+  };
+  with_lammps_errors(lmp_, [&] {
+    try {
+      function();
+    } catch (const SharedError&) {
+      recover(Damage::halted);
+      throw;
+    } catch (const LAMMPS_NS::LAMMPSAbortException&) {
+      recover(unless_alone(Damage::none));
+      throw;
+    } catch (const LAMMPS_NS::LAMMPSException&) {
+      recover(Damage::none);
+      throw;
+    } catch (...) {
+      recover(unless_alone(Damage::halted));
+      throw;
+    }
+  });
+}
+
+// A program that catches the ERROR may go on, so LAMMPS gets all of the step that its clock shows.
+// That is the last whole one, unless the device has halted in the middle of a step.
+void ResidentRun::recover(Damage damage) {
+  // The first error is the one to report.
+  const auto attempt = [](auto action) {
+    try {
+      action();
+      return true;
+    } catch (const std::exception&) {
+      return false;
+    }
+  };
+  attempt([&] { damage == Damage::none ? write_late_dumps() : late_dumps_.write(); });
+  attempt([&] { late_dumps_.finish(); });
+  if (atoms_on_device_ && damage == Damage::none && !attempt([&] { stepper_->wait(); }))
+    damage = Damage::halted;
+  if (atoms_on_device_ && damage != Damage::out_of_reach) {
+    attempt([&] {
+      lmp_->update->ntimestep = stepper_->abandon();
+      fetch_numbers();
+      fetch_atoms();
     });
-  } catch (...) {
-    running_ = atoms_on_device_ = false;
-    link_.atoms_rearranged();
-    late_dumps_.write();
-    late_dumps_.finish();
-    throw;
   }
+  if (damage == Damage::none) {
+    attempt([&] {
+      settle();
+      restore_host_lists();
+    });
+  }
+  running_ = atoms_on_device_ = false;
+  link_.atoms_rearranged();
 }
 
 void ResidentRun::begin() {
   visits_.survey(lmp_);
+  rules_ = neighbor_rules(*lmp_, visits_, precision_.is_named_double());
+  const Vec3d box = read_box(*lmp_).bounding_size();
+  system_.sites.limit_box(max_box_growth * max(box.x, max(box.y, box.z)));
   scales_vary_ = !scale_variables(*lmp_).empty();
   fixes_.clear();
   rebuilding_fixes_.clear();
@@ -94,13 +138,21 @@ void ResidentRun::begin() {
 void ResidentRun::start(LAMMPS_NS::bigint step) {
   system_.device.activate();
   builds_at_start_ = lmp_->neighbor->ncalls;
+  dangers_at_start_ = lmp_->neighbor->ndanger;
   adaptations_.survey(*lmp_);
   send_everything();
   stepper_->start(step, lmp_->neighbor->ago,
                   {lammps_warnings(lmp_), [this](std::int64_t at) { rebuild_on_host(at); },
                    [this](const std::vector<Leaver>& leavers) { migrate(leavers); },
-                   [this](std::int64_t at) { return retune(at); }});
+                   [this](std::int64_t at) { return retune(at); },
+                   [this](std::int64_t at) { use_double(at); }});
   link_.send(AtomStore::Field::force);
+}
+
+void ResidentRun::use_double(std::int64_t step) {
+  const PrecisionChoice::Scope scope(precision_, PrecisionChoice::Purpose::dynamics);
+  precision_.use_double(step);
+  styles_.update_terms();
 }
 
 bool ResidentRun::retune(std::int64_t step) {
@@ -123,6 +175,8 @@ Rebuild ResidentRun::adapt(bool steps_queued) {
 }
 
 void ResidentRun::send_everything() {
+  const PrecisionChoice::Scope scope(precision_, PrecisionChoice::Purpose::dynamics);
+  precision_.apply();
   styles_.update_terms();
   link_.send_atoms();
   system_.atoms.keep_velocities(true);
@@ -130,8 +184,8 @@ void ResidentRun::send_everything() {
   link_.send_images();
   styles_.update_topologies();
 
-  const Ranges ranges = skin_.ranges(styles_, *lmp_, system_, stepper_->schedule());
-  Stepper::Setup setup{{}, {}, ranges, neighbor_rules(*lmp_)};
+  const Ranges ranges = skin_.ranges(styles_, *lmp_, system_, rules_, stepper_->schedule());
+  Stepper::Setup setup{{}, {}, ranges, rules_};
   for (ForceStyle* style : styles_.all()) {
     if (!style->computes()) continue;
     style->before_evaluation();
@@ -142,16 +196,22 @@ void ResidentRun::send_everything() {
   stepper_->configure(setup);
 }
 
-Rebuild ResidentRun::rebuild_wanted(bool needs_ghosts, bool last) const {
+Rebuild ResidentRun::rebuild_wanted(Visit visit, bool tallies_atoms, bool last) const {
   const LAMMPS_NS::bigint now = lmp_->update->ntimestep;
   for (const LAMMPS_NS::Fix* fix : rebuilding_fixes_) {
     if (fix->next_reneighbor == now) return Rebuild::on_host;
   }
   if (now == lmp_->output->next_restart && lmp_->output->restart_flag != 0) return Rebuild::counted;
+  if (rules_.on_host) return Rebuild::as_scheduled;
   // LAMMPS finds the ghosts of atoms outside their subdomain only on one rank, and not with tiles.
+  const bool needs_ghosts = visit >= Visit::ghosts || tallies_atoms;
   const bool tiled = lmp_->comm->style == LAMMPS_NS::Comm::TILED;
-  const bool settles = system_.ranks.several() ? needs_ghosts : tiled && (needs_ghosts || last);
-  return settles && !neighbor_rules(*lmp_).on_host ? Rebuild::to_settle : Rebuild::as_scheduled;
+  if (system_.ranks.several() ? needs_ghosts : tiled && (needs_ghosts || last))
+    return Rebuild::to_settle;
+  // LAMMPS's grids and meshes reach half of its own skin beyond the box, and our lists last longer.
+  const bool uses_grids = visit >= Visit::ghosts || (last && visits_.may_need_ghosts());
+  return uses_grids && rules_.is_free() && !system_.ranks.several() ? Rebuild::to_settle
+                                                                    : Rebuild::as_scheduled;
 }
 
 Visit ResidentRun::plan_visit(bool last) {
@@ -159,14 +219,8 @@ Visit ResidentRun::plan_visit(bool last) {
   Visit visit = visits_.on(now);
   if (visit >= Visit::atoms) ++steps_with_atoms_;
   if (last) visit = std::max(visit, Visit::atoms);
-  try {
-    for (DeviceFix* fix : fixes_) {
-      if (fix->begin_step(now)) visit = std::max(visit, Visit::ghosts);
-    }
-  } catch (const LAMMPS_NS::LAMMPSException&) {
-    // A variable has failed, on all ranks alike. The steps before this one are sound.
-    end();
-    throw;
+  for (DeviceFix* fix : fixes_) {
+    if (fix->begin_step(now)) visit = std::max(visit, Visit::ghosts);
   }
   return visit;
 }
@@ -174,7 +228,18 @@ Visit ResidentRun::plan_visit(bool last) {
 void ResidentRun::step(int eflag, int vflag, bool last) {
   guarded([&] {
     const LAMMPS_NS::bigint now = lmp_->update->ntimestep;
-    Visit visit = plan_visit(last);
+    const bool was_running = running_;
+    Visit visit = Visit::none;
+    try {
+      visit = plan_visit(last);
+      if (!running_) start(now - 1);
+    } catch (...) {
+      // The step has not begun.
+      lmp_->update->ntimestep = now - 1;
+      throw;
+    }
+    running_ = atoms_on_device_ = host_lists_stale_ = true;
+
     eflag_ = eflag;
     vflag_ = vflag;
     if (visit < Visit::atoms) {
@@ -186,11 +251,7 @@ void ResidentRun::step(int eflag, int vflag, bool last) {
     // LAMMPS asks for per-atom tallies whenever anything is due, also if nothing will read them.
     const Request for_host = request_of(eflag_, vflag_);
     const Request request = visit >= Visit::tallies ? request_of(eflag, vflag) : for_host;
-    Rebuild wanted = rebuild_wanted(visit >= Visit::ghosts || for_host.per_atom(), last);
-
-    const bool was_running = running_;
-    if (!running_) start(now - 1);
-    running_ = atoms_on_device_ = host_lists_stale_ = true;
+    Rebuild wanted = rebuild_wanted(visit, for_host.per_atom(), last);
     wanted = std::max(wanted, adapt(was_running));
     // Only then does a fix say when it acts next.
     if (wanted == Rebuild::on_host) visit = std::max(visit, Visit::numbers);
@@ -247,25 +308,20 @@ void ResidentRun::end() {
   if (atoms_on_device_) {
     guarded([&] { fetch(Visit::atoms); });
   }
-  // LAMMPS's ghosts are restored next, and commands between runs expect atoms with their owners.
-  if (running_) {
-    guarded([&] {
-      if (!stepper_->settle()) return;
-      link_.restore_atom_map();
-      host_lists_stale_ = true;
-    });
-  }
-  running_ = false;
+  guarded([&] { settle(); });
+}
+
+// LAMMPS's ghosts are restored next, and commands between runs expect atoms with their owners.
+void ResidentRun::settle() {
+  if (!std::exchange(running_, false) || !stepper_->settle()) return;
+  link_.restore_atom_map();
+  host_lists_stale_ = true;
 }
 
 void ResidentRun::fetch(Visit visit) {
   stepper_->wait();
   fetch_numbers();
-  if (visit >= Visit::atoms) {
-    link_.fetch_atoms();
-    for (DeviceFix* fix : fixes_) fix->fetch_atom_state();
-    atoms_on_device_ = false;
-  }
+  if (visit >= Visit::atoms) fetch_atoms();
   // Per-atom tallies are sized and cleared for the ghosts too, so those must be settled first.
   if (visit >= Visit::ghosts || request_of(eflag_, vflag_).per_atom()) restore_host_lists();
   std::vector<TallyOwner*> owners(styles_.all().begin(), styles_.all().end());
@@ -273,17 +329,24 @@ void ResidentRun::fetch(Visit visit) {
   deliver_step_tallies(*lmp_, forces_, owners, eflag_, vflag_);
 }
 
+void ResidentRun::fetch_atoms() {
+  link_.fetch_atoms();
+  for (DeviceFix* fix : fixes_) fix->fetch_atom_state();
+  atoms_on_device_ = false;
+}
+
 void ResidentRun::fetch_numbers() {
   link_.fetch_box();
   for (DeviceFix* fix : fixes_) fix->fetch_state();
   lmp_->neighbor->ago = stepper_->age();
   lmp_->neighbor->ncalls = builds_at_start_ + stepper_->rebuilds();
+  lmp_->neighbor->ndanger = dangers_at_start_ + stepper_->dangerous_rebuilds();
   link_.accept_host_builds();
 }
 
 void ResidentRun::restore_host_lists() {
   if (!std::exchange(host_lists_stale_, false)) return;
-  if (system_.ranks.several() && neighbor_rules(*lmp_).on_host) {
+  if (system_.ranks.several() && rules_.on_host) {
     // They date from the last rebuild, as they would on the CPU.
     lmp_->comm->forward_comm();
   } else {
@@ -305,10 +368,13 @@ void ResidentRun::rebuild_on_host(std::int64_t step) {
   fetch_numbers();
   link_.fetch_atoms();
   for (DeviceFix* fix : fixes_) fix->before_host_rebuild();
+  // The fixes that act in a rebuild may read computes. If one fails, the host has the last word.
+  running_ = atoms_on_device_ = host_lists_stale_ = false;
   reneighbor_on_host(lmp_);
   adaptations_.apply(step);
   link_.atoms_rearranged();
   send_everything();
+  running_ = atoms_on_device_ = host_lists_stale_ = true;
   lmp_->update->ntimestep = queued_to;
 }
 

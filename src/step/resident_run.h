@@ -20,8 +20,8 @@ class DeviceSample;
 // the steps when it needs it, and picks up whatever the host changed.
 class ResidentRun {
  public:
-  ResidentRun(LAMMPS_NS::LAMMPS* lmp, System& system, ForceSet& forces, AtomLink& link,
-              StyleSet& styles, const OffloadForces& offload);
+  ResidentRun(LAMMPS_NS::LAMMPS* lmp, System& system, ForceSet& forces, PrecisionChoice& precision,
+              AtomLink& link, StyleSet& styles, const OffloadForces& offload);
 
   void begin();
   // LAMMPS's clock and tally flags are set for the step.
@@ -41,27 +41,35 @@ class ResidentRun {
  private:
   template <class Function>
   void guarded(Function function);
+  // What an error leaves of the device's state.
+  enum class Damage { none, halted, out_of_reach };
+  void recover(Damage damage);
   void start(LAMMPS_NS::bigint step);
+  void use_double(std::int64_t step);
   void send_everything();
   bool retune(std::int64_t step);
   Rebuild adapt(bool steps_queued);
-  Rebuild rebuild_wanted(bool needs_ghosts, bool last) const;
+  Rebuild rebuild_wanted(Visit visit, bool tallies_atoms, bool last) const;
   Visit plan_visit(bool last);
   void visit_host(Visit visit);
   void write_late_dumps();
   void fetch(Visit visit);
   void fetch_numbers();
+  void fetch_atoms();
+  void settle();
   void migrate(const std::vector<Leaver>& leavers);
   void rebuild_on_host(std::int64_t step);
 
   LAMMPS_NS::LAMMPS* lmp_;
   System& system_;
   ForceSet& forces_;
+  PrecisionChoice& precision_;
   AtomLink& link_;
   StyleSet& styles_;
   const OffloadForces& offload_;
   std::unique_ptr<Stepper> stepper_;
   HostVisits visits_;
+  NeighborRules rules_;
   Sampling sampling_;
   LateDumps late_dumps_;
   Adaptations adaptations_;
@@ -79,6 +87,7 @@ class ResidentRun {
   int eflag_ = 0;
   int vflag_ = 0;
   LAMMPS_NS::bigint builds_at_start_ = 0;
+  LAMMPS_NS::bigint dangers_at_start_ = 0;
   SkinChoice skin_;
 };
 

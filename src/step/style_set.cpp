@@ -10,12 +10,15 @@
 namespace tessera {
 
 void StyleSet::add(ForceStyle& style) {
+  if (std::count(styles_.begin(), styles_.end(), &style) != 0) return;
   styles_.push_back(&style);
   forces_.mark_outdated();
 }
 
 void StyleSet::remove(ForceStyle& style) {
-  styles_.erase(std::find(styles_.begin(), styles_.end(), &style));
+  const auto found = std::find(styles_.begin(), styles_.end(), &style);
+  if (found == styles_.end()) return;
+  styles_.erase(found);
   forces_.mark_outdated();
 }
 

@@ -1,6 +1,7 @@
 // The sub-styles of LAMMPS's hybrid force styles.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <typeinfo>
 #include <vector>
@@ -17,8 +18,8 @@ namespace tessera {
 
 // Names the protected members; it is never instantiated.
 struct PairHybridMembers : LAMMPS_NS::PairHybridScaled {
-  using PairHybrid::keywords, PairHybrid::nstyles, PairHybrid::special_coul, PairHybrid::special_lj,
-      PairHybrid::styles;
+  using PairHybrid::compute_tally, PairHybrid::keywords, PairHybrid::nstyles,
+      PairHybrid::special_coul, PairHybrid::special_lj, PairHybrid::styles;
   using PairHybridScaled::scaleidx, PairHybridScaled::scaleval, PairHybridScaled::scalevars;
 };
 
@@ -30,6 +31,8 @@ struct SubStyle {
   // Null where it has the global ones.
   const double* special_lj = nullptr;
   const double* special_coul = nullptr;
+  const char* scale_variable = nullptr;  // null if the scale is a number
+  bool calls_tally_computes = false;
 };
 
 // Each of these is empty unless the style is a hybrid. A class that another package derives from
@@ -51,8 +54,22 @@ inline std::vector<SubStyle<LAMMPS_NS::Pair>> sub_styles(const LAMMPS_NS::Pair& 
     all[k] = {(hybrid.*&Members::styles)[k], (hybrid.*&Members::keywords)[k],
               scaled ? scales[k] : 1, (hybrid.*&Members::special_lj)[k],
               (hybrid.*&Members::special_coul)[k]};
+    all[k].calls_tally_computes = (hybrid.*&Members::compute_tally)[k] != 0;
+    if (!scaled) continue;
+    const auto& with_factors = static_cast<const PairHybridScaled&>(style);
+    if (const int variable = (with_factors.*&Members::scaleidx)[k]; variable >= 0)
+      all[k].scale_variable = (with_factors.*&Members::scalevars)[variable].c_str();
   }
   return all;
+}
+
+// Nothing unless `part` is a sub-style of `style`.
+inline std::optional<SubStyle<LAMMPS_NS::Pair>> as_sub_style(const LAMMPS_NS::Pair& style,
+                                                             const LAMMPS_NS::Pair& part) {
+  for (const SubStyle<LAMMPS_NS::Pair>& sub : sub_styles(style)) {
+    if (sub.style == &part) return sub;
+  }
+  return std::nullopt;
 }
 
 template <class Hybrid, class Style>

@@ -1,6 +1,7 @@
 #include "step/verlet_gpu.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "angle.h"
 #include "atom.h"
@@ -8,6 +9,7 @@
 #include "comm.h"
 #include "compute/temperatures.h"
 #include "dihedral.h"
+#include "fix.h"
 #include "force.h"
 #include "improper.h"
 #include "kspace.h"
@@ -28,6 +30,7 @@
 namespace tessera {
 
 using LAMMPS_NS::Timer;
+using Purpose = PrecisionChoice::Purpose;
 
 namespace {
 
@@ -53,9 +56,23 @@ bool VerletGPU::choose_resident() {
   return obstacles.empty();
 }
 
+// Fix hmc accepts or rejects its move by the energies of the steps themselves.
+Purpose VerletGPU::purpose_of_step() const {
+  for (const LAMMPS_NS::Fix* fix : modify->get_fix_list()) {
+    const bool weighs = update->setupflag != 0 || update->ntimestep % max(fix->nevery, 1) == 0;
+    if (weighs && std::strcmp(fix->style, "hmc") == 0) return Purpose::differences;
+  }
+  return Purpose::dynamics;
+}
+
 void VerletGPU::setup(int output_flag) {
   choose_resident();
-  context_->report.announce_step();
+  const bool takes_steps = update->nsteps > 0;
+  context_->report.announce_step(takes_steps ? Purpose::dynamics : Purpose::differences);
+  update->setupflag = 1;
+  // Fix GPU ends it once the forces are there, before other fixes and the output have their turn.
+  const PrecisionChoice::Scope scope(context_->precision,
+                                     takes_steps ? purpose_of_step() : Purpose::differences);
   Verlet::setup(output_flag);
 }
 
@@ -132,7 +149,10 @@ void VerletGPU::offload_step() {
     comm->forward_comm();
     timer->stamp(Timer::COMM);
   }
-  if (verifies) verify_styles(lmp, context_->styles, [&] { force_clear(); });
+  if (verifies) {
+    const PrecisionChoice::Scope scope(context_->precision, Purpose::dynamics);
+    verify_styles(lmp, context_->styles, [&] { force_clear(); });
+  }
 
   // Where nothing adds to them first, the device's forces replace the old ones.
   host_forces_ = HostForces::outdated;
@@ -178,18 +198,19 @@ void VerletGPU::clear_forces() {
 // hybrid that LAMMPS drives counts as the host's: it reads each sub-style's results as soon as that
 // returns.
 void VerletGPU::compute_offloaded_forces(bool updates_ghosts) {
+  const PrecisionChoice::Scope scope(context_->precision, purpose_of_step());
   OffloadForces& offload = context_->offload;
-  const auto compute = [&](auto* style, bool on_device, Timer::ttype timed_as) {
+  const auto compute = [&](auto* style, bool device_pass, Timer::ttype timed_as) {
     if (style == nullptr) return;
     const bool in_parts = launches_in_parts(*style, vflag);
-    if ((in_parts || dynamic_cast<ForceStyle*>(style) != nullptr) != on_device) return;
+    if ((in_parts || on_device(style) != nullptr) != device_pass) return;
     if (in_parts) {
       start_hybrid_tallies(*style, eflag, vflag);
       offload.defer([&] {
         for_each_device_sub_style(*style,
                                   [&](const auto& sub) { sub.style->compute(eflag, vflag); });
       });
-    } else if (on_device) {
+    } else if (device_pass) {
       offload.defer([&] { style->compute(eflag, vflag); });
     } else {
       clear_forces();
@@ -199,17 +220,17 @@ void VerletGPU::compute_offloaded_forces(bool updates_ghosts) {
   };
 
   // The pair style goes before all else: dihedrals tally into it, and it may sum f . r.
-  for (const bool on_device : {true, false}) {
-    if (pair_compute_flag != 0) compute(force->pair, on_device, Timer::PAIR);
+  for (const bool device_pass : {true, false}) {
+    if (pair_compute_flag != 0) compute(force->pair, device_pass, Timer::PAIR);
   }
-  for (const bool on_device : {true, false}) {
-    if (!on_device) offload.start_download();
-    if (kspace_compute_flag != 0) compute(force->kspace, on_device, Timer::KSPACE);
+  for (const bool device_pass : {true, false}) {
+    if (!device_pass) offload.start_download();
+    if (kspace_compute_flag != 0) compute(force->kspace, device_pass, Timer::KSPACE);
     if (atom->molecular == LAMMPS_NS::Atom::ATOMIC) continue;
-    compute(force->bond, on_device, Timer::BOND);
-    compute(force->angle, on_device, Timer::BOND);
-    compute(force->dihedral, on_device, Timer::BOND);
-    compute(force->improper, on_device, Timer::BOND);
+    compute(force->bond, device_pass, Timer::BOND);
+    compute(force->angle, device_pass, Timer::BOND);
+    compute(force->dihedral, device_pass, Timer::BOND);
+    compute(force->improper, device_pass, Timer::BOND);
   }
   if (updates_ghosts) {
     comm->forward_comm();

@@ -19,8 +19,12 @@ class VerletGPU final : public LAMMPS_NS::Verlet {
   void run(int steps) override;
   void cleanup() override;
 
+  // Of the last `package gpu`, for the next.
+  Options package_options;
+
  private:
   bool choose_resident();
+  PrecisionChoice::Purpose purpose_of_step() const;
   void run_resident(int steps);
   // False once all steps are done, or the time is up.
   bool goes_on(int done, int steps);

@@ -44,7 +44,7 @@ void DeviceScene::evaluate(ForceTerm& term, Request request) {
   Offload offload(system, forces);
   offload.begin(true, 0, fail_on_warning);
   offload.add(term, request);
-  offload.finish();
+  offload.finish([] { throw Error("the forces overflow a float"); });
 }
 
 HaltCause DeviceScene::check_lists() {

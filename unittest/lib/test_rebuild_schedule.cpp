@@ -15,12 +15,21 @@ RebuildSchedule schedule_for(const NeighborRules& rules) {
   return schedule;
 }
 
-Ages ages_when(const RebuildSchedule& schedule, bool (RebuildSchedule::*holds)(int) const) {
+template <class Holds>
+Ages ages_when(Holds holds) {
   Ages ages;
   for (int age = 1; age <= 12; ++age) {
-    if ((schedule.*holds)(age)) ages.push_back(age);
+    if (holds(age)) ages.push_back(age);
   }
   return ages;
+}
+
+Ages due_ages(const RebuildSchedule& schedule) {
+  return ages_when([&](int age) { return schedule.rebuild_due(age); });
+}
+
+Ages checked_ages(const RebuildSchedule& schedule) {
+  return ages_when([&](int age) { return schedule.distance_check(age) != DistanceCheck::none; });
 }
 
 struct Counts {
@@ -49,30 +58,30 @@ Counts play(RebuildSchedule& schedule, int steps, double use_per_step) {
 TEST(RebuildSchedule, CheckNoKeepsTheUsersSteps) {
   RebuildSchedule schedule = schedule_for({3, 5, false});
   schedule.note_halt(2);
-  EXPECT_EQ(ages_when(schedule, &RebuildSchedule::rebuild_due), (Ages{6, 9, 12}));
-  EXPECT_EQ(ages_when(schedule, &RebuildSchedule::checks_displacement), Ages{});
+  EXPECT_EQ(due_ages(schedule), (Ages{6, 9, 12}));
+  EXPECT_EQ(checked_ages(schedule), Ages{});
   EXPECT_FALSE(schedule.restarts_after_halt());
 }
 
 TEST(RebuildSchedule, OnceNeitherRebuildsNorChecks) {
   for (const bool check : {false, true}) {
     const RebuildSchedule schedule = schedule_for({1, 0, check, true});
-    EXPECT_EQ(ages_when(schedule, &RebuildSchedule::rebuild_due), Ages{});
-    EXPECT_EQ(ages_when(schedule, &RebuildSchedule::checks_displacement), Ages{});
+    EXPECT_EQ(due_ages(schedule), Ages{});
+    EXPECT_EQ(checked_ages(schedule), Ages{});
   }
 }
 
-TEST(RebuildSchedule, OnTheHostItChecksOnTheCpusSteps) {
+TEST(RebuildSchedule, AsTheCpuItChecksOnTheCpusSteps) {
   const RebuildSchedule schedule = schedule_for({4, 5, true, false, true});
-  EXPECT_EQ(ages_when(schedule, &RebuildSchedule::rebuild_due), Ages{});
-  EXPECT_EQ(ages_when(schedule, &RebuildSchedule::checks_displacement), (Ages{8, 12}));
+  EXPECT_EQ(due_ages(schedule), Ages{});
+  EXPECT_EQ(checked_ages(schedule), (Ages{8, 12}));
 }
 
 TEST(RebuildSchedule, CheckYesChecksEveryStepWhateverTheDelay) {
   RebuildSchedule schedule = schedule_for({4, 5, true});
   schedule.guess_interval(11);
-  EXPECT_EQ(ages_when(schedule, &RebuildSchedule::rebuild_due), (Ages{11, 12}));
-  EXPECT_EQ(ages_when(schedule, &RebuildSchedule::checks_displacement).size(), 12U);
+  EXPECT_EQ(due_ages(schedule), (Ages{11, 12}));
+  EXPECT_EQ(checked_ages(schedule).size(), 12U);
 }
 
 TEST(RebuildSchedule, SettlesNearTheLongestSafeInterval) {

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "lammps.h"
+#include "pair.h"
+
+namespace tessera {
+
+// What in the script needs the CPU class of a /gpu pair style or sub-style, whatever its potential.
+// Empty if nothing does. Call it from init_style().
+std::string find_cpu_reason(LAMMPS_NS::LAMMPS& lmp, LAMMPS_NS::Pair& pair);
+
+// Whether hybrid/scaled multiplies its forces by an atom-style variable.
+bool has_per_atom_factor(const LAMMPS_NS::LAMMPS& lmp, const LAMMPS_NS::Pair& pair);
+
+}  // namespace tessera
