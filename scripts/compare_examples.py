@@ -18,13 +18,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from comparison import (
-    ON_GPU,
     TIMED_OUT,
     Columns,
     Gap,
     difference,
     failure,
     make_parser,
+    on_gpu,
     run_lammps,
     thermo_rows,
 )
@@ -35,7 +35,6 @@ TOLERANCE = 1e-6
 # own result to the GPU's.
 CORRECTIONS = {
     "the CPU's list schedule misses pairs": "neigh_modify every 1 delay 0 check yes once no\n",
-    "the CPU's f.r is not its tallied virial": "pair_modify nofdotr\n",
 }
 # Or if this, which changes only the order of its sums, moves the CPU's result a tenth as far.
 REORDER = "atom_modify sort 0 0\n"
@@ -116,7 +115,7 @@ def explain(path: Path, args: argparse.Namespace, cpu: str, gap: Gap) -> str:
         corrected = run(path, args, [], command)
         if failure(corrected) or thermo_gap(cpu, corrected).share <= TOLERANCE:
             continue
-        if thermo_gap(corrected, run(path, args, ON_GPU, command)).share <= TOLERANCE:
+        if thermo_gap(corrected, run(path, args, on_gpu(), command)).share <= TOLERANCE:
             return reason
     reordered = run(path, args, [], REORDER)
     own = thermo_gap(cpu, reordered)
@@ -135,7 +134,7 @@ def judge(path: Path, args: argparse.Namespace) -> Outcome:
     if max(sizes) > args.max_atoms:
         return Outcome("too large", f"{max(sizes)} atoms")
 
-    gpu = run(path, args, ON_GPU)
+    gpu = run(path, args, on_gpu())
     if error := failure(gpu):
         return Outcome("failing", error)
     notes = []

@@ -12,7 +12,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-ON_GPU = ["-sf", "gpu", "-pk", "gpu", "1", "precision", "double"]
 TIMED_OUT = "timed out"
 
 Columns = dict[str, list[float]]
@@ -21,6 +20,10 @@ Columns = dict[str, list[float]]
 class Gap(NamedTuple):
     share: float  # of the column's largest value
     text: str
+
+
+def on_gpu(precision: str = "double") -> list[str]:
+    return ["-sf", "gpu", *["-pk", "gpu", "1", "precision", precision] * (precision != "auto")]
 
 
 def make_parser(description: str | None) -> argparse.ArgumentParser:

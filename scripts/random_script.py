@@ -1,7 +1,7 @@
 """Makes a small LAMMPS script from a seed: a box, styles, fixes, samplers and edits between runs.
 
-No script draws noise, so the CPU and the GPU must agree to rounding. All are in reduced units,
-except the crystals.
+No script draws noise, so the CPU and the GPU must agree to rounding: that of a double, unless the
+script has dynamics and names no precision. All are in reduced units, except the crystals.
 """
 
 import itertools
@@ -15,7 +15,10 @@ from random_styles import (
     BONDED,
     CHARGED_PAIRS,
     CRYSTALS,
+    DIFFERENCES,
+    DISASTERS,
     EDITS,
+    EVALUATIONS,
     EVAPORATION,
     FORCE_FIXES,
     LONG_RANGE_PAIRS,
@@ -79,7 +82,10 @@ class Script:
         self.periodic = self.boundary == "p p p"
         self.tilted = self.boundary in ("p p p", "p p s") and self.chance(0.3)
         self.ranks = self.pick(1, 1, 1, 2, 3, 4)
-        self.constrained = self.long_range = self.wraps_matter = False
+        self.precision = self.pick("double", "double", "auto")
+        self.takes_steps = self.chance(0.5 if self.precision == "auto" else 0.9)
+        self.mixed = self.precision == "auto" and self.takes_steps
+        self.constrained = self.long_range = False
         self.files = {"data": ""} if self.kind == "crystal" else {"data": self.data_file()}
         self.columns = [COLUMNS]
 
@@ -87,10 +93,18 @@ class Script:
         parts = [self.dynamics() + self.lists(), self.samplers()]
         self.dice.shuffle(parts)
         settings = [*forces, *self.masses(), *parts[0], *parts[1], *self.thermo()]
-        lines = [*system, *settings, self.run()]
+        self.set_up = [*system, *settings]
+        lines = [*self.set_up, self.run()]
         for _ in range(self.pick(0, 1, 1, 2, 3)):
             lines += [*self.edit(settings), self.run()]
         self.files["in.random"] = "\n".join([*lines, FINAL_DUMP, ""])
+
+    def explode(self) -> None:
+        """Replace the runs with one that blows up."""
+        pressure = self.pick("-1e9", "-1e4", "-50", "1e4", "1e9")
+        disaster = self.fill(self.pick(*DISASTERS)).replace("PRESSURES", f"{pressure} {pressure}")
+        lines = [*self.set_up, "thermo_style one", self.fill("thermo <0|10>"), disaster, "run 200"]
+        self.files["in.random"] = "\n".join([*lines, ""])
 
     def pick(self, *options: T) -> T:
         return self.dice.choice(options)
@@ -189,7 +203,8 @@ class Script:
     def lists(self) -> list[str]:
         # A rebuild's step shows in a shrink-wrapped box, and SHAKE's set-up can shift it by one.
         checks = self.chance(0.5) and (self.periodic or not self.constrained)
-        checks = checks and not self.wraps_matter
+        # Only double precision wraps atoms on the CPU's steps.
+        checks = checks and not self.mixed
         lines = [f"neigh_modify delay 0 {'every 1 check yes' if checks else 'every 3 check no'}"]
         if not self.long_range and self.kind != "crystal" and self.chance(0.15):
             lines.append(self.fill("neigh_modify exclude <type 2 2|group some some>"))
@@ -217,9 +232,8 @@ class Script:
             plain.append(f"fix md all nph {self.barostat()}")
             plain.append("fix md all nve\nfix other all press/berendsen <iso|aniso> 1 2 <2|5>")
             plain.append(f"fix md all npt {heat} x 1 1 3\n{stretch} units box")
-            # Without a remap it matters when atoms are wrapped, and several ranks do so more often.
-            remap = "<x|none>" if self.ranks == 1 else "x"
-            plain.append(f"fix md all nve\n{stretch} remap {remap} units box")
+            plain.append(f"fix md all npt {heat} {self.barostat()} dilate some")
+            plain.append(f"fix md all nve\n{stretch} remap <x|none> units box")
         # On several ranks the CPU's own barostat misplaces shared bodies.
         if self.periodic and not self.tilted and self.ranks == 1:
             rigid.append(f"fix md all rigid/npt/small molecule {heat} <iso|aniso> 1 2 4")
@@ -230,9 +244,7 @@ class Script:
         if self.kind in ("water", "chains") and self.chance(0.35):
             self.constrained = True
             return [self.pick(*rigid)]
-        chosen = self.pick(*plain)
-        self.wraps_matter = "remap v" in chosen or "|none>" in chosen
-        return [chosen]
+        return [self.pick(*plain)]
 
     def dynamics(self) -> list[str]:
         lines = [self.pick(*BIASES)]
@@ -257,7 +269,10 @@ class Script:
 
     def samplers(self) -> list[str]:
         lines = []
-        for k, (commands, columns) in enumerate(self.dice.sample(SAMPLERS, self.pick(0, 1, 2, 3))):
+        chosen = self.dice.sample(SAMPLERS, self.pick(0, 1, 2, 3))
+        if self.chance(0.15):
+            chosen.append(self.pick(*DIFFERENCES))
+        for k, (commands, columns) in enumerate(chosen):
             lines.append(self.fill(commands, f"s{k}"))
             self.columns.append(self.fill(columns, f"s{k}"))
         return lines
@@ -267,7 +282,9 @@ class Script:
         return [*lines, "thermo_modify format float %.15g"]
 
     def run(self) -> str:
-        return self.fill("run <0|1|7|12|20|20>")
+        if self.takes_steps:
+            return self.fill("run <0|1|7|12|20|20>")
+        return self.fill("run 0" if self.constrained else self.pick(*EVALUATIONS))
 
     def edit(self, settings: list[str]) -> list[str]:
         if self.chance(0.25):
@@ -275,6 +292,8 @@ class Script:
         allowed = [
             commands
             for commands, kinds in EDITS
-            if self.kind in kinds.split() and not (self.constrained and "loose" in kinds)
+            if self.kind in kinds.split()
+            and not (self.constrained and "loose" in kinds)
+            and (self.takes_steps or not commands.startswith("run"))
         ]
         return [self.fill(self.pick(*allowed))]

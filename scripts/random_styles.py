@@ -25,6 +25,13 @@ NEUTRAL_PAIRS = [
     "variable mix equal 0.3+step/200\n"
     "pair_style hybrid/scaled <0.5|v_mix> soft 1.3 0.7 yukawa 1 2\n"
     "pair_coeff * * soft 8\npair_coeff * * yukawa 2",
+    # These have a sub-style that only the CPU has.
+    "pair_style hybrid lj/cut 2.5 lj/smooth/linear 2.2\npair_coeff 1 1 lj/cut 1 0.95\n"
+    "pair_coeff * 2 lj/smooth/linear 0.4 {SIGMA}",
+    "pair_style hybrid/overlay soft 1.3 lepton 2.0\npair_coeff * * soft 8\n"
+    'pair_coeff * * lepton "0.2*(2-r)^3"',
+    "variable share atom 0.4+0.2*type\npair_style hybrid/scaled v_share soft 1.3 0.7 nm/cut 2.5\n"
+    "pair_coeff * * soft 8\npair_coeff * * nm/cut 0.3 {SIGMA} 10 5",
     "pair_style hybrid/overlay soft 1.4 dpd/tstat 0 0 1.2 5\npair_coeff * * soft 8\n"
     "pair_coeff * * dpd/tstat 2",
     "pair_style soft 2\npair_coeff * * 6\nshell rm -f table\n"
@@ -55,9 +62,11 @@ def styles(kind: str, *choices: str) -> list[str]:
 
 
 BONDED = {
-    "bond": styles(
-        "bond", "harmonic 200 {LENGTH}", "morse 50 2 {LENGTH}", "class2 {LENGTH} 200 -50 30"
-    ),
+    "bond": [
+        *styles("bond", "harmonic 200 {LENGTH}", "morse 50 2 {LENGTH}", "gromos 50 {LENGTH}"),
+        *styles("bond", "class2 {LENGTH} 200 -50 30"),
+        "bond_style hybrid mm3\nbond_coeff 1 mm3 200 {LENGTH}",
+    ],
     "angle": styles(
         "angle",
         "harmonic 30 106",
@@ -110,6 +119,7 @@ FORCE_FIXES = [
     "fix NAME GROUP spring/self 3\nfix_modify NAME energy yes",
     "fix NAME GROUP momentum <1|6> linear 1 1 1< rescale| angular|>",
     "fix NAME GROUP lineforce 1 1 0",
+    "fix NAME GROUP <drag 2 3 NULL 0.3 1|flow/gauss 1 0 0|efield/lepton 0.1*y>",
 ]
 EVAPORATION = (
     "group nobody empty\nregion dry sphere 1.7 1.7 1 0.8 units box\n"
@@ -149,6 +159,53 @@ SAMPLERS = [
         "dump_modify NAME sort id format float %.15g",
         "",
     ),
+    ("compute NAME GROUP <msd/nongauss|momentum|dipole>", "c_NAME[1] c_NAME[2]"),
+    ("compute NAME some <pe/tally|force/tally> rest", "c_NAME"),
+    ("compute NAME GROUP temp/rotate", "c_NAME"),
+    (
+        "compute NAMEa all <ave/sphere/atom cutoff 1.5|hexorder/atom cutoff 1.5>\n"
+        "compute NAME GROUP reduce ave c_NAMEa[1]",
+        "c_NAME",
+    ),
+    (
+        "variable NAME equal pxy\nfix NAME all ave/correlate/long 1 10 v_NAME type auto ncorr 2",
+        "",
+    ),
+]
+
+# Samplers that take small differences of energies or stresses.
+DIFFERENCES = [
+    ("fix NAME all numdiff/virial <1|5> 1e-5", "f_NAME[1] f_NAME[6]"),
+    (
+        "compute NAMEv all pressure NULL virial\ncompute NAME all born/matrix numdiff 1e-5 NAMEv",
+        "c_NAME[1] c_NAME[7]",
+    ),
+    ("compute NAME all fep/ta 1.2 xy 1.00001\nvariable NAME equal 1e5*c_NAME[1]", "v_NAME"),
+    (
+        "variable NAMEd equal 1e-6\ncompute NAME GROUP fep 1.2 atom charge 2 v_NAMEd\n"
+        "variable NAME equal 1e6*c_NAME[1]",
+        "v_NAME",
+    ),
+]
+
+# What a script without dynamics has in place of its runs.
+EVALUATIONS = [
+    "run 0",
+    "min_style <cg|sd>\nminimize 0 0 3 30",
+    "write_dump all custom frame id x y z modify format float %.17g\nrerun frame dump x y z box no",
+]
+
+# Each of these makes a run blow up.
+DISASTERS = [
+    "timestep $(dt*<30|300|1e4|1e9>)",
+    "velocity all scale <1e4|1e9|1e30>",
+    "fix disaster some addforce <1e6|1e15|1e40|1e300> 0 0",
+    "displace_atoms all random 1 1 0 4 units box",
+    "fix disaster all deform 1 x trate <-80|300|3000> y trate <-80|300> remap <x|none>",
+    "unfix md\nfix md all nph <iso|aniso|x> PRESSURES <0.003|0.1|2>",
+    "unfix md\nfix md all nph iso PRESSURES <0.003|0.1|2>\nfix hot all langevin 2 2 0.5 9",
+    "unfix md\nfix md all npt temp 2 2 0.01 <iso|aniso|tri> PRESSURES <0.003|0.1|2>",
+    "unfix md\nfix md all nve\nfix disaster all press/berendsen iso PRESSURES 0.003 modulus 1",
 ]
 
 # Each with the systems that it suits. `loose` ones would break constraints.

@@ -15,6 +15,20 @@ KINDS = ["Pair", "KSpace", "Bond", "Angle", "Dihedral", "Improper", "Fix", "Comp
 ACCELERATORS = {"GPU", "INTEL", "KOKKOS", "OPENMP", "OPT"}
 DOCUMENTED_VERSION = "4 Jul 2026"
 OWN = "Tessera's own"
+# The plugin answers to their /gpu names with the CPU styles.
+ON_CPU = {
+    "amoeba",
+    "edpd",
+    "hippo",
+    "lj/cut/coul/msm",
+    "lj/cut/dipole/cut",
+    "lj/cut/dipole/long",
+    "lj/sf/dipole/sf",
+    "mdpd",
+    "sph/heatconduction",
+    "sph/lj",
+    "sph/taitwater",
+}
 HEADING = """# Table of styles
 
 <!-- Written by scripts/style_table.py. -->
@@ -36,6 +50,7 @@ def registered_styles(lammps: str) -> set[Style]:
         (kind.lower(), name)
         for kind, names in zip(parts[1::2], parts[2::2], strict=True)
         for name in re.findall(r"(\S+)/gpu\b", names)
+        if name not in ON_CPU
     }
 
 

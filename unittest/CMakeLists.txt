@@ -61,9 +61,10 @@ add_executable(test_ranks
 target_link_libraries(test_ranks PRIVATE whole_run trajectory)
 
 add_executable(test_faults
-  faults/kinds.cpp faults/test_changes.cpp faults/test_each_kind.cpp faults/test_extremes.cpp
-  faults/test_limits.cpp faults/test_many_atoms.cpp faults/test_restarts.cpp
-  faults/test_unannounced.cpp)
+  faults/kinds.cpp faults/test_changes.cpp faults/test_cpu_styles.cpp faults/test_differences.cpp
+  faults/test_each_kind.cpp faults/test_extremes.cpp faults/test_gradients.cpp faults/test_limits.cpp
+  faults/test_many_atoms.cpp faults/test_restarts.cpp faults/test_stale_state.cpp
+  faults/test_unannounced.cpp faults/test_wrapping.cpp)
 target_link_libraries(test_faults PRIVATE whole_run trajectory)
 
 add_executable(test_package
@@ -123,7 +124,9 @@ set(mpi_environment
 
 tessera_add_suite(random ${PROJECT_SOURCE_DIR}/scripts/compare_random.py --seeds 0:12 --jobs 1
                   ${tree_and_lammps})
-set_tests_properties(random PROPERTIES ENVIRONMENT "${mpi_environment}")
+tessera_add_suite(explosions ${PROJECT_SOURCE_DIR}/scripts/compare_random.py --explode --seeds 0:8
+                  --jobs 1 ${tree_and_lammps})
+set_tests_properties(random explosions PROPERTIES ENVIRONMENT "${mpi_environment}")
 
 # Further arguments are environment settings.
 function(tessera_add_mpi_suite name ranks program filter)

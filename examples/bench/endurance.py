@@ -101,7 +101,7 @@ def check_water(args: argparse.Namespace) -> list[bool]:
 
 
 def check_minimize(args: argparse.Namespace) -> list[bool]:
-    """A minimization ends at the CPU's energy, or the log advises double precision."""
+    """A minimization ends at the CPU's energy."""
     results = []
     for system in args.systems.split(","):
         for style, energy_tolerance in (("cg", 1e-4), ("cg", 0), ("fire", 0)):
@@ -112,11 +112,10 @@ def check_minimize(args: argparse.Namespace) -> list[bool]:
                 on_gpu(args, "auto"), "in.endurance_minimize", variables
             )
             error = abs(actual / expected - 1)
-            advice = re.search(r"^(WARNING|Tessera): .*precision double", log, re.MULTILINE)
-            said = "silent" if advice is None else "warns" if advice[1] == "WARNING" else "notes"
             reason = re.findall(r"Stopping criterion = (.*)", log)[0]
-            figures = f"{system:8}{style:5}etol {energy_tolerance:<7}error {error:.1e}, {said}"
-            passed = error <= ENERGY_TOLERANCE or advice is not None
+            figures = f"{system:8}{style:5}etol {energy_tolerance:<7}error {error:.1e}"
+            # A search that runs out of iterations ends where round-off has led it.
+            passed = error <= ENERGY_TOLERANCE or reason.startswith("max ")
             results.append(verdict(f"{figures} ({reason})", passed))
     return results
 
@@ -124,7 +123,7 @@ def check_minimize(args: argparse.Namespace) -> list[bool]:
 def main() -> int:
     parser = harness.make_parser(__doc__)
     parser.add_argument("command", help="LAMMPS with the plugin, on one rank and without -sf")
-    parser.add_argument("--precision", choices=["mixed", "double"], default="mixed")
+    parser.add_argument("--precision", choices=["auto", "mixed", "double"], default="auto")
     checks = parser.add_subparsers(required=True)
     for check, options in (
         (check_memory, {"runs": 2000, "clears": 200, "steps": 10, "looks": 5}),

@@ -2,9 +2,11 @@
 
 #include "asphere/styles.h"
 #include "ellipsoid/parameters.h"
+#include "error.h"
 #include "pair/pair_gpu.h"
 #include "pair_gayberne.h"
 #include "pair_resquared.h"
+#include "plugin/lammps_version.h"
 
 namespace tessera {
 namespace {
@@ -16,6 +18,16 @@ class EllipsoidPair : public PairOnDevice<Cpu> {
   using PairOnDevice<Cpu>::PairOnDevice;
 
   bool has_dear_pairs() const override { return true; }
+
+  // The CPU styles crash on them.
+  void init_style() override {
+    if (has_superellipsoids(*this->atom)) {
+      this->error->all(FLERR, LAMMPS_NS::Error::NOLASTLINE,
+                       "Pair styles gayberne and resquared do not work with superellipsoids. Use "
+                       "atom_style ellipsoid without that keyword");
+    }
+    PairOnDevice<Cpu>::init_style();
+  }
 
  protected:
   EllipsoidParameters parameters() {
@@ -54,11 +66,6 @@ class EllipsoidPair : public PairOnDevice<Cpu> {
 struct GayBernePair final : EllipsoidPair<LAMMPS_NS::PairGayBerne> {
   using EllipsoidPair::EllipsoidPair;
 
-  void init_style() override {
-    refuse_superellipsoids(lmp, "Pair", "gayberne/gpu");
-    EllipsoidPair::init_style();
-  }
-
   std::unique_ptr<PairKernels> make_kernels(System& system) override {
     if (mu != 1 && mixes_ellipsoids_and_spheres()) {
       note(
@@ -72,11 +79,6 @@ struct GayBernePair final : EllipsoidPair<LAMMPS_NS::PairGayBerne> {
 
 struct ReSquaredPair final : EllipsoidPair<LAMMPS_NS::PairRESquared> {
   using EllipsoidPair::EllipsoidPair;
-
-  void init_style() override {
-    refuse_superellipsoids(lmp, "Pair", "resquared/gpu");
-    EllipsoidPair::init_style();
-  }
 
   std::unique_ptr<PairKernels> make_kernels(System& system) override {
     return make_re_squared_kernels(system, parameters());

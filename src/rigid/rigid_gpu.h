@@ -43,8 +43,9 @@ class RigidGPU : public FixOnDevice<Cpu, RigidBodies> {
   }
 
   // A bath pushes a body as a whole, and the virial of that depends on the image of its centre.
+  // So do the shares of its atoms in any case.
   bool sees_wrapping() const override {
-    return this->tstat_flag + this->pstat_flag + this->langflag != 0;
+    return this->tstat_flag + this->pstat_flag + this->langflag != 0 || has_atom_virials();
   }
 
   void setup(int vflag) override {
@@ -55,16 +56,12 @@ class RigidGPU : public FixOnDevice<Cpu, RigidBodies> {
   StepAction& send_state() override {
     // Steps that come again, after reset_timestep, must not repeat their noise.
     if (this->update->ntimestep <= last_step_) ++stream_;
-    const auto& computes = this->modify->get_compute_list();
-    const bool has_atom_virials =
-        std::any_of(computes.begin(), computes.end(),
-                    [](const LAMMPS_NS::Compute* compute) { return compute->pressatomflag != 0; });
     BodyNoseHooverState state{};
     state.step = this->time_step();
     state.ramp = this->ramp();
     const bool splits = describe_scheme(state);
     this->action().configure(
-        {splits, this->earlyflag != 0, this->thermo_virial != 0, has_atom_virials, langevin()},
+        {splits, this->earlyflag != 0, this->thermo_virial != 0, has_atom_virials(), langevin()},
         state, source());
     this->action().serve_barostats(barostat_virials(), tensor_at(this->virial));
     return_virials();
@@ -107,6 +104,13 @@ class RigidGPU : public FixOnDevice<Cpu, RigidBodies> {
   virtual double* bath_row(const RigidBody& body) = 0;
   // Returns whether the bodies turn by splitting.
   virtual bool describe_scheme(BodyNoseHooverState& /*state*/) { return false; }
+
+  bool has_atom_virials() const {
+    const auto& computes = this->modify->get_compute_list();
+    return std::any_of(computes.begin(), computes.end(), [](const LAMMPS_NS::Compute* compute) {
+      return compute->pressatomflag != 0;
+    });
+  }
 
   // Whether the CPU class's are out of date.
   bool bodies_on_device() const { return bodies_on_device_; }

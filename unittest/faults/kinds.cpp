@@ -110,6 +110,12 @@ std::ostream& operator<<(std::ostream& out, Kind kind) {
                     .at(static_cast<size_t>(kind));
 }
 
+std::vector<Kind> all_kinds() {
+  std::vector<Kind> kinds(static_cast<size_t>(Kind::kEnd));
+  for (size_t kind = 0; kind < kinds.size(); ++kind) kinds[kind] = static_cast<Kind>(kind);
+  return kinds;
+}
+
 std::string metal(const std::string& lattice, int types) {
   const bool diamond = lattice.rfind("diamond", 0) == 0;
   return "units metal\nlattice " + lattice + " origin 0.1 0.1 0.1" +

@@ -3,6 +3,7 @@
 
 #include <ostream>
 #include <string>
+#include <vector>
 
 #include "unittest/support/simulation.h"
 
@@ -29,6 +30,8 @@ enum class Kind {
 };
 
 std::ostream& operator<<(std::ostream& out, Kind kind);
+
+std::vector<Kind> all_kinds();
 
 inline bool runs_on_cpu(Kind kind) { return kind < Kind::kLambda; }
 

@@ -124,8 +124,7 @@ std::string name_of(const testing::TestParamInfo<EachKind::ParamType>& info) {
 
 auto all_kinds_but(const std::vector<Kind>& left_out) {
   std::vector<Kind> kinds;
-  for (int index = 0; index < static_cast<int>(Kind::kEnd); ++index) {
-    const auto kind = static_cast<Kind>(index);
+  for (const Kind kind : all_kinds()) {
     if (std::count(left_out.begin(), left_out.end(), kind) == 0) kinds.push_back(kind);
   }
   return testing::Combine(testing::ValuesIn(kinds), both_precisions());

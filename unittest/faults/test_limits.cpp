@@ -1,5 +1,4 @@
-// What lies past a limit is refused at once, by name. Where precision is the limit, the log says
-// so.
+// What lies past a limit is refused at once, by name. Precision is no limit by default.
 
 #include <gmock/gmock.h>
 
@@ -62,44 +61,35 @@ TEST_F(Limit, NoneOnNeighborsOrSpecials) {
 struct Ending {
   const char* name;
   const char* commands;
-  // Whether it goes on until the energy no longer falls by more than round-off.
-  bool stalls;
 };
 
 std::ostream& operator<<(std::ostream& out, const Ending& ending) { return out << ending.name; }
 
 const Ending kEndings[] = {
-    {"LineSearch", "minimize 0 1e-12 500 5000", true},
-    {"EnergyTolerance", "minimize 1e-12 0 500 5000", true},
-    {"Newton", "min_style hftn\nminimize 0 1e-12 30 300", false},
-    {"Fire", "min_style fire\nminimize 1e-12 0 300 300", false},
-    {"Iterations", "minimize 0 0 4 100", false},
-    {"ForceTolerance", "minimize 0 0.1 500 5000", false},
+    {"LineSearch", "minimize 0 1e-12 500 5000"},
+    {"EnergyTolerance", "minimize 1e-12 0 500 5000"},
+    {"Newton", "min_style hftn\nminimize 0 1e-12 30 300"},
+    {"Fire", "min_style fire\nminimize 1e-12 0 300 300"},
+    {"Iterations", "minimize 0 0 4 100"},
+    {"ForceTolerance", "minimize 0 0.1 500 5000"},
 };
 
-class MixedMinimization : public DeviceTest, public testing::WithParamInterface<Ending> {};
+class DefaultMinimization : public DeviceTest, public testing::WithParamInterface<Ending> {};
 
-TEST_P(MixedMinimization, GivesTheCpusEnergyOrAdvisesDouble) {
+TEST_P(DefaultMinimization, GivesTheCpusEnergy) {
   const std::string script = melt(3, 3, 2) + R"(
       change_box all x scale 0.9 y scale 0.94 z scale 0.92 remap
       pair_modify shift yes
       )" + GetParam().commands;
   Simulation cpu;
-  Simulation gpu(gpu_arguments(Precision::kMixed));
+  Simulation gpu({"-sf", "gpu"});
   cpu.execute(script);
   gpu.execute(script);
-  const bool converged = !gpu.log_lines("Stopping criterion = force tolerance").empty();
-  EXPECT_THAT(gpu.log_lines("precision double"), SizeIs(converged ? 0 : 1));
-  if (GetParam().stalls) {
-    EXPECT_THAT(gpu.log_lines("precision double"), testing::Each(HasSubstr("WARNING")));
-  }
-  if (converged || GetParam().stalls) {
-    EXPECT_NEAR(lammps_get_thermo(gpu.lammps(), "pe") / lammps_get_thermo(cpu.lammps(), "pe"), 1,
-                1e-5);
-  }
+  EXPECT_NEAR(lammps_get_thermo(gpu.lammps(), "pe") / lammps_get_thermo(cpu.lammps(), "pe"), 1,
+              1e-8);
 }
 
-INSTANTIATE_TEST_SUITE_P(StrainedCrystal, MixedMinimization, testing::ValuesIn(kEndings),
+INSTANTIATE_TEST_SUITE_P(StrainedCrystal, DefaultMinimization, testing::ValuesIn(kEndings),
                          [](const auto& info) { return std::string(info.param.name); });
 
 using Verify = DeviceTest;
@@ -114,7 +104,6 @@ TEST_F(Verify, WarnsOfWhatItSkips) {
   EXPECT_THAT(gpu.log_lines("verify skips"),
               testing::ElementsAre(HasSubstr("minimization"), HasSubstr("single evaluations"),
                                    HasSubstr("run_style respa")));
-  EXPECT_THAT(gpu.log_lines("precision double"), IsEmpty());
 }
 
 }  // namespace

@@ -52,6 +52,21 @@ TEST_F(LaunchOnDevice, WorksThroughALinkInAnotherFolder) {
   EXPECT_THAT(outcome.output, HasSubstr("Tessera step:"));
 }
 
+// Most of this run's time goes into formatting rows whose header is ready.
+TEST_F(LaunchOnDevice, LeavesNoBareHeaderWhenKilled) {
+  const std::string input = kCrystal + R"(
+      replicate 3 3 3
+      pair_style zero 1
+      pair_coeff * *
+      dump atoms all custom 1 killed.dump id x y z vx vy vz
+      shell "(until test -s killed.dump; do sleep 0.05; done; sleep 0.3; kill -9 $PPID) &"
+      run 100000000)";
+  EXPECT_NE(launch(launcher() + " -sf gpu", input).exit_code, 0);
+  const std::string dump = read_file("killed.dump");
+  ASSERT_THAT(dump, HasSubstr("ITEM: ATOMS"));
+  EXPECT_THAT(dump, Not(testing::EndsWith("vz\n")));
+}
+
 TEST_F(LaunchOnDevice, WorksUnderMpirun) {
   const Outcome outcome = launch(kMpirun + (" -np 1 " + launcher() + " -sf gpu"));
   expect_finished(outcome);

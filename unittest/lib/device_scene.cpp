@@ -44,7 +44,10 @@ void DeviceScene::evaluate(ForceTerm& term, Request request) {
   Offload offload(system, forces);
   offload.begin(true, 0, fail_on_warning);
   offload.add(term, request);
-  offload.finish([] { throw Error("the forces overflow a float"); });
+  offload.finish([&] {
+    system.set_precision(Precision::full_double);
+    update_terms();
+  });
 }
 
 HaltCause DeviceScene::check_lists() {

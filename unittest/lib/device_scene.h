@@ -35,6 +35,8 @@ class DeviceScene {
   System system;
   ForceSet forces;
   Ranges ranges;
+  // Gives the terms their kernels after a change to double precision.
+  std::function<void()> update_terms;
 };
 
 void fail_on_warning(const std::string& message);

@@ -15,7 +15,8 @@ constexpr double sigma = 0.15;
 struct PairScene : DeviceScene {
   PairScene(const Scene& scene, Precision precision)
       : DeviceScene(scene, precision), potential(scene.cutoff, sigma), term(system) {
-    set_up_pair_term(term, system, scene, potential);
+    update_terms = [this, scene] { set_up_pair_term(term, system, scene, potential); };
+    update_terms();
     use(term);
   }
 

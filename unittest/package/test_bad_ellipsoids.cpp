@@ -78,7 +78,7 @@ const OnlyInLammpsOf kSuperellipsoids(2026, "*.SuperellipsoidsAreRefused/*", "su
 TEST_P(BadEllipsoids, SuperellipsoidsAreRefused) {
   EXPECT_THAT(Simulation(gpu_arguments(Precision::kMixed))
                   .error_from(dimer("ellipsoid superellipsoid") + kShapes + "run 0"),
-              AllOf(HasSubstr(GetParam().name + "/gpu"), HasSubstr("superellipsoids")));
+              AllOf(HasSubstr(GetParam().name), HasSubstr("superellipsoids")));
 }
 
 INSTANTIATE_TEST_SUITE_P(, BadEllipsoids,

@@ -1,13 +1,13 @@
-// Bad input to the many-body styles gives the CPU's errors, and what they cannot do is refused.
+// Bad input to the many-body styles gives the CPU's errors.
 
 #include <gmock/gmock.h>
 
+#include "unittest/support/paths.h"
 #include "unittest/support/simulation.h"
 
 namespace tessera::test {
 namespace {
 
-using testing::AllOf;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::SizeIs;
@@ -46,20 +46,14 @@ TEST_F(BadManyBody, NullTypeWithoutHybrid) {
                    "All pair coeffs are not set");
 }
 
-TEST_F(BadManyBody, NewtonOff) {
-  expect_cpu_error(
-      "newton off" + crystal_ + "pair_style vashishta\npair_coeff * * SiC.vashishta Si C\nrun 0",
-      "requires newton pair on");
-}
-
-TEST_F(BadManyBody, PairWriteOfEamNamesTheCure) {
-  const std::string write = "run 0\npair_write 1 1 10 r 2 4 copper.table COPPER";
-  Simulation refusing(gpu_arguments(Precision::kMixed));
-  EXPECT_THAT(refusing.error_from(crystal_ + kCopper + write),
-              AllOf(HasSubstr("pair_write"), HasSubstr("suffix off")));
-  Simulation cured(gpu_arguments(Precision::kMixed));
-  EXPECT_EQ(cured.error_from(crystal_ + "suffix off\n" + kCopper + "suffix on\n" + write),
-            "no error");
+// The CPU's rows have a share of the first atom's embedding energy, and do not end at zero.
+TEST_F(BadManyBody, PairWriteOfEamHasThePairTermAlone) {
+  Simulation gpu(gpu_arguments(Precision::kMixed));
+  gpu.execute(crystal_ + kCopper + "run 0\npair_write 1 1 3 r 1 4.94 copper.table COPPER\nrun 1");
+  const std::vector<std::string> rows = script_lines(read_file("copper.table"));
+  const auto energy = [](const std::string& row) { return std::stod(words(row).at(2)); };
+  EXPECT_GT(energy(rows.at(rows.size() - 3)), 10);
+  EXPECT_NEAR(energy(rows.back()), 0, 1e-6);
 }
 
 TEST_F(BadManyBody, HighDensityWarnsOnceARun) {

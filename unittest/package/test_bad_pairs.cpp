@@ -1,4 +1,4 @@
-// What the distance-only pair styles refuse.
+// Bad input to the distance-only pair styles gives the CPU's errors.
 
 #include <gmock/gmock.h>
 
@@ -8,7 +8,6 @@
 namespace tessera::test {
 namespace {
 
-using testing::AllOf;
 using testing::HasSubstr;
 
 const char* const kDimer = R"(
@@ -20,14 +19,7 @@ const char* const kDimer = R"(
     fix md all nve
 )";
 
-class BadPairs : public DeviceTest {
- protected:
-  static void expect_refused(const std::string& script, const std::string& cause) {
-    EXPECT_EQ(Simulation().error_from(script), "no error");
-    EXPECT_THAT(Simulation({"-sf", "gpu"}).error_from(script),
-                AllOf(HasSubstr(cause), HasSubstr("suffix off")));
-  }
-};
+using BadPairs = DeviceTest;
 
 TEST_F(BadPairs, OverlappingColloids) {
   for (const char* diameters : {"3 2", "5 0"}) {
@@ -57,36 +49,6 @@ TEST_F(BadPairs, BrokenFourSiteWater) {
     EXPECT_THAT(Simulation().error_from(script), HasSubstr("TIP4P hydrogen"));
     EXPECT_THAT(Simulation({"-sf", "gpu"}).error_from(script), HasSubstr(message));
   }
-}
-
-TEST_F(BadPairs, YukawaColloidsThatGrow) {
-  expect_refused(kDimer + std::string(R"(
-      pair_style yukawa/colloid 2.0 4.0
-      pair_coeff * * 1.0
-      variable size equal ramp(1.0,1.2)
-      fix grow all adapt 1 atom diameter v_size
-      run 3)"),
-                 "radii that change");
-}
-
-TEST_F(BadPairs, UnscreenedYukawaColloids) {
-  expect_refused(kDimer + std::string("pair_style yukawa/colloid 0 4\npair_coeff * * 1\nrun 0"),
-                 "kappa of zero");
-}
-
-TEST_F(BadPairs, CountOfGaussianWells) {
-  expect_refused(
-      melt(3, 3, 3) + "pair_style gauss 2.0\npair_coeff * * 1 1\ncompute n all pair gauss\nrun 0",
-      "compute pair");
-}
-
-TEST_F(BadPairs, RespaSplitsThePairs) {
-  expect_refused(melt(3, 3, 3) + R"(
-      pair_style lj/class2 2.5
-      pair_coeff * * 1 1
-      run_style respa 2 2 inner 1 1.2 1.5 outer 2
-      run 1)",
-                 "rRESPA inner/middle/outer");
 }
 
 }  // namespace

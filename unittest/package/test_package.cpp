@@ -4,6 +4,7 @@
 
 #include "force.h"
 #include "lammps.h"
+#include "library.h"
 #include "unittest/support/snapshot.h"
 #include "unittest/support/styles.h"
 #include "unittest/support/systems.h"
@@ -38,12 +39,33 @@ void expect_cpu_result(Simulation& gpu, const std::string& script, Precision pre
 
 using Package = DeviceTest;
 
-TEST_F(Package, SuffixAloneGivesMixedPrecision) {
+TEST_F(Package, SuffixAloneChoosesThePrecision) {
   Simulation gpu({"-sf", "gpu"});
-  expect_cpu_result(gpu, salt(2, 2, 2), Precision::kMixed);
+  expect_cpu_result(gpu, salt(2, 2, 2), Precision::kDouble);
   EXPECT_THAT(styles_on_device(gpu), ElementsAre(kPppm, kLjCutCoulLong));
   EXPECT_THAT(gpu.log_lines("Tessera device:"),
-              testing::Contains(AllOf(StartsWith("Tessera device:"), HasSubstr("mixed"))));
+              testing::Contains(AllOf(StartsWith("Tessera device:"), HasSubstr("auto"))));
+}
+
+TEST_F(Package, OwnKeywordsOutlastALaterCommand) {
+  Simulation gpu({"-sf", "gpu", "-pk", "gpu", "1", "precision", "mixed", "step", "offload"});
+  gpu.execute("package gpu 1 precision double verify 1\npackage gpu 1 split 1\n" + melt(3, 3, 3) +
+              "run 1");
+  EXPECT_THAT(gpu.log_lines("Tessera device:").back(), HasSubstr("double"));
+  EXPECT_THAT(gpu.log_lines("Tessera step:"), ElementsAre(HasSubstr("step offload")));
+  EXPECT_THAT(gpu.log_lines("Tessera verify"), SizeIs(1));
+  gpu.execute("clear\npackage gpu 1");
+  EXPECT_THAT(gpu.log_lines("Tessera device:").back(), HasSubstr("mixed"));
+}
+
+TEST_F(Package, HasEveryNameOfTheStockPackage) {
+  Simulation gpu({"-sf", "gpu"});
+  for (const std::string& name : stock_pair_styles_on_cpu()) {
+    EXPECT_EQ(lammps_has_style(gpu.lammps(), "pair", (name + "/gpu").c_str()), 1) << name;
+  }
+  gpu.execute("atom_style amoeba\npair_style amoeba");
+  EXPECT_STREQ(gpu.lammps()->force->pair_style, "amoeba");
+  EXPECT_THAT(gpu.log_lines("runs on the CPU"), SizeIs(1));
 }
 
 TEST_F(Package, CommandInScriptOverridesCommandLine) {

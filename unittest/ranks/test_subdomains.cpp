@@ -52,7 +52,8 @@ std::vector<RunCase> meshes() {
       // The top rank has the empty part of the mesh too.
       {"SlabInSlices",
        {kSlicesAlongZ, slab(), "set atom 1*9 charge 0.3", "kspace_modify slab 3.0", "run 5"}},
-      {"SlabAd", {slab(), "kspace_modify slab 2.5 mesh 12 12 30 gewald 0.35 diff ad", "run 5"}},
+      {"SlabAd",
+       {slab(), "kspace_modify slab nozforce mesh 12 12 30 gewald 0.35 diff ad", "run 5"}},
   };
 }
 

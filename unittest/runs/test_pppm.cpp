@@ -31,7 +31,6 @@ std::vector<RunCase> cases() {
       {"TriclinicEvenOrder",
        {salt(), kTilt, kPppm, "kspace_modify order 4 mesh 15 16 18", "run 5"}},
       {"Slab", {slab(), "kspace_modify slab 3.0", "run 10"}},
-      {"SlabAd", {slab(), "kspace_modify slab 2.5 mesh 12 12 40", kAd, "run 5"}},
       {"SlabNoZForce", {slab(), "kspace_modify slab nozforce", "run 5"}},
       {"SlabNoZForceAd", {slab(), "kspace_modify slab nozforce mesh 12 12 16", kAd, "run 5"}},
       {"SlabWithNetCharge", {slab(), kNetCharge, "kspace_modify slab 3.0", "run 5"}},

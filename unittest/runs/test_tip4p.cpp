@@ -43,9 +43,10 @@ std::vector<RunCase> cases() {
       {"Triclinic",
        {tip4p(), "change_box all triclinic xy final 2.1 xz final -1.4 yz final 1.7 remap units box",
         kMesh, "run 3"}},
+      // With the slab correction, the CPU's energy is wrong: see faults/test_gradients.cpp.
       {"SlabWithNetCharge",
        {"boundary p p f", water(4, 3, 3), "change_box all z delta -3 5 units box", kPairs, kMesh,
-        "set atom 1 charge 0.3", "kspace_modify slab 2.5", "run 3"}},
+        "set atom 1 charge 0.3", "kspace_modify slab nozforce", "run 3"}},
       {"SoftCoresAd", {tip4p(kSoftCores), "kspace_modify diff ad gewald 0.4 mesh 10 8 8", "run 3"}},
       {"OverlayWithLongerCutoff", {tip4p(kOverlay), "run 3"}},
       {"ModelChangesBetweenRuns",

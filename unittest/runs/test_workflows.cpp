@@ -157,10 +157,6 @@ TEST_P(Minimization, ReachesTheCpuMinimum) {
   Simulation gpu(gpu_arguments(GetParam()));
   cpu.execute(script);
   gpu.execute(script);
-  // Mixed precision may end the line search short of the force norm, and must then say so.
-  const bool line_search_ended = gpu.log_lines("Stopping criterion = force tolerance").empty();
-  EXPECT_EQ(gpu.log_lines("which mixed precision may have caused").size(),
-            line_search_ended ? 1U : 0U);
   if (GetParam() == Precision::kDouble) {
     EXPECT_LT(lammps_get_thermo(gpu.lammps(), "fnorm"), 1e-2);
   }

@@ -289,7 +289,8 @@ TEST_F(AtomFix, NamesMomentumOnlyIfItFollowsFixOfHost) {
       fix mean all ave/time 5 1 5 c_thermo_temp
       fix late all momentum 2 linear 1 1 1
       run 21)");
-  EXPECT_THAT(gpu.log(), HasSubstr("on 2 steps, for\n  fix late momentum, which follows"));
+  EXPECT_THAT(gpu.log(),
+              HasSubstr("on 2 steps, for\n  fix late momentum, whose turn the host takes"));
 }
 
 }  // namespace

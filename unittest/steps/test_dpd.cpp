@@ -73,14 +73,6 @@ std::vector<RunCase> cold_cases() {
 
 INSTANTIATE_TEST_SUITE_P(ColdDpd, Trajectory, in_both_precisions(cold_cases()), run_name);
 
-using BadDpd = DeviceTest;
-
-TEST_F(BadDpd, SlidingImagesOfAGroup) {
-  Simulation gpu({"-sf", "gpu"});
-  gpu.execute(fluid("1") + "group odd id 1:192:2\nfix shear odd deform 1 xy erate 0.4 remap v");
-  EXPECT_THAT(gpu.error_from("run 0"), testing::HasSubstr("remap v whose group is not all"));
-}
-
 // With new seeds, a statistical bound here would give a false alarm about once in a million.
 constexpr double kSigmas = 5;
 

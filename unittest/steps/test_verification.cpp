@@ -78,7 +78,13 @@ TEST_F(Verification, RefusesWhatItCannotCheck) {
                                                    "pair_coeff * * 25 4.5\nrun 1"),
               HasSubstr("cannot check a pair style that draws noise"));
   EXPECT_THAT(Simulation().error_from("package gpu 1 verify -1"), HasSubstr("verify must be"));
-  EXPECT_THAT(Simulation().error_from("package gpu 1 verify 5 neigh no"), HasSubstr("neigh yes"));
+}
+
+TEST_F(Verification, BuildsItsOwnListsWhateverTheScriptAsks) {
+  Simulation simulation(verifying(Precision::kDouble, "1"));
+  simulation.execute("package gpu 1 neigh no\n" + small_melt() + "run 1");
+  EXPECT_THAT(simulation.log(), HasSubstr("neigh has no effect with verify"));
+  EXPECT_THAT(errors_in(simulation), AllOf(SizeIs(3), Each(Lt(1e-10))));
 }
 
 }  // namespace

@@ -34,7 +34,9 @@ std::set<Style> registered_styles_in(const std::string& commands) {
   std::set<Style> styles;
   for (const std::string& line : script_lines(commands)) {
     const std::vector<std::string> parts = words(line);
-    const std::string category = parts[0].substr(0, parts[0].rfind("_style"));
+    const size_t ending = parts[0].rfind("_style");
+    if (ending == std::string::npos) continue;
+    const std::string category = parts[0].substr(0, ending);
     for (const std::string& word : parts) {
       if (registered_styles().count({category, word}) > 0) styles.emplace(category, word);
     }
@@ -74,6 +76,9 @@ ForceFile parse(const YAML::Node& yaml, const std::string& name, const std::stri
   file.category = category;
   file.epsilon = yaml["epsilon"].as<double>();
   file.integrator = name.rfind("ellipsoid-", 0) == 0 ? "nve/asphere" : "nve";
+  if (name.rfind("spin-", 0) == 0) file.integrator.clear();
+  file.explodes = name.find("_qeq_") != std::string::npos;
+  file.has_wrong_energy = name == "kspace-pppm_tip4p_slab";
   // Some files turn newton off for the stock GPU package, which needs that; we do not.
   file.pre_commands = replace_all(text_of(yaml, "pre_commands"), "is_active(package,gpu)", "0");
   file.include_command = include_command(yaml, "input_file");
@@ -83,8 +88,6 @@ ForceFile parse(const YAML::Node& yaml, const std::string& name, const std::stri
   }
   // The stored results are without Coulomb tables, unless the file asks for them.
   if (category == "pair") file.post_commands = "pair_modify table 0 table/disp 0\n";
-  // This CPU style's forces do not sum to zero, so its f . r is not the virial that it tallies.
-  if (name == "atomic-pair-threebody_table") file.post_commands += "pair_modify nofdotr\n";
   file.post_commands += text_of(yaml, "post_commands");
   file.device_styles = registered_styles_in(file.style_command + file.post_commands);
   file.results = results_in(yaml);

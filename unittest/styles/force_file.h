@@ -19,7 +19,7 @@ struct ForceFile {
   std::set<Style> device_styles;
   // The file's own tolerance, relative to each value.
   double epsilon = 0;
-  // The fix that the stored run used.
+  // The fix that the stored run used, unless the file defines it.
   std::string integrator;
 
   std::string pre_commands;
@@ -27,6 +27,11 @@ struct ForceFile {
   std::string style_command;
   std::string coeff_commands;
   std::string post_commands;
+
+  // Whether its atoms fly apart soon after the stored run.
+  bool explodes = false;
+  // Whether the CPU's energy is wrong, and so no oracle.
+  bool has_wrong_energy = false;
 
   // By key, such as "init_forces" or "run_vdwl".
   std::map<std::string, std::vector<double>> results;

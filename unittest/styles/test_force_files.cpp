@@ -72,7 +72,8 @@ double largest_relative_error(const std::vector<double>& actual, const std::vect
 }
 
 std::string four_steps(const ForceFile& file) {
-  return "fix md all " + file.integrator + "\nrun 4 post no";
+  return (file.integrator.empty() ? "" : "fix md all " + file.integrator) + "\nrun 4 post no" +
+         (file.explodes ? "\nunfix md" : "");
 }
 
 // Each choice of tallies may run a kernel of its own. On an output step LAMMPS tallies for every
@@ -112,6 +113,26 @@ using Parameters = std::tuple<ForceFile, Precision>;
 
 class ForceFileTest : public DeviceTest, public testing::WithParamInterface<Parameters> {
  protected:
+  void expect_as_on_cpu(const Snapshot& gpu, Snapshot cpu) const {
+    for (auto entry = cpu.begin(); file_.has_wrong_energy && entry != cpu.end();) {
+      const bool is_potential =
+          entry->first.rfind("energy", 0) == 0 || entry->first == "atom energy";
+      entry = is_potential ? cpu.erase(entry) : std::next(entry);
+    }
+    expect_close(gpu, cpu, tolerance_);
+  }
+
+  // The slab correction is what makes the energy the same for any gap between the images.
+  void expect_energy_of_any_slab() const {
+    std::vector<double> energies;
+    for (const char* gap : {"", "kspace_modify slab 5"}) {
+      Simulation gpu(gpu_arguments(precision_));
+      start(gpu, file_.setup_script(true) + gap);
+      energies.push_back(take_snapshot(gpu).at("energy").values.at(0));
+    }
+    EXPECT_NEAR(energies[0], energies[1], 0.01);
+  }
+
   void expect_stored_results(const Simulation& gpu, const std::string& stage) const {
     if (file_.results.empty()) return;
     SCOPED_TRACE("against the file's " + stage + " results");
@@ -147,14 +168,16 @@ class ForceFileTest : public DeviceTest, public testing::WithParamInterface<Para
       start(gpu, file_.setup_script(newton));
       EXPECT_THAT(styles_on_device(gpu), testing::IsSupersetOf(file_.device_styles));
       expect_stored_results(gpu, "init");
-      expect_close(take_snapshot(gpu), at_start, tolerance_);
+      expect_as_on_cpu(take_snapshot(gpu), at_start);
 
       SCOPED_TRACE("after four steps");
       gpu.execute(four_steps(file_));
       expect_stored_results(gpu, "run");
-      expect_close(take_snapshot(gpu), after_steps, tolerance_);
-      expect_close(run_with_fewer_tallies(gpu), with_fewer_tallies, tolerance_);
-      gpu.expect_step_mode(has_host_force_style(gpu) ? "_style " : "");
+      expect_as_on_cpu(take_snapshot(gpu), after_steps);
+      expect_as_on_cpu(run_with_fewer_tallies(gpu), with_fewer_tallies);
+      const bool equilibrates_charges = gpu.lammps()->modify->get_fix_by_id("qeq") != nullptr;
+      gpu.expect_step_mode(has_host_force_style(gpu) ? "_style "
+                                                     : (equilibrates_charges ? "qeq" : ""));
     }
   }
 
@@ -187,7 +210,10 @@ const OneRankOnly kColloids("*.Newton*/atomic_pair_*colloid*",
 const OneRankOnly kPedone("*.Newton*/atomic_pair_pedone*",
                           "create_atoms numbers the atoms by rank, unlike the stored forces");
 
-TEST_P(ForceFileTest, NewtonOn) { check_run(true); }
+TEST_P(ForceFileTest, NewtonOn) {
+  check_run(true);
+  if (file_.has_wrong_energy) expect_energy_of_any_slab();
+}
 
 TEST_P(ForceFileTest, NewtonOff) { check_run(false); }
 
@@ -196,7 +222,7 @@ TEST_P(ForceFileTest, RestartsFromCpu) {
   Simulation gpu(gpu_arguments(precision_));
   const Snapshot on_cpu = restart(cpu, gpu);
   EXPECT_THAT(styles_on_device(gpu), testing::IsSupersetOf(file_.device_styles));
-  expect_close(take_snapshot(gpu), on_cpu, tolerance_);
+  expect_as_on_cpu(take_snapshot(gpu), on_cpu);
 }
 
 TEST_P(ForceFileTest, RestartsOnCpu) {
@@ -204,7 +230,7 @@ TEST_P(ForceFileTest, RestartsOnCpu) {
   Simulation gpu(gpu_arguments(precision_));
   const Snapshot on_gpu = restart(gpu, cpu);
   EXPECT_THAT(styles_on_device(cpu), testing::IsEmpty());
-  expect_close(on_gpu, take_snapshot(cpu), tolerance_);
+  expect_as_on_cpu(on_gpu, take_snapshot(cpu));
 }
 
 std::string test_name(const testing::TestParamInfo<Parameters>& info) {

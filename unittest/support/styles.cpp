@@ -33,6 +33,7 @@ std::set<Style> find_registered_styles() {
       if (suffix != std::string::npos) styles.emplace(category, name.substr(0, suffix));
     }
   }
+  for (const std::string& name : stock_pair_styles_on_cpu()) styles.erase({"pair", name});
   return styles;
 }
 
@@ -52,6 +53,12 @@ bool is_on_device(LAMMPS_NS::Force& force, const std::string& category, const st
 }
 
 }  // namespace
+
+std::vector<std::string> stock_pair_styles_on_cpu() {
+  return words(
+      "amoeba edpd hippo lj/cut/coul/msm lj/cut/dipole/cut lj/cut/dipole/long lj/sf/dipole/sf mdpd "
+      "sph/heatconduction sph/lj sph/taitwater");
+}
 
 const std::set<Style>& registered_styles() {
   static const std::set<Style> styles = find_registered_styles();

@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "unittest/support/simulation.h"
 
@@ -12,7 +13,10 @@ namespace tessera::test {
 // A category and a name without suffix, such as {"pair", "lj/cut"}.
 using Style = std::pair<std::string, std::string>;
 
-// Every style in LAMMPS's style maps that has a /gpu form.
+// These have a /gpu name, as in the stock package, and no device form.
+std::vector<std::string> stock_pair_styles_on_cpu();
+
+// Every other style in LAMMPS's style maps that has a /gpu name.
 const std::set<Style>& registered_styles();
 
 // The force styles, a hybrid's sub-styles included, whose objects come from the plugin. A suffix
