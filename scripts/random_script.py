@@ -15,12 +15,12 @@ from random_styles import (
     BONDED,
     CHARGED_PAIRS,
     CRYSTALS,
-    DIFFERENCES,
     DISASTERS,
     EDITS,
     EVALUATIONS,
     EVAPORATION,
     FORCE_FIXES,
+    GHOST_READERS,
     LONG_RANGE_PAIRS,
     NEUTRAL_PAIRS,
     SAMPLERS,
@@ -85,7 +85,7 @@ class Script:
         self.precision = self.pick("double", "double", "auto")
         self.takes_steps = self.chance(0.5 if self.precision == "auto" else 0.9)
         self.mixed = self.precision == "auto" and self.takes_steps
-        self.constrained = self.long_range = False
+        self.constrained = self.long_range = self.box_moves_last = False
         self.files = {"data": ""} if self.kind == "crystal" else {"data": self.data_file()}
         self.columns = [COLUMNS]
 
@@ -249,6 +249,7 @@ class Script:
     def dynamics(self) -> list[str]:
         lines = [self.pick(*BIASES)]
         integrators = self.integrators()
+        self.box_moves_last = re.search("deform|press/berendsen", integrators[0]) is not None
         lines += [self.fill(self.pick(*FORCE_FIXES), f"f{k}") for k in range(self.pick(0, 1, 2, 3))]
         if self.boundary == "p p f":
             lines.append(self.pick(*WALLS))
@@ -270,8 +271,9 @@ class Script:
     def samplers(self) -> list[str]:
         lines = []
         chosen = self.dice.sample(SAMPLERS, self.pick(0, 1, 2, 3))
-        if self.chance(0.15):
-            chosen.append(self.pick(*DIFFERENCES))
+        # The CPU's ghosts do not follow a box that changes at the end of a step.
+        if self.chance(0.2) and not self.box_moves_last:
+            chosen.append(self.pick(*GHOST_READERS))
         for k, (commands, columns) in enumerate(chosen):
             lines.append(self.fill(commands, f"s{k}"))
             self.columns.append(self.fill(columns, f"s{k}"))

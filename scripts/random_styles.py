@@ -163,24 +163,24 @@ SAMPLERS = [
     ("compute NAME some <pe/tally|force/tally> rest", "c_NAME"),
     ("compute NAME GROUP temp/rotate", "c_NAME"),
     (
-        "compute NAMEa all <ave/sphere/atom cutoff 1.5|hexorder/atom cutoff 1.5>\n"
-        "compute NAME GROUP reduce ave c_NAMEa[1]",
-        "c_NAME",
-    ),
-    (
         "variable NAME equal pxy\nfix NAME all ave/correlate/long 1 10 v_NAME type auto ncorr 2",
         "",
     ),
 ]
 
-# Samplers that take small differences of energies or stresses.
-DIFFERENCES = [
+# Samplers that read LAMMPS's ghosts. Most take small differences of energies or stresses.
+GHOST_READERS = [
+    (
+        "compute NAMEa all <ave/sphere/atom|hexorder/atom> cutoff 1.2\n"
+        "compute NAME GROUP reduce ave c_NAMEa[1]",
+        "c_NAME",
+    ),
     ("fix NAME all numdiff/virial <1|5> 1e-5", "f_NAME[1] f_NAME[6]"),
     (
         "compute NAMEv all pressure NULL virial\ncompute NAME all born/matrix numdiff 1e-5 NAMEv",
         "c_NAME[1] c_NAME[7]",
     ),
-    ("compute NAME all fep/ta 1.2 xy 1.00001\nvariable NAME equal 1e5*c_NAME[1]", "v_NAME"),
+    ("compute NAME all fep/ta 1.2 xy 1.001\nvariable NAME equal 1e3*c_NAME[1]", "v_NAME"),
     (
         "variable NAMEd equal 1e-6\ncompute NAME GROUP fep 1.2 atom charge 2 v_NAMEd\n"
         "variable NAME equal 1e6*c_NAME[1]",
@@ -192,7 +192,7 @@ DIFFERENCES = [
 EVALUATIONS = [
     "run 0",
     "min_style <cg|sd>\nminimize 0 0 3 30",
-    "write_dump all custom frame id x y z modify format float %.17g\nrerun frame dump x y z box no",
+    "write_dump all custom frame id x y z modify format float %.17g\nrerun frame dump x y box no",
 ]
 
 # Each of these makes a run blow up.
