@@ -83,7 +83,7 @@ def judge_explosion(script: Script, args: argparse.Namespace) -> tuple[str, str]
         return ("stopped" if error else "finished"), ""
     # Parts of LAMMPS itself may hang or crash.
     on_cpu = failure(run(script, args, [])[0])
-    if on_cpu == error or TIMED_OUT == on_cpu:
+    if on_cpu in (error, TIMED_OUT):
         return "failing on the CPU too", error
     return "failing", error
 
