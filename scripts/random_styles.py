@@ -182,8 +182,8 @@ GHOST_READERS = [
     ),
     ("compute NAME all fep/ta 1.2 xy 1.001\nvariable NAME equal 1e3*c_NAME[1]", "v_NAME"),
     (
-        "variable NAMEd equal 1e-6\ncompute NAME GROUP fep 1.2 atom charge 2 v_NAMEd\n"
-        "variable NAME equal 1e6*c_NAME[1]",
+        "variable NAMEd equal 1e-4\ncompute NAME GROUP fep 1.2 atom charge 2 v_NAMEd\n"
+        "variable NAME equal 1e4*c_NAME[1]",
         "v_NAME",
     ),
 ]

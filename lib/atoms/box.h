@@ -81,13 +81,6 @@ struct Box {
             cell.zz};
   }
 
-  // False if any part of it is not a number.
-  TESSERA_HOST_DEVICE bool fits_within(double longest_edge) const {
-    const Vec3d size = bounding_size();
-    return size.x < longest_edge && size.y < longest_edge && size.z < longest_edge &&
-           std::isfinite(lo.x + lo.y + lo.z + volume());
-  }
-
   // LAMMPS's test for a periodic image that is too far away to be the bonded partner itself.
   TESSERA_HOST_DEVICE bool beyond_half_box(Vec3d separation) const {
     return (periodic.x != 0 && std::fabs(separation.x) > 0.5 * cell.xx) ||

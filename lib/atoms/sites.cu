@@ -25,7 +25,7 @@ struct BeginRebuild {
   GridShape shape;
   Shell shell;
   double reach;
-  double longest_edge;
+  BoxLimits limits;
   Sites::View sites;
   Unsorted unsorted;
   Halt* halt;
@@ -44,7 +44,7 @@ struct BeginRebuild {
     if (cell != 0) return;
     *sites.state = {*box, CellGrid::over(gridded.within(*box), shape), 0, 0, 0, 1.0F, 0};
     if (surely_too_many_ghosts()) raise_halt(halt, HaltCause::overflow);
-    if (!box->fits_within(longest_edge)) raise_halt(halt, HaltCause::exploded_box);
+    if (limits.has_blown_up(*box)) raise_halt(halt, HaltCause::exploded_box);
   }
 };
 
@@ -240,10 +240,15 @@ Sites::Sites(Device& device, const Halo& halo)
 void Sites::reserve(Stream& stream, const AtomStore& atoms, const Ranges& ranges, Shell shell,
                     double density) {
   const Box& box = atoms.host_box();
-  if (!box.fits_within(longest_edge_)) {
+  if (box_limits_.has_blown_up(box)) {
     throw SharedError(
         "The box has blown up - simulation unstable. Check the target pressure and the damping "
         "times, or use a shorter time step");
+  }
+  if (box_limits_.has_collapsed(box, ranges.reach())) {
+    throw SharedError(
+        "The box has collapsed - simulation unstable. Check the target pressure, the damping times "
+        "and the rates of fix deform");
   }
   if (state_.capacity() == 0) state_.upload(stream, {SiteState{}});
   const int last_ghosts = state_.download(stream, 1)[0].ghosts;
@@ -287,7 +292,7 @@ void Sites::rebuild(Stream& stream, const AtomStore& atoms, Halt* halt) {
                                 sorted_entries_.data(), new_index_.data(),
                                 new_host_index_.data(), atoms.scratch()};
   for_each(stream, cells_.size(),
-           BeginRebuild{store.box, gridded_, shape_, shell_, ranges_.reach(), longest_edge_, view(),
+           BeginRebuild{store.box, gridded_, shape_, shell_, ranges_.reach(), box_limits_, view(),
                         unsorted, halt});
   launch_threads(stream, atoms.with_guests(),
                  WrapAndFindGhosts{store, view(), !halo_.in_use(), halo_.occupied(), ranges_,

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "atoms/atom_store.h"
+#include "atoms/box_limits.h"
 #include "atoms/cell_grid.h"
 #include "atoms/halo.h"
 #include "atoms/halt.h"
@@ -87,8 +88,7 @@ class Sites {
   // Sizes the grid and the buffers, also after an overflow. Blocks.
   void reserve(Stream& stream, const AtomStore& atoms, const Ranges& ranges, Shell shell,
                double density);
-  // A rebuild halts if the box has a longer edge, or is not a number.
-  void limit_box(double longest_edge) { longest_edge_ = longest_edge; }
+  void limit_box(const BoxLimits& limits) { box_limits_ = limits; }
   // Wraps the atoms into the box if there is one rank, finds their ghosts, and sorts both.
   void rebuild(Stream& stream, const AtomStore& atoms, Halt* halt);
 
@@ -101,7 +101,7 @@ class Sites {
   const Halo& halo_;
   Region gridded_;
   Ranges ranges_;
-  double longest_edge_ = HUGE_VAL;
+  BoxLimits box_limits_;
   Shell shell_ = Shell::none;
   GridShape shape_{};
   int owned_ = 0;

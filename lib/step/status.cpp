@@ -34,7 +34,8 @@ std::string describe(const Halt& halt, std::int64_t step) {
     case HaltCause::runaway_atom:
       return "Lost atoms: " + atom + " has run away from the box" + advice;
     case HaltCause::non_finite_coordinate:
-      return "Non-numeric atom coords: " + atom + " has a non-finite coordinate" + advice;
+      return "Non-numeric atom coords - simulation unstable: " + atom +
+             " has a non-finite coordinate" + advice;
     case HaltCause::exploded_box:
       return "The box has blown up - simulation unstable" + when +
              "Check the target pressure and the damping times, or use a shorter time step";

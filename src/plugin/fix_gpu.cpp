@@ -4,6 +4,7 @@
 #include "force.h"
 #include "min.h"
 #include "plugin/errors.h"
+#include "step/host_atoms.h"
 #include "step/moved_ghosts.h"
 #include "step/obstacles.h"
 #include "step/verlet_gpu.h"
@@ -44,6 +45,7 @@ int FixGPU::setmask() {
 
 void FixGPU::init() {
   context_->link.atoms_rearranged();
+  context_->system.sites.limit_box(BoxLimits(read_box(*lmp)));
   context_->precision.start_run();
   context_->report.start_run();
   const std::string ghost_mover = find_ghost_mover(*lmp);

@@ -31,9 +31,6 @@ using LAMMPS_NS::Timer;
 // The device gets at most this many steps to work on while the host writes a dump.
 constexpr int max_steps_behind_dump = 1000;
 
-// No barostat means to stretch an edge this much in one run.
-constexpr double max_box_growth = 1e6;
-
 constexpr int per_atom_energy = LAMMPS_NS::ENERGY_ATOM;
 constexpr int per_atom_virial = LAMMPS_NS::VIRIAL_ATOM;
 
@@ -119,8 +116,6 @@ void ResidentRun::recover(Damage damage) {
 void ResidentRun::begin() {
   visits_.survey(lmp_);
   rules_ = neighbor_rules(*lmp_, visits_, precision_.is_named_double());
-  const Vec3d box = read_box(*lmp_).bounding_size();
-  system_.sites.limit_box(max_box_growth * max(box.x, max(box.y, box.z)));
   scales_vary_ = !scale_variables(*lmp_).empty();
   fixes_.clear();
   rebuilding_fixes_.clear();

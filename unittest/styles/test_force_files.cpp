@@ -207,6 +207,11 @@ class ForceFileTest : public DeviceTest, public testing::WithParamInterface<Para
 const OneRankOnly kColloids("*.Newton*/atomic_pair_*colloid*",
                             "read_dump numbers the atoms by rank, unlike the stored forces");
 
+const OneRankOnly kCharges("*.Newton*/atomic_pair_*_qeq_*",
+                           "create_atoms numbers the atoms by rank, unlike the stored forces");
+
+const OneRankOnly kSpins("*/spin_pair_*", "the box is too small for the sectors of nve/spin");
+
 const OneRankOnly kPedone("*.Newton*/atomic_pair_pedone*",
                           "create_atoms numbers the atoms by rank, unlike the stored forces");
 
