@@ -157,12 +157,15 @@ void AtomStore::update_properties(Stream& stream, const std::vector<AtomProperti
 }
 
 void AtomStore::upload_properties(Stream& stream, const std::vector<AtomProperties>& properties) {
-  properties_.upload(stream, properties);
-  largest_charge_ = 0;
+  // Monte Carlo fixes come here for every trial, so the search runs while the copy does.
+  properties_.reserve(properties.size());
+  stream.copy(properties_.data(), properties.data(), properties.size() * sizeof(AtomProperties));
+  double largest = 0;
   for (const AtomProperties& atom : properties) {
-    largest_charge_ = max(largest_charge_, std::fabs(atom.charge));
+    if (atom.charge != 0) largest = max(largest, std::fabs(atom.charge));
   }
-  largest_charge_ = ranks_.largest(largest_charge_);
+  stream.synchronize();
+  largest_charge_ = ranks_.largest(largest);
 }
 
 void AtomStore::keep_velocities(bool keep) {

@@ -78,7 +78,7 @@ inline constexpr int most_mesh_points_per_rank = 1 << 21;
 
 // The host's passes over the atoms
 
-inline constexpr int atoms_per_host_thread = 100000;
+inline constexpr int atoms_per_host_thread = 50000;
 inline constexpr int max_host_threads = 8;
 // A lone thread sends this many while it stages the next.
 inline constexpr int atoms_per_upload = 16384;

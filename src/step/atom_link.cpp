@@ -48,16 +48,16 @@ void AtomLink::send_atoms() {
   const LAMMPS_NS::Atom& atom = *lmp_->atom;
   // The positions cross the bus while the properties are compared.
   stage(Field::position);
-  PropertyChange change = properties_.follow(atom);
+  PropertyChange change = properties_.follow(atom, PropertyChange::identities);
   if (reload_ || host_builds_ != lmp_->neighbor->ncalls) change = PropertyChange::identities;
   change = static_cast<PropertyChange>(system_.ranks.largest(static_cast<double>(change)));
   if (change == PropertyChange::identities) {
-    system_.atoms.load(system_.stream, properties_.of_owned(atom), read_special_lists(*lmp_));
+    system_.atoms.load(system_.stream, properties_.of_owned(), read_special_lists(*lmp_));
     if (system_.ranks.several())
       system_.halo.set_home({read_subdomain(*lmp_), read_bonded_reach(*lmp_)});
     accept_host_builds();
   } else if (change == PropertyChange::values) {
-    system_.atoms.update_properties(system_.stream, properties_.of_owned(atom));
+    system_.atoms.update_properties(system_.stream, properties_.of_owned());
   }
   reload_ = false;
 
@@ -69,8 +69,9 @@ void AtomLink::send_atoms() {
 
 void AtomLink::send_properties() {
   const Stopwatch stopwatch(seconds_);
-  if (system_.ranks.any(properties_.follow_values(*lmp_->atom) != PropertyChange::none))
-    system_.atoms.update_properties(system_.stream, properties_.of_owned(*lmp_->atom));
+  const PropertyChange change = properties_.follow(*lmp_->atom, PropertyChange::values);
+  if (system_.ranks.any(change != PropertyChange::none))
+    system_.atoms.update_properties(system_.stream, properties_.of_owned());
 }
 
 void AtomLink::send_rotors() {

@@ -20,12 +20,11 @@ enum class PropertyChange { none, values, identities };
 // so each offloaded step compares it, array by array.
 class HostProperties {
  public:
-  // Each brings the copy up to date, and says the most that changed.
-  PropertyChange follow(const LAMMPS_NS::Atom& atom);
-  PropertyChange follow_values(const LAMMPS_NS::Atom& atom);
+  // Brings the values of the copy up to date, or its identities too. Says the most that changed.
+  PropertyChange follow(const LAMMPS_NS::Atom& atom, PropertyChange up_to);
 
   // As the store takes them.
-  const std::vector<AtomProperties>& of_owned(const LAMMPS_NS::Atom& atom);
+  const std::vector<AtomProperties>& of_owned() const { return owned_; }
 
   // The last atom takes its place.
   void remove(int index);
@@ -39,7 +38,7 @@ class HostProperties {
   std::vector<int> types_, groups_;
   std::vector<LAMMPS_NS::imageint> images_;
   std::vector<double> charges_, masses_, type_masses_;
-  std::vector<AtomProperties> gathered_;  // kept, since fresh memory is slow to fill
+  std::vector<AtomProperties> owned_;
 };
 
 }  // namespace tessera

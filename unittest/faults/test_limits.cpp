@@ -9,7 +9,7 @@
 namespace tessera::test {
 namespace {
 
-using testing::AllOf, testing::HasSubstr, testing::IsEmpty, testing::SizeIs;
+using testing::AllOf, testing::HasSubstr, testing::IsEmpty;
 
 class Limit : public DeviceTest {
  protected:

@@ -103,10 +103,10 @@ TEST_F(Explosion, OfTheBoxIsReportedAsSuch) {
 }
 
 TEST_F(Explosion, InwardEndsBeforeTheGhostsFillTheGpu) {
-  const std::string crushed = small_melt() + "unfix md\nfix crush all deform 1 x trate -40\n";
-  for (const std::string mode : {"auto", "offload"}) {
-    EXPECT_THAT(Simulation(gpu_arguments(Precision::kDouble))
-                    .error_from("package gpu 1 step " + mode + "\n" + crushed + "run 200"),
+  const std::string crushed =
+      small_melt() + "unfix md\nfix crush all deform 1 x trate -40\nrun 200";
+  for (const char* mode : {"package gpu 1 step auto\n", "package gpu 1 step offload\n"}) {
+    EXPECT_THAT(Simulation(gpu_arguments(Precision::kDouble)).error_from(mode + crushed),
                 testing::HasSubstr("The box has collapsed"));
   }
 }

@@ -11,7 +11,6 @@
 namespace tessera::test {
 namespace {
 
-using testing::AllOf;
 using testing::HasSubstr;
 
 // The ends of the chains are the solute.
