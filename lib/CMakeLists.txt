@@ -1,53 +1,55 @@
 add_library(tessera_device STATIC
   atoms/cell_grid.cpp
-  integrate/rule_action.cpp
+  external/per_atom_action.cpp
   kspace/modes.cpp
   kspace/pppm_term.cpp
   kspace/slab_transform.cpp
-  ranks/ranks.cpp
+  ranks/communicator.cpp
   ranks/transfer.cpp
   runtime/ledger.cpp
   runtime/stage_timer.cpp
+  step/force_pipeline.cpp
   step/force_set.cpp
-  step/lockstep.cpp
   step/offload.cpp
+  step/queued_stepper.cpp
   step/rebuild_schedule.cpp
-  step/resident.cpp
   step/status.cpp
   step/step_launcher.cpp
+  step/step_stages.cpp
   step/stepper.cpp
-  step/team_forces.cpp)
+  step/synchronized_stepper.cpp)
 tessera_kernel_sources(tessera_device
+  actions/step_values.cu
+  atoms/atom_records.cu
   atoms/atom_store.cu
   atoms/carried_values.cu
   atoms/density.cu
-  atoms/directory.cu
   atoms/halo.cu
+  atoms/id_map.cu
   atoms/migration.cu
   atoms/pair_atoms.cu
   atoms/route.cu
-  atoms/sites.cu
+  atoms/slots.cu
+  baths/langevin.cu
+  baths/rescaling.cu
   bonded/bonded_term.cu
   bonded/topology.cu
   bonded/torsion_map_term.cu
+  box/berendsen_barostat.cu
+  box/deformation.cu
+  constraints/shake.cu
   dpd/dpd_kernels.cu
-  dpd/site_motions.cu
+  dpd/slot_motions.cu
   ellipsoid/ellipsoid_kernels.cu
   ellipsoid/form_lists.cu
+  external/operations.cu
   force/collect_tallies.cu
   force/rank_sums.cu
   force/water_sites.cu
-  integrate/berendsen_barostat.cu
-  integrate/deformation.cu
-  integrate/langevin.cu
-  integrate/nose_hoover.cu
-  integrate/rescaling.cu
-  integrate/rotation.cu
-  integrate/rules.cu
-  integrate/seam.cu
-  integrate/shake.cu
-  integrate/step_values.cu
-  integrate/velocity_verlet.cu
+  integrators/fused_kick.cu
+  integrators/nose_hoover.cu
+  integrators/rotation.cu
+  integrators/velocity_verlet.cu
   kspace/corrections.cu
   kspace/ewald_term.cu
   kspace/gather.cu
@@ -75,11 +77,13 @@ tessera_kernel_sources(tessera_device
   rigid/rigid_bodies.cu
   runtime/copies.cu
   solvent/generalized_born.cu
-  step/step_checks.cu
-  step/step_stages.cu
+  step/step_kernels.cu
   step/trial_energy.cu)
 target_link_libraries(tessera_device PRIVATE MPI::MPI_CXX ${CMAKE_DL_LIBS})
-target_include_directories(tessera_device PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(tessera_device PUBLIC ${PROJECT_SOURCE_DIR})
+find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
+target_include_directories(tessera_device SYSTEM PUBLIC ${RANDOM123_INCLUDE_DIR})
+target_compile_definitions(tessera_device PUBLIC R123_USE_SSE=0)
 tessera_precompile_headers(tessera_device)
 
 add_subdirectory(pair)

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Checks formatting and runs the linters. Usage: lint.sh [format] [python] [shell] [manual] [tidy]
+# Checks formatting and runs the linters. Usage: lint.sh [format] [layers] [python] [shell] [manual] [tidy]
 # With no argument it runs them all.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
@@ -13,6 +13,10 @@ files() {
 lint_format() {
   install_packages clang-format-14
   files '*.h' '*.cuh' '*.cpp' '*.cu' | xargs clang-format-14 --dry-run --Werror
+}
+
+lint_layers() {
+  scripts/check_layers.py
 }
 
 venv=build/lint-venv
@@ -45,12 +49,12 @@ lint_shell() {
 # the files that call the CUDA runtime.
 lint_tidy() {
   local preset tidy=(xargs -n 1 -P "$(nproc)" clang-tidy-14 --quiet)
-  install_packages clang-tidy-14
+  install_packages clang-tidy-14 libomp-14-dev
   # It cannot read GCC's precompiled headers.
   for preset in host cuda; do
     cmake --preset $preset -B build/tidy-$preset -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >/dev/null
   done
-  files '*.cpp' '*.cu' ':!*/cuda/*' ':!*_cuda.cpp' ':!*/lammps_20250204.cpp' |
+  files '*.cpp' '*.cu' ':!*/cuda/*' ':!*_cuda.cpp' ':!*/version_20250204.cpp' |
     "${tidy[@]}" -p build/tidy-host
   files '*/cuda/*.cpp' '*_cuda.cpp' | "${tidy[@]}" -p build/tidy-cuda
 
@@ -58,11 +62,11 @@ lint_tidy() {
   local tree=$PWD/build/lammps-4Feb2025
   printf 'include(cmake/FetchLammps.cmake)\ntessera_fetch_lammps(4Feb2025 "%s")\n' "$tree" >"$tree.cmake"
   cmake -P "$tree.cmake"
-  clang-tidy-14 --quiet src/plugin/lammps_20250204.cpp -- -std=c++17 -fno-access-control -Isrc -Ilib \
+  clang-tidy-14 --quiet src/lammps/version_20250204.cpp -- -std=c++17 -fno-access-control -I. \
     -isystem "$tree/src" -isystem "$tree/src/STUBS" -DTESSERA_LAMMPS_DATE=20250204
 }
 
-(($# > 0)) || set -- format python shell manual tidy
+(($# > 0)) || set -- format layers python shell manual tidy
 for step in "$@"; do
   echo "Lint: $step"
   "lint_$step"

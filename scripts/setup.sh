@@ -29,7 +29,7 @@ install_packages() {
 install_build_packages() {
   install_packages ca-certificates cmake ninja-build g++ pkg-config python3 libopenmpi-dev \
     openmpi-bin libfftw3-dev libboost-context-dev libyaml-cpp-dev libgtest-dev libgmock-dev \
-    zlib1g-dev libpng-dev libjpeg-dev
+    librandom123-dev zlib1g-dev libpng-dev libjpeg-dev
 }
 
 has_gpu() {

@@ -1,101 +1,113 @@
-find_package(Threads REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
 
-# Styles whose parents a LAMMPS may lack. Their references to it are made weak, so that the library
-# still loads there, and they are registered only where their package is.
+# The only files that may reach the private members of LAMMPS's classes.
+add_library(tessera_lammps STATIC
+  lammps/atom_quantity.cpp
+  lammps/chunk_averages.cpp
+  lammps/chunks.cpp
+  lammps/computes.cpp
+  lammps/dumps.cpp
+  lammps/fixes.cpp
+  lammps/free_energy.cpp
+  lammps/hybrids.cpp
+  lammps/pressure.cpp
+  lammps/regions.cpp
+  lammps/version_${LAMMPS_DATE}.cpp)
+target_compile_options(tessera_lammps PRIVATE -fno-access-control)
+
+# Styles whose parents a LAMMPS may lack.
 add_library(tessera_optional_styles STATIC
-  asphere/integrators.cpp
-  asphere/pair_styles.cpp
-  bonded/optional_styles.cpp
-  fep/adapt_fixes.cpp
-  fep/compute_fep_gpu.cpp
-  fix/colloid_wall.cpp
-  fix/csvr_style.cpp
-  manybody/eam_styles.cpp
-  manybody/three_body_styles.cpp
-  pair/dpd_styles.cpp
-  pair/optional_styles.cpp
-  pair/stock_names.cpp)
-target_include_directories(tessera_optional_styles PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(tessera_optional_styles PRIVATE tessera_device LAMMPS::headers)
-add_custom_command(TARGET tessera_optional_styles POST_BUILD VERBATIM
-  COMMAND ${CMAKE_OBJCOPY} --wildcard --weaken-symbol=_Z*N9LAMMPS_NS* --weaken-symbol=_Z*NK9LAMMPS_NS*
-          --weaken-symbol=!_ZN7tessera* $<TARGET_FILE:tessera_optional_styles>)
+  styles/bonded/optional_styles.cpp
+  styles/compute/fep_gpu.cpp
+  styles/compute/temperatures.cpp
+  styles/fix/adapt_fixes.cpp
+  styles/fix/asphere_integrators.cpp
+  styles/fix/colloid_wall.cpp
+  styles/fix/csvr_style.cpp
+  styles/pair/asphere_styles.cpp
+  styles/pair/dpd_styles.cpp
+  styles/pair/eam_styles.cpp
+  styles/pair/optional_styles.cpp
+  styles/pair/stock_names.cpp
+  styles/pair/three_body_styles.cpp)
+
+# The references of those two to LAMMPS are made weak, so that the library loads without some
+# packages. Their styles are registered only where the package is.
+foreach(target tessera_lammps tessera_optional_styles)
+  add_custom_command(TARGET ${target} POST_BUILD VERBATIM
+    COMMAND ${CMAKE_OBJCOPY} --wildcard --weaken-symbol=_Z*N9LAMMPS_NS* --weaken-symbol=_Z*NK9LAMMPS_NS*
+            --weaken-symbol=!_ZN7tessera* $<TARGET_FILE:${target}>)
+endforeach()
 
 add_library(tessera MODULE
-  bonded/charmm_end_pairs.cpp
-  bonded/cmap_gpu.cpp
-  bonded/styles.cpp
-  bonded/topology_reader.cpp
-  compute/atom_quantity.cpp
-  compute/chunk_bins.cpp
-  compute/pressure_parts.cpp
-  compute/samplers.cpp
-  compute/temp_gpu.cpp
-  compute/temperatures.cpp
-  fep/adaptations.cpp
-  fep/pair_parameter.cpp
-  fix/bath_styles.cpp
-  fix/deform_gpu.cpp
-  fix/force_fixes.cpp
-  fix/indenter.cpp
-  fix/nve_gpu.cpp
-  fix/region_reader.cpp
-  fix/restraint_fixes.cpp
-  fix/shake_gpu.cpp
-  fix/styles.cpp
-  fix/wall_fixes.cpp
-  kspace/styles.cpp
-  lambda/lambda_pair.cpp
-  lambda/own_pair.cpp
-  lambda/soft_core_styles.cpp
-  pair/cpu_reasons.cpp
-  pair/list_packer.cpp
-  pair/pair_bridge.cpp
-  pair/scale_factors.cpp
-  pair/styles.cpp
-  pair/table_style.cpp
-  plugin/context.cpp
-  plugin/device_choice.cpp
-  plugin/fix_gpu.cpp
-  plugin/lammps_${LAMMPS_DATE}.cpp
-  plugin/options.cpp
-  plugin/placement_report.cpp
+  core/access_survey.cpp
+  core/adaptations.cpp
+  core/atoms/atom_owner.cpp
+  core/atoms/host_atoms.cpp
+  core/atoms/host_lists.cpp
+  core/atoms/host_migration.cpp
+  core/atoms/host_properties.cpp
+  core/context.cpp
+  core/device_choice.cpp
+  core/force_style.cpp
+  core/formulas.cpp
+  core/host_threads.cpp
+  core/moved_ghosts.cpp
+  core/offload_forces.cpp
+  core/options.cpp
+  core/placement_report.cpp
+  core/precision_choice.cpp
+  core/report.cpp
+  core/sampling.cpp
+  core/style_set.cpp
+  core/temperature_reader.cpp
+  output/dumps.cpp
+  output/host_readers.cpp
   plugin/registry.cpp
-  plugin/report.cpp
-  rigid/host_body.cpp
-  rigid/styles.cpp
-  solvent/bonded_overlaps.cpp
-  solvent/born_styles.cpp
-  step/atom_link.cpp
-  step/chunk_averages.cpp
-  step/dump_text.cpp
-  step/dumps.cpp
-  step/force_style.cpp
-  step/global_values.cpp
-  step/host_atoms.cpp
-  step/host_integration.cpp
-  step/host_lists.cpp
-  step/host_migration.cpp
-  step/host_properties.cpp
-  step/host_steps.cpp
-  step/host_visits.cpp
-  step/list_settings.cpp
-  step/moved_ghosts.cpp
-  step/obstacles.cpp
-  step/offload_forces.cpp
-  step/precision_choice.cpp
-  step/resident_run.cpp
-  step/sampling.cpp
-  step/step_tallies.cpp
-  step/style_set.cpp
-  step/verification.cpp
-  step/verlet_gpu.cpp
-  step/wrapping.cpp)
+  run/fix_gpu.cpp
+  run/host_integration.cpp
+  run/host_steps.cpp
+  run/list_settings.cpp
+  run/obstacles.cpp
+  run/resident_run.cpp
+  run/scale_factors.cpp
+  run/step_tallies.cpp
+  run/verification.cpp
+  run/verlet_gpu.cpp
+  run/wrapping.cpp
+  styles/bonded/charmm_end_pairs.cpp
+  styles/bonded/styles.cpp
+  styles/bonded/topology_reader.cpp
+  styles/compute/samplers.cpp
+  styles/compute/temp_gpu.cpp
+  styles/fix/bath_styles.cpp
+  styles/fix/cmap_gpu.cpp
+  styles/fix/deform_gpu.cpp
+  styles/fix/force_fixes.cpp
+  styles/fix/indenter.cpp
+  styles/fix/nve_gpu.cpp
+  styles/fix/restraint_fixes.cpp
+  styles/fix/rigid/host_body.cpp
+  styles/fix/rigid/styles.cpp
+  styles/fix/shake_gpu.cpp
+  styles/fix/styles.cpp
+  styles/fix/wall_fixes.cpp
+  styles/kspace/styles.cpp
+  styles/pair/cpu_reasons.cpp
+  styles/pair/device_pair.cpp
+  styles/pair/list_packer.cpp
+  styles/pair/own/bonded_overlaps.cpp
+  styles/pair/own/born_styles.cpp
+  styles/pair/own/lambda_pair.cpp
+  styles/pair/own/own_pair.cpp
+  styles/pair/own/soft_core_styles.cpp
+  styles/pair/styles.cpp
+  styles/pair/table_style.cpp)
 # A LAMMPS that was built as C++20 has no fmt library of its own.
 target_sources(tessera PRIVATE ${LAMMPS_SOURCE_DIR}/src/fmtlib_format.cpp)
-target_include_directories(tessera PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(tessera PRIVATE tessera_optional_styles tessera_device LAMMPS::headers Threads::Threads)
-foreach(target tessera tessera_optional_styles)
+target_link_libraries(tessera PRIVATE tessera_optional_styles tessera_lammps OpenMP::OpenMP_CXX)
+foreach(target tessera tessera_lammps tessera_optional_styles)
+  target_link_libraries(${target} PRIVATE tessera_device LAMMPS::headers)
   tessera_precompile_headers(${target} pointers.h)
   # Many members that subclasses may read in later versions are private in this one.
   if(LAMMPS_DATE EQUAL 20250204)

@@ -22,10 +22,15 @@ target_compile_definitions(test_support
 target_link_libraries(test_support PUBLIC GTest::gmock GTest::gtest)
 
 add_library(lammps_test_support STATIC
-  support/main.cpp support/one_rank_only.cpp support/ranks.cpp support/simulation.cpp
+  support/hooks.cpp support/main.cpp support/one_rank_only.cpp support/ranks.cpp support/simulation.cpp
   support/snapshot.cpp support/styles.cpp support/systems.cpp support/transcript.cpp
   support/variant.cpp support/lammps_versions.cpp)
-target_link_libraries(lammps_test_support PUBLIC test_support LAMMPS::lammps)
+target_link_libraries(lammps_test_support PUBLIC test_support $<TARGET_FILE:tessera_lammps> LAMMPS::lammps)
+add_dependencies(lammps_test_support tessera_lammps)
+# The hooks read the plugin's classes, and must see them as it does.
+target_compile_definitions(lammps_test_support PUBLIC
+                           $<TARGET_PROPERTY:tessera_device,INTERFACE_COMPILE_DEFINITIONS>)
+target_include_directories(lammps_test_support SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 
 add_executable(test_styles
   styles/fix_file.cpp styles/force_file.cpp styles/yaml_file.cpp styles/test_coverage.cpp
@@ -61,7 +66,7 @@ add_executable(test_ranks
 target_link_libraries(test_ranks PRIVATE whole_run trajectory)
 
 add_executable(test_faults
-  faults/kinds.cpp faults/test_changes.cpp faults/test_cpu_styles.cpp faults/test_differences.cpp
+  faults/kinds.cpp faults/test_access.cpp faults/test_changes.cpp faults/test_cpu_styles.cpp faults/test_differences.cpp
   faults/test_each_kind.cpp faults/test_extremes.cpp faults/test_gradients.cpp faults/test_limits.cpp
   faults/test_many_atoms.cpp faults/test_restarts.cpp faults/test_stale_state.cpp
   faults/test_unannounced.cpp faults/test_wrapping.cpp)
@@ -110,6 +115,7 @@ tessera_add_suite(install ${CMAKE_CURRENT_SOURCE_DIR}/launch/moved_prefix.sh ${C
 if(TESSERA_BACKEND STREQUAL "host")
   tessera_add_suite(own_lammps ${CMAKE_CURRENT_SOURCE_DIR}/launch/own_lammps.sh ${CMAKE_COMMAND}
                     ${LAMMPS_PROGRAM} ${LAMMPS_DATE})
+  tessera_add_suite(layers ${CMAKE_CURRENT_SOURCE_DIR}/launch/planted_includes.sh)
   tessera_add_suite(speed_table ${CMAKE_CURRENT_SOURCE_DIR}/launch/speed_table.sh)
 endif()
 set(tree_and_lammps --src ${LAMMPS_SOURCE_DIR} ${PROJECT_BINARY_DIR}/bin/lmp-tessera)
@@ -136,6 +142,8 @@ function(tessera_add_mpi_suite name ranks program filter)
   set_tests_properties(${name}.np${ranks} PROPERTIES PROCESSORS ${ranks} ENVIRONMENT "${environment}")
 endfunction()
 
+tessera_add_mpi_suite(fields 1 test_fields *)
+tessera_add_mpi_suite(fields 3 test_fields *)
 tessera_add_mpi_suite(faults 3 test_faults -*_Mixed)
 
 # Each rank count takes a quarter of the one-rank cases in double and another quarter in mixed. A

@@ -1,9 +1,10 @@
 // Moves atoms between the host's order and the store's. One thread handles one atom.
-#include "atoms/atom_store.h"
+#include "lib/atoms/atom_store.h"
 
 #include <algorithm>
 
-#include "runtime/kernel.h"
+#include "lib/runtime/error.h"
+#include "lib/runtime/kernel.h"
 
 namespace tessera {
 namespace {
@@ -12,7 +13,7 @@ struct StartInHostOrder {
   AtomStore::View atoms;
 
   TESSERA_DEVICE void operator()(int atom) const {
-    atoms.place(atom, atom, atoms.properties[atom]);
+    atoms.place(atom, atom);
     atoms.images[atom] = {};
     atoms.unreported_wraps[atom] = {};
   }
@@ -20,9 +21,10 @@ struct StartInHostOrder {
 
 struct GatherProperties {
   AtomStore::View atoms;
+  const AtomProperties* host_ordered;
 
   TESSERA_DEVICE void operator()(int atom) const {
-    atoms.place(atom, atoms.host_index[atom], atoms.properties_of(atom));
+    atoms.set_properties(atom, load(host_ordered + atoms.host_index[atom]));
   }
 };
 
@@ -38,7 +40,7 @@ template <class Real>
 struct Transfer {
   AtomStore::View atoms;
   Vec4<Real>* force;
-  AtomStore::Field field;
+  void* values;  // the forces, or an array of Vec3d
   Vec3d* host_ordered;
 };
 
@@ -47,13 +49,13 @@ struct FromHostOrder : Transfer<Real> {
   TESSERA_DEVICE void operator()(int atom) const {
     const AtomStore::View& atoms = this->atoms;
     const int host = atoms.host_index[atom];
-    const Vec3d value = this->host_ordered[host];
-    if (this->field == AtomStore::Field::position) {
-      atoms.position[atom] = value - atoms.box->translation(atoms.unreported_wraps[host]);
-    } else if (this->field == AtomStore::Field::velocity) {
-      atoms.velocity[atom] = value;
-    } else {
+    Vec3d value = this->host_ordered[host];
+    if (this->values == atoms.position)
+      value -= atoms.box->translation(atoms.unreported_wraps[host]);
+    if (this->values == this->force) {
       this->force[atom] = {value.as<Real>(), 0};
+    } else {
+      static_cast<Vec3d*>(this->values)[atom] = value;
     }
   }
 };
@@ -61,87 +63,97 @@ struct FromHostOrder : Transfer<Real> {
 template <class Real>
 struct ToHostOrder : Transfer<Real> {
   TESSERA_DEVICE void operator()(int host) const {
-    const AtomStore::View& atoms = this->atoms;
-    const int atom = atoms.store_index[host];
-    if (this->field == AtomStore::Field::position) {
-      this->host_ordered[host] = atoms.position[atom];
-    } else if (this->field == AtomStore::Field::velocity) {
-      this->host_ordered[host] = atoms.velocity[atom];
-    } else {
+    const int atom = this->atoms.store_index[host];
+    if (this->values == this->force) {
       reinterpret_cast<Vec3<Real>*>(this->host_ordered)[host] = load(this->force + atom).xyz;
+    } else {
+      this->host_ordered[host] = static_cast<const Vec3d*>(this->values)[atom];
     }
   }
 };
 
-void copy_rotors(Stream& stream, const Rotors& to, const Rotors& from, int count) {
-  stream.copy(to.orientation, from.orientation, count * sizeof(Quaternion));
-  for (Vec3d* Rotors::*part : {&Rotors::angular_momentum, &Rotors::torque, &Rotors::shape}) {
-    stream.copy(to.*part, from.*part, count * sizeof(Vec3d));
-  }
-}
-
 }  // namespace
 
-AtomStore::AtomStore(Device& device, Ranks& ranks, const Precision& precision)
-    : ranks_(ranks),
+AtomStore::AtomStore(Device& device, Communicator& ranks, const Precision& precision)
+    : device_(device),
+      ranks_(ranks),
       precision_(precision),
       box_(device, "step status"),
-      position_(device, "positions"),
-      velocity_(device, "velocities"),
-      force_(device, "forces", precision),
-      charge_(device, "atom properties"),
-      mass_(device, "atom properties"),
-      type_(device, "atom properties"),
-      groups_(device, "atom properties"),
       host_index_(device, "atom order"),
       store_index_(device, "atom order"),
-      images_(device, "image flags"),
-      unreported_wraps_(device, "image flags"),
-      properties_(device, "atom properties"),
-      specials_(device, "special partners"),
       special_partners_(device, "special partners"),
-      device_staging_(device, "transfer staging"),
+      vector_scratch_(device, "transfer staging"),
+      property_scratch_(device, "transfer staging"),
+      sort_scratch_(device, "atom sort"),
       host_staging_(device),
-      orientations_(device, "orientations"),
-      angular_momenta_(device, "orientations"),
-      torques_(device, "orientations"),
-      shapes_(device, "orientations"),
-      rotor_staging_(device) {}
+      staged_records_(device) {}
+
+void AtomStore::keep(Stream& stream, std::initializer_list<FieldInfo> fields) {
+  for (const FieldInfo& field : fields) {
+    Array& array = arrays_.at(field.number);
+    if (!array.words) {
+      array.field = field;
+      array.words.emplace(device_, field.name);
+    }
+    if (std::strcmp(array.field.name, field.name) != 0) throw Error("two fields have one number");
+  }
+  kept_ = kept_ | fields;
+  grow_arrays(stream);
+}
+
+FieldSet AtomStore::kept(unsigned traits) const {
+  FieldSet fields;
+  for_each_array(kept_, [&](const FieldInfo& field, RawWord* /*values*/) {
+    if ((field.traits & traits) == traits) fields = fields | FieldSet{field};
+  });
+  return fields;
+}
 
 void AtomStore::load(Stream& stream, const std::vector<AtomProperties>& properties,
                      const SpecialLists& specials) {
   ++loads_;
   special_count_ = static_cast<int>(specials.partners.size());
-  has_specials_ = ranks_.any(special_count_ > 0);
+  const bool has_specials = ranks_.any(special_count_ > 0);
   has_weighted_pairs_ = ranks_.any(std::any_of(
       specials.partners.begin(), specials.partners.end(),
       [](const SpecialPartner& partner) { return partner.kind != PairKind::excluded; }));
   global_count_ = ranks_.sum(static_cast<double>(properties.size()));
+  drop({field::specials});
+  keep(stream,
+       {field::position, field::force, field::id, field::type, field::groups, field::molecule,
+        field::charge, field::mass, field::image, field::unreported_wraps});
   resize(stream, static_cast<int>(properties.size()), 0);
-  upload_properties(stream, properties);
-  if (has_specials_) {
-    specials_.upload(stream, specials.ranges);
+  if (has_specials) {
+    keep(stream, {field::specials});
+    stream.copy(data(field::specials), specials.ranges.data(), count_ * sizeof(SpecialRange));
     special_partners_.upload(stream, specials.partners);
   }
   for_each(stream, count_, StartInHostOrder{view()});
+  update_properties(stream, properties);
 }
 
-void AtomStore::resize(Stream& stream, int count, int guests) {
+void AtomStore::resize(Stream& stream, int count, int remotes) {
   count_ = count;
-  guests_ = guests;
-  ++roster_;
-  const auto grow = [&](int size, auto&... buffers) { (buffers.grow(stream, size), ...); };
-  grow(with_guests(), position_, force_, charge_, mass_, type_, groups_, host_index_, store_index_,
-       properties_);
-  grow(has_velocities_ ? with_guests() : 0, velocity_);
-  grow(count, images_, unreported_wraps_);
-  grow(has_specials_ ? count : 0, specials_);
-  grow(has_rotors_ ? count : 0, orientations_, angular_momenta_, torques_, shapes_);
+  remotes_ = remotes;
+  ++membership_;
+  grow_arrays(stream);
+  host_index_.grow(stream, with_remotes());
+  store_index_.grow(stream, with_remotes());
+  property_scratch_.reserve(count);
   reserve_staging(count);
 }
 
+void AtomStore::grow_arrays(Stream& stream) {
+  for_each_array(kept_, [&](const FieldInfo& info, RawWord* /*values*/) {
+    const std::size_t atoms =
+        (info.traits & (field::spatial | field::halo)) != 0 ? with_remotes() : count_;
+    arrays_[info.number].words->grow(stream, atoms * words_of(info));
+  });
+  sort_scratch_.reserve(static_cast<std::size_t>(count_) * words_per_record(other_sorted_fields()));
+}
+
 void AtomStore::reserve_staging(int count) {
-  device_staging_.reserve(count);
+  vector_scratch_.reserve(count);
   host_staging_.reserve(count);
 }
 
@@ -152,64 +164,39 @@ void AtomStore::swap_special_partners(Buffer<SpecialPartner>& partners, int coun
 
 void AtomStore::update_properties(Stream& stream, const std::vector<AtomProperties>& properties) {
   ++edits_;
-  upload_properties(stream, properties);
-  for_each(stream, count_, GatherProperties{view()});
-}
-
-void AtomStore::upload_properties(Stream& stream, const std::vector<AtomProperties>& properties) {
   // Monte Carlo fixes come here for every trial, so the search runs while the copy does.
-  properties_.reserve(properties.size());
-  stream.copy(properties_.data(), properties.data(), properties.size() * sizeof(AtomProperties));
+  stream.copy(property_scratch(), properties.data(), properties.size() * sizeof(AtomProperties));
   double largest = 0;
   for (const AtomProperties& atom : properties) {
     if (atom.charge != 0) largest = max(largest, std::fabs(atom.charge));
   }
   stream.synchronize();
   largest_charge_ = ranks_.largest(largest);
-}
-
-void AtomStore::keep_velocities(bool keep) {
-  has_velocities_ = keep;
-  if (keep) velocity_.reserve(with_guests());
-}
-
-void AtomStore::keep_rotors(bool keep) {
-  has_rotors_ = keep;
-  if (!keep) return;
-  orientations_.reserve(count_);
-  for (Buffer<Vec3d>* vectors : {&angular_momenta_, &torques_, &shapes_}) vectors->reserve(count_);
-  rotor_staging_.reserve(count_ * Rotors::bytes_each);
-}
-
-void AtomStore::upload_rotors(Stream& stream) {
-  copy_rotors(stream, view().rotors, rotor_staging(), count_);
-}
-
-void AtomStore::download_rotors(Stream& stream) {
-  rotor_staging_.reserve(count_ * Rotors::bytes_each);
-  copy_rotors(stream, rotor_staging(), view().rotors, count_);
+  for_each(stream, count_, GatherProperties{view(), property_scratch()});
 }
 
 void AtomStore::copy_staged(Stream& stream, int begin, int end) {
   stream.copy(scratch() + begin, staged<double>() + begin, (end - begin) * sizeof(Vec3d));
 }
 
-void AtomStore::put_in_store_order(Stream& stream, Field field) {
+void AtomStore::put_in_store_order(Stream& stream, const FieldInfo& vectors) {
   with_real(precision_, [&](auto zero) {
     using Real = decltype(zero);
-    for_each(stream, count_, FromHostOrder<Real>{{view(), force<Real>(), field, scratch()}});
+    for_each(stream, count_,
+             FromHostOrder<Real>{{view(), force<Real>(), values_of(vectors), scratch()}});
   });
 }
 
-void AtomStore::put_in_host_order(Stream& stream, Field field) {
+void AtomStore::put_in_host_order(Stream& stream, const FieldInfo& vectors) {
   with_real(precision_, [&](auto zero) {
     using Real = decltype(zero);
-    for_each(stream, count_, ToHostOrder<Real>{{view(), force<Real>(), field, scratch()}});
+    for_each(stream, count_,
+             ToHostOrder<Real>{{view(), force<Real>(), values_of(vectors), scratch()}});
   });
 }
 
-void AtomStore::copy_to_staging(Stream& stream, Field field, int begin, int end) {
-  with_real(precision_of(field), [&](auto zero) {
+void AtomStore::copy_to_staging(Stream& stream, const FieldInfo& vectors, int begin, int end) {
+  with_real(precision_of(vectors), [&](auto zero) {
     using Vector = Vec3<decltype(zero)>;
     stream.copy(staged<decltype(zero)>() + begin, reinterpret_cast<Vector*>(scratch()) + begin,
                 (end - begin) * sizeof(Vector));
@@ -217,35 +204,35 @@ void AtomStore::copy_to_staging(Stream& stream, Field field, int begin, int end)
 }
 
 void AtomStore::upload_images(Stream& stream) {
-  stream.copy(images_.data(), staged<int>(), count_ * sizeof(Vec3i));
+  stream.copy(data(field::image), staged<int>(), count_ * sizeof(Vec3i));
   for_each(stream, count_, AddUnreportedWraps{view()});
 }
 
 const Vec3i* AtomStore::take_unreported_wraps(Stream& stream) {
-  Vec3i* wraps = staged<int>();
-  stream.copy_and_wait(wraps, unreported_wraps_.data(), count_ * sizeof(Vec3i));
-  unreported_wraps_.zero(stream, count_);
-  return wraps;
+  stream.copy_and_wait(staged<int>(), data(field::unreported_wraps), count_ * sizeof(Vec3i));
+  zero(stream, {field::unreported_wraps}, 0);
+  return staged<int>();
 }
 
 AtomStore::View AtomStore::view() const {
+  using namespace field;
   return {count_,
-          guests_,
+          remotes_,
           box_.data(),
-          position_.data(),
-          has_velocities_ ? velocity_.data() : nullptr,
-          charge_.data(),
-          mass_.data(),
-          type_.data(),
-          groups_.data(),
+          data(position),
+          data(velocity),
+          data(id),
+          data(type),
+          data(groups),
+          data(molecule),
+          data(charge),
+          data(mass),
           host_index_.data(),
           store_index_.data(),
-          images_.data(),
-          unreported_wraps_.data(),
-          {has_rotors_ ? orientations_.data() : nullptr, angular_momenta_.data(), torques_.data(),
-           shapes_.data()},
-          properties_.data(),
-          has_specials_ ? specials_.data() : nullptr,
+          data(image),
+          data(unreported_wraps),
+          {data(orientation), data(angular_momentum), data(torque), data(shape)},
+          data(specials),
           special_partners_.data()};
 }
 

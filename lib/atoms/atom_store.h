@@ -1,38 +1,29 @@
 #pragma once
 
-#include <cstdint>
+#include <array>
+#include <cstring>
+#include <optional>
 #include <vector>
 
-#include "atoms/box.h"
-#include "atoms/rotor.h"
-#include "ranks/ranks.h"
-#include "runtime/mirrored.h"
-#include "runtime/precision.h"
+#include "lib/atoms/box.h"
+#include "lib/atoms/fields.h"
+#include "lib/ranks/communicator.h"
+#include "lib/runtime/intrinsics.h"
+#include "lib/runtime/mirrored.h"
+#include "lib/runtime/precision.h"
 
 namespace tessera {
 
 inline constexpr int all_atoms = 1;  // the bit of LAMMPS's group `all`
 
+// The fields that say what an atom is. They are uploaded together.
 struct alignas(16) AtomProperties {
   int id;
-  int type;  // from 0
+  int type;
   int groups;
   int molecule;
   double charge;
   double mass;
-};
-
-// How a pair is treated. The middle three index the special weights.
-enum class PairKind : std::uint32_t { plain, special_12, special_13, special_14, excluded };
-
-struct alignas(8) SpecialPartner {
-  int id;
-  PairKind kind;
-};
-
-struct alignas(8) SpecialRange {
-  int first;
-  int count;
 };
 
 // Each atom's range of the partners, in host order.
@@ -41,50 +32,89 @@ struct SpecialLists {
   std::vector<SpecialPartner> partners;
 };
 
-// The owned atoms. What a step reads is in spatial order, which changes at every rebuild; what only
-// a rebuild reads stays in the host's order. Guests, the copies of other ranks' atoms, follow the
-// owned atoms and have the same index in both orders.
+// Some fields of some atoms, in pinned memory, one atom's record after another.
+struct AtomRecords {
+  FieldSet fields;
+  int count;
+  int words_each;
+  std::array<int, FieldInfo::most_fields> first_word;
+  RawWord* words;
+
+  RawWord* record(std::size_t entry) const { return words + entry * words_each; }
+  template <class T>
+  T get(const AtomField<T>& field, int entry) const {
+    T value;
+    std::memcpy(static_cast<void*>(&value), record(entry) + first_word[field.number], sizeof(T));
+    return value;
+  }
+  template <class T>
+  void set(const AtomField<T>& field, int entry, const T& value) const {
+    std::memcpy(record(entry) + first_word[field.number], &value, sizeof(T));
+  }
+};
+
+// Atoms by their host indices: those in a list, or without one those from `first` on.
+struct AtomSelection {
+  int count;
+  const int* list = nullptr;
+  int first = 0;
+};
+
+// The device's copy of this rank's atoms: an array for each field of fields.h that is in use.
+// Kernels reach them through View. What a step reads is in spatial order, which changes at every
+// rebuild. Copies of other ranks' atoms, the remote atoms, follow the owned ones, and have the same
+// index in both orders.
 class AtomStore {
  public:
   struct View {
     int count;
-    int guests;
+    int remotes;
     Box* box;
     // In spatial order.
     Vec3d* position;
-    Vec3d* velocity;  // null unless the run is resident
-    double* charge;
-    double* mass;
-    int* type;
-    int* groups;
+    Vec3d* velocity;  // null unless the run is resident, or a term reads them
+    int *id, *type, *groups, *molecule;
+    double *charge, *mass;
     int* host_index;
     // In host order.
     int* store_index;
     Vec3i* images;  // counted from load(), until upload_images()
-    // Box lengths by which the device has wrapped each atom since the host last took the positions.
     Vec3i* unreported_wraps;
-    Rotors rotors;  // exist only if the atoms may be ellipsoids; guests have none
-    AtomProperties* properties;
+    Rotors rotors;           // exist only if the atoms may be ellipsoids
     SpecialRange* specials;  // null if no atom has special partners
     const SpecialPartner* special_partners;
 
-    TESSERA_HOST_DEVICE const AtomProperties& properties_of(int atom) const {
-      return properties[host_index[atom]];
+    TESSERA_HOST_DEVICE AtomProperties properties_of(int atom) const {
+      return {id[atom], type[atom], groups[atom], molecule[atom], charge[atom], mass[atom]};
     }
-    TESSERA_HOST_DEVICE int id_of(int atom) const { return properties_of(atom).id; }
-
+    TESSERA_HOST_DEVICE void set_properties(int atom, const AtomProperties& values) const {
+      id[atom] = values.id;
+      type[atom] = values.type;
+      groups[atom] = values.groups;
+      molecule[atom] = values.molecule;
+      charge[atom] = values.charge;
+      mass[atom] = values.mass;
+    }
     // Gives a host atom its index in the spatial order.
-    TESSERA_HOST_DEVICE void place(int atom, int host, const AtomProperties& of_atom) const {
-      charge[atom] = of_atom.charge;
-      mass[atom] = of_atom.mass;
-      type[atom] = of_atom.type;
-      groups[atom] = of_atom.groups;
+    TESSERA_HOST_DEVICE void place(int atom, int host) const {
       host_index[atom] = host;
       store_index[host] = atom;
     }
   };
 
-  AtomStore(Device& device, Ranks& ranks, const Precision& precision);
+  AtomStore(Device& device, Communicator& ranks, const Precision& precision);
+
+  // Makes room for a field from now on, or gives it up. Positions, forces, properties and images
+  // are always kept.
+  void keep(Stream& stream, std::initializer_list<FieldInfo> fields);
+  void drop(FieldSet fields) { kept_ = kept_ - fields; }
+  // The kept fields that have these traits.
+  FieldSet kept(unsigned traits = 0) const;
+  // Null unless the field is kept.
+  template <class T>
+  T* data(const AtomField<T>& field) const {
+    return static_cast<T*>(values_of(field));
+  }
 
   // Starts over with these atoms in host order. Positions follow, and then a rebuild. All ranks
   // call this or the next together.
@@ -92,21 +122,26 @@ class AtomStore {
             const SpecialLists& specials);
   // The same atoms with other charges, masses or groups.
   void update_properties(Stream& stream, const std::vector<AtomProperties>& properties);
-
   // Keeps the contents, for the caller to add to.
-  void resize(Stream& stream, int count, int guests);
-  void reserve_forces(Stream& stream) { force_.grow(stream, with_guests()); }
+  void resize(Stream& stream, int count, int remotes);
+  // After a change of precision.
+  void grow_arrays(Stream& stream);
   void swap_special_partners(Buffer<SpecialPartner>& partners, int count);
 
-  // Only a resident run keeps velocities on the device.
-  void keep_velocities(bool keep);
+  // Any fields of any atoms travel as records. None of these blocks, and all records share one
+  // staging area, so the host must wait for the stream before it touches them.
+  int words_per_record(FieldSet fields) const;
+  AtomRecords records(FieldSet fields, int count);
+  void pack(Stream& stream, FieldSet fields, AtomSelection atoms, RawWord* records) const;
+  void unpack(Stream& stream, FieldSet fields, AtomSelection atoms, const RawWord* records) const;
+  // Copies values within the arrays: each listed index's to the one in the same place of `to`.
+  void move(Stream& stream, FieldSet fields, int count, const int* from, const int* to) const;
+  void zero(Stream& stream, FieldSet fields, int first) const;
+  // A sort's own kernels carry positions, velocities and properties. This carries the rest.
+  void sort_other_fields(Stream& stream, const int* old_indices) const;
 
-  void keep_rotors(bool keep);
-  bool has_rotors() const { return has_rotors_; }
-
-  // Host-ordered vectors travel through staged() and scratch(). Nothing here blocks, so the host
-  // must wait for the stream before it touches staged() again.
-  enum class Field { position, velocity, force };
+  // Whole arrays of positions, velocities or forces travel faster in pieces, through staged(). That
+  // is a staging area too.
   void reserve_staging(int count);
   template <class T>
   Vec3<T>* staged() const {
@@ -114,33 +149,27 @@ class AtomStore {
   }
   // The halves of an upload. A load() of that many atoms may come between them.
   void copy_staged(Stream& stream, int begin, int end);
-  void put_in_store_order(Stream& stream, Field field);
+  void put_in_store_order(Stream& stream, const FieldInfo& vectors);
   // The halves of a download, which comes in this precision.
-  Precision precision_of(Field field) const {
-    return field == Field::force ? precision_ : Precision::full_double;
+  Precision precision_of(const FieldInfo& values) const {
+    return (values.traits & field::narrowed) != 0 ? precision_ : Precision::full_double;
   }
-  void put_in_host_order(Stream& stream, Field field);
-  void copy_to_staging(Stream& stream, Field field, int begin, int end);
-  // Likewise, through a staging area of their own.
-  void upload_rotors(Stream& stream);
-  void download_rotors(Stream& stream);
-  Rotors rotor_staging() const { return Rotors::in(rotor_staging_.data(), count_); }
-
-  // The host's image flags, which are in the staging area.
+  void put_in_host_order(Stream& stream, const FieldInfo& vectors);
+  void copy_to_staging(Stream& stream, const FieldInfo& vectors, int begin, int end);
+  // The host's image flags, which are in staged().
   void upload_images(Stream& stream);
-
-  // Goes with a download of the positions. The result is in the staging area. Blocks.
+  // Goes with a download of the positions. The result is in staged(). Blocks.
   const Vec3i* take_unreported_wraps(Stream& stream);
 
   Mirrored<Box>& box() { return box_; }
-  // Each changes with: load(); update_properties(); any change of which atoms and guests are here.
+  // Counters that change with: load(); update_properties(); the set of owned and remote atoms.
   int loads() const { return loads_; }
   int edits() const { return edits_; }
-  int roster() const { return roster_; }
+  int membership() const { return membership_; }
 
   Precision precision() const { return precision_; }
   int count() const { return count_; }
-  int with_guests() const { return count_ + guests_; }
+  int with_remotes() const { return count_ + remotes_; }
   int special_count() const { return special_count_; }
 
   // These three are of all ranks. A weighted pair is a special one, neither plain nor excluded.
@@ -154,42 +183,55 @@ class AtomStore {
   View view() const;
   template <class Real>
   Vec4<Real>* force() const {
-    return force_.data<Real>();
+    return static_cast<Vec4<Real>*>(values_of(field::force));
   }
-  // Free for a rebuild to use.
-  Vec3d* scratch() const { return device_staging_.data(); }
+  // An item for each owned atom, which transfers and rebuilds use in turn.
+  Vec3d* scratch() const { return vector_scratch_.data(); }
+  AtomProperties* property_scratch() const { return property_scratch_.data(); }
 
  private:
-  void upload_properties(Stream& stream, const std::vector<AtomProperties>& properties);
+  struct Array {
+    FieldInfo field{};
+    std::optional<Buffer<std::uint32_t>> words;
+  };
 
-  Ranks& ranks_;
+  void* values_of(const FieldInfo& field) const {
+    return kept_.has(field) ? arrays_[field.number].words->data() : nullptr;
+  }
+  int words_of(const FieldInfo& field) const {
+    return field.bytes / (precision_of(field) == Precision::mixed ? 8 : 4);
+  }
+  template <class Visit>
+  void for_each_array(FieldSet fields, Visit visit) const {
+    for (const Array& array : arrays_) {
+      if (array.words && (fields & kept_).has(array.field)) visit(array.field, array.words->data());
+    }
+  }
+  FieldSet other_sorted_fields() const;
+  struct RecordLayout layout_of(FieldSet fields) const;
+
+  Device& device_;
+  Communicator& ranks_;
   const Precision& precision_;
   int count_ = 0;
-  int guests_ = 0;
+  int remotes_ = 0;
   int special_count_ = 0;
   int loads_ = 0;
   int edits_ = 0;
-  int roster_ = 0;
+  int membership_ = 0;
   double global_count_ = 0;
-  bool has_velocities_ = false;
-  bool has_rotors_ = false;
-  bool has_specials_ = false;
   bool has_weighted_pairs_ = false;
   double largest_charge_ = 0;
   Mirrored<Box> box_;
-  Buffer<Vec3d> position_, velocity_;
-  RealBuffer<Vec4> force_;
-  Buffer<double> charge_, mass_;
-  Buffer<int> type_, groups_, host_index_, store_index_;
-  Buffer<Vec3i> images_, unreported_wraps_;
-  Buffer<AtomProperties> properties_;
-  Buffer<SpecialRange> specials_;
+  FieldSet kept_;
+  std::array<Array, FieldInfo::most_fields> arrays_;
+  Buffer<int> host_index_, store_index_;
   Buffer<SpecialPartner> special_partners_;
-  Buffer<Vec3d> device_staging_;
+  Buffer<Vec3d> vector_scratch_;
+  Buffer<AtomProperties> property_scratch_;
+  Buffer<std::uint32_t> sort_scratch_;
   PinnedBuffer<Vec3d> host_staging_;
-  Buffer<Quaternion> orientations_;
-  Buffer<Vec3d> angular_momenta_, torques_, shapes_;
-  PinnedBuffer<std::byte> rotor_staging_;
+  PinnedBuffer<std::uint32_t> staged_records_;
 };
 
 }  // namespace tessera

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/vec.h"
+#include "lib/runtime/vec.h"
 
 namespace tessera {
 

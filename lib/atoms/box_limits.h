@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "atoms/box.h"
+#include "lib/atoms/box.h"
 
 namespace tessera {
 

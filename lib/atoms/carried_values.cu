@@ -1,7 +1,7 @@
 // One thread moves the values of one atom.
-#include "atoms/carried_values.h"
+#include "lib/atoms/carried_values.h"
 
-#include "runtime/kernel.h"
+#include "lib/runtime/kernel.h"
 
 namespace tessera {
 

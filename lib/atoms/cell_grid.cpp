@@ -1,8 +1,8 @@
-#include "atoms/cell_grid.h"
+#include "lib/atoms/cell_grid.h"
 
 #include <algorithm>
 
-#include "runtime/tuning.h"
+#include "lib/runtime/tuning.h"
 
 namespace tessera {
 namespace {

@@ -7,7 +7,7 @@
 
 #include <cstdint>
 
-#include "atoms/box.h"
+#include "lib/atoms/box.h"
 
 namespace tessera {
 

@@ -1,7 +1,7 @@
 // One thread drops one atom into a hashed table of cubes, and counts who was there before it.
-#include "atoms/density.h"
+#include "lib/atoms/density.h"
 
-#include "runtime/kernel.h"
+#include "lib/runtime/kernel.h"
 
 namespace tessera {
 namespace {
@@ -37,7 +37,7 @@ constexpr double inhomogeneous_ratio = 1.3;
 
 }  // namespace
 
-double measure_occupied_density(Stream& stream, Ranks& ranks, const AtomStore& atoms,
+double measure_occupied_density(Stream& stream, Communicator& ranks, const AtomStore& atoms,
                                 double range) {
   const Box& box = atoms.host_box();
   const double count = max(atoms.global_count(), 1.0);
@@ -48,15 +48,15 @@ double measure_occupied_density(Stream& stream, Ranks& ranks, const AtomStore& a
     volume *= max(box.cell.diagonal()[axis], box.periodic[axis] != 0 ? 0 : side);
   }
   const double mean = count / volume;
-  constexpr unsigned slots_per_atom = sizeof(Vec3d) / sizeof(int);  // in the scratch vectors
-  const unsigned table_size = slots_per_atom * atoms.count();
+  constexpr unsigned places_per_atom = sizeof(Vec3d) / sizeof(int);  // in the scratch vectors
+  const unsigned table_size = places_per_atom * atoms.count();
   Buffer<double> pairs(stream.device(), "density", 1);
   pairs.zero(stream, 1);
   stream.zero(atoms.scratch(), table_size * sizeof(int));
   launch_threads(stream, atoms.count(),
                  CountCubeMates{atoms.view(), 1 / side, reinterpret_cast<int*>(atoms.scratch()),
                                 table_size, pairs.data()});
-  const double chance_mates = 1.0 / slots_per_atom;
+  const double chance_mates = 1.0 / places_per_atom;
   const double mates = 2 * ranks.sum(pairs.download(stream, 1)[0]) / count - chance_mates;
   const double measured = mates / std::pow(side, box.dimension);
   return mates > 1 && measured > inhomogeneous_ratio * mean ? measured : mean;

@@ -1,11 +1,12 @@
 #pragma once
 
-#include "atoms/atom_store.h"
+#include "lib/atoms/atom_store.h"
 
 namespace tessera {
 
 // The number density that a typical atom finds within about `range` of itself. For a droplet or a
 // slab it is far above the box's mean. Blocks, on all ranks together.
-double measure_occupied_density(Stream& stream, Ranks& ranks, const AtomStore& atoms, double range);
+double measure_occupied_density(Stream& stream, Communicator& ranks, const AtomStore& atoms,
+                                double range);
 
 }  // namespace tessera

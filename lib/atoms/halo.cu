@@ -1,9 +1,9 @@
 // Finds who needs which atoms. One thread takes one atom, and offers it to each peer in turn.
 
-#include "atoms/halo.h"
+#include "lib/atoms/halo.h"
 
-#include "atoms/route_kernels.h"
-#include "atoms/wrap.h"
+#include "lib/atoms/route_kernels.h"
+#include "lib/atoms/wrap.h"
 
 namespace tessera {
 
@@ -17,7 +17,7 @@ struct WrapAndBound {
   Ranges ranges;
   Region subdomain;
   int* overshoot;  // the bits of six floats: below each axis, then above
-  Halt* halt;
+  Interrupt* interrupt;
 
   TESSERA_DEVICE void note(int face, double distance) const {
     if (!(distance > 0)) return;
@@ -28,7 +28,7 @@ struct WrapAndBound {
   TESSERA_DEVICE void operator()(int atom) const {
     Vec3d position = atoms.position[atom];
     Vec3d at = atoms.box->fractional(position);
-    if (!check_in_reach(atoms, ranges, atom, at, halt)) return;
+    if (!check_in_reach(atoms, ranges, atom, at, interrupt)) return;
     // The host wraps the atoms. Only one that is whole boxes away must not wait for that.
     const Vec3i far = (at - subdomain.centre()).as<int>() * atoms.box->periodic;
     wrap(atoms, atom, far, position);
@@ -70,7 +70,7 @@ struct OfferAtoms {
     Vec3i shift{};
     if (bonded_margin.x > 0 && comes_near(box, peer.region, bonded_margin, at, shift)) return true;
     return shell != Shell::none && comes_near(box, peer.region, pair_margin, at, shift) &&
-           (shell == Shell::full || guest_in_half_shell(-peer.side, shift));
+           (shell == Shell::full || remote_in_half_shell(-peer.side, shift));
   }
 
   TESSERA_DEVICE void operator()(Thread thread) const {
@@ -86,36 +86,19 @@ struct OfferAtoms {
   }
 };
 
-struct ListGuests {
-  int owned;
+struct ListRemotes {
+  AtomStore::View atoms;
   const Halo::Peer* peers;
   int peer_count;
   int* list;
   Vec3i* sides;
 
-  TESSERA_DEVICE void operator()(int guest) const {
+  TESSERA_DEVICE void operator()(int remote) const {
     int peer = peer_count - 1;
-    while (peers[peer].first_guest > guest) --peer;
-    list[guest] = owned + guest;
-    sides[guest] = peers[peer].side;
-  }
-};
-
-struct GuestField {
-  struct Value {
-    AtomProperties properties;
-    Vec3d position;
-  };
-
-  AtomStore::View atoms;
-
-  TESSERA_DEVICE Value read(int host) const {
-    return {atoms.properties[host], atoms.position[atoms.store_index[host]]};
-  }
-  TESSERA_DEVICE void write(int guest, const Value& value) const {
-    atoms.properties[guest] = value.properties;
-    atoms.position[guest] = value.position;
-    atoms.place(guest, guest, value.properties);
+    while (peers[peer].first_remote > remote) --peer;
+    list[remote] = atoms.count + remote;
+    atoms.place(list[remote], list[remote]);
+    sides[remote] = peers[peer].side;
   }
 };
 
@@ -129,9 +112,9 @@ struct PositionField {
   TESSERA_DEVICE Value read(int host) const {
     return atoms.position[load(atoms.store_index + host)];
   }
-  TESSERA_DEVICE void write(int guest, Vec3d position) const {
-    atoms.position[guest] = position;
-    force[guest] = {};
+  TESSERA_DEVICE void write(int remote, Vec3d position) const {
+    atoms.position[remote] = position;
+    force[remote] = {};
   }
 };
 
@@ -142,7 +125,7 @@ struct ForceField {
   AtomStore::View atoms;
   Vec4<Real>* force;
 
-  TESSERA_DEVICE Value read(int guest) const { return force[guest].xyz; }
+  TESSERA_DEVICE Value read(int remote) const { return force[remote].xyz; }
   TESSERA_DEVICE void write(int host, Value value) const {
     atomic_add(force + load(atoms.store_index + host), value);
   }
@@ -167,27 +150,27 @@ Vec3i side_of(const Region& other, const Region& own, bool higher_rank) {
 
 }  // namespace
 
-Halo::Halo(Device& device, Ranks& ranks, AtomStore& atoms)
+Halo::Halo(Device& device, Communicator& ranks, AtomStore& atoms)
     : ranks_(ranks),
       atoms_(atoms),
       claims_(ranks.count()),
       counters_(device, "halo lists"),
       peers_(device, "halo lists"),
       sides_(device, "halo lists"),
-      guest_uses_(device, "halo lists"),
+      remote_uses_(device, "halo lists"),
       sorter_(device, "halo lists"),
       all_(device, ranks),
       positions_(device, ranks),
       forces_(device, ranks),
       constraints_(device, ranks) {}
 
-Region Halo::wrap_and_bound(Stream& stream, const Ranges& ranges, Halt* halt) {
+Region Halo::wrap_and_bound(Stream& stream, const Ranges& ranges, Interrupt* interrupt) {
   constexpr int faces = 6;
   const Region& subdomain = home_.subdomain;
   counters_.reserve(faces);
   counters_.zero(stream, faces);
   for_each(stream, atoms_.count(),
-           WrapAndBound{atoms_.view(), ranges, subdomain, counters_.data(), halt});
+           WrapAndBound{atoms_.view(), ranges, subdomain, counters_.data(), interrupt});
   const std::vector<int> bits = counters_.download(stream, faces);
   const auto overshoot = [&](int first) {
     return Vec3d{bit_cast<float>(bits[first]), bit_cast<float>(bits[first + 1]),
@@ -214,9 +197,9 @@ std::vector<int> Halo::neighbours(double width) const {
   return near;
 }
 
-void Halo::invite_guests(Stream& stream, const Ranges& ranges, Shell shell, Halt* halt) {
-  claims_ =
-      ranks_.gather(Claim{home_.subdomain, wrap_and_bound(stream, ranges, halt), atoms_.count()});
+void Halo::gather_remotes(Stream& stream, const Ranges& ranges, Shell shell, Interrupt* interrupt) {
+  claims_ = ranks_.gather(
+      Claim{home_.subdomain, wrap_and_bound(stream, ranges, interrupt), atoms_.count()});
 
   Shares shares;
   std::vector<Peer> peers;
@@ -240,7 +223,7 @@ void Halo::invite_guests(Stream& stream, const Ranges& ranges, Shell shell, Halt
   offer(nullptr);
   std::vector<int> counters = counters_.download(stream, peer_count);
 
-  std::vector<Ranks::Message> sends, receives;
+  std::vector<Communicator::Message> sends, receives;
   for (int peer = 0; peer < peer_count; ++peer) {
     Share& share = shares[peer];
     share.sent = counters[peer];
@@ -251,53 +234,60 @@ void Halo::invite_guests(Stream& stream, const Ranges& ranges, Shell shell, Halt
 
   for (int peer = 0, sent = 0, received = 0; peer < peer_count; ++peer) {
     counters[peer] = std::exchange(sent, sent + shares[peer].sent);
-    peers[peer].first_guest = std::exchange(received, received + shares[peer].received);
+    peers[peer].first_remote = std::exchange(received, received + shares[peer].received);
   }
   all_.plan(shares);
-  const int guests = all_.guest_count();
-  atoms_.resize(stream, atoms_.count(), guests);
-  sides_.reserve(guests);
-  guest_uses_.reserve(guests);
+  const int remotes = all_.remote_count();
+  atoms_.resize(stream, atoms_.count(), remotes);
+  sides_.reserve(remotes);
+  remote_uses_.reserve(remotes);
   peers_.upload(stream, peers);
   counters_.upload(stream, counters);
   offer(all_.owned());
-  for_each(stream, guests,
-           ListGuests{atoms_.count(), peers_.data(), peer_count, all_.guests(), sides_.data()});
-  guest_uses_.zero(stream, guests);
-  send_guests(stream);
+  for_each(stream, remotes,
+           ListRemotes{atoms_.view(), peers_.data(), peer_count, all_.remotes(), sides_.data()});
+  remote_uses_.zero(stream, remotes);
+  send_remotes(stream);
 }
 
-void Halo::send_guests(Stream& stream) {
-  travel(stream, all_, Route::Direction::to_guests, GuestField{atoms_.view()});
+void Halo::send_remotes(Stream& stream) {
   edits_sent_ = atoms_.edits();
+  if (all_.shares().empty()) return;
+  const FieldSet fields = atoms_.kept(field::halo);
+  Transfer& transfer = all_.transfer();
+  atoms_.pack(stream, fields, {all_.owned_count(), all_.owned()},
+              transfer.outgoing<std::uint32_t>(all_.shares(), atoms_.words_per_record(fields)));
+  transfer.post(stream);
+  atoms_.unpack(stream, fields, {all_.remote_count(), all_.remotes()},
+                transfer.receive<std::uint32_t>(stream));
 }
 
 void Halo::update_properties(Stream& stream) {
-  if (edits_sent_ != atoms_.edits()) send_guests(stream);
+  if (edits_sent_ != atoms_.edits()) send_remotes(stream);
 }
 
-void Halo::choose_routes(Stream& stream, bool pairs_push_guests) {
+void Halo::choose_routes(Stream& stream, bool pairs_push_remotes) {
   Transfer& transfer = all_.transfer();
-  stream.copy(transfer.outgoing<unsigned>(reversed(all_.shares())), guest_uses_.data(),
-              all_.guest_count() * sizeof(unsigned));
+  stream.copy(transfer.outgoing<unsigned>(reversed(all_.shares())), remote_uses_.data(),
+              all_.remote_count() * sizeof(unsigned));
   transfer.post(stream);
-  const Route::Marks marks{transfer.receive<unsigned>(stream), guest_uses_.data()};
+  const Route::Marks marks{transfer.receive<unsigned>(stream), remote_uses_.data()};
 
-  const unsigned possible = home_.bonded_reach > 0 ? ~0U : guest_use::pairs;
-  const unsigned pushed = guest_use::bonded | (pairs_push_guests ? guest_use::pairs : 0);
+  const unsigned possible = home_.bonded_reach > 0 ? ~0U : remote_use::pairs;
+  const unsigned pushed = remote_use::bonded | (pairs_push_remotes ? remote_use::pairs : 0);
   positions_.select(stream, all_, marks, possible, sorter_);
   forces_.select(stream, all_, marks, pushed & possible, sorter_);
-  constraints_.select(stream, all_, marks, guest_use::constraints & possible, sorter_);
+  constraints_.select(stream, all_, marks, remote_use::constraints & possible, sorter_);
 }
 
 void Halo::post_positions(Stream& stream) {
   with_field<PositionField>(
-      atoms_, [&](auto field) { positions_.post(stream, Route::Direction::to_guests, field); });
+      atoms_, [&](auto field) { positions_.post(stream, Route::Direction::to_remotes, field); });
 }
 
 void Halo::receive_positions(Stream& stream) {
   with_field<PositionField>(
-      atoms_, [&](auto field) { positions_.receive(stream, Route::Direction::to_guests, field); });
+      atoms_, [&](auto field) { positions_.receive(stream, Route::Direction::to_remotes, field); });
 }
 
 void Halo::post_forces(Stream& stream) {

@@ -1,5 +1,5 @@
-// The atoms that this rank needs from the others. Each comes once, as a guest in the store, and
-// gets its periodic images like any owned atom.
+// The atoms that this rank needs from the others. Each comes once, as a remote atom in the store,
+// and gets its periodic images like any owned atom.
 //
 // The halo is built around where each rank's atoms are. So it assumes nothing of the decomposition,
 // nor that an atom is inside its owner's subdomain.
@@ -8,20 +8,21 @@
 
 #include <vector>
 
-#include "atoms/atom_store.h"
-#include "atoms/halt.h"
-#include "atoms/ranges.h"
-#include "atoms/region.h"
-#include "atoms/route.h"
+#include "lib/atoms/atom_store.h"
+#include "lib/atoms/interrupt.h"
+#include "lib/atoms/ranges.h"
+#include "lib/atoms/region.h"
+#include "lib/atoms/route.h"
 
 namespace tessera {
 
-// What a guest is needed for. Only guests that a rebuild has marked travel on each step.
-namespace guest_use {
+// What a remote atom is needed for. Only remote atoms that a rebuild has marked travel on each
+// step.
+namespace remote_use {
 inline constexpr unsigned pairs = 1;
 inline constexpr unsigned bonded = 2;
 inline constexpr unsigned constraints = 4;
-}  // namespace guest_use
+}  // namespace remote_use
 
 class Halo {
  public:
@@ -31,9 +32,9 @@ class Halo {
     double bonded_reach = 0;
   };
 
-  // One of each for a guest.
+  // One of each for a remote atom.
   struct View {
-    const Vec3i* side;  // see guest_in_half_shell()
+    const Vec3i* side;  // see remote_in_half_shell()
     unsigned* uses;
   };
 
@@ -41,10 +42,10 @@ class Halo {
   struct Peer {
     Region region;
     Vec3i side;
-    int first_guest;
+    int first_remote;
   };
 
-  Halo(Device& device, Ranks& ranks, AtomStore& atoms);
+  Halo(Device& device, Communicator& ranks, AtomStore& atoms);
 
   bool in_use() const { return ranks_.several(); }
   void set_home(const Home& home) { home_ = home; }
@@ -60,10 +61,10 @@ class Halo {
   const Region& occupied() const { return claims_[ranks_.me()].occupied; }
 
   // These two start and end a rebuild on several ranks. Both block.
-  void invite_guests(Stream& stream, const Ranges& ranges, Shell shell, Halt* halt);
-  void choose_routes(Stream& stream, bool pairs_push_guests);
+  void gather_remotes(Stream& stream, const Ranges& ranges, Shell shell, Interrupt* interrupt);
+  void choose_routes(Stream& stream, bool pairs_push_remotes);
 
-  // Posting does not block. Receiving positions also clears the guests' forces.
+  // Posting does not block. Receiving positions also clears the remote atoms' forces.
   void post_positions(Stream& stream);
   void wait_for_posted_positions() { positions_.transfer().wait_for_post(); }
   void receive_positions(Stream& stream);
@@ -72,19 +73,20 @@ class Halo {
   // Passes on any change of charges, masses or groups. Blocks if there was one.
   void update_properties(Stream& stream);
 
-  // The guests in use; those that forces act on; and those in a constraint with an owned atom.
+  // The remote atoms in use; those that forces act on; and those in a constraint with an owned
+  // atom.
   Route& position_route() { return positions_; }
   Route& force_route() { return forces_; }
   Route& constraint_route() { return constraints_; }
 
-  View view() const { return {sides_.data(), guest_uses_.data()}; }
+  View view() const { return {sides_.data(), remote_uses_.data()}; }
 
  private:
-  Region wrap_and_bound(Stream& stream, const Ranges& ranges, Halt* halt);
+  Region wrap_and_bound(Stream& stream, const Ranges& ranges, Interrupt* interrupt);
   std::vector<int> neighbours(double width) const;
-  void send_guests(Stream& stream);
+  void send_remotes(Stream& stream);
 
-  Ranks& ranks_;
+  Communicator& ranks_;
   AtomStore& atoms_;
   Home home_;
   std::vector<Claim> claims_;
@@ -92,7 +94,7 @@ class Halo {
   Buffer<int> counters_;
   Buffer<Peer> peers_;
   Buffer<Vec3i> sides_;
-  Buffer<unsigned> guest_uses_;
+  Buffer<unsigned> remote_uses_;
   PairSorter sorter_;
   Route all_, positions_, forces_, constraints_;
 };

@@ -1,12 +1,13 @@
 // One thread takes one atom.
 
-#include "atoms/migration.h"
+#include "lib/atoms/migration.h"
 
 #include <algorithm>
 #include <functional>
 #include <numeric>
+#include <tuple>
 
-#include "atoms/wrap.h"
+#include "lib/atoms/wrap.h"
 
 namespace tessera {
 
@@ -15,23 +16,21 @@ namespace {
 // The host decides for these, with the arithmetic by which LAMMPS tells whose atom is whose.
 constexpr double face_width = 1e-9;
 
-template <class Real>
 struct FindLeavers {
   static constexpr int block_size = 128;
 
   AtomStore::View atoms;
-  const Vec4<Real>* force;
   Region subdomain;
   Vec3d slack;
   Ranges ranges;
   int* count;
-  Leaver* leavers;
+  int *leaving_hosts, *leaving_atoms;
   int capacity;
-  Halt* halt;
+  Interrupt* interrupt;
 
   TESSERA_DEVICE bool has_left(int atom) const {
     const Vec3d at = atoms.box->fractional(atoms.position[atom]);
-    if (!check_in_reach(atoms, ranges, atom, at, halt)) return false;
+    if (!check_in_reach(atoms, ranges, atom, at, interrupt)) return false;
     for (int axis = 0; axis < 3; ++axis) {
       const bool inside = max(subdomain.lo[axis] - at[axis], at[axis] - subdomain.hi[axis]) <
                           slack[axis] - face_width;
@@ -46,12 +45,8 @@ struct FindLeavers {
     if (thread.ballot(leaves) == 0) return;
     const int entry = claim(thread, count, leaves ? 1 : 0);
     if (!leaves || entry >= capacity) return;
-    const int host = atoms.host_index[atom];
-    leavers[entry] = {
-        host,
-        atom,
-        {atoms.position[atom], atoms.velocity[atom], force[atom].xyz.template as<double>(),
-         atoms.images[host], atoms.rotors.exist() ? atoms.rotors.get(host) : Rotor{}}};
+    leaving_hosts[entry] = atoms.host_index[atom];
+    leaving_atoms[entry] = atom;
   }
 };
 
@@ -61,65 +56,25 @@ struct KeepNumbers {
   TESSERA_DEVICE void operator()(int host) const { renumbering[host] = host; }
 };
 
-struct ChangeNumbers {
-  const Move* moves;
-  int* renumbering;
+// Points the two orders at each other again, once an atom has moved in one of them.
+struct MoveIndex {
+  const int *from, *to;
+  int *other_index, *own_index;
+  int* renumbering;  // null in the store's order
 
-  TESSERA_DEVICE void operator()(int index) const {
-    renumbering[moves[index].from] = moves[index].to;
+  TESSERA_DEVICE void operator()(int move) const {
+    if (renumbering != nullptr) renumbering[from[move]] = to[move];
+    if (to[move] == Migration::gone) return;
+    other_index[to[move]] = other_index[from[move]];
+    own_index[other_index[from[move]]] = to[move];
   }
 };
 
-struct MoveInHostOrder {
+struct PlaceArrivals {
   AtomStore::View atoms;
-  const Move* moves;
-
-  TESSERA_DEVICE void operator()(int index) const {
-    const auto [from, to] = moves[index];
-    atoms.properties[to] = atoms.properties[from];
-    atoms.images[to] = atoms.images[from];
-    atoms.unreported_wraps[to] = atoms.unreported_wraps[from];
-    if (atoms.rotors.exist()) atoms.rotors.set(to, atoms.rotors.get(from));
-    if (atoms.specials != nullptr) atoms.specials[to] = atoms.specials[from];
-    atoms.store_index[to] = atoms.store_index[from];
-    atoms.host_index[atoms.store_index[from]] = to;
-  }
-};
-
-template <class Real>
-struct MoveInStoreOrder {
-  AtomStore::View atoms;
-  Vec4<Real>* force;
-  const Move* moves;
-
-  TESSERA_DEVICE void operator()(int index) const {
-    const auto [from, to] = moves[index];
-    atoms.position[to] = atoms.position[from];
-    atoms.velocity[to] = atoms.velocity[from];
-    force[to] = force[from];
-    atoms.place(to, atoms.host_index[from], atoms.properties_of(from));
-  }
-};
-
-template <class Real>
-struct SettleArrivals {
-  AtomStore::View atoms;
-  Vec4<Real>* force;
-  const Arrival* arrivals;
   int stayers;
 
-  TESSERA_DEVICE void operator()(int index) const {
-    const Arrival& arrival = arrivals[index];
-    const int atom = stayers + index;
-    atoms.properties[atom] = arrival.properties;
-    atoms.images[atom] = arrival.motion.image;
-    atoms.unreported_wraps[atom] = {};
-    if (atoms.rotors.exist()) atoms.rotors.set(atom, arrival.motion.rotor);
-    atoms.position[atom] = arrival.motion.position;
-    atoms.velocity[atom] = arrival.motion.velocity;
-    force[atom] = {arrival.motion.force.template as<Real>(), 0};
-    atoms.place(atom, atom, arrival.properties);
-  }
+  TESSERA_DEVICE void operator()(int index) const { atoms.place(stayers + index, stayers + index); }
 };
 
 struct KeepSpecials {
@@ -162,46 +117,55 @@ Migration::Migration(Device& device, AtomStore& atoms)
     : atoms_(atoms),
       counter_(device, "migration"),
       renumbering_(device, "migration"),
-      leavers_(device, "migration"),
-      arrivals_(device, "migration"),
       moves_(device, "migration"),
+      leaving_hosts_(device),
+      leaving_atoms_(device),
       spare_partners_(device, "special partners") {}
 
-std::vector<Leaver> Migration::find_leavers(Stream& stream, const Region& subdomain, double slack,
-                                            const Ranges& ranges, Halt* halt) {
+Leavers Migration::find_leavers(Stream& stream, const Region& subdomain, double slack,
+                                const Ranges& ranges, Interrupt* interrupt) {
   const Vec3d margin = atoms_.host_box().fractional_margin(slack);
   counter_.reserve(1);
   while (true) {
-    const auto capacity = static_cast<int>(leavers_.capacity());
     counter_.zero(stream, 1);
-    with_real(atoms_.precision(), [&](auto zero) {
-      using Real = decltype(zero);
-      launch_threads(stream, atoms_.count(),
-                     FindLeavers<Real>{atoms_.view(), atoms_.force<Real>(), subdomain, margin,
-                                       ranges, counter_.data(), leavers_.data(), capacity, halt});
-    });
-    const int count = counter_.download(stream, 1)[0];
-    if (count > capacity) {
-      leavers_.reserve(2 * static_cast<std::size_t>(count));
-      continue;
-    }
-    std::vector<Leaver> leavers = leavers_.download(stream, count);
-    std::sort(leavers.begin(), leavers.end(),
-              [](const Leaver& a, const Leaver& b) { return a.host > b.host; });
-    return leavers;
+    launch_threads(stream, atoms_.count(),
+                   FindLeavers{atoms_.view(), subdomain, margin, ranges, counter_.data(),
+                               leaving_hosts_.data(), leaving_atoms_.data(), capacity_, interrupt});
+    leavers_ = counter_.download(stream, 1)[0];
+    if (leavers_ <= capacity_) break;
+    capacity_ = 2 * leavers_;
+    leaving_hosts_.reserve(capacity_);
+    leaving_atoms_.reserve(capacity_);
   }
+  int* hosts = leaving_hosts_.data();
+  std::sort(hosts, hosts + leavers_, std::greater<>());
+  // Pinned memory is dear to allocate, so there is room for the most that have left so far.
+  AtomRecords records = atoms_.records(atoms_.kept(field::migrated), capacity_);
+  records.count = leavers_;
+  atoms_.pack(stream, records.fields, {leavers_, hosts}, records.words);
+  stream.synchronize();
+  return {{hosts, hosts + leavers_}, records};
 }
 
-void Migration::renumber(Stream& stream, const std::vector<int>& leavers,
-                         const std::vector<Move>& moves) {
-  std::vector<Move> changes = moves;
-  for (const int host : leavers) changes.push_back({host, gone});
-  moves_.upload(stream, changes);
-  renumbering_.reserve(atoms_.count());
-  for_each(stream, atoms_.count(), KeepNumbers{renumbering_.data()});
-  for_each(stream, static_cast<int>(changes.size()),
-           ChangeNumbers{moves_.data(), renumbering_.data()});
-  for_each(stream, static_cast<int>(moves.size()), MoveInHostOrder{atoms_.view(), moves_.data()});
+void Migration::close_holes(Stream& stream, const int* holes, Order order) {
+  const bool of_host = order == Order::host;
+  std::vector<Move> moves = fill_holes({holes, holes + leavers_}, atoms_.count());
+  const auto filled = static_cast<int>(moves.size());
+  for (int k = 0; of_host && k < leavers_; ++k) moves.push_back({holes[k], gone});
+  const auto count = static_cast<int>(moves.size());
+  std::vector<int> indices(2 * moves.size());
+  for (int k = 0; k < count; ++k)
+    std::tie(indices[k], indices[count + k]) = std::pair(moves[k].from, moves[k].to);
+  moves_.upload(stream, indices);
+
+  const int* from = moves_.data();
+  const AtomStore::View atoms = atoms_.view();
+  const FieldSet spatial = atoms_.kept(field::spatial);
+  atoms_.move(stream, of_host ? atoms_.kept() - spatial : spatial, filled, from, from + count);
+  for_each(stream, count,
+           of_host ? MoveIndex{from, from + count, atoms.store_index, atoms.host_index,
+                               renumbering_.data()}
+                   : MoveIndex{from, from + count, atoms.host_index, atoms.store_index, nullptr});
 }
 
 // The arrivals' partners go to the front of a new array, and the stayers' are packed behind them.
@@ -218,30 +182,24 @@ void Migration::merge_specials(Stream& stream, const SpecialLists& arriving) {
   atoms_.swap_special_partners(spare_partners_, counter_.download(stream, 1)[0]);
 }
 
-void Migration::apply(Stream& stream, const std::vector<Leaver>& leavers,
-                      const std::vector<Arrival>& arrivals, const SpecialLists& specials) {
-  if (leavers.empty() && arrivals.empty()) return;
+void Migration::apply(Stream& stream, const std::vector<std::uint32_t>& arrivals,
+                      const SpecialLists& specials) {
+  if (leavers_ == 0 && arrivals.empty()) return;
   ++count_;
-  stayers_ = atoms_.count() - static_cast<int>(leavers.size());
-  std::vector<int> host_holes, store_holes;
-  for (const Leaver& leaver : leavers) {
-    host_holes.push_back(leaver.host);
-    store_holes.push_back(leaver.atom);
-  }
-  renumber(stream, host_holes, fill_holes(host_holes, atoms_.count()));
+  stayers_ = atoms_.count() - leavers_;
+  renumbering_.reserve(atoms_.count());
+  for_each(stream, atoms_.count(), KeepNumbers{renumbering_.data()});
+  close_holes(stream, leaving_hosts_.data(), Order::host);
+  close_holes(stream, leaving_atoms_.data(), Order::store);
 
-  const std::vector<Move> moves = fill_holes(store_holes, atoms_.count());
-  moves_.upload(stream, moves);
-  arrivals_.upload(stream, arrivals);
-  const auto arrived = static_cast<int>(arrivals.size());
-  with_real(atoms_.precision(), [&](auto zero) {
-    using Real = decltype(zero);
-    for_each(stream, static_cast<int>(moves.size()),
-             MoveInStoreOrder<Real>{atoms_.view(), atoms_.force<Real>(), moves_.data()});
-    atoms_.resize(stream, stayers_ + arrived, 0);
-    for_each(stream, arrived,
-             SettleArrivals<Real>{atoms_.view(), atoms_.force<Real>(), arrivals_.data(), stayers_});
-  });
+  const FieldSet fields = atoms_.kept(field::migrated);
+  const int arrived = static_cast<int>(arrivals.size()) / atoms_.words_per_record(fields);
+  const AtomRecords records = atoms_.records(fields, arrived);
+  std::copy(arrivals.begin(), arrivals.end(), records.words);
+  atoms_.resize(stream, stayers_ + arrived, 0);
+  for_each(stream, arrived, PlaceArrivals{atoms_.view(), stayers_});
+  atoms_.unpack(stream, fields, {arrived, nullptr, stayers_}, records.words);
+  atoms_.zero(stream, atoms_.kept() - fields, stayers_);
   merge_specials(stream, specials);
 }
 

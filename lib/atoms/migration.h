@@ -1,34 +1,18 @@
-// Takes the atoms that have left this rank's subdomain out of the store, and puts in those that
-// have entered it. The host carries them between ranks.
-
 #pragma once
 
 #include <vector>
 
-#include "atoms/atom_store.h"
-#include "atoms/halt.h"
-#include "atoms/ranges.h"
-#include "atoms/region.h"
+#include "lib/atoms/atom_store.h"
+#include "lib/atoms/interrupt.h"
+#include "lib/atoms/ranges.h"
+#include "lib/atoms/region.h"
 
 namespace tessera {
 
-struct Motion {
-  Vec3d position;
-  Vec3d velocity;
-  Vec3d force;
-  Vec3i image;
-  Rotor rotor;  // if the store has any
-};
-
-struct Leaver {
-  int host;
-  int atom;
-  Motion motion;
-};
-
-struct Arrival {
-  AtomProperties properties;
-  Motion motion;
+// The atoms that leave a rank, from the highest host index down, and their migrated fields.
+struct Leavers {
+  std::vector<int> hosts;
+  AtomRecords records;
 };
 
 struct Move {
@@ -39,21 +23,23 @@ struct Move {
 // What it comes to if, from the highest hole down, the last of `count` items moves into each.
 std::vector<Move> fill_holes(std::vector<int> holes, int count);
 
+// Takes the atoms that have left this rank's subdomain out of the store, and puts in those that
+// have entered it. The host carries their records between ranks.
 class Migration {
  public:
   static constexpr int gone = -1;
 
   Migration(Device& device, AtomStore& atoms);
 
-  // From the highest host index down. They are the atoms more than `slack` outside, less round-off,
-  // and include those that only need wrapping. Blocks.
-  std::vector<Leaver> find_leavers(Stream& stream, const Region& subdomain, double slack,
-                                   const Ranges& ranges, Halt* halt);
+  // They are the atoms more than `slack` outside, less round-off, and include those that only need
+  // wrapping. Blocks.
+  Leavers find_leavers(Stream& stream, const Region& subdomain, double slack, const Ranges& ranges,
+                       Interrupt* interrupt);
 
-  // Host indices change as in fill_holes(), and the arrivals come last. `specials` are theirs. A
-  // rebuild must follow. Blocks.
-  void apply(Stream& stream, const std::vector<Leaver>& leavers,
-             const std::vector<Arrival>& arrivals, const SpecialLists& specials);
+  // Replaces the last leavers with the records of the arrivals, whose `specials` these are. Host
+  // indices change as in fill_holes(), and the arrivals come last. A rebuild must follow. Blocks.
+  void apply(Stream& stream, const std::vector<std::uint32_t>& arrivals,
+             const SpecialLists& specials);
 
   int count() const { return count_; }
   // Of the last one: how many atoms stayed, and the new host index of each old one, or `gone`.
@@ -61,16 +47,17 @@ class Migration {
   const int* renumbering() const { return renumbering_.data(); }
 
  private:
-  void renumber(Stream& stream, const std::vector<int>& leavers, const std::vector<Move>& moves);
+  enum class Order { host, store };
+  void close_holes(Stream& stream, const int* holes, Order order);
   void merge_specials(Stream& stream, const SpecialLists& arriving);
 
   AtomStore& atoms_;
   int count_ = 0;
   int stayers_ = 0;
-  Buffer<int> counter_, renumbering_;
-  Buffer<Leaver> leavers_;
-  Buffer<Arrival> arrivals_;
-  Buffer<Move> moves_;
+  int leavers_ = 0;
+  int capacity_ = 0;
+  Buffer<int> counter_, renumbering_, moves_;
+  PinnedBuffer<int> leaving_hosts_, leaving_atoms_;
   Buffer<SpecialPartner> spare_partners_;
 };
 

@@ -1,8 +1,8 @@
-// Brings what the pair kernels read of a site up to date, for kernels with one thread a site.
+// Brings what the pair kernels read of a slot up to date, for kernels with one thread a slot.
 #pragma once
 
-#include "atoms/pair_atoms.h"
-#include "atoms/raise_halt.h"
+#include "lib/atoms/pair_atoms.h"
+#include "lib/atoms/raise_interrupt.h"
 
 namespace tessera {
 
@@ -11,19 +11,19 @@ class PairAtomWriter {
  public:
   TESSERA_DEVICE explicit PairAtomWriter(const PairAtoms::Target<Real>& target)
       : to_(target),
-        state_(*target.sites.state),
+        state_(*target.slots.state),
         box_(*target.atoms.box),
         strain_((box_.cell - state_.box.cell) * state_.box.inverse_cell) {}
 
-  TESSERA_DEVICE void store(int site, int source, Vec3d position) const {
+  TESSERA_DEVICE void store(int slot, int source, Vec3d position) const {
     const auto charge = static_cast<Real>(load(to_.atoms.charge + source));
     if constexpr (std::is_same_v<Real, double>) {
-      to_.pair_atoms[site] = {position, charge};
+      to_.pair_atoms[slot] = {position, charge};
     } else {
       const Vec3d steps = (position - state_.box.lo) * to_.steps_per_length;
       const Vec3<std::int64_t> fixed{round_to_int64(steps.x), round_to_int64(steps.y),
                                      round_to_int64(steps.z)};
-      to_.pair_atoms[site] = {fixed.as<std::uint32_t>(), charge};
+      to_.pair_atoms[slot] = {fixed.as<std::uint32_t>(), charge};
     }
   }
 
@@ -54,12 +54,12 @@ class PairAtomWriter {
   }
 
   // For the first lane of each warp with owned atoms.
-  TESSERA_DEVICE bool lists_hold(int site, float largest_motion) const {
+  TESSERA_DEVICE bool lists_hold(int slot, float largest_motion) const {
     const Triangular& e = strain_;
     const double shear = std::fabs(e.xy) + std::fabs(e.xz) + std::fabs(e.yz);
     const double shrink = shear - min(min(e.xx, e.yy), min(e.zz, 0.0));
     const double stretch = shear + max(max(e.xx, e.yy), e.zz);
-    if (site == 0) state_.box_shrinkage = 1.0F / static_cast<float>(1 - shrink);
+    if (slot == 0) state_.box_shrinkage = 1.0F / static_cast<float>(1 - shrink);
     const Ranges& ranges = to_.ranges;
     const double allowed =
         to_.check ? 0.5 * (ranges.skin - shrink * ranges.reach()) : ranges.reach();
@@ -68,7 +68,7 @@ class PairAtomWriter {
 
  private:
   const PairAtoms::Target<Real>& to_;
-  SiteState& state_;
+  SlotState& state_;
   const Box& box_;
   Triangular strain_;
 };

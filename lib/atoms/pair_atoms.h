@@ -1,9 +1,9 @@
-// What a pair kernel reads of each site, refreshed on every step.
+// What a pair kernel reads of each slot, refreshed on every step.
 #pragma once
 
 #include <cstdint>
 
-#include "atoms/sites.h"
+#include "lib/atoms/slots.h"
 
 namespace tessera {
 
@@ -16,7 +16,7 @@ inline constexpr double max_list_strain = 0.2;
 template <class Real>
 struct PairAtom;
 
-// Fixed-point coordinates that wrap around. Their difference is exact for sites within a few list
+// Fixed-point coordinates that wrap around. Their difference is exact for slots within a few list
 // ranges of each other, however large the box and wherever it lies.
 template <>
 struct alignas(16) PairAtom<float> {
@@ -38,14 +38,20 @@ struct alignas(16) PairAtom<double> {
   }
 };
 
+// With `on`, a refresh interrupts once the lists may miss a pair; with `off`, only when they
+// become unusable.
+enum class SkinTest { off, on };
+
+// The coordinates and charges of all slots in the form that pair kernels read fastest. They are
+// refreshed from the store before every evaluation, which is also when displacements are checked.
 class PairAtoms {
  public:
   template <class Real>
   struct View {
     const PairAtom<Real>* atoms;
-    const SiteInfo* info;
+    const SlotInfo* info;
     const float* displacement;  // of each owned atom since the rebuild
-    const SiteState* state;
+    const SlotState* state;
     float resolution;
   };
 
@@ -53,7 +59,7 @@ class PairAtoms {
   template <class Real>
   struct Target {
     AtomStore::View atoms;
-    Sites::View sites;
+    Slots::View slots;
     Ranges ranges;
     bool check;
     double steps_per_length;
@@ -64,23 +70,22 @@ class PairAtoms {
 
   PairAtoms(Device& device, const Precision& precision);
 
-  void reserve(const AtomStore& atoms, const Sites& sites);
-  // Also clears the forces and torques. With `check` it halts once the lists may miss a pair;
-  // without, only when they become unusable.
-  void refresh(Stream& stream, const AtomStore& atoms, const Sites& sites, Part part, bool check,
-               Halt* halt);
+  void reserve(const AtomStore& atoms, const Slots& slots);
+  // Also clears the forces and torques.
+  void refresh(Stream& stream, const AtomStore& atoms, const Slots& slots, Part part, SkinTest test,
+               Interrupt* interrupt);
 
   const float* displacement() const { return displacement_.data(); }
 
   template <class Real>
-  View<Real> view(const Sites& sites) const {
-    return {atoms_.data<Real>(), sites.view().info, displacement_.data(), sites.view().state,
+  View<Real> view(const Slots& slots) const {
+    return {atoms_.data<Real>(), slots.view().info, displacement_.data(), slots.view().state,
             resolution_};
   }
 
   template <class Real>
-  Target<Real> target(const AtomStore& atoms, const Sites& sites, bool check) const {
-    return {atoms.view(),      sites.view(),        sites.ranges(),       check,
+  Target<Real> target(const AtomStore& atoms, const Slots& slots, SkinTest test) const {
+    return {atoms.view(),      slots.view(),        slots.ranges(),       test == SkinTest::on,
             1.0 / resolution_, atoms_.data<Real>(), displacement_.data(), atoms.force<Real>()};
   }
 

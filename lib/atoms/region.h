@@ -1,6 +1,6 @@
 #pragma once
 
-#include "atoms/box.h"
+#include "lib/atoms/box.h"
 
 namespace tessera {
 
@@ -47,7 +47,7 @@ TESSERA_HOST_DEVICE bool points_up(Vec3i direction) {
 
 // Whether the pairs with an image of another rank's atom are this rank's to compute. `side` is -1,
 // 0 or 1 for each axis: where that rank lies. Its own view has both arguments negated.
-TESSERA_HOST_DEVICE bool guest_in_half_shell(Vec3i side, Vec3i shift) {
+TESSERA_HOST_DEVICE bool remote_in_half_shell(Vec3i side, Vec3i shift) {
   return points_up(shift * 2 + side);
 }
 

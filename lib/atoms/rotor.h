@@ -1,8 +1,6 @@
 #pragma once
 
-#include <cstddef>
-
-#include "runtime/vec.h"
+#include "lib/runtime/vec.h"
 
 namespace tessera {
 
@@ -60,28 +58,14 @@ struct Rotor {
 
 // An array for each part, since most kernels touch only one or two.
 struct Rotors {
-  static constexpr std::size_t bytes_each = sizeof(Quaternion) + 3 * sizeof(Vec3d);
-
   Quaternion* orientation;
   Vec3d* angular_momentum;
   Vec3d* torque;
   Vec3d* shape;
 
-  // Lays `count` of them out in one block of memory.
-  static Rotors in(std::byte* memory, std::size_t count) {
-    auto* vectors = reinterpret_cast<Vec3d*>(memory + count * sizeof(Quaternion));
-    return {reinterpret_cast<Quaternion*>(memory), vectors, vectors + count, vectors + 2 * count};
-  }
-
   TESSERA_HOST_DEVICE bool exist() const { return orientation != nullptr; }
   TESSERA_HOST_DEVICE Rotor get(int index) const {
     return {orientation[index], angular_momentum[index], torque[index], shape[index]};
-  }
-  TESSERA_HOST_DEVICE void set(int index, const Rotor& rotor) const {
-    orientation[index] = rotor.orientation;
-    angular_momentum[index] = rotor.angular_momentum;
-    torque[index] = rotor.torque;
-    shape[index] = rotor.shape;
   }
 };
 

@@ -1,15 +1,15 @@
 // Both ends of a route keep the same entries in the same order, by a stable sort on one bit. One
 // thread takes one entry or one peer.
 
-#include "atoms/route.h"
+#include "lib/atoms/route.h"
 
-#include "runtime/kernel.h"
+#include "lib/runtime/kernel.h"
 
 namespace tessera {
 
 namespace {
 
-// The owned entries, and then the guests'.
+// The owned entries, and then the remote atoms'.
 struct KeyByMark {
   Route::Marks marks;
   int owned_count;
@@ -19,7 +19,7 @@ struct KeyByMark {
 
   TESSERA_DEVICE void operator()(int entry) const {
     const unsigned mark =
-        entry < owned_count ? marks.of_owned[entry] : marks.of_guests[entry - owned_count];
+        entry < owned_count ? marks.of_owned[entry] : marks.of_remotes[entry - owned_count];
     keys[entry] = (mark & bits) != 0 ? 0 : 1;
     entries[entry] = entry;
   }
@@ -50,26 +50,26 @@ struct GatherKept {
 
 }  // namespace
 
-Route::Route(Device& device, Ranks& ranks)
+Route::Route(Device& device, Communicator& ranks)
     : owned_(device, "halo lists"),
-      guests_(device, "halo lists"),
+      remotes_(device, "halo lists"),
       bounds_(device),
       transfer_(device, ranks, "halo messages") {}
 
 void Route::plan(const Shares& shares) {
   shares_ = shares;
-  owned_count_ = guest_count_ = 0;
+  owned_count_ = remote_count_ = 0;
   for (const Share& share : shares) {
     owned_count_ += share.sent;
-    guest_count_ += share.received;
+    remote_count_ += share.received;
   }
   owned_.reserve(owned_count_);
-  guests_.reserve(guest_count_);
+  remotes_.reserve(remote_count_);
 }
 
 void Route::select(Stream& stream, const Route& whole, Marks marks, unsigned bits,
                    PairSorter& sorter) {
-  const int entries = whole.owned_count_ + whole.guest_count_;
+  const int entries = whole.owned_count_ + whole.remote_count_;
   if (bits == 0 || entries == 0) return plan({});
 
   Shares kept = whole.shares_;
@@ -100,8 +100,8 @@ void Route::select(Stream& stream, const Route& whole, Marks marks, unsigned bit
   plan(kept);
   const int* sorted = sorter.sorted_values();
   for_each(stream, owned_count_, GatherKept{sorted, 0, whole.owned(), owned()});
-  for_each(stream, guest_count_,
-           GatherKept{sorted + owned_count_, whole.owned_count_, whole.guests(), guests()});
+  for_each(stream, remote_count_,
+           GatherKept{sorted + owned_count_, whole.owned_count_, whole.remotes(), remotes()});
 }
 
 }  // namespace tessera

@@ -2,31 +2,31 @@
 
 #include <vector>
 
-#include "ranks/transfer.h"
-#include "runtime/sort.h"
+#include "lib/ranks/transfer.h"
+#include "lib/runtime/sort.h"
 
 namespace tessera {
 
-// Which owned atoms go to which rank, and which guests come from it. Any per-atom value can travel
-// on it either way: see route_kernels.h.
+// Which owned atoms go to which rank, and which remote atoms come from it. Any per-atom value can
+// travel on it either way: see route_kernels.h.
 class Route {
  public:
-  enum class Direction { to_guests, to_owners };
+  enum class Direction { to_remotes, to_owners };
 
-  Route(Device& device, Ranks& ranks);
+  Route(Device& device, Communicator& ranks);
 
-  // Every guest, in the order of its arrival. The caller then fills the two lists.
+  // Every remote atom, in the order of its arrival. The caller then fills the two lists.
   void plan(const Shares& shares);
   int* owned() const { return owned_.data(); }
-  int* guests() const { return guests_.data(); }
+  int* remotes() const { return remotes_.data(); }
   int owned_count() const { return owned_count_; }
-  int guest_count() const { return guest_count_; }
+  int remote_count() const { return remote_count_; }
   const Shares& shares() const { return shares_; }
 
   // A bit set for each entry of a route's two lists.
   struct Marks {
     const unsigned* of_owned;
-    const unsigned* of_guests;
+    const unsigned* of_remotes;
   };
 
   // Keeps the entries of `whole` that have one of these bits. Blocks.
@@ -42,8 +42,8 @@ class Route {
  private:
   Shares shares_;
   int owned_count_ = 0;
-  int guest_count_ = 0;
-  Buffer<int> owned_, guests_;  // host indices, which outlast a sort
+  int remote_count_ = 0;
+  Buffer<int> owned_, remotes_;  // host indices, which outlast a sort
   PinnedBuffer<int> bounds_;
   Transfer transfer_;
 };

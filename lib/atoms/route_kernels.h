@@ -4,12 +4,13 @@
 //   Value read(int host) const;
 //   void write(int host, const Value&) const;
 //
-// An atom may be the guest of several ranks, so on the way to the owners write() adds atomically.
+// An atom may be the remote atom of several ranks, so on the way to the owners write() adds
+// atomically.
 
 #pragma once
 
-#include "atoms/route.h"
-#include "runtime/kernel.h"
+#include "lib/atoms/route.h"
+#include "lib/runtime/kernel.h"
 
 namespace tessera {
 
@@ -37,19 +38,19 @@ struct UnpackRoute {
 
 template <class Field>
 void Route::post(Stream& stream, Direction direction, const Field& field) {
-  const bool out = direction == Direction::to_guests;
+  const bool out = direction == Direction::to_remotes;
   auto* values = transfer_.outgoing<typename Field::Value>(out ? shares_ : reversed(shares_));
-  for_each(stream, out ? owned_count_ : guest_count_,
-           PackRoute<Field>{field, out ? owned() : guests(), values});
+  for_each(stream, out ? owned_count_ : remote_count_,
+           PackRoute<Field>{field, out ? owned() : remotes(), values});
   transfer_.post(stream);
 }
 
 template <class Field>
 void Route::receive(Stream& stream, Direction direction, const Field& field) {
-  const bool out = direction == Direction::to_guests;
+  const bool out = direction == Direction::to_remotes;
   const auto* values = transfer_.receive<typename Field::Value>(stream);
-  for_each(stream, out ? guest_count_ : owned_count_,
-           UnpackRoute<Field>{field, out ? guests() : owned(), values});
+  for_each(stream, out ? remote_count_ : owned_count_,
+           UnpackRoute<Field>{field, out ? remotes() : owned(), values});
 }
 
 // Per-atom sums, of any struct of doubles.

@@ -1,58 +1,63 @@
 #pragma once
 
-#include "atoms/atom_store.h"
-#include "atoms/directory.h"
-#include "atoms/halo.h"
-#include "atoms/halt.h"
-#include "atoms/journal.h"
-#include "atoms/migration.h"
-#include "atoms/pair_atoms.h"
-#include "atoms/sites.h"
-#include "runtime/stage_timer.h"
+#include "lib/atoms/atom_store.h"
+#include "lib/atoms/halo.h"
+#include "lib/atoms/id_map.h"
+#include "lib/atoms/interrupt.h"
+#include "lib/atoms/migration.h"
+#include "lib/atoms/pair_atoms.h"
+#include "lib/atoms/slots.h"
+#include "lib/atoms/step_log.h"
+#include "lib/runtime/stage_timer.h"
+#include "lib/runtime/tuning.h"
 
 namespace tessera {
 
-// One simulation's device state, which every force term and integrator shares.
+// One simulation's state on the device: the GPU and its main stream, the ranks, and the atoms in
+// all their forms. Every force term and integrator is given it, and owns only what is particular to
+// it.
 struct System {
-  System(int device_index, Precision first_precision, const Ranks::Settings& rank_settings = {})
+  System(int device_index, Precision first_precision,
+         const Communicator::Settings& rank_settings = {})
       : precision(first_precision),
         device(device_index),
         ranks(device, rank_settings),
-        halt(device, "step status"),
-        journal(device, "step status"),
-        stream(device, reinterpret_cast<const int*>(halt.data())),
-        publisher(stream),
+        interrupt(device, "step status"),
+        step_log(device, "step status"),
+        stream(device, reinterpret_cast<const int*>(interrupt.data())),
+        host_copier(stream),
         timer(device),
         atoms(device, ranks, precision),
         halo(device, ranks, atoms),
         migration(device, atoms),
-        directory(device),
-        sites(device, halo),
+        id_map(device),
+        slots(device, halo),
         pair_atoms(device, precision) {
-    halt.upload(stream, {});
-    journal.upload(stream, {});
+    interrupt.upload(stream, {});
+    step_log.upload(stream, {});
   }
 
   // The forces keep their bytes, not their values. The terms must size their buffers again.
   void set_precision(Precision wanted) {
     precision = wanted;
-    atoms.reserve_forces(stream);
+    atoms.grow_arrays(stream);
   }
 
   Precision precision;
   Device device;
-  Ranks ranks;
-  Mirrored<Halt> halt;
-  Mirrored<Journal> journal;
+  Communicator ranks;
+  Mirrored<Interrupt> interrupt;
+  Mirrored<StepLog> step_log;
   Stream stream;
-  Publisher publisher;
+  HostCopier host_copier;
   StageTimer timer;
   AtomStore atoms;
   Halo halo;
   Migration migration;
-  Directory directory;
-  Sites sites;
+  IdMap id_map;
+  Slots slots;
   PairAtoms pair_atoms;
+  tuning::Choices choices;
   double density = 0;  // of the occupied parts of the box; the same on all ranks
 };
 

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "atoms/atom_store.h"
-#include "atoms/raise_halt.h"
-#include "atoms/ranges.h"
+#include "lib/atoms/atom_store.h"
+#include "lib/atoms/raise_interrupt.h"
+#include "lib/atoms/ranges.h"
 
 namespace tessera {
 
-// Halts, and returns false, if an owned atom is too far from the box to go on with.
+// Interrupts, and returns false, if an owned atom is too far from the box to go on with.
 TESSERA_DEVICE bool check_in_reach(const AtomStore::View& atoms, const Ranges& ranges, int atom,
-                                   Vec3d at, Halt* halt) {
+                                   Vec3d at, Interrupt* interrupt) {
   // Past this many list ranges from the box, a position has lost the digits that a force needs.
   constexpr double max_ranges_outside = 1e9;
   const Box& box = *atoms.box;
@@ -20,8 +20,9 @@ TESSERA_DEVICE bool check_in_reach(const AtomStore::View& atoms, const Ranges& r
                                : max_ranges_outside * margin[axis];
     if (outside <= allowed) continue;
     const bool finite = std::isfinite(at.x + at.y + at.z);
-    raise_halt(halt, finite ? HaltCause::runaway_atom : HaltCause::non_finite_coordinate,
-               atoms.id_of(atom));
+    raise_interrupt(interrupt,
+                    finite ? InterruptCause::runaway_atom : InterruptCause::non_finite_coordinate,
+                    atoms.id[atom]);
     return false;
   }
   return true;

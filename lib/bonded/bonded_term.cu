@@ -1,18 +1,18 @@
 // A thread computes one group at a time, and adds its forces atomically. A warp adds its tallies
 // together.
-#include "bonded/bonded_term.h"
+#include "lib/bonded/bonded_term.h"
 
-#include "atoms/raise_halt.h"
-#include "atoms/route_kernels.h"
-#include "bonded/member_positions.h"
-#include "bonded/potentials/angles.h"
-#include "bonded/potentials/bonds.h"
-#include "bonded/potentials/class2.h"
-#include "bonded/potentials/inversion.h"
-#include "bonded/potentials/torsion_map.h"
-#include "bonded/potentials/torsions.h"
-#include "force/add_sums.h"
-#include "runtime/tuning.h"
+#include "lib/atoms/raise_interrupt.h"
+#include "lib/atoms/route_kernels.h"
+#include "lib/bonded/member_positions.h"
+#include "lib/bonded/potentials/angles.h"
+#include "lib/bonded/potentials/bonds.h"
+#include "lib/bonded/potentials/class2.h"
+#include "lib/bonded/potentials/inversion.h"
+#include "lib/bonded/potentials/torsion_map.h"
+#include "lib/bonded/potentials/torsions.h"
+#include "lib/force/add_sums.h"
+#include "lib/runtime/tuning.h"
 
 namespace tessera {
 namespace {
@@ -28,8 +28,8 @@ struct BondedViews {
   int rows_per_type;
   Outputs outputs;
   CentroidVirial* centroid_virials;
-  Halt* halt;
-  Journal* journal;
+  Interrupt* interrupt;
+  StepLog* step_log;
 };
 
 template <template <class> class Evaluator, class Force, bool tallies>
@@ -71,9 +71,10 @@ struct BondedForces : BondedViews {
         at, GroupWithRows<Row>{{member, atoms.charge, atoms.type}, rows + type * rows_per_type});
 
     if (result.warn) {
-      post_notice(journal, Notice::Kind::long_fene_bond, atoms.id_of(member[0]),
-                  atoms.id_of(member[1]), result.value);
-      if (result.fatal) raise_halt(halt, HaltCause::broken_fene_bond, atoms.id_of(member[0]));
+      post_warning(step_log, KernelWarning::Kind::long_fene_bond, atoms.id[member[0]],
+                   atoms.id[member[1]], result.value);
+      if (result.fatal)
+        raise_interrupt(interrupt, InterruptCause::broken_fene_bond, atoms.id[member[0]]);
     }
     Sums<Real> sums{result.energy, result.coulomb_energy, {}};
 #pragma unroll
@@ -105,7 +106,7 @@ struct BondedForces : BondedViews {
       const unsigned index = first + thread.index();
       Sums<Real> sums{};
       if (index < groups) sums = compute(static_cast<int>(index));
-      if constexpr (tallies) add_sums(thread, outputs.account, sums);
+      if constexpr (tallies) add_sums(thread, outputs.accumulator, sums);
     }
   }
 };
@@ -125,7 +126,7 @@ void BondedTermOf<Evaluator>::set_rows(const std::vector<Row>& rows, int rows_pe
 
 void BondedTerm::compute(Stream& stream, const Outputs& outputs) {
   if (!outputs.request.centroid_virial) return launch_groups(stream, outputs);
-  centroid_virials_.zero(stream, system_.atoms.with_guests());
+  centroid_virials_.zero(stream, system_.atoms.with_remotes());
   launch_groups(stream, outputs);
   travel(stream, system_.halo.force_route(), Route::Direction::to_owners,
          TallyField<CentroidVirial>{centroid_virials_.data(), nullptr});
@@ -134,8 +135,8 @@ void BondedTerm::compute(Stream& stream, const Outputs& outputs) {
 template <template <class> class Evaluator>
 void BondedTermOf<Evaluator>::launch_groups(Stream& stream, const Outputs& outputs) {
   const BondedViews views{
-      system_.atoms.view(),     topology_.view(),    rows_per_type_,        outputs,
-      centroid_virials_.data(), system_.halt.data(), system_.journal.data()};
+      system_.atoms.view(),     topology_.view(),         rows_per_type_,         outputs,
+      centroid_virials_.data(), system_.interrupt.data(), system_.step_log.data()};
   const int count = views.topology.count / entries_of(Evaluator<double>::members);
   if (count == 0) return;
   int blocks = divide_up(count, BondedViews::block_size);

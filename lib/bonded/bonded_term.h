@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "bonded/coefficient_table.h"
-#include "bonded/evaluator.h"
-#include "force/force_term.h"
+#include "lib/bonded/coefficient_table.h"
+#include "lib/bonded/evaluator.h"
+#include "lib/force/force_term.h"
 
 namespace tessera {
 
@@ -29,7 +29,7 @@ class BondedTerm : public ForceTerm {
   Topology& topology() { return topology_; }
 
   // Both block. The result is in host order.
-  void reserve_centroid_virials() { centroid_virials_.reserve(system_.atoms.with_guests()); }
+  void reserve_centroid_virials() { centroid_virials_.reserve(system_.atoms.with_remotes()); }
   std::vector<CentroidVirial> download_centroid_virials() const {
     return centroid_virials_.download(system_.stream, system_.atoms.count());
   }

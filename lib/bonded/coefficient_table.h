@@ -4,8 +4,8 @@
 #include <type_traits>
 #include <vector>
 
-#include "runtime/buffer.h"
-#include "runtime/narrow.h"
+#include "lib/runtime/buffer.h"
+#include "lib/runtime/narrow.h"
 
 namespace tessera {
 

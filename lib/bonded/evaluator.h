@@ -11,11 +11,11 @@
 
 #include <type_traits>
 
-#include "atoms/halt.h"
-#include "atoms/journal.h"
-#include "atoms/sites.h"
-#include "bonded/topology.h"
-#include "runtime/intrinsics.h"
+#include "lib/atoms/interrupt.h"
+#include "lib/atoms/slots.h"
+#include "lib/atoms/step_log.h"
+#include "lib/bonded/topology.h"
+#include "lib/runtime/intrinsics.h"
 
 namespace tessera {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "bonded/topology.h"
-#include "runtime/kernel.h"
+#include "lib/bonded/topology.h"
+#include "lib/runtime/kernel.h"
 
 namespace tessera {
 

@@ -1,11 +1,11 @@
 // One thread takes one group.
 
-#include "bonded/topology.h"
+#include "lib/bonded/topology.h"
 
 #include <algorithm>
 
-#include "atoms/raise_halt.h"
-#include "runtime/error.h"
+#include "lib/atoms/raise_interrupt.h"
+#include "lib/runtime/error.h"
 
 namespace tessera {
 
@@ -42,20 +42,21 @@ TESSERA_DEVICE Vec3i closest_image(const Box& box, Vec3d separation) {
 template <int size>
 struct FindMembers {
   AtomStore::View atoms;
-  Directory::View directory;
+  IdMap::View id_map;
   const MemberIds* ids;
   const Holding* holdings;
   Topology::View topology;
   TopologyKind kind;
   MissingPartners missing;
-  unsigned* guest_uses;
-  Halt* halt;
-  Journal* journal;
+  unsigned* remote_uses;
+  Interrupt* interrupt;
+  StepLog* step_log;
 
   TESSERA_DEVICE void report_missing(int holder_id, int id) const {
-    if (missing == MissingPartners::stop) raise_halt(halt, HaltCause::missing_partner, id);
+    if (missing == MissingPartners::stop)
+      raise_interrupt(interrupt, InterruptCause::missing_partner, id);
     if (missing == MissingPartners::warn) {
-      post_notice(journal, Notice::Kind::missing_partner, holder_id, id, 0);
+      post_warning(step_log, KernelWarning::Kind::missing_partner, holder_id, id, 0);
     }
   }
 
@@ -74,20 +75,20 @@ struct FindMembers {
   TESSERA_DEVICE Placement place(const MemberIds& group, Holding holding, Members& members) const {
     const int holder = load(atoms.store_index + holding.holder);
     int id[size];
-    Directory::Entry probe[size];
+    IdMap::Entry probe[size];
 #pragma unroll
     for (int k = 0; k < size; ++k) {
       id[k] = group.id[k] != 0 ? group.id[k] : group.id[0];
-      probe[k] = load(directory.entries + (id[k] & directory.mask));
+      probe[k] = load(id_map.entries + (id[k] & id_map.mask));
     }
     Members hosts{};
     int missing_id = 0;
 #pragma unroll
     for (int k = 0; k < size; ++k) {
-      hosts.atom[k] = probe[k].id == id[k] ? probe[k].host : directory.find(id[k]);
-      if (hosts.atom[k] == Directory::absent) missing_id = id[k];
+      hosts.atom[k] = probe[k].id == id[k] ? probe[k].host : id_map.find(id[k]);
+      if (hosts.atom[k] == IdMap::absent) missing_id = id[k];
     }
-    if (missing_id != 0) report_missing(atoms.id_of(holder), missing_id);
+    if (missing_id != 0) report_missing(atoms.id[holder], missing_id);
     if (missing_id != 0 || !acts(hosts, holding.holder)) return Placement::skipped();
 
     const Vec3d anchor = load(atoms.position + holder);
@@ -117,10 +118,11 @@ struct FindMembers {
     const Placement placement = place(load(ids + index), load(holdings + index), members);
     topology.members[index] = members;
     topology.placements[index] = placement;
-    if (atoms.guests == 0 || placement.is_skipped()) return;
-    const unsigned use = kind == TopologyKind::forces ? guest_use::bonded : guest_use::constraints;
+    if (atoms.remotes == 0 || placement.is_skipped()) return;
+    const unsigned use =
+        kind == TopologyKind::forces ? remote_use::bonded : remote_use::constraints;
     for (const int atom : members.atom) {
-      if (atom >= atoms.count) atomic_or(guest_uses + (atom - atoms.count), use);
+      if (atom >= atoms.count) atomic_or(remote_uses + (atom - atoms.count), use);
     }
   }
 };
@@ -220,17 +222,17 @@ void Topology::update(MissingPartners missing, const Reader& read) {
 }
 
 void Topology::reserve() {
-  if (view().count > 0) system_.directory.update(system_.stream, system_.atoms);
+  if (view().count > 0) system_.id_map.update(system_.stream, system_.atoms);
 }
 
 void Topology::rebuild(Stream& stream) {
   if (view().count == 0) return;
   const auto find = [&](auto size) {
     for_each(stream, count_,
-             FindMembers<decltype(size)::value>{system_.atoms.view(), system_.directory.view(),
+             FindMembers<decltype(size)::value>{system_.atoms.view(), system_.id_map.view(),
                                                 ids_.data(), holdings_.data(), view(), kind_,
                                                 missing_, system_.halo.view().uses,
-                                                system_.halt.data(), system_.journal.data()});
+                                                system_.interrupt.data(), system_.step_log.data()});
   };
   system_.timer.time(stream, "topology", [&] {
     if (only_pairs_) return find(std::integral_constant<int, 2>{});

@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "atoms/system.h"
+#include "lib/atoms/system.h"
 
 namespace tessera {
 

@@ -1,7 +1,7 @@
-// One thread hands on one copy of an account.
-#include "bonded/torsion_map_term.h"
+// One thread hands on one copy of an accumulator.
+#include "lib/bonded/torsion_map_term.h"
 
-#include "force/add_sums.h"
+#include "lib/force/add_sums.h"
 
 namespace tessera {
 
@@ -35,10 +35,10 @@ Patch patch_of(const TorsionMapTerm::Map& map, int row, int column) {
   return patch;
 }
 
-struct CloseAccount {
-  Account* running;
-  Account* last;
-  Account* requested;  // may be null
+struct CloseAccumulator {
+  Accumulator* running;
+  Accumulator* last;
+  Accumulator* requested;  // may be null
 
   TESSERA_DEVICE void operator()(int copy) const {
     const Sums<double> sums = running->copy[copy];
@@ -72,20 +72,20 @@ Request TorsionMapTerm::answerable(Request request) const {
           request.atom_energy && contributes_.energy};
 }
 
-// A halt may have cut an evaluation short, and a rebuild follows every halt.
+// An interrupt may have cut an evaluation short, and a rebuild follows every interrupt.
 void TorsionMapTerm::rebuild(Stream& stream) {
-  clear_account(stream, running_.data());
+  clear_accumulator(stream, running_.data());
   groups_.rebuild(stream);
 }
 
 void TorsionMapTerm::compute(Stream& stream, const Outputs& outputs) {
   Outputs own = outputs;
   own.request.energy = true;
-  own.account = running_.data();
+  own.accumulator = running_.data();
   groups_.compute(stream, own);
-  for_each(stream, Account::copies,
-           CloseAccount{running_.data(), last_.data(),
-                        outputs.request.virial ? outputs.account : nullptr});
+  for_each(stream, Accumulator::copies,
+           CloseAccumulator{running_.data(), last_.data(),
+                            outputs.request.virial ? outputs.accumulator : nullptr});
 }
 
 }  // namespace tessera

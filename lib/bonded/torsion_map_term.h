@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "bonded/bonded_term.h"
-#include "bonded/potentials/torsion_map.h"
+#include "lib/bonded/bonded_term.h"
+#include "lib/bonded/potentials/torsion_map.h"
 
 namespace tessera {
 
@@ -43,8 +43,8 @@ class TorsionMapTerm final : public ForceTerm {
  private:
   BondedTermOf<TorsionMap> groups_;
   Contributes contributes_{};
-  Buffer<Account> running_;
-  Mirrored<Account> last_;
+  Buffer<Accumulator> running_;
+  Mirrored<Accumulator> last_;
 };
 
 }  // namespace tessera

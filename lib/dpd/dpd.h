@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "dpd/site_motions.h"
-#include "pair/potential.h"
-#include "pair/potentials/slater_coulomb.h"
+#include "lib/dpd/slot_motions.h"
+#include "lib/pair/potential.h"
+#include "lib/pair/potentials/slater_coulomb.h"
 
 namespace tessera {
 
@@ -25,6 +25,6 @@ struct DpdParameters {
 
 // `motions` must outlive the kernels.
 std::unique_ptr<PairKernels> make_dpd_kernels(System& system, const DpdParameters& parameters,
-                                              SiteMotions& motions);
+                                              SlotMotions& motions);
 
 }  // namespace tessera

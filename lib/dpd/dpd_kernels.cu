@@ -1,6 +1,6 @@
-// One evaluation of DPD: the sites' velocities and random words, and then the pairs.
-#include "dpd/dpd_pairs.h"
-#include "runtime/narrow.h"
+// One evaluation of DPD: the slots' velocities and random words, and then the pairs.
+#include "lib/dpd/dpd_pairs.h"
+#include "lib/runtime/narrow.h"
 
 namespace tessera {
 
@@ -9,7 +9,7 @@ namespace {
 template <class Real, bool charged>
 class DpdKernels final : public PairKernels {
  public:
-  DpdKernels(System& system, const DpdParameters& parameters, SiteMotions& motions)
+  DpdKernels(System& system, const DpdParameters& parameters, SlotMotions& motions)
       : system_(system),
         motions_(motions),
         types_(parameters.types),
@@ -44,7 +44,7 @@ class DpdKernels final : public PairKernels {
       launch_threads(stream, std::int64_t{atoms} * list.view().lanes(),
                      DpdPairs<Real, charged, decltype(tallies)::value>{
                          atoms, system_.atoms.has_weighted_pairs(), potential(weights), list.view(),
-                         system_.pair_atoms.view<Real>(system_.sites), motions_.of_sites<Real>(),
+                         system_.pair_atoms.view<Real>(system_.slots), motions_.of_slots<Real>(),
                          motions_.noise_scale(), system_.atoms.force<Real>(), outputs});
     });
   }
@@ -65,7 +65,7 @@ class DpdKernels final : public PairKernels {
   }
 
   System& system_;
-  SiteMotions& motions_;
+  SlotMotions& motions_;
   int types_;
   double reach_ = 0;
   Real coulomb_constant_;
@@ -78,7 +78,7 @@ class DpdKernels final : public PairKernels {
 }  // namespace
 
 std::unique_ptr<PairKernels> make_dpd_kernels(System& system, const DpdParameters& parameters,
-                                              SiteMotions& motions) {
+                                              SlotMotions& motions) {
   return with_real(system.precision, [&](auto zero) -> std::unique_ptr<PairKernels> {
     using Real = decltype(zero);
     if (parameters.coulomb) {

@@ -4,9 +4,9 @@
 // share nothing.
 #pragma once
 
-#include "dpd/dpd.h"
-#include "dpd/pair_noise.h"
-#include "manybody/list_lane.h"
+#include "lib/dpd/dpd.h"
+#include "lib/dpd/pair_noise.h"
+#include "lib/pair/list_lane.h"
 
 namespace tessera {
 
@@ -48,15 +48,15 @@ struct DpdPairs {
   bool has_weighted_pairs;
   DpdPotential<Real> potential;
   AtomList::View list;
-  PairAtoms::View<Real> sites;
-  const SiteMotion<Real>* motions;
+  PairAtoms::View<Real> slots;
+  const SlotMotion<Real>* motions;
   const double* noise_scale;
   Vec4<Real>* force;
   Outputs outputs;
 
   struct Bead {
     PairAtom<Real> atom;
-    SiteMotion<Real> motion;
+    SlotMotion<Real> motion;
     int row;
     Real noise_scale;
   };
@@ -66,7 +66,7 @@ struct DpdPairs {
     Real r_squared;
     bool near;
     Real charge_product;
-    SiteMotion<Real> motion;
+    SlotMotion<Real> motion;
     int type;
   };
 
@@ -118,20 +118,20 @@ struct DpdPairs {
     if (batches == 0) return total;
     const NeighborBatch* column = list.column(lane.index);
     NeighborBatch next = load(column);
-    const Bead own{load(sites.atoms + lane.atom), load(motions + lane.atom),
-                   general ? load(&sites.info[lane.atom].type) * potential.types : 0,
+    const Bead own{load(slots.atoms + lane.atom), load(motions + lane.atom),
+                   general ? load(&slots.info[lane.atom].type) * potential.types : 0,
                    static_cast<Real>(load(noise_scale))};
     const Real charge = own.atom.charge * potential.coulomb_constant;
 
 #pragma unroll 1
     for (int left = batches; left > 0; --left) {
       const NeighborBatch neighbors = next;
-      std::uint32_t site[batch];
+      std::uint32_t slot[batch];
       PairAtom<Real> atom[batch];
 #pragma unroll
       for (int k = 0; k < batch; ++k) {
-        site[k] = general ? neighbors.entry[k].site() : neighbors.entry[k].bits;
-        atom[k] = load(sites.atoms + site[k]);
+        slot[k] = general ? neighbors.entry[k].slot() : neighbors.entry[k].bits;
+        atom[k] = load(slots.atoms + slot[k]);
       }
       column += warp_size;
       if (left > 1) next = load(column);
@@ -140,14 +140,14 @@ struct DpdPairs {
 #pragma unroll
       for (int k = 0; k < batch; ++k) {
         Partner& other = partner[k];
-        other.separation = own.atom.relative_to(atom[k], sites.resolution);
+        other.separation = own.atom.relative_to(atom[k], slots.resolution);
         other.r_squared = norm_sq(other.separation);
         other.near = other.r_squared < potential.reach_sq && other.r_squared >= closest_sq;
-        const bool filler = site[k] == static_cast<std::uint32_t>(lane.atom);
+        const bool filler = slot[k] == static_cast<std::uint32_t>(lane.atom);
         if (charged && !filler) other.charge_product = charge * atom[k].charge;
-        if (other.near) other.motion = load(motions + site[k]);
+        if (other.near) other.motion = load(motions + slot[k]);
         if (general && (other.near || other.charge_product != 0)) {
-          other.type = load(&sites.info[site[k]].type);
+          other.type = load(&slots.info[slot[k]].type);
         }
       }
 #pragma unroll

@@ -2,13 +2,13 @@
 
 #include <cstdint>
 
-#include "runtime/vec.h"
+#include "lib/runtime/vec.h"
 
 namespace tessera {
 
 inline constexpr double pair_noise_variance = 1.0 / 12;
 
-// Uniform in (-1/2, 1/2), from the Philox words of two sites, in either order. The sums of any
+// Uniform in (-1/2, 1/2), from the Philox words of two slots, in either order. The sums of any
 // three pairs are independent, but those of a ring of four are not. So the sum is scrambled, one to
 // one, with the multipliers of MurmurHash3. That takes a fifth of the instructions of Philox.
 template <class Real>

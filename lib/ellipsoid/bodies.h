@@ -2,10 +2,10 @@
 // store order. One thread builds one particle's body, or hands on its sums.
 #pragma once
 
-#include "atoms/route_kernels.h"
-#include "atoms/system.h"
-#include "ellipsoid/parameters.h"
-#include "ellipsoid/vector_sums.h"
+#include "lib/atoms/route_kernels.h"
+#include "lib/atoms/system.h"
+#include "lib/ellipsoid/parameters.h"
+#include "lib/ellipsoid/vector_sums.h"
 
 namespace tessera {
 
@@ -33,7 +33,7 @@ struct BodyField {
   const int* store_index;
 
   TESSERA_DEVICE Value read(int host) const { return bodies[store_index[host]]; }
-  TESSERA_DEVICE void write(int guest, const Value& body) const { bodies[guest] = body; }
+  TESSERA_DEVICE void write(int remote, const Value& body) const { bodies[remote] = body; }
 };
 
 template <class Real>
@@ -43,7 +43,7 @@ struct TorqueField {
   VectorSums<Real> torque;
   const int* store_index;
 
-  TESSERA_DEVICE Value read(int guest) const { return {torque.of(guest), 0}; }
+  TESSERA_DEVICE Value read(int remote) const { return {torque.of(remote), 0}; }
   TESSERA_DEVICE void write(int host, const Value& value) const {
     torque.add(store_index[host], value.xyz);
   }
@@ -79,36 +79,36 @@ class Bodies {
   }
 
   void reserve() {
-    bodies_.reserve(system_.atoms.with_guests());
-    if (in_planes) force_.reserve(system_.atoms.with_guests());
-    torque_.reserve(system_.atoms.with_guests());
+    bodies_.reserve(system_.atoms.with_remotes());
+    if (in_planes) force_.reserve(system_.atoms.with_remotes());
+    torque_.reserve(system_.atoms.with_remotes());
   }
 
-  // Only a pair of two ellipsoids reads or turns a guest. All ranks call these together.
-  void build(Stream& stream, bool with_guests) const {
+  // Only a pair of two ellipsoids reads or turns a remote atom. All ranks call these together.
+  void build(Stream& stream, bool with_remotes) const {
     const AtomStore::View atoms = system_.atoms.view();
-    for_each(stream, system_.atoms.with_guests(),
+    for_each(stream, system_.atoms.with_remotes(),
              BuildBodies<Potential>{atoms, types_.data(), data(), force(), torque()});
-    if (!with_guests) return;
-    travel(stream, system_.halo.position_route(), Route::Direction::to_guests,
+    if (!with_remotes) return;
+    travel(stream, system_.halo.position_route(), Route::Direction::to_remotes,
            BodyField<Body>{data(), atoms.store_index});
   }
 
-  void hand_over_sums(Stream& stream, bool with_guests) const {
+  void hand_over_sums(Stream& stream, bool with_remotes) const {
     const AtomStore::View atoms = system_.atoms.view();
-    if (with_guests) {
+    if (with_remotes) {
       travel(stream, system_.halo.force_route(), Route::Direction::to_owners,
              TorqueField<Real>{torque(), atoms.store_index});
     }
-    for_each(stream, system_.atoms.with_guests(),
+    for_each(stream, system_.atoms.with_remotes(),
              HandOverSums<Real>{atoms, force(), torque(), system_.atoms.force<Real>()});
   }
 
   Body* data() const { return bodies_.data(); }
   VectorSums<Real> force() const {
-    return {in_planes ? force_.data() : system_.atoms.force<Real>(), system_.atoms.with_guests()};
+    return {in_planes ? force_.data() : system_.atoms.force<Real>(), system_.atoms.with_remotes()};
   }
-  VectorSums<Real> torque() const { return {torque_.data(), system_.atoms.with_guests()}; }
+  VectorSums<Real> torque() const { return {torque_.data(), system_.atoms.with_remotes()}; }
 
  private:
   // Otherwise forces go straight to the store.

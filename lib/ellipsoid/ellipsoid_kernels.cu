@@ -1,9 +1,9 @@
 // One step of a pair style for ellipsoids: bodies, filter, a kernel for each form, sums.
-#include "ellipsoid/bodies.h"
-#include "ellipsoid/form_kernel.h"
-#include "ellipsoid/gay_berne.h"
-#include "ellipsoid/re_squared.h"
-#include "runtime/narrow.h"
+#include "lib/ellipsoid/bodies.h"
+#include "lib/ellipsoid/form_kernel.h"
+#include "lib/ellipsoid/gay_berne.h"
+#include "lib/ellipsoid/re_squared.h"
+#include "lib/runtime/narrow.h"
 
 namespace tessera {
 namespace {
@@ -65,16 +65,16 @@ class EllipsoidKernels final : public PairKernels {
 
   void compute(Stream& stream, const AtomList& /*list*/, const SpecialWeights<double>& weights,
                const Outputs& outputs) const override {
-    const bool turns_guests = lists_.has(Form::ellipsoids);
+    const bool turns_remotes = lists_.has(Form::ellipsoids);
     const bool has_sums =
-        VectorSums<Real>::in_planes || turns_guests || lists_.has(Form::ellipsoid_sphere);
-    if (has_sums) bodies_.build(stream, turns_guests);
+        VectorSums<Real>::in_planes || turns_remotes || lists_.has(Form::ellipsoid_sphere);
+    if (has_sums) bodies_.build(stream, turns_remotes);
     lists_.filter(stream);
     const FormInputs<Potential> shared = inputs(weights, outputs);
     compute_form<Form::ellipsoids>(stream, shared);
     compute_form<Form::ellipsoid_sphere>(stream, shared);
     compute_form<Form::spheres>(stream, shared);
-    if (has_sums) bodies_.hand_over_sums(stream, turns_guests);
+    if (has_sums) bodies_.hand_over_sums(stream, turns_remotes);
   }
 
  private:
@@ -86,13 +86,13 @@ class EllipsoidKernels final : public PairKernels {
             narrow<SpecialWeights<Real>>(weights),
             static_cast<Real>(outputs.scale),
             static_cast<Real>(per_length_),
-            system_.pair_atoms.view<Real>(system_.sites),
-            system_.sites.view().id,
+            system_.pair_atoms.view<Real>(system_.slots),
+            system_.slots.view().id,
             bodies_.data(),
             bodies_.force(),
             bodies_.torque(),
             outputs,
-            system_.halt.data()};
+            system_.interrupt.data()};
   }
 
   template <Form form>

@@ -3,12 +3,12 @@
 // block takes a slab of the list, whose particles then stay in its cache.
 #pragma once
 
-#include "atoms/raise_halt.h"
-#include "ellipsoid/form_lists.h"
-#include "ellipsoid/pair_geometry.h"
-#include "ellipsoid/vector_sums.h"
-#include "force/add_sums.h"
-#include "pair/potential.h"
+#include "lib/atoms/raise_interrupt.h"
+#include "lib/ellipsoid/form_lists.h"
+#include "lib/ellipsoid/pair_geometry.h"
+#include "lib/ellipsoid/vector_sums.h"
+#include "lib/force/add_sums.h"
+#include "lib/pair/potential.h"
 
 namespace tessera {
 
@@ -47,12 +47,12 @@ struct FormInputs {
   SpecialWeights<Real> weights;
   Real force_scale;  // tallies are scaled in double, where a tiny factor loses nothing
   Real per_length;   // converts to the unit of the coefficients and the bodies
-  PairAtoms::View<Real> sites;
+  PairAtoms::View<Real> slots;
   const int* ids;
   const typename Potential::Body* bodies;
   VectorSums<Real> force, torque;
   Outputs outputs;
-  Halt* halt;
+  Interrupt* interrupt;
 };
 
 template <class Potential, Form form>
@@ -84,19 +84,19 @@ struct FormPairs {
 
   // Returns what acts on the first particle.
   TESSERA_DEVICE Wrench<Real> interact(FormPair pair, Sums<Real>& sums) const {
-    const int site = pair.second.site();
-    const SiteInfo second = load(in.sites.info + site);
-    const int row = in.types > 1 ? load(&in.sites.info[pair.first].type) * in.types : 0;
+    const int slot = pair.second.slot();
+    const SlotInfo second = load(in.slots.info + slot);
+    const int row = in.types > 1 ? load(&in.slots.info[pair.first].type) * in.types : 0;
     const FormCoefficients<Real> c = load(in.coefficients + row + second.type);
-    const Vec3<Real> r = load(in.sites.atoms + site)
-                             .relative_to(load(in.sites.atoms + pair.first), in.sites.resolution);
+    const Vec3<Real> r = load(in.slots.atoms + slot)
+                             .relative_to(load(in.slots.atoms + pair.first), in.slots.resolution);
     const Vec3<Real> reduced = r * in.per_length;
     const Real weight = in.weights.vdw[static_cast<unsigned>(pair.second.kind())];
     if (norm_sq(reduced) >= c.cutoff_sq || weight == 0) return {};
 
     const PairEnergy<Real> u = energy(pair.first, second.source, reduced, c);
     if (u.singular) {
-      raise_halt(in.halt, HaltCause::singular_overlap, in.ids[pair.first]);
+      raise_interrupt(in.interrupt, InterruptCause::singular_overlap, in.ids[pair.first]);
       return {};
     }
     const Vec3<Real> unscaled_force = u.gradient.by_r * (weight * in.per_length);
@@ -140,7 +140,7 @@ struct FormPairs {
         if constexpr (form != Form::spheres) in.torque.add(pair.first, own.torque);
       }
     }
-    if (in.outputs.request.any()) add_sums(thread, in.outputs.account, sums, in.outputs.scale);
+    if (in.outputs.request.any()) add_sums(thread, in.outputs.accumulator, sums, in.outputs.scale);
   }
 };
 

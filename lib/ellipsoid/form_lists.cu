@@ -1,14 +1,12 @@
 // Splitting: a warp takes the lists of a few atoms, 32 entries at a time, and claims room for all
 // its pairs of a form at once. Filtering: a warp takes a slab of one flat list, a thread every 32nd
 // pair of it, and again the warp makes one claim. Both keep the order within a warp.
-#include "ellipsoid/form_lists.h"
+#include "lib/ellipsoid/form_lists.h"
 
 #include <algorithm>
-#include <cstdlib>
-#include <string>
 
-#include "atoms/raise_halt.h"
-#include "runtime/error.h"
+#include "lib/atoms/raise_interrupt.h"
+#include "lib/runtime/error.h"
 
 namespace tessera {
 namespace {
@@ -22,36 +20,36 @@ struct SplitByForm {
   static constexpr int atoms_per_warp = 8;
   static constexpr int no_form = -1;
   AtomList::View list;
-  Sites::View sites;
+  Slots::View slots;
   int types;
   const int* is_sphere;
   const double* cutoffs;
   FormLists::View forms[form_count];
 
   // An ellipsoid keeps all its pairs with spheres, so that it comes first and its run is unbroken.
-  TESSERA_DEVICE int form_of(int atom, int own_type, int site) const {
-    const int type = types > 1 ? load(&sites.info[site].type) : 0;
+  TESSERA_DEVICE int form_of(int atom, int own_type, int slot) const {
+    const int type = types > 1 ? load(&slots.info[slot].type) : 0;
     if (types > 1 && load(cutoffs + own_type * types + type) == 0) return no_form;
     const int sphere = load(is_sphere + type);
     if (sphere != load(is_sphere + own_type)) return sphere != 0 ? 1 : no_form;
-    const bool keeps = site < sites.owned
-                           ? site > atom
-                           : sites.in_half_shell(load(sites.ghosts + (site - sites.owned)));
+    const bool keeps = slot < slots.owned
+                           ? slot > atom
+                           : slots.in_half_shell(load(slots.ghosts + (slot - slots.owned)));
     return keeps ? 2 * sphere : no_form;
   }
 
   // In batches, which also brings the lists into the cache.
   TESSERA_DEVICE void count_pairs(Thread thread, int first_atom, int (&counts)[form_count]) const {
     const int atom = first_atom + thread.lane() % atoms_per_warp;
-    if (atom >= sites.owned) return;
-    const int type = load(&sites.info[atom].type);
+    if (atom >= slots.owned) return;
+    const int type = load(&slots.info[atom].type);
     const int batches = divide_up(load(list.counts + atom), NeighborBatch::size);
 #pragma unroll 2
     for (int at = thread.lane() / atoms_per_warp; at < batches; at += warp_size / atoms_per_warp) {
       const NeighborBatch batch = load(&list.batch(atom, at));
 #pragma unroll
       for (const Neighbor neighbor : batch.entry) {
-        const int form = form_of(atom, type, neighbor.site());
+        const int form = form_of(atom, type, neighbor.slot());
 #pragma unroll
         for (int k = 0; k < form_count; ++k) counts[k] += form == k ? 1 : 0;
       }
@@ -59,12 +57,12 @@ struct SplitByForm {
   }
 
   TESSERA_DEVICE void write_pairs(Thread thread, int atom, int (&next)[form_count]) const {
-    const int type = load(&sites.info[atom].type);
+    const int type = load(&slots.info[atom].type);
     const int count = load(list.counts + atom);
     for (int start = 0; start < count; start += warp_size) {
       const int index = start + thread.lane();
       const Neighbor neighbor = load(&list.entry(atom, min(index, count - 1)));
-      const int form = index < count ? form_of(atom, type, neighbor.site()) : no_form;
+      const int form = index < count ? form_of(atom, type, neighbor.slot()) : no_form;
 #pragma unroll
       for (int k = 0; k < form_count; ++k) {
         if (forms[k].capacity == 0) continue;
@@ -88,7 +86,7 @@ struct SplitByForm {
       if (forms[k].capacity > 0)
         next[k] = thread.shuffle(claim(thread, forms[k].count, next[k]), 0);
     }
-    for (int atom = first; atom < min(first + atoms_per_warp, sites.owned); ++atom) {
+    for (int atom = first; atom < min(first + atoms_per_warp, slots.owned); ++atom) {
       write_pairs(thread, atom, next);
     }
   }
@@ -96,11 +94,12 @@ struct SplitByForm {
 
 struct CheckRoom {
   FormLists::View forms[form_count];
-  Halt* halt;
+  Interrupt* interrupt;
 
   TESSERA_DEVICE void operator()(int form) const {
     const int count = *forms[form].count;
-    if (count < 0 || count > forms[form].capacity) raise_halt(halt, HaltCause::overflow);
+    if (count < 0 || count > forms[form].capacity)
+      raise_interrupt(interrupt, InterruptCause::overflow);
   }
 };
 
@@ -110,21 +109,21 @@ struct KeepInRange {
   static constexpr int resident_blocks = std::is_same_v<Real, float> ? 8 : 4;
   static constexpr int pairs_per_thread = 8;
   FormLists::View listed, kept;
-  PairAtoms::View<Real> sites;
+  PairAtoms::View<Real> slots;
   int types;
   const double* cutoffs;
   Real common_cutoff;  // 0 unless all type pairs of the form have it, which spares three loads
 
   TESSERA_DEVICE Real cutoff_of(FormPair pair) const {
     if (common_cutoff > 0) return common_cutoff;
-    const int row = load(&sites.info[pair.first].type) * types;
-    return static_cast<Real>(load(cutoffs + row + load(&sites.info[pair.second.site()].type)));
+    const int row = load(&slots.info[pair.first].type) * types;
+    return static_cast<Real>(load(cutoffs + row + load(&slots.info[pair.second.slot()].type)));
   }
 
   TESSERA_DEVICE bool in_range(FormPair pair) const {
-    const PairAtom<Real> first = load(sites.atoms + pair.first);
-    const PairAtom<Real> second = load(sites.atoms + pair.second.site());
-    return norm_sq(second.relative_to(first, sites.resolution)) < square(cutoff_of(pair));
+    const PairAtom<Real> first = load(slots.atoms + pair.first);
+    const PairAtom<Real> second = load(slots.atoms + pair.second.slot());
+    return norm_sq(second.relative_to(first, slots.resolution)) < square(cutoff_of(pair));
   }
 
   TESSERA_DEVICE void operator()(Thread thread) const {
@@ -180,22 +179,21 @@ FormLists::FormLists(System& system, const EllipsoidParameters& parameters, doub
 }
 
 bool FormLists::filter_pays() const {
-  // For timing a run either way.
-  if (const char* forced = std::getenv("TESSERA_FILTER")) return std::string(forced) != "off";
+  if (system_.choices.ellipsoid_filter) return *system_.choices.ellipsoid_filter;
   for (const List& list : lists_) {
     if (list.possible && list.common_cutoff != cutoff_) return true;
   }
   const Box& box = system_.atoms.host_box();
-  const double reach = cutoff_ + system_.sites.ranges().skin;
+  const double reach = cutoff_ + system_.slots.ranges().skin;
   return box.ball_volume(cutoff_) <= dense_share_ * box.ball_volume(reach);
 }
 
 void FormLists::reserve() {
   tests_range_ = filter_pays();
   const std::vector<int> counts = counts_.download(system_.stream, form_count);
-  const double reach = cutoff_ + system_.sites.ranges().skin;
+  const double reach = cutoff_ + system_.slots.ranges().skin;
   const double neighbors = min(system_.density * system_.atoms.host_box().ball_volume(reach),
-                               1.0 * system_.sites.capacity());
+                               1.0 * system_.slots.capacity());
   // In a mixture the first guess for each form is half of all pairs.
   const double guess =
       system_.atoms.count() * neighbors / (has(Form::ellipsoid_sphere) ? 4.0 : 2.0);
@@ -230,12 +228,13 @@ void FormLists::rebuild(Stream& stream, const AtomList& list) {
   launch_threads(stream,
                  std::int64_t{system_.atoms.count()} * (warp_size / SplitByForm::atoms_per_warp),
                  SplitByForm{list.view(),
-                             system_.sites.view(),
+                             system_.slots.view(),
                              types_,
                              is_sphere_.data(),
                              cutoffs_.data(),
                              {listed(0), listed(1), listed(2)}});
-  for_each(stream, form_count, CheckRoom{{listed(0), listed(1), listed(2)}, system_.halt.data()});
+  for_each(stream, form_count,
+           CheckRoom{{listed(0), listed(1), listed(2)}, system_.interrupt.data()});
 }
 
 void FormLists::filter(Stream& stream) const {
@@ -247,7 +246,7 @@ void FormLists::filter(Stream& stream) const {
       launch_threads(
           stream, divide_up(listed(form).capacity, KeepInRange<Real>::pairs_per_thread),
           KeepInRange<Real>{listed(form), in_range(static_cast<Form>(form)),
-                            system_.pair_atoms.view<Real>(system_.sites), types_, cutoffs_.data(),
+                            system_.pair_atoms.view<Real>(system_.slots), types_, cutoffs_.data(),
                             static_cast<Real>(lists_[form].common_cutoff)});
     }
   });

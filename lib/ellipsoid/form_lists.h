@@ -5,8 +5,8 @@
 #include <array>
 #include <vector>
 
-#include "ellipsoid/parameters.h"
-#include "neighbor/atom_list.h"
+#include "lib/ellipsoid/parameters.h"
+#include "lib/neighbor/atom_list.h"
 
 namespace tessera {
 

@@ -4,9 +4,9 @@
 
 #include <type_traits>
 
-#include "ellipsoid/pair_geometry.h"
-#include "ellipsoid/parameters.h"
-#include "runtime/tuning.h"
+#include "lib/ellipsoid/pair_geometry.h"
+#include "lib/ellipsoid/parameters.h"
+#include "lib/runtime/tuning.h"
 
 namespace tessera {
 

@@ -4,7 +4,7 @@
 // second particle's orientation: the torque on it follows from the balance of angular momentum.
 #pragma once
 
-#include "ellipsoid/symmetric.h"
+#include "lib/ellipsoid/symmetric.h"
 
 namespace tessera {
 

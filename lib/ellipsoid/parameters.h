@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "pair/potential.h"
+#include "lib/pair/potential.h"
 
 namespace tessera {
 

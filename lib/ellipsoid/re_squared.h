@@ -4,8 +4,8 @@
 //   (1 + a eta chi sigma / h)  times the product over all half axes s of  s / (s + h / k).
 #pragma once
 
-#include "ellipsoid/pair_geometry.h"
-#include "ellipsoid/parameters.h"
+#include "lib/ellipsoid/pair_geometry.h"
+#include "lib/ellipsoid/parameters.h"
 
 namespace tessera {
 

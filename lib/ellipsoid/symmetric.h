@@ -1,8 +1,8 @@
 // Symmetric 3 x 3 matrices that turn with a particle.
 #pragma once
 
-#include "atoms/rotor.h"
-#include "runtime/intrinsics.h"
+#include "lib/atoms/rotor.h"
+#include "lib/runtime/intrinsics.h"
 
 namespace tessera {
 

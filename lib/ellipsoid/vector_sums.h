@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/kernel.h"
+#include "lib/runtime/kernel.h"
 
 namespace tessera {
 

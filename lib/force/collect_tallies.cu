@@ -1,6 +1,6 @@
-#include "force/collect_tallies.h"
+#include "lib/force/collect_tallies.h"
 
-#include "atoms/route_kernels.h"
+#include "lib/atoms/route_kernels.h"
 
 namespace tessera {
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "atoms/system.h"
-#include "force/sums.h"
+#include "lib/atoms/system.h"
+#include "lib/force/sums.h"
 
 namespace tessera {
 
-// Adds the guests' per-atom tallies to their owners'. Blocks, on all ranks together.
+// Adds the remote atoms' per-atom tallies to their owners'. Blocks, on all ranks together.
 void collect_atom_sums(Stream& stream, System& system, AtomSums* in_store_order);
 
 }  // namespace tessera

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "atoms/system.h"
-#include "force/sums.h"
+#include "lib/atoms/system.h"
+#include "lib/force/sums.h"
 
 namespace tessera {
 
 // Where one evaluation of a term puts its tallies. They start at zero.
 struct Outputs {
   Request request;
-  Account* account;
+  Accumulator* accumulator;
   AtomSums* atom_sums;  // in store order; null unless per-atom tallies are requested
   Part part = Part::whole;
   double scale = 1;  // a pair term multiplies all that it adds by this: forces, torques and tallies

@@ -1,10 +1,10 @@
-// One warp takes one total, and a lane one copy of each account.
+// One warp takes one total, and a lane one copy of each accumulator.
 
-#include "force/rank_sums.h"
+#include "lib/force/rank_sums.h"
 
 #include <algorithm>
 
-#include "force/add_sums.h"
+#include "lib/force/add_sums.h"
 
 namespace tessera {
 
@@ -13,11 +13,11 @@ namespace {
 struct SumForHost {
   static constexpr int block_size = warp_size;
 
-  Accounts parts[RankSums::capacity];
+  Accumulators parts[RankSums::capacity];
   Sums<double>* sums;
 
   TESSERA_DEVICE void operator()(Thread thread) const {
-    const Accounts& part = parts[thread.block()];
+    const Accumulators& part = parts[thread.block()];
     Sums<double> sum{};
     for (int k = 0; k < part.count; ++k) sum += part.first[k].copy[thread.lane()];
     sum = warp_total(thread, sum);
@@ -26,10 +26,10 @@ struct SumForHost {
 };
 
 struct StoreTotals {
-  static constexpr int block_size = Account::copies;
+  static constexpr int block_size = Accumulator::copies;
 
   Sums<double> sums[RankSums::capacity];
-  Account* totals;
+  Accumulator* totals;
 
   TESSERA_DEVICE void operator()(Thread thread) const {
     totals[thread.block()].copy[thread.index()] =
@@ -39,7 +39,8 @@ struct StoreTotals {
 
 }  // namespace
 
-void RankSums::total(Stream& stream, std::initializer_list<Accounts> parts, Account* totals) {
+void RankSums::total(Stream& stream, std::initializer_list<Accumulators> parts,
+                     Accumulator* totals) {
   const auto count = static_cast<int>(parts.size());
   sums_.reserve(capacity);
   SumForHost sum{{}, sums_.data()};

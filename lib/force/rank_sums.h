@@ -2,18 +2,18 @@
 
 #include <initializer_list>
 
-#include "atoms/system.h"
-#include "force/sums.h"
+#include "lib/atoms/system.h"
+#include "lib/force/sums.h"
 
 namespace tessera {
 
-// Consecutive accounts.
-struct Accounts {
-  const Account* first;
+// Consecutive accumulators.
+struct Accumulators {
+  const Accumulator* first;
   int count;
 };
 
-// Totals accounts over all ranks, for a kernel that needs a global sum.
+// Totals accumulators over all ranks, for a kernel that needs a global sum.
 class RankSums {
  public:
   static constexpr int capacity = 3;
@@ -21,11 +21,11 @@ class RankSums {
   explicit RankSums(System& system) : system_(system), sums_(system.device) {}
 
   // totals[k] becomes the sum of parts[k], which it may overlap. Blocks. Only for several ranks.
-  void total(Stream& stream, std::initializer_list<Accounts> parts, Account* totals);
+  void total(Stream& stream, std::initializer_list<Accumulators> parts, Accumulator* totals);
 
   // The same in place, which on one rank is nothing to do.
-  void total(Stream& stream, Account* account) {
-    if (system_.ranks.several()) total(stream, {{account, 1}}, account);
+  void total(Stream& stream, Accumulator* accumulator) {
+    if (system_.ranks.several()) total(stream, {{accumulator, 1}}, accumulator);
   }
 
  private:

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/vec.h"
+#include "lib/runtime/vec.h"
 
 namespace tessera {
 
@@ -17,13 +17,15 @@ struct Request {
   TESSERA_HOST_DEVICE bool any() const { return virial || energy || per_atom() || centroid_virial; }
 };
 
-// The kernel variants. Each computes all that the ones before it do.
-enum class Tally { none, virial, energy, per_atom };
+inline constexpr Request all_sums{true, true};
 
-inline Tally tally_for(Request request) {
-  if (request.per_atom()) return Tally::per_atom;
-  if (request.energy) return Tally::energy;
-  return request.virial ? Tally::virial : Tally::none;
+// The kernel variants. Each computes all that the ones before it do.
+enum class TallyLevel { none, virial, energy, per_atom };
+
+inline TallyLevel tally_for(Request request) {
+  if (request.per_atom()) return TallyLevel::per_atom;
+  if (request.energy) return TallyLevel::energy;
+  return request.virial ? TallyLevel::virial : TallyLevel::none;
 }
 
 template <class Real>
@@ -40,7 +42,7 @@ struct Sums {
 };
 
 // Warps spread their atomic additions over the copies, since one address takes them in series.
-struct Account {
+struct Accumulator {
   static constexpr int copies = 32;
   Sums<double> copy[copies];
 

@@ -1,8 +1,8 @@
-// One thread takes one owned atom or guest.
-#include "force/water_sites.h"
+// One thread takes one owned atom or remote atom.
+#include "lib/force/water_sites.h"
 
-#include "atoms/raise_halt.h"
-#include "force/add_sums.h"
+#include "lib/atoms/raise_interrupt.h"
+#include "lib/force/add_sums.h"
 
 namespace tessera {
 
@@ -12,19 +12,19 @@ using Hydrogens = WaterSites::Hydrogens;
 
 struct FindHydrogens {
   AtomStore::View atoms;
-  Directory::View directory;
+  IdMap::View id_map;
   WaterModel model;
   Region occupied;
   double list_reach;
-  unsigned* guest_uses;
+  unsigned* remote_uses;
   Hydrogens* hydrogens;
-  Halt* halt;
+  Interrupt* interrupt;
 
-  // The halo is wider than the list, and the guests at its edge may lack their hydrogens.
-  TESSERA_DEVICE bool may_be_listed(int guest) const {
-    if ((guest_uses[guest - atoms.count] & guest_use::pairs) == 0) return false;
+  // The halo is wider than the list, and the remote atoms at its edge may lack their hydrogens.
+  TESSERA_DEVICE bool may_be_listed(int remote) const {
+    if ((remote_uses[remote - atoms.count] & remote_use::pairs) == 0) return false;
     const Box& box = *atoms.box;
-    const Vec3d at = box.fractional(atoms.position[guest]);
+    const Vec3d at = box.fractional(atoms.position[remote]);
     const Vec3d margin = box.fractional_margin(list_reach * (1 + 1e-9));
     for (int axis = 0; axis < box.dimension; ++axis) {
       const double outside = max(occupied.lo[axis] - at[axis], at[axis] - occupied.hi[axis]);
@@ -34,21 +34,21 @@ struct FindHydrogens {
   }
 
   TESSERA_DEVICE int hydrogen_with(int id) const {
-    const int host = directory.find(id);
-    if (host == Directory::absent || atoms.properties[host].type != model.hydrogen) {
+    const int host = id_map.find(id);
+    if (host == IdMap::absent || atoms.type[atoms.store_index[host]] != model.hydrogen) {
       return Hydrogens::none;
     }
-    if (host >= atoms.count) atomic_or(guest_uses + (host - atoms.count), guest_use::bonded);
+    if (host >= atoms.count) atomic_or(remote_uses + (host - atoms.count), remote_use::bonded);
     return atoms.store_index[host];
   }
 
   TESSERA_DEVICE void operator()(int atom) const {
     Hydrogens found;
     if (atoms.type[atom] == model.oxygen && (atom < atoms.count || may_be_listed(atom))) {
-      const int id = atoms.id_of(atom);
+      const int id = atoms.id[atom];
       found = {hydrogen_with(id + 1), hydrogen_with(id + 2)};
       if (found.first == Hydrogens::none || found.second == Hydrogens::none) {
-        raise_halt(halt, HaltCause::broken_water, id);
+        raise_interrupt(interrupt, InterruptCause::broken_water, id);
       }
     }
     hydrogens[atom] = found;
@@ -97,17 +97,17 @@ WaterSites::WaterSites(System& system, const WaterModel& model)
       forces_(system.device, "TIP4P sites", system.precision) {}
 
 void WaterSites::reserve() {
-  system_.directory.update(system_.stream, system_.atoms);
-  hydrogens_.reserve(system_.atoms.with_guests());
-  forces_.reserve(system_.atoms.with_guests());
+  system_.id_map.update(system_.stream, system_.atoms);
+  hydrogens_.reserve(system_.atoms.with_remotes());
+  forces_.reserve(system_.atoms.with_remotes());
 }
 
 void WaterSites::rebuild(Stream& stream, std::optional<double> list_reach) {
-  count_ = list_reach ? system_.atoms.with_guests() : system_.atoms.count();
+  count_ = list_reach ? system_.atoms.with_remotes() : system_.atoms.count();
   for_each(stream, count_,
-           FindHydrogens{system_.atoms.view(), system_.directory.view(), model_,
+           FindHydrogens{system_.atoms.view(), system_.id_map.view(), model_,
                          system_.halo.occupied(), list_reach.value_or(0), system_.halo.view().uses,
-                         hydrogens_.data(), system_.halt.data()});
+                         hydrogens_.data(), system_.interrupt.data()});
 }
 
 void WaterSites::share_forces(Stream& stream) const {

@@ -4,8 +4,8 @@
 
 #include <optional>
 
-#include "atoms/system.h"
-#include "force/sums.h"
+#include "lib/atoms/system.h"
+#include "lib/force/sums.h"
 
 namespace tessera {
 
@@ -28,7 +28,7 @@ class WaterSites {
   };
 
   struct View {
-    Hydrogens* hydrogens;  // of each owned atom and guest
+    Hydrogens* hydrogens;  // of each owned atom and remote atom
     double alpha;
 
     // From an atom to its charge.
@@ -51,10 +51,11 @@ class WaterSites {
   const WaterModel& model() const { return model_; }
 
   void reserve();
-  // Finds the hydrogens of the owned oxygens, and of the guests that a list of this reach may hold.
+  // Finds the hydrogens of the owned oxygens, and of the remote atoms that a list of this reach may
+  // hold.
   void rebuild(Stream& stream, std::optional<double> list_reach);
 
-  // On the charge of each owned atom and guest. The caller clears them.
+  // On the charge of each owned atom and remote atom. The caller clears them.
   const RealBuffer<Vec4>& forces() const { return forces_; }
   // Adds those to the atoms' forces.
   void share_forces(Stream& stream) const;

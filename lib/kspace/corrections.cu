@@ -1,7 +1,7 @@
 // One thread takes one atom. The first thread of the first rank adds what belongs to no atom.
-#include "kspace/corrections.h"
+#include "lib/kspace/corrections.h"
 
-#include "force/add_sums.h"
+#include "lib/force/add_sums.h"
 
 namespace tessera {
 namespace {
@@ -21,7 +21,7 @@ struct SubtractSelfEnergy {
 
   TESSERA_DEVICE void operator()(int atom) const {
     if (atom == 0 && first_rank) {
-      outputs.account->copy[0].energy += energy(sum.charge_sq_sum, sum.charge_sum);
+      outputs.accumulator->copy[0].energy += energy(sum.charge_sq_sum, sum.charge_sum);
     }
     if (outputs.request.atom_energy && atom < atoms.count) {
       const double charge = sum.counted(atoms.charge[atom]);
@@ -35,7 +35,7 @@ struct SubtractSelfForce {
   static constexpr int block_size = 128;
   Mesh mesh;
   Charges<Real> charges;
-  const Account* amplitudes;
+  const Accumulator* amplitudes;
 
   TESSERA_DEVICE void operator()(Thread thread) const {
     const Tensor<double> sums = warp_total(thread, *amplitudes).virial;
@@ -61,7 +61,7 @@ struct SumMoments {
   SumSettings sum;
   AtomStore::View atoms;
   const Vec3d* charge_position;
-  Account* moments;
+  Accumulator* moments;
 
   TESSERA_DEVICE void operator()(Thread thread) const {
     const int atom = thread.global_index();
@@ -81,7 +81,7 @@ struct CorrectSlab {
   SumSettings sum;
   Charges<Real> charges;
   bool first_rank;
-  const Account* moments;
+  const Accumulator* moments;
   Outputs outputs;
 
   TESSERA_DEVICE void operator()(Thread thread) const {
@@ -106,7 +106,7 @@ struct CorrectSlab {
     if (atom == 0 && first_rank && outputs.request.energy) {
       // As on the CPU, a net charge this small counts as round-off in this one term.
       const bool charged = std::fabs(net) > 1e-5 || outputs.request.atom_energy;
-      outputs.account->copy[0].energy +=
+      outputs.accumulator->copy[0].energy +=
           strength * (square(dipole) - net * ((charged ? second_moment : 0) + background));
     }
   }
@@ -123,7 +123,7 @@ void subtract_self_energy(Stream& stream, const System& system, const SumSetting
 
 template <class Real>
 void subtract_self_force(Stream& stream, const Mesh& mesh, const Charges<Real>& charges,
-                         const Account* amplitudes) {
+                         const Accumulator* amplitudes) {
   launch_threads(stream, charges.atoms.count, SubtractSelfForce<Real>{mesh, charges, amplitudes});
 }
 
@@ -140,8 +140,8 @@ void SlabCorrection::apply(Stream& stream, const SumSettings& sum, const Charges
       CorrectSlab<Real>{sum, charges, system_.ranks.me() == 0, moments_.data(), outputs});
 }
 
-template void subtract_self_force(Stream&, const Mesh&, const Charges<float>&, const Account*);
-template void subtract_self_force(Stream&, const Mesh&, const Charges<double>&, const Account*);
+template void subtract_self_force(Stream&, const Mesh&, const Charges<float>&, const Accumulator*);
+template void subtract_self_force(Stream&, const Mesh&, const Charges<double>&, const Accumulator*);
 template void SlabCorrection::apply(Stream&, const SumSettings&, const Charges<float>&,
                                     const Outputs&);
 template void SlabCorrection::apply(Stream&, const SumSettings&, const Charges<double>&,

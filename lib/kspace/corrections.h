@@ -1,9 +1,9 @@
 // The terms of a long-range sum that do not go through reciprocal space.
 #pragma once
 
-#include "force/force_term.h"
-#include "force/rank_sums.h"
-#include "kspace/mesh.h"
+#include "lib/force/force_term.h"
+#include "lib/force/rank_sums.h"
+#include "lib/kspace/mesh.h"
 
 namespace tessera {
 
@@ -14,7 +14,7 @@ void subtract_self_energy(Stream& stream, const System& system, const SumSetting
 // With diff ad an atom pushes itself, by an amount periodic in its place between mesh points.
 template <class Real>
 void subtract_self_force(Stream& stream, const Mesh& mesh, const Charges<Real>& charges,
-                         const Account* amplitudes);
+                         const Accumulator* amplitudes);
 
 // Removes the dipole interaction between a slab and its images.
 class SlabCorrection {
@@ -29,7 +29,7 @@ class SlabCorrection {
 
  private:
   System& system_;
-  Buffer<Account> moments_;
+  Buffer<Accumulator> moments_;
   RankSums rank_sums_;
 };
 

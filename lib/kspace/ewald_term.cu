@@ -8,11 +8,11 @@
 //   GatherWaves      a thread takes one atom, and all the rows with the same periods along x
 //
 // Charges are in units of the largest, and wave vectors in units of g_ewald.
-#include "kspace/ewald_term.h"
+#include "lib/kspace/ewald_term.h"
 
-#include "atoms/raise_halt.h"
-#include "force/add_sums.h"
-#include "runtime/error.h"
+#include "lib/atoms/raise_interrupt.h"
+#include "lib/force/add_sums.h"
+#include "lib/runtime/error.h"
 
 namespace tessera {
 namespace {
@@ -74,11 +74,11 @@ struct CheckRoom {
   EwaldSettings settings;
   const Box* box;
   Vec3i room;
-  Halt* halt;
+  Interrupt* interrupt;
 
   TESSERA_DEVICE void operator()(int /*index*/) const {
     const Vec3i needed = until_next_rebuild(Waves(settings, box->cell).extent());
-    if (max(needed, room) != room) raise_halt(halt, HaltCause::overflow);
+    if (max(needed, room) != room) raise_interrupt(interrupt, InterruptCause::overflow);
   }
 };
 
@@ -171,7 +171,7 @@ struct WeighWaves {
   const double* structure;
   int tally;
   Weights<Real>* weights;
-  Account* account;  // null if the totals are not wanted
+  Accumulator* accumulator;  // null if the totals are not wanted
 
   TESSERA_DEVICE Complex<double> weigh(const Waves& waves, Vec3i periods, Complex<double> factor,
                                        Sums<double>& sums) const {
@@ -205,8 +205,8 @@ struct WeighWaves {
       weights[entry] = {{static_cast<Real>(up.re + down.re), static_cast<Real>(up.im + down.im)},
                         {static_cast<Real>(up.re - down.re), static_cast<Real>(up.im - down.im)}};
     }
-    if (account != nullptr)
-      add_sums(thread, account, sums, energy_unit(settings, *box, charge_unit));
+    if (accumulator != nullptr)
+      add_sums(thread, accumulator, sums, energy_unit(settings, *box, charge_unit));
   }
 };
 
@@ -303,7 +303,8 @@ void EwaldTerm::reserve_for_precision() {
 }
 
 void EwaldTerm::rebuild(Stream& stream) {
-  for_each(stream, 1, CheckRoom{settings_, system_.atoms.view().box, room_, system_.halt.data()});
+  for_each(stream, 1,
+           CheckRoom{settings_, system_.atoms.view().box, room_, system_.interrupt.data()});
 }
 
 template <class Real>
@@ -334,10 +335,11 @@ void EwaldTerm::finish(Stream& stream, const Outputs& outputs) {
   }
 
   const double unit = charge_unit_of(system_.atoms);
-  const auto pass = [&](int tally, Account* account, Vec4<Real>* force, AtomSums* atom_sums) {
+  const auto pass = [&](int tally, Accumulator* accumulator, Vec4<Real>* force,
+                        AtomSums* atom_sums) {
     launch_threads(stream, rows.entries(),
                    WeighWaves<Real>{settings_, atoms.box, unit, rows, row_lengths_.data(),
-                                    structure_.data(), tally, weights_.data<Real>(), account});
+                                    structure_.data(), tally, weights_.data<Real>(), accumulator});
     if (force == nullptr && atom_sums == nullptr) return;
     for_each(stream, (room_.x + 1) * atoms.count,
              GatherWaves<Real>{settings_,
@@ -351,7 +353,7 @@ void EwaldTerm::finish(Stream& stream, const Outputs& outputs) {
                                atom_sums});
   };
   const Request request = outputs.request;
-  pass(0, request.any() && system_.ranks.me() == 0 ? outputs.account : nullptr,
+  pass(0, request.any() && system_.ranks.me() == 0 ? outputs.accumulator : nullptr,
        request.discards_forces ? nullptr : charges.force,
        request.atom_energy ? outputs.atom_sums : nullptr);
   for (int tally = 1; request.atom_virial && tally < tallies; ++tally) {

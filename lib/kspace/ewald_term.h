@@ -1,9 +1,9 @@
 #pragma once
 
-#include "force/force_term.h"
-#include "kspace/corrections.h"
-#include "kspace/waves.h"
-#include "runtime/fft.h"
+#include "lib/force/force_term.h"
+#include "lib/kspace/corrections.h"
+#include "lib/kspace/waves.h"
+#include "lib/runtime/fft.h"
 
 namespace tessera {
 

@@ -1,8 +1,8 @@
 // One thread takes one atom. Atoms come in mesh order, so a warp's stencils overlap in the cache.
-#include "kspace/gather.h"
+#include "lib/kspace/gather.h"
 
-#include "force/add_sums.h"
-#include "kspace/stencil.h"
+#include "lib/force/add_sums.h"
+#include "lib/kspace/stencil.h"
 
 namespace tessera {
 namespace {

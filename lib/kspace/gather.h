@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kspace/mesh_order.h"
-#include "kspace/solve.h"
+#include "lib/kspace/mesh_order.h"
+#include "lib/kspace/solve.h"
 
 namespace tessera {
 

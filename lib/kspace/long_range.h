@@ -1,7 +1,7 @@
 // What all long-range solvers have in common.
 #pragma once
 
-#include "atoms/atom_store.h"
+#include "lib/atoms/atom_store.h"
 
 namespace tessera {
 

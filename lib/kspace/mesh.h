@@ -4,7 +4,7 @@
 // So float holds them in every unit system.
 #pragma once
 
-#include "kspace/long_range.h"
+#include "lib/kspace/long_range.h"
 
 namespace tessera {
 

@@ -1,11 +1,11 @@
 // One thread moves one point, with all its components.
 
-#include "kspace/mesh_exchange.h"
+#include "lib/kspace/mesh_exchange.h"
 
 #include <map>
 
-#include "runtime/fft.h"
-#include "runtime/kernel.h"
+#include "lib/runtime/fft.h"
+#include "lib/runtime/kernel.h"
 
 namespace tessera {
 

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "atoms/system.h"
-#include "kspace/mesh.h"
+#include "lib/atoms/system.h"
+#include "lib/kspace/mesh.h"
 
 namespace tessera {
 

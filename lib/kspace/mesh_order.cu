@@ -1,8 +1,8 @@
 // One thread keys one atom, or finds where one patch starts.
-#include "kspace/mesh_order.h"
+#include "lib/kspace/mesh_order.h"
 
-#include "kspace/stencil.h"
-#include "runtime/kernel.h"
+#include "lib/kspace/stencil.h"
+#include "lib/runtime/kernel.h"
 
 namespace tessera {
 namespace {

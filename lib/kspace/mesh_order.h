@@ -1,7 +1,7 @@
 #pragma once
 
-#include "atoms/system.h"
-#include "kspace/mesh.h"
+#include "lib/atoms/system.h"
+#include "lib/kspace/mesh.h"
 
 namespace tessera {
 

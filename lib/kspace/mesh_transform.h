@@ -3,9 +3,9 @@
 #include <memory>
 #include <vector>
 
-#include "atoms/system.h"
-#include "kspace/mesh.h"
-#include "runtime/fft.h"
+#include "lib/atoms/system.h"
+#include "lib/kspace/mesh.h"
+#include "lib/runtime/fft.h"
 
 namespace tessera {
 

@@ -1,6 +1,6 @@
-#include "kspace/modes.h"
+#include "lib/kspace/modes.h"
 
-#include "kspace/stencil.h"
+#include "lib/kspace/stencil.h"
 
 namespace tessera {
 namespace {

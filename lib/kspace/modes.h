@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "kspace/mesh.h"
+#include "lib/kspace/mesh.h"
 
 namespace tessera {
 

@@ -1,12 +1,12 @@
-#include "kspace/pppm_term.h"
+#include "lib/kspace/pppm_term.h"
 
-#include "force/rank_sums.h"
-#include "kspace/corrections.h"
-#include "kspace/gather.h"
-#include "kspace/mesh_transform.h"
-#include "kspace/spread.h"
-#include "runtime/error.h"
-#include "runtime/narrow.h"
+#include "lib/force/rank_sums.h"
+#include "lib/kspace/corrections.h"
+#include "lib/kspace/gather.h"
+#include "lib/kspace/mesh_transform.h"
+#include "lib/kspace/spread.h"
+#include "lib/runtime/error.h"
+#include "lib/runtime/narrow.h"
 
 namespace tessera {
 
@@ -70,9 +70,9 @@ class RealSolver final : public PppmTerm::Solver {
     const Field force_field = mesh.analytic_gradient ? Field::potential : Field::gradient;
     system_.timer.time(stream, "PPPM transforms", [&] {
       transform_->forward(stream, mesh, charge_brick_.data(), charge_spectrum_.data());
-      if (!forces) return solve(stream, mesh, force_field, nullptr, outputs.account, nullptr);
+      if (!forces) return solve(stream, mesh, force_field, nullptr, outputs.accumulator, nullptr);
       if (mesh.analytic_gradient) self_force_.zero(stream, 1);
-      find_field(stream, mesh, force_field, request.any() ? outputs.account : nullptr,
+      find_field(stream, mesh, force_field, request.any() ? outputs.accumulator : nullptr,
                  mesh.analytic_gradient ? self_force_.data() : nullptr);
     });
     if (forces) {
@@ -94,15 +94,15 @@ class RealSolver final : public PppmTerm::Solver {
     return water_ != nullptr ? water_->charges<Real>() : Charges<Real>::on_atoms(system_.atoms);
   }
 
-  void solve(Stream& stream, const Mesh& mesh, Field field, Complex<Real>* spectra, Account* sums,
-             Account* self_force) {
+  void solve(Stream& stream, const Mesh& mesh, Field field, Complex<Real>* spectra,
+             Accumulator* sums, Accumulator* self_force) {
     solve_poisson(stream, Solve<Real>{mesh, block_, field, modes_.data(), charge_spectrum_.data(),
                                       spectra, sums, self_force});
   }
 
   // From the charge spectrum to the field brick.
-  void find_field(Stream& stream, const Mesh& mesh, Field field, Account* sums,
-                  Account* self_force) {
+  void find_field(Stream& stream, const Mesh& mesh, Field field, Accumulator* sums,
+                  Accumulator* self_force) {
     solve(stream, mesh, field, field_spectra_.data(), sums, self_force);
     transform_->inverse(stream, mesh, field_spectra_.data(), meshes_of(mesh, field),
                         field_brick_.data());
@@ -139,7 +139,7 @@ class RealSolver final : public PppmTerm::Solver {
   Buffer<Real> charge_brick_;
   Buffer<Vec4<Real>> field_brick_;
   Buffer<Complex<Real>> charge_spectrum_, field_spectra_;
-  Buffer<Account> self_force_;
+  Buffer<Accumulator> self_force_;
   RankSums rank_sums_;
   SlabCorrection slab_;
 };
@@ -195,7 +195,7 @@ void PppmTerm::reserve() {
   const Brick whole{{}, settings_.size};
 
   // Half the skin, in a box that may have shrunk and sheared as far as a list allows.
-  const double moved = 0.7 * system_.sites.ranges().skin;
+  const double moved = 0.7 * system_.slots.ranges().skin;
   const double off_atom = water_ ? water_->settings().farthest : 0;
   const Vec3d drift = system_.atoms.host_box().fractional_margin(moved + off_atom);
   bricks_.clear();

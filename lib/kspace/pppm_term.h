@@ -3,9 +3,9 @@
 #include <memory>
 #include <optional>
 
-#include "force/force_term.h"
-#include "kspace/mesh_order.h"
-#include "kspace/water_charges.h"
+#include "lib/force/force_term.h"
+#include "lib/kspace/mesh_order.h"
+#include "lib/kspace/water_charges.h"
 
 namespace tessera {
 
@@ -22,9 +22,9 @@ class PppmTerm final : public ForceTerm {
   bool configure(const MeshSettings& settings,
                  const std::optional<WaterCharges::Settings>& water = std::nullopt);
 
-  // The mesh track neither waits for the guests nor returns their forces.
-  Track track() const override { return reads_guests() ? Track::main : Track::mesh; }
-  bool has_interior() const override { return !reads_guests(); }
+  // The mesh track neither waits for the remote atoms nor returns their forces.
+  Track track() const override { return reads_remotes() ? Track::main : Track::mesh; }
+  bool has_interior() const override { return !reads_remotes(); }
   bool limits_drift() const override { return true; }
   void reserve() override;
   void reserve_for_precision() override;
@@ -34,7 +34,7 @@ class PppmTerm final : public ForceTerm {
   class Solver;
 
  private:
-  bool reads_guests() const { return water_ && system_.ranks.several(); }
+  bool reads_remotes() const { return water_ && system_.ranks.several(); }
   Mesh mesh(const Brick& home) const;
 
   MeshSettings settings_{};

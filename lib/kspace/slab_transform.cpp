@@ -2,12 +2,11 @@
 // are folded. They transform the planes, trade them for slabs of y rows, and transform along z. If
 // the mesh is small there is one such rank, and nothing to trade.
 
-#include <cstdlib>
 #include <set>
 
-#include "kspace/mesh_exchange.h"
-#include "kspace/mesh_transform.h"
-#include "runtime/tuning.h"
+#include "lib/kspace/mesh_exchange.h"
+#include "lib/kspace/mesh_transform.h"
+#include "lib/runtime/tuning.h"
 
 namespace tessera {
 
@@ -16,11 +15,9 @@ namespace {
 using Piece = MeshExchange::Piece;
 using Way = MeshExchange::Way;
 
-int slabs_wanted(const Ranks& ranks, int points) {
-  // Lets the tests spread a small mesh.
-  if (const char* forced = std::getenv("TESSERA_MESH_POINTS_PER_RANK")) {
-    return divide_up(points, std::stoi(forced));
-  }
+int slabs_wanted(const System& system, int points) {
+  if (system.choices.fft_slabs) return *system.choices.fft_slabs;
+  const Communicator& ranks = system.ranks;
   const auto gpus = static_cast<int>(std::set(ranks.gpu_of().begin(), ranks.gpu_of().end()).size());
   return max(min(gpus, points / tuning::least_mesh_points_per_gpu),
              divide_up(points, tuning::most_mesh_points_per_rank));
@@ -29,10 +26,10 @@ int slabs_wanted(const Ranks& ranks, int points) {
 // The ranks that transform, evenly spaced so that they are on different GPUs if they can be.
 class Slabs {
  public:
-  Slabs(const Ranks& ranks, const Mesh& mesh) : size_(mesh.size), ranks_(ranks.count()) {
-    count_ = min(min(slabs_wanted(ranks, mesh.points()), ranks_), min(size_.y, size_.z));
+  Slabs(const System& system, const Mesh& mesh) : size_(mesh.size), ranks_(system.ranks.count()) {
+    count_ = min(min(slabs_wanted(system, mesh.points()), ranks_), min(size_.y, size_.z));
     for (int slab = 0; slab < count_; ++slab) {
-      if (rank_of(slab) == ranks.me()) mine_ = slab;
+      if (rank_of(slab) == system.ranks.me()) mine_ = slab;
     }
   }
 
@@ -87,7 +84,7 @@ class SlabTransform final : public MeshTransform<Real> {
   SlabTransform(System& system, const Mesh& mesh)
       : me_(system.ranks.me()),
         size_(mesh.size),
-        slabs_(system.ranks, mesh),
+        slabs_(system, mesh),
         planes_(slabs_.planes(slabs_.mine(), size_.x)),
         plane_spectra_(slabs_.planes(slabs_.mine(), mesh.spectrum_size().x)),
         meshes_(system.device, "PPPM meshes", std::size_t{3} * planes_.points()),

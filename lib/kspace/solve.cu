@@ -1,9 +1,9 @@
 // One thread takes one point of the half spectrum. It evaluates the influence function afresh from
 // the box on the device, which costs less than reading a stored one and follows a barostat for
 // free.
-#include "kspace/solve.h"
+#include "lib/kspace/solve.h"
 
-#include "force/add_sums.h"
+#include "lib/force/add_sums.h"
 
 namespace tessera {
 namespace {

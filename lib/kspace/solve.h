@@ -1,8 +1,8 @@
 #pragma once
 
-#include "force/sums.h"
-#include "kspace/modes.h"
-#include "runtime/fft.h"
+#include "lib/force/sums.h"
+#include "lib/kspace/modes.h"
+#include "lib/runtime/fft.h"
 
 namespace tessera {
 
@@ -22,8 +22,9 @@ struct Solve {
   const Mode<Real>* modes;
   const Complex<Real>* charge;
   Complex<Real>* spectra;  // null if only the sums are wanted
-  Account* sums;           // energy and virial; null if not wanted
-  Account* self_force;  // its virial gets the self-force amplitudes of diff ad; null if not wanted
+  Accumulator* sums;       // energy and virial; null if not wanted
+  Accumulator*
+      self_force;  // its virial gets the self-force amplitudes of diff ad; null if not wanted
 };
 
 template <class Real>

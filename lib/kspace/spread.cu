@@ -1,10 +1,10 @@
 // A block takes one patch of the mesh, and a thread one of its atoms. Charges collect in a shared
 // copy of the patch, which then goes to the brick with one atomic a point. That copy is
 // fixed-point, since shared memory adds 32-bit integers natively and all else only in a retry loop.
-#include "kspace/spread.h"
+#include "lib/kspace/spread.h"
 
-#include "atoms/raise_halt.h"
-#include "kspace/stencil.h"
+#include "lib/atoms/raise_interrupt.h"
+#include "lib/kspace/stencil.h"
 
 namespace tessera {
 namespace {
@@ -48,7 +48,7 @@ struct SpreadCharges {
   MeshOrder::View sorted;
   double half_skin;
   Real* brick;
-  Halt* halt;
+  Interrupt* interrupt;
 
   template <class Add>
   static TESSERA_DEVICE void for_each_point(Vec3<Real> fraction, Real charge, Add add) {
@@ -116,7 +116,7 @@ struct SpreadCharges {
       if (!mesh.counts(whole_charge)) continue;
       const auto charge = static_cast<Real>(whole_charge * (1 / mesh.charge_unit));
       if (outside_slab(position)) {
-        raise_halt(halt, HaltCause::outside_mesh, charges.atoms.id_of(atom));
+        raise_interrupt(interrupt, InterruptCause::outside_mesh, charges.atoms.id[atom]);
         continue;
       }
       if (charge == 0) continue;
@@ -161,9 +161,10 @@ template <class Real>
 void spread_charges(Stream& stream, const System& system, const Mesh& mesh,
                     const MeshOrder::View& order, const Charges<Real>& charges, Real* brick) {
   with_order(mesh.order, [&](auto stencil) {
-    launch(stream, order.patch_count(),
-           SpreadCharges<Real, decltype(stencil)::value>{
-               mesh, charges, order, system.sites.ranges().skin / 2, brick, system.halt.data()});
+    launch(
+        stream, order.patch_count(),
+        SpreadCharges<Real, decltype(stencil)::value>{
+            mesh, charges, order, system.slots.ranges().skin / 2, brick, system.interrupt.data()});
   });
 }
 

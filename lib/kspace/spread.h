@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kspace/mesh_order.h"
+#include "lib/kspace/mesh_order.h"
 
 namespace tessera {
 

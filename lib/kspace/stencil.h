@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-#include "kspace/mesh.h"
+#include "lib/kspace/mesh.h"
 
 namespace tessera {
 

@@ -1,7 +1,7 @@
 // One thread places the charge of one owned atom.
-#include "kspace/water_charges.h"
+#include "lib/kspace/water_charges.h"
 
-#include "atoms/raise_halt.h"
+#include "lib/atoms/raise_interrupt.h"
 
 namespace tessera {
 
@@ -14,12 +14,12 @@ struct PlaceOwnedCharges {
   double farthest;
   Vec3d* positions;
   Vec4<Real>* forces;
-  Halt* halt;
+  Interrupt* interrupt;
 
   TESSERA_DEVICE void operator()(int atom) const {
     const Vec3d offset = water.offset(atoms, atom);
     if (norm_sq(offset) > square(farthest)) {
-      raise_halt(halt, HaltCause::broken_water, atoms.id_of(atom));
+      raise_interrupt(interrupt, InterruptCause::broken_water, atoms.id[atom]);
     }
     positions[atom] = atoms.position[atom] + offset;
     forces[atom] = {};
@@ -36,7 +36,7 @@ void WaterCharges::place(Stream& stream) const {
     for_each(
         stream, system_.atoms.count(),
         PlaceOwnedCharges<Real>{system_.atoms.view(), sites_.view(), farthest, positions_.data(),
-                                sites_.forces().data<Real>(), system_.halt.data()});
+                                sites_.forces().data<Real>(), system_.interrupt.data()});
   });
 }
 

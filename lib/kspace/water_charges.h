@@ -1,7 +1,7 @@
 #pragma once
 
-#include "force/water_sites.h"
-#include "kspace/long_range.h"
+#include "lib/force/water_sites.h"
+#include "lib/kspace/long_range.h"
 
 namespace tessera {
 

@@ -2,7 +2,7 @@
 // device must be able to make the same choice.
 #pragma once
 
-#include "kspace/long_range.h"
+#include "lib/kspace/long_range.h"
 
 namespace tessera {
 

@@ -1,8 +1,8 @@
 // The transform on one rank, whose brick is the whole mesh with ghost layers. One thread writes one
 // point.
 
-#include "kspace/mesh_transform.h"
-#include "runtime/kernel.h"
+#include "lib/kspace/mesh_transform.h"
+#include "lib/runtime/kernel.h"
 
 namespace tessera {
 namespace {

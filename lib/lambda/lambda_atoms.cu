@@ -1,9 +1,9 @@
 // One thread puts one atom's parameters in its place in the store's order.
-#include "lambda/lambda_atoms.h"
+#include "lib/lambda/lambda_atoms.h"
 
 #include <cstring>
 
-#include "lambda/guest_values.h"
+#include "lib/lambda/remote_values.h"
 
 namespace tessera {
 
@@ -47,7 +47,7 @@ void LambdaAtoms::load(const Reader& read) {
 
 void LambdaAtoms::follow(const Reader& read) { carried_.follow(as_doubles(read)); }
 
-void LambdaAtoms::reserve() { for_pairs_.reserve(system_.atoms.with_guests()); }
+void LambdaAtoms::reserve() { for_pairs_.reserve(system_.atoms.with_remotes()); }
 
 void LambdaAtoms::rebuild(Stream& stream) {
   with_real(system_.precision, [&](auto zero) {
@@ -57,13 +57,13 @@ void LambdaAtoms::rebuild(Stream& stream) {
         ArrangeParameters<Real>{system_.atoms.view().host_index, whole(), for_pairs_.data<Real>()});
   });
   // The routes are chosen only after the rebuild.
-  guests_outdated_ = true;
+  remotes_outdated_ = true;
 }
 
 double* LambdaAtoms::begin(Stream& stream, Request request) {
-  if (std::exchange(guests_outdated_, false)) {
+  if (std::exchange(remotes_outdated_, false)) {
     with_real(system_.precision, [&](auto zero) {
-      send_to_guests(stream, system_, for_pairs_.data<decltype(zero)>());
+      send_to_remotes(stream, system_, for_pairs_.data<decltype(zero)>());
     });
   }
   if (!request.energy) return nullptr;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "atoms/carried_values.h"
-#include "force/sums.h"
+#include "lib/atoms/carried_values.h"
+#include "lib/force/sums.h"
 
 namespace tessera {
 
@@ -43,7 +43,7 @@ class LambdaAtoms {
   const AtomParameters* whole() const {
     return reinterpret_cast<const AtomParameters*>(carried_.data());
   }
-  // In store order, with the guests.
+  // In store order, with the remote atoms.
   template <class Real>
   const PairParameters<Real>* for_pairs() const {
     return for_pairs_.data<Real>();
@@ -54,7 +54,7 @@ class LambdaAtoms {
   CarriedValues carried_;
   RealBuffer<PairParameters> for_pairs_;
   Buffer<double> lambda_slope_;
-  bool guests_outdated_ = true;
+  bool remotes_outdated_ = true;
 };
 
 // How far a style's pairs reach.

@@ -1,10 +1,10 @@
-// One tile pass, in which a lane takes one site and the eight atoms of a cluster.
-#include "lambda/soft_core.h"
+// One tile pass, in which a lane takes one slot and the eight atoms of a cluster.
+#include "lib/lambda/soft_core.h"
 
 #include <limits>
 
-#include "lambda/tile_pass.h"
-#include "runtime/narrow.h"
+#include "lib/lambda/tile_pass.h"
+#include "lib/runtime/narrow.h"
 
 namespace tessera {
 

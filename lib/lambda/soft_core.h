@@ -3,8 +3,8 @@
 
 #include <memory>
 
-#include "lambda/lambda_atoms.h"
-#include "pair/tile_passes.h"
+#include "lib/lambda/lambda_atoms.h"
+#include "lib/pair/tile_passes.h"
 
 namespace tessera {
 

@@ -1,6 +1,6 @@
 // One pass over a tile list, for potentials with values of their own on each atom. As in
 // pair/tile_kernel.h, a block is one warp and takes a piece of a cluster's list. A lane holds one
-// site of each tile, and loops over the cluster's atoms.
+// slot of each tile, and loops over the cluster's atoms.
 //
 // A Pass has:
 //   pushes, gathers                   whether it gives forces, and a number to sum for each atom
@@ -11,9 +11,9 @@
 //   PassResult close_pair(r_squared, own, other)
 #pragma once
 
-#include "lambda/lambda_atoms.h"
-#include "pair/tile_kernel.h"
-#include "pair/tile_pruning.h"
+#include "lib/lambda/lambda_atoms.h"
+#include "lib/pair/tile_kernel.h"
+#include "lib/pair/tile_pruning.h"
 
 namespace tessera {
 
@@ -29,10 +29,10 @@ struct PassResult {
 template <class Real>
 struct PassFrame {
   TileList::View list;
-  PairAtoms::View<Real> sites;
+  PairAtoms::View<Real> slots;
   int owned;
   Real per_length;
-  Real far;  // beyond the cutoff from every listed site
+  Real far;  // beyond the cutoff from every listed slot
   Real cutoff_sq;
   Real force_scale;
   Vec4<Real>* force;
@@ -42,11 +42,11 @@ struct PassFrame {
 
   static PassFrame of(const System& system, const TileList& list, PairRange range,
                       const Outputs& outputs, double* lambda_slope, double* gathered = nullptr) {
-    const PairAtoms::View<Real> sites = system.pair_atoms.view<Real>(system.sites);
-    const double period = sites.resolution * 0x1p32;
+    const PairAtoms::View<Real> slots = system.pair_atoms.view<Real>(system.slots);
+    const double period = slots.resolution * 0x1p32;
     const double per_length = 1 / range.length_unit;
     return {list.view(),
-            sites,
+            slots,
             system.atoms.count(),
             static_cast<Real>(per_length),
             static_cast<Real>(2 * period * per_length),
@@ -66,17 +66,17 @@ TESSERA_DEVICE void add_lambda_slope(Thread thread, double* total, Real slope) {
   if (thread.lane() == 0 && slope != 0) atomic_add(total, static_cast<double>(slope));
 }
 
-template <class Pass, Tally tally>
+template <class Pass, TallyLevel tally>
 struct TilePass : PassFrame<typename Pass::Real> {
   using Real = typename Pass::Real;
   static constexpr int block_size = warp_size;
-  static constexpr int resident_blocks = sizeof(Real) == 8 || tally == Tally::per_atom ? 8
-                                         : Pass::pushes                                ? 16
-                                                                                       : 24;
+  static constexpr int resident_blocks = sizeof(Real) == 8 || tally == TallyLevel::per_atom ? 8
+                                         : Pass::pushes                                     ? 16
+                                                                                            : 24;
 
   struct Particle {
     Vec3<Real> position;  // from the cluster's anchor
-    int atom;             // no_site for padding
+    int atom;             // no_slot for padding
     typename Pass::Values values;
   };
   struct Shared {
@@ -92,8 +92,8 @@ struct TilePass : PassFrame<typename Pass::Real> {
     Real lambda_slope;
   };
 
-  // Of one site, over one tile.
-  struct SiteTotals {
+  // Of one slot, over one tile.
+  struct SlotTotals {
     Vec3<Real> force;
     Real gathered;
     AtomShare<Real> share;
@@ -108,51 +108,51 @@ struct TilePass : PassFrame<typename Pass::Real> {
 
   Pass pass;
 
-  TESSERA_DEVICE Loaded fetch(int site) const {
-    const int atom = site < this->owned ? site : load(&this->sites.info[site].source);
-    return {load(this->sites.atoms + max(site, 0)), atom, pass.fetch(max(atom, 0))};
+  TESSERA_DEVICE Loaded fetch(int slot) const {
+    const int atom = slot < this->owned ? slot : load(&this->slots.info[slot].source);
+    return {load(this->slots.atoms + max(slot, 0)), atom, pass.fetch(max(atom, 0))};
   }
 
-  TESSERA_DEVICE Particle placed(const Loaded& site, const PairAtom<Real>& anchor) const {
-    return {site.place.relative_to(anchor, this->sites.resolution) * this->per_length, site.atom,
-            pass.values(site.stored, site.place.charge)};
+  TESSERA_DEVICE Particle placed(const Loaded& slot, const PairAtom<Real>& anchor) const {
+    return {slot.place.relative_to(anchor, this->slots.resolution) * this->per_length, slot.atom,
+            pass.values(slot.stored, slot.place.charge)};
   }
 
-  TESSERA_DEVICE void deliver(const Particle& particle, const SiteTotals& got,
+  TESSERA_DEVICE void deliver(const Particle& particle, const SlotTotals& got,
                               Sums<Real>& sums) const {
-    if (particle.atom == no_site) return;
+    if (particle.atom == no_slot) return;
     if constexpr (Pass::gathers)
       atomic_add(this->gathered + particle.atom, static_cast<double>(got.gathered));
     if constexpr (Pass::pushes)
       atomic_add(this->force + particle.atom, got.force * this->force_scale);
-    if constexpr (tally >= Tally::virial) sums.virial += outer(particle.position, got.force);
-    if constexpr (tally == Tally::per_atom) {
+    if constexpr (tally >= TallyLevel::virial) sums.virial += outer(particle.position, got.force);
+    if constexpr (tally == TallyLevel::per_atom) {
       add_atom_sums(this->outputs.atom_sums + particle.atom, got.share.energy, got.share.virial,
                     this->outputs.scale);
     }
   }
 
-  // Of the cluster's atom k and a site that is `d` behind it.
+  // Of the cluster's atom k and a slot that is `d` behind it.
   static TESSERA_DEVICE void add_pair(int k, Vec3<Real> d, const PassResult<Real>& pair,
-                                      Totals& totals, SiteTotals& site) {
+                                      Totals& totals, SlotTotals& slot) {
     if constexpr (Pass::pushes) {
       totals.force[k] += d * pair.force_over_r;
-      site.force -= d * pair.force_over_r;
+      slot.force -= d * pair.force_over_r;
     }
     if constexpr (Pass::gathers) {
       totals.gathered[k] += pair.to_own;
-      site.gathered += pair.to_other;
+      slot.gathered += pair.to_other;
     }
-    if constexpr (tally >= Tally::energy) {
+    if constexpr (tally >= TallyLevel::energy) {
       totals.sums.energy += pair.energy;
       totals.sums.coulomb_energy += pair.coulomb_energy;
       totals.lambda_slope += pair.lambda_slope;
     }
-    if constexpr (tally == Tally::per_atom) {
+    if constexpr (tally == TallyLevel::per_atom) {
       const AtomShare<Real> half{(pair.energy + pair.coulomb_energy) / 2,
                                  outer(d, d) * (pair.force_over_r / 2)};
       totals.share[k] = totals.share[k] + half;
-      site.share = site.share + half;
+      slot.share = slot.share + half;
     }
   }
 
@@ -164,7 +164,7 @@ struct TilePass : PassFrame<typename Pass::Real> {
   // This has no branch, so the eight pairs overlap. Returns whether it has left out a close one.
   template <bool masked>
   TESSERA_DEVICE bool add_pairs(const Shared& cluster, const Particle& other, std::uint32_t mask,
-                                Totals& totals, SiteTotals& site) const {
+                                Totals& totals, SlotTotals& slot) const {
     Real nearest_sq = this->cutoff_sq;
 #pragma unroll
     for (int k = 0; k < cluster_size; ++k) {
@@ -175,7 +175,7 @@ struct TilePass : PassFrame<typename Pass::Real> {
       nearest_sq = std::fmin(nearest_sq, r_squared);
       const bool counts = r_squared < this->cutoff_sq && !is_close(r_squared);
       add_pair(k, d, select(counts, pass.pair(r_squared, kind, own.values, other.values), {}),
-               totals, site);
+               totals, slot);
     }
     return is_close(nearest_sq);
   }
@@ -189,27 +189,27 @@ struct TilePass : PassFrame<typename Pass::Real> {
   }
 
   TESSERA_DEVICE void add_close_pairs(const Shared& cluster, const Particle& other,
-                                      std::uint32_t mask, Totals& totals, SiteTotals& site) const {
+                                      std::uint32_t mask, Totals& totals, SlotTotals& slot) const {
 #pragma unroll
     for (int k = 0; k < cluster_size; ++k) {
       const Particle& own = cluster.member[k];
       const Vec3<Real> d = own.position - other.position;
       if (!is_close(squared(d)) || pair_kind(mask, k) == PairKind::excluded) continue;
-      add_pair(k, d, pass.close_pair(squared(d), own.values, other.values), totals, site);
+      add_pair(k, d, pass.close_pair(squared(d), own.values, other.values), totals, slot);
     }
   }
 
   TESSERA_DEVICE void finish(Thread thread, const Shared& cluster, Totals& totals) const {
     constexpr int lanes_each = warp_size / cluster_size;
-    SiteTotals got{};
+    SlotTotals got{};
     if constexpr (Pass::pushes) got.force = warp_sum_each(thread, totals.force);
     if constexpr (Pass::gathers) got.gathered = warp_sum_each(thread, totals.gathered);
-    if constexpr (tally == Tally::per_atom) got.share = warp_sum_each(thread, totals.share);
+    if constexpr (tally == TallyLevel::per_atom) got.share = warp_sum_each(thread, totals.share);
     if (thread.lane() % lanes_each == 0)
       deliver(cluster.member[thread.lane() / lanes_each], got, totals.sums);
-    if constexpr (tally >= Tally::virial)
-      add_sums(thread, this->outputs.account, totals.sums, this->outputs.scale);
-    if constexpr (tally >= Tally::energy)
+    if constexpr (tally >= TallyLevel::virial)
+      add_sums(thread, this->outputs.accumulator, totals.sums, this->outputs.scale);
+    if constexpr (tally >= TallyLevel::energy)
       add_lambda_slope(thread, this->lambda_slope, totals.lambda_slope);
   }
 
@@ -218,21 +218,21 @@ struct TilePass : PassFrame<typename Pass::Real> {
     const TileWork work = load(list.work + thread.block());
     if (work.tiles == 0) return;
     const int lane = thread.lane();
-    const auto site_in = [&](int tile) {
+    const auto slot_in = [&](int tile) {
       const std::size_t row = work.first_tile + min(tile, work.tiles - 1);
-      return load(list.sites + row * tile_size + lane);
+      return load(list.slots + row * tile_size + lane);
     };
-    const int first_site = site_in(0);
-    int site_after_next = site_in(1);
+    const int first_slot = slot_in(0);
+    int slot_after_next = slot_in(1);
     const Loaded own = fetch(work.first_atom + min<int>(lane % cluster_size, work.atoms - 1));
-    Loaded next = fetch(first_site);
-    const int tiles = unpruned_tiles(thread, list, this->sites, work, own.atom);
+    Loaded next = fetch(first_slot);
+    const int tiles = unpruned_tiles(thread, list, this->slots, work, own.atom);
     if (tiles == 0) return;
 
     const PairAtom<Real> anchor = thread.shuffle(own.place, cluster_size / 2);
     if (lane < cluster_size) {
       Particle member = placed(own, anchor);
-      if (lane >= work.atoms) member = {{this->far, 0, 0}, no_site, member.values};
+      if (lane >= work.atoms) member = {{this->far, 0, 0}, no_slot, member.values};
       cluster.member[lane] = member;
     }
     thread.sync_warp();
@@ -241,20 +241,20 @@ struct TilePass : PassFrame<typename Pass::Real> {
 #pragma unroll 1
     for (int tile = 0; tile < tiles; ++tile) {
       Particle other = placed(next, anchor);
-      if (other.atom == no_site) other.position.x = -this->far;
-      next = fetch(site_after_next);
-      site_after_next = site_in(tile + 2);
+      if (other.atom == no_slot) other.position.x = -this->far;
+      next = fetch(slot_after_next);
+      slot_after_next = slot_in(tile + 2);
       const bool masked = tile < work.masked_tiles;
       const std::size_t row = work.first_masked_tile + tile;
       const std::uint32_t mask = masked ? load(list.masks + row * tile_size + lane) : 0;
-      SiteTotals site{};
+      SlotTotals slot{};
       [[maybe_unused]] const bool any_close =
-          masked ? add_pairs<true>(cluster, other, mask, totals, site)
-                 : add_pairs<false>(cluster, other, 0, totals, site);
+          masked ? add_pairs<true>(cluster, other, mask, totals, slot)
+                 : add_pairs<false>(cluster, other, 0, totals, slot);
       if constexpr (Pass::has_close_form) {
-        if (any_close) add_close_pairs(cluster, other, mask, totals, site);
+        if (any_close) add_close_pairs(cluster, other, mask, totals, slot);
       }
-      deliver(other, site, totals.sums);
+      deliver(other, slot, totals.sums);
     }
     finish(thread, cluster, totals);
   }
@@ -267,17 +267,19 @@ void run_pass(Stream& stream, const TileList& list, const PassFrame<typename Pas
               const Pass& pass) {
   const auto run = [&](auto kernel) { launch(stream, list.work_capacity(), kernel); };
   if constexpr (!Pass::pushes) {
-    run(TilePass<Pass, Tally::none>{frame, pass});
+    run(TilePass<Pass, TallyLevel::none>{frame, pass});
   } else {
-    const Tally tally = tally_for(frame.outputs.request);
+    const TallyLevel tally = tally_for(frame.outputs.request);
     if constexpr (std::is_same_v<typename Pass::Real, float>) {
-      if (tally == Tally::none) return run(TilePass<Pass, Tally::none>{frame, pass});
+      if (tally == TallyLevel::none) return run(TilePass<Pass, TallyLevel::none>{frame, pass});
       if constexpr (!Pass::gathers && !Pass::has_close_form) {
-        if (tally == Tally::virial) return run(TilePass<Pass, Tally::virial>{frame, pass});
+        if (tally == TallyLevel::virial)
+          return run(TilePass<Pass, TallyLevel::virial>{frame, pass});
       }
     }
-    if (tally == Tally::per_atom) return run(TilePass<Pass, Tally::per_atom>{frame, pass});
-    run(TilePass<Pass, Tally::energy>{frame, pass});
+    if (tally == TallyLevel::per_atom)
+      return run(TilePass<Pass, TallyLevel::per_atom>{frame, pass});
+    run(TilePass<Pass, TallyLevel::energy>{frame, pass});
   }
 }
 

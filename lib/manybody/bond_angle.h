@@ -2,7 +2,7 @@
 // penalty on the angle between them.
 #pragma once
 
-#include "manybody/sloped.h"
+#include "lib/pair/sloped.h"
 
 namespace tessera {
 

@@ -3,7 +3,7 @@
 // computed here, from both sides.
 #pragma once
 
-#include "manybody/bond_list.h"
+#include "lib/manybody/bond_list.h"
 
 namespace tessera {
 
@@ -17,10 +17,10 @@ struct FindBonds {
   AtomList::View list;
   const Real* ranges_sq;  // elements x elements
 
-  // `d` points from the site to the atom.
-  TESSERA_DEVICE Vec3<Real> pair_force(int atom, int own_element, int site, int element,
+  // `d` points from the slot to the atom.
+  TESSERA_DEVICE Vec3<Real> pair_force(int atom, int own_element, int slot, int element,
                                        Vec3<Real> d, Sums<Real>& sums) const {
-    const int pair = in.claim_to_pair(atom, site) > 0 ? own_element * in.elements + element
+    const int pair = in.claim_to_pair(atom, slot) > 0 ? own_element * in.elements + element
                                                       : element * in.elements + own_element;
     const Real r = std::sqrt(norm_sq(d));
     const Sloped<Real> energy = in.potential.two_body(r, load(&in.pairs[pair].two_body));
@@ -35,7 +35,7 @@ struct FindBonds {
     const int atom = active ? lane.atom : 0;
     const int batches = active ? lane.batches(list) : 0;
     const unsigned atom_lanes = ~0U >> (warp_size - lane.lanes) << (thread.lane() - lane.share);
-    const PairAtom<Real> own = load(in.sites.atoms + atom);
+    const PairAtom<Real> own = load(in.slots.atoms + atom);
     const int own_element = in.element_of(atom);
     const Neighbor filler = Neighbor::of(atom, PairKind::plain);
     const auto read = [&](int row) {
@@ -56,23 +56,23 @@ struct FindBonds {
       int element[batch];
 #pragma unroll
       for (int k = 0; k < batch; ++k) {
-        const int site = neighbors.entry[k].site();
-        d[k] = own.relative_to(load(in.sites.atoms + site), in.sites.resolution);
-        element[k] = in.element_of(site);
+        const int slot = neighbors.entry[k].slot();
+        d[k] = own.relative_to(load(in.slots.atoms + slot), in.slots.resolution);
+        element[k] = in.element_of(slot);
       }
 #pragma unroll
       for (int k = 0; k < batch; ++k) {
-        const int site = neighbors.entry[k].site();
+        const int slot = neighbors.entry[k].slot();
         const Real range_sq = load(ranges_sq + own_element * in.elements + element[k]);
-        const bool bonded = site != atom && norm_sq(d[k]) < range_sq;
+        const bool bonded = slot != atom && norm_sq(d[k]) < range_sq;
         const unsigned found = thread.ballot(bonded) & atom_lanes;
         if (bonded) {
           const int bond = count + count_bits(found & lanes_below(thread.lane()));
-          in.bonds.sites[in.bonds.slot(atom, bond)] = site;
+          in.bonds.slots[in.bonds.place(atom, bond)] = slot;
         }
         count += count_bits(found);
         if constexpr (has_long_pairs) {
-          if (site != atom) force += pair_force(atom, own_element, site, element[k], d[k], sums);
+          if (slot != atom) force += pair_force(atom, own_element, slot, element[k], d[k], sums);
         }
       }
     }

@@ -4,7 +4,7 @@
 // the force through the zetas of the others.
 #pragma once
 
-#include "manybody/bond_list.h"
+#include "lib/manybody/bond_list.h"
 
 namespace tessera {
 
@@ -16,7 +16,7 @@ struct BondForces {
 
   ThreeBodyInputs<Real, Potential> in;
   bool has_triplets;
-  Real* by_zeta;  // the slope of each bond's energy, in the slots of the bond list
+  Real* by_zeta;  // the slope of each bond's energy, in the places of the bond list
 
   struct Center {
     int atom;
@@ -26,7 +26,7 @@ struct BondForces {
   };
 
   struct Bond {
-    int site;
+    int slot;
     int element;
     Vec3<Real> direction;  // away from the centre
     Real length;
@@ -55,11 +55,11 @@ struct BondForces {
   }
 
   TESSERA_DEVICE Bond bond_of(const Center& center, int index) const {
-    const int site = load(in.bonds.sites + in.bonds.slot(center.atom, index));
-    const Vec3<Real> d = load(in.sites.atoms + site).relative_to(center.place, in.sites.resolution);
+    const int slot = load(in.bonds.slots + in.bonds.place(center.atom, index));
+    const Vec3<Real> d = load(in.slots.atoms + slot).relative_to(center.place, in.slots.resolution);
     const Real length = std::sqrt(norm_sq(d));
     const Real inverse = reciprocal(length);
-    Bond bond{site, in.element_of(site), d * inverse, length, inverse, {}};
+    Bond bond{slot, in.element_of(slot), d * inverse, length, inverse, {}};
     if constexpr (!has_bond_order) {
       bond.decay = load(&in.pairs[pair_of(center, bond)].decay).at(length);
     }
@@ -88,11 +88,11 @@ struct BondForces {
   TESSERA_DEVICE bool tallies_atoms() const { return tallies && in.outputs.atom_sums != nullptr; }
 
   template <int count>
-  TESSERA_DEVICE void share_among(const int (&sites)[count], Real energy,
+  TESSERA_DEVICE void share_among(const int (&slots)[count], Real energy,
                                   const Tensor<Real>& virial) const {
 #pragma unroll
-    for (const int site : sites) {
-      add_atom_sums(in.outputs.atom_sums + load(&in.sites.info[site].source), energy, virial,
+    for (const int slot : slots) {
+      add_atom_sums(in.outputs.atom_sums + load(&in.slots.info[slot].source), energy, virial,
                     in.outputs.scale / count);
     }
   }
@@ -115,7 +115,7 @@ struct BondForces {
       sum += term.value;
       force += term.on_first;
       if (!has_bond_order && tallies_atoms()) {
-        share_among({center.atom, bond.site, other.site}, term.value / 2,
+        share_among({center.atom, bond.slot, other.slot}, term.value / 2,
                     bond.virial(term.on_first));
       }
     }
@@ -123,12 +123,12 @@ struct BondForces {
     Sloped<Real> along{};
     if constexpr (!Potential<Real>::has_long_pairs) {
       along = in.potential.two_body(bond.length, load(&pair->two_body)) *
-              in.claim_to_pair(center.atom, bond.site);
+              in.claim_to_pair(center.atom, bond.slot);
     }
     if constexpr (has_bond_order) {
       typename Potential<Real>::Attraction attraction{};
       if (couples) attraction = in.potential.attraction(bond.length, sum, load(pair));
-      by_zeta[in.bonds.slot(center.atom, index)] = attraction.by_zeta;
+      by_zeta[in.bonds.place(center.atom, index)] = attraction.by_zeta;
       along = along + attraction.energy;
       force = force * attraction.by_zeta;
     } else {
@@ -136,7 +136,7 @@ struct BondForces {
     }
     const Vec3<Real> central = bond.direction * -along.slope;
     total.sums.energy += along.value;
-    if (tallies_atoms()) share_among({center.atom, bond.site}, along.value, bond.virial(central));
+    if (tallies_atoms()) share_among({center.atom, bond.slot}, along.value, bond.virial(central));
     return force + central;
   }
 
@@ -146,13 +146,13 @@ struct BondForces {
 #pragma unroll 1
     for (int turn = 1; turn < center.bonds; ++turn) {
       const int screened = other_index(center, index, turn);
-      const Real weight = by_zeta[in.bonds.slot(center.atom, screened)];
+      const Real weight = by_zeta[in.bonds.place(center.atom, screened)];
       const Bond other = bond_of(center, screened);
       if (weight == 0) continue;
       const Triplet term = triplet(center, other, bond);
       force += term.on_second * weight;
       if (tallies_atoms()) {
-        share_among({center.atom, bond.site, other.site}, 0,
+        share_among({center.atom, bond.slot, other.slot}, 0,
                     (other.virial(term.on_first) + bond.virial(term.on_second)) * weight);
       }
     }
@@ -169,7 +169,7 @@ struct BondForces {
   }
 
   TESSERA_DEVICE void push(const Bond& bond, Vec3<Real> force, Totals& total) const {
-    add_force(load(&in.sites.info[bond.site].source), force);
+    add_force(load(&in.slots.info[bond.slot].source), force);
     total.force -= force;
     total.sums.virial += bond.virial(force);
   }
@@ -180,7 +180,7 @@ struct BondForces {
     Center center{};
     if (atom < in.bonds.atoms) {
       center = {atom, in.element_of(atom), load(in.bonds.counts + atom),
-                load(in.sites.atoms + atom)};
+                load(in.slots.atoms + atom)};
     }
 
     Totals total{};
@@ -207,7 +207,7 @@ struct BondForces {
     const Vec3<Real> force = warp_sum<lanes>(thread, total.force);
     if (share == 0 && center.bonds > 0) add_force(atom, force);
     if (tallies && in.outputs.request.any()) {
-      add_sums(thread, in.outputs.account, total.sums, in.outputs.scale);
+      add_sums(thread, in.outputs.accumulator, total.sums, in.outputs.scale);
     }
   }
 };

@@ -1,21 +1,21 @@
 // What the two three-body kernels share: each atom's bonds on this step, and the coefficients.
 #pragma once
 
-#include "manybody/list_lane.h"
-#include "manybody/three_body.h"
+#include "lib/manybody/three_body.h"
+#include "lib/pair/list_lane.h"
 
 namespace tessera {
 
-// The sites within bonding range of each atom. A row holds a few of every atom's, so that the rows
+// The slots within bonding range of each atom. A row holds a few of every atom's, so that the rows
 // that no atom needs are never touched.
 struct BondList {
   static constexpr int row_width = 4;
 
-  int* sites;
+  int* slots;
   int* counts;
   int atoms;
 
-  TESSERA_DEVICE std::size_t slot(int atom, int bond) const {
+  TESSERA_DEVICE std::size_t place(int atom, int bond) const {
     const auto index = static_cast<unsigned>(bond);
     return (std::size_t{index / row_width} * atoms + atom) * row_width + index % row_width;
   }
@@ -30,21 +30,21 @@ struct ThreeBodyInputs {
   const typename Potential<Real>::Triplet* triplets;
   // Null unless a two-body term depends on the order of its elements.
   const int* ids;
-  PairAtoms::View<Real> sites;
+  PairAtoms::View<Real> slots;
   BondList bonds;
   Vec4<Real>* forces;
   Outputs outputs;
 
-  TESSERA_DEVICE int element_of(int site) const {
-    return elements > 1 ? load(element_of_type + load(&sites.info[site].type)) : 0;
+  TESSERA_DEVICE int element_of(int slot) const {
+    return elements > 1 ? load(element_of_type + load(&slots.info[slot].type)) : 0;
   }
 
-  // 1 or 0, as the CPU takes a pair's two-body term from this atom's entry or from the site's; a
+  // 1 or 0, as the CPU takes a pair's two-body term from this atom's entry or from the slot's; a
   // half where that makes no difference.
-  TESSERA_DEVICE Real claim_to_pair(int atom, int site) const {
+  TESSERA_DEVICE Real claim_to_pair(int atom, int slot) const {
     if (ids == nullptr) return Real{0.5};
     const int own = load(ids + atom);
-    const int other = load(ids + site);
+    const int other = load(ids + slot);
     if (own == other) return Real{0.5};
     return (own > other) == ((own ^ other) % 2 == 1) ? 1 : 0;
   }

@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "manybody/cubic.h"
-#include "pair/potential.h"
+#include "lib/pair/cubic.h"
+#include "lib/pair/potential.h"
 
 namespace tessera {
 

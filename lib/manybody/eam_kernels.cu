@@ -1,7 +1,8 @@
-// One step of EAM: densities and embedding, the embedding's slope to guests and ghosts, forces.
-#include "atoms/route_kernels.h"
-#include "manybody/eam_passes.h"
-#include "runtime/narrow.h"
+// One step of EAM: densities and embedding, the embedding's slope to remote atoms and ghosts,
+// forces.
+#include "lib/atoms/route_kernels.h"
+#include "lib/manybody/eam_passes.h"
+#include "lib/runtime/narrow.h"
 
 namespace tessera {
 namespace {
@@ -14,7 +15,7 @@ struct SlopeField {
   const int* store_index;
 
   TESSERA_DEVICE Value read(int host) const { return slopes[store_index[host]]; }
-  TESSERA_DEVICE void write(int guest, Value slope) const { slopes[guest] = slope; }
+  TESSERA_DEVICE void write(int remote, Value slope) const { slopes[remote] = slope; }
 };
 
 template <class Real>
@@ -45,31 +46,31 @@ class EamKernels final : public PairKernels {
     const auto warps = divide_up<std::size_t>(threads(list), warp_size);
     kept_.reserve(warps * warp_size * list.view().rows);
     kept_counts_.reserve(warps * warp_size);
-    slopes_.reserve(system_.atoms.with_guests());
-    embedded_.reserve(system_.sites.capacity());
+    slopes_.reserve(system_.atoms.with_remotes());
+    embedded_.reserve(system_.slots.capacity());
   }
 
   // As on the CPU, special weights do not apply.
   void compute(Stream& stream, const AtomList& list, const SpecialWeights<double>& /*weights*/,
                const Outputs& outputs) const override {
     const AtomStore::View atoms = system_.atoms.view();
-    PairAtoms::View<Real> sites = system_.pair_atoms.view<Real>(system_.sites);
+    PairAtoms::View<Real> slots = system_.pair_atoms.view<Real>(system_.slots);
     AtomList::View kept = list.view();
     kept.batches = kept_.data();
     kept.counts = kept_counts_.data();
 
     launch_threads(stream, threads(list),
-                   SumDensities<Real>{atoms, radial_, embedding_, sites, list.view(), kept,
+                   SumDensities<Real>{atoms, radial_, embedding_, slots, list.view(), kept,
                                       slopes_.data(), outputs});
-    travel(stream, system_.halo.position_route(), Route::Direction::to_guests,
+    travel(stream, system_.halo.position_route(), Route::Direction::to_remotes,
            SlopeField<Real>{slopes_.data(), atoms.store_index});
-    for_each(stream, system_.sites.capacity(),
-             AttachSlopes<Real>{atoms.count, sites, slopes_.data(), embedded_.data()});
-    sites.atoms = embedded_.data();
+    for_each(stream, system_.slots.capacity(),
+             AttachSlopes<Real>{atoms.count, slots, slopes_.data(), embedded_.data()});
+    slots.atoms = embedded_.data();
     with_tallies<Real>(outputs.request, [&](auto tallies) {
       launch_threads(stream, threads(list),
                      EamForces<Real, decltype(tallies)::value>{
-                         atoms.count, radial_, sites, kept, system_.atoms.force<Real>(), outputs});
+                         atoms.count, radial_, slots, kept, system_.atoms.force<Real>(), outputs});
     });
   }
 

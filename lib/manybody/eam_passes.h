@@ -3,8 +3,8 @@
 // in range, so that the second visits no other.
 #pragma once
 
-#include "manybody/eam.h"
-#include "manybody/list_lane.h"
+#include "lib/manybody/eam.h"
+#include "lib/pair/list_lane.h"
 
 namespace tessera {
 
@@ -29,7 +29,7 @@ struct RadialSplines {
   Real per_step;
   Real cutoff_sq;
 
-  TESSERA_DEVICE Pair pair_with(int row, const SiteInfo* other) const {
+  TESSERA_DEVICE Pair pair_with(int row, const SlotInfo* other) const {
     return load(pairs + row + load(&other->type));
   }
 
@@ -74,7 +74,7 @@ struct SumDensities {
   AtomStore::View atoms;
   RadialSplines<Real> radial;
   EmbeddingSplines embedding;
-  PairAtoms::View<Real> sites;
+  PairAtoms::View<Real> slots;
   AtomList::View list;
   AtomList::View kept;  // its counts are of each lane's batches
   Real* embedding_slopes;
@@ -82,7 +82,7 @@ struct SumDensities {
 
   template <bool alloy>
   TESSERA_DEVICE Real sum_and_keep(const ListLane& lane) const {
-    const PairAtom<Real> own = load(sites.atoms + lane.atom);
+    const PairAtom<Real> own = load(slots.atoms + lane.atom);
     const int row = alloy ? load(atoms.type + lane.atom) * radial.types : 0;
     NeighborBatch* kept_column = kept.column(lane.index);
     const Neighbor filler = Neighbor::of(lane.atom, PairKind::plain);
@@ -97,14 +97,14 @@ struct SumDensities {
       NeighborBatch filled = pending;
 #pragma unroll
       for (const Neighbor neighbor : neighbors.entry) {
-        const auto site = static_cast<unsigned>(neighbor.site());
-        const Real r_sq = norm_sq(own.relative_to(load(sites.atoms + site), sites.resolution));
-        const bool inside = r_sq < radial.cutoff_sq && site != filler.bits;
+        const auto slot = static_cast<unsigned>(neighbor.slot());
+        const Real r_sq = norm_sq(own.relative_to(load(slots.atoms + slot), slots.resolution));
+        const bool inside = r_sq < radial.cutoff_sq && slot != filler.bits;
         const auto point = radial.locate(std::sqrt(inside ? r_sq : radial.cutoff_sq));
-        const auto pair = alloy ? radial.pair_with(row, sites.info + site) : radial.first_pair;
+        const auto pair = alloy ? radial.pair_with(row, slots.info + slot) : radial.first_pair;
         const Real received = radial.at(pair.density_received, point).value;
         density += inside ? received : Real{0};
-        pending = select(inside, pending.followed_by({site}), pending);
+        pending = select(inside, pending.followed_by({slot}), pending);
         count += inside ? 1 : 0;
         filled = select(count <= end, pending, filled);
       }
@@ -141,23 +141,23 @@ struct SumDensities {
     density = lane.sum_over_atom(thread, density);
     Sums<double> sums{};
     if (active && lane.share == 0) sums = embed(lane.atom, density);
-    if (outputs.request.energy) add_sums(thread, outputs.account, sums, outputs.scale);
+    if (outputs.request.energy) add_sums(thread, outputs.accumulator, sums, outputs.scale);
   }
 };
 
-// Gives each site its source's embedding slope in place of the charge, so that the second pass
-// reads a neighbour in one access. One thread a site.
+// Gives each slot its source's embedding slope in place of the charge, so that the second pass
+// reads a neighbour in one access. One thread a slot.
 template <class Real>
 struct AttachSlopes {
   int owned;
-  PairAtoms::View<Real> sites;
+  PairAtoms::View<Real> slots;
   const Real* embedding_slopes;
   PairAtom<Real>* embedded;
 
-  TESSERA_DEVICE void operator()(int site) const {
-    if (site >= owned + sites.state->ghosts) return;
-    const int source = site < owned ? site : load(&sites.info[site].source);
-    embedded[site] = {load(sites.atoms + site).position, load(embedding_slopes + source)};
+  TESSERA_DEVICE void operator()(int slot) const {
+    if (slot >= owned + slots.state->ghosts) return;
+    const int source = slot < owned ? slot : load(&slots.info[slot].source);
+    embedded[slot] = {load(slots.atoms + slot).position, load(embedding_slopes + source)};
   }
 };
 
@@ -169,24 +169,24 @@ struct EamForces {
 
   int atoms;
   RadialSplines<Real> radial;
-  PairAtoms::View<Real> sites;  // with embedding slopes for charges
+  PairAtoms::View<Real> slots;  // with embedding slopes for charges
   AtomList::View kept;
   Vec4<Real>* forces;
   Outputs outputs;
 
   template <bool alloy>
   TESSERA_DEVICE Vec3<Real> sum_neighbors(const ListLane& lane, Sums<Real>& sums) const {
-    const PairAtom<Real> own = load(sites.atoms + lane.atom);
-    const int row = alloy ? load(&sites.info[lane.atom].type) * radial.types : 0;
+    const PairAtom<Real> own = load(slots.atoms + lane.atom);
+    const int row = alloy ? load(&slots.info[lane.atom].type) * radial.types : 0;
     Vec3<Real> force{};
     lane.for_each_batch(kept, load(kept.counts + lane.index), [&](const NeighborBatch& neighbors) {
 #pragma unroll
       for (const Neighbor neighbor : neighbors.entry) {
         const bool filler = neighbor.bits == static_cast<std::uint32_t>(lane.atom);
-        const PairAtom<Real> other = load(sites.atoms + neighbor.bits);
+        const PairAtom<Real> other = load(slots.atoms + neighbor.bits);
         const auto pair =
-            alloy ? radial.pair_with(row, sites.info + neighbor.bits) : radial.first_pair;
-        const Vec3<Real> d = own.relative_to(other, sites.resolution);
+            alloy ? radial.pair_with(row, slots.info + neighbor.bits) : radial.first_pair;
+        const Vec3<Real> d = own.relative_to(other, slots.resolution);
         const Real r = std::sqrt(filler ? radial.cutoff_sq : norm_sq(d));
         const Real inverse = reciprocal(r);
         const auto point = radial.locate(r);

@@ -2,7 +2,7 @@
 // weakened by its order, a function of the sum of its triplet terms, zeta.
 #pragma once
 
-#include "manybody/three_body.h"
+#include "lib/manybody/three_body.h"
 
 namespace tessera {
 

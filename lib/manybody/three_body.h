@@ -12,8 +12,8 @@
 #include <memory>
 #include <vector>
 
-#include "manybody/sloped.h"
-#include "pair/potential.h"
+#include "lib/pair/potential.h"
+#include "lib/pair/sloped.h"
 
 namespace tessera {
 

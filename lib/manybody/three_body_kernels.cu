@@ -1,10 +1,10 @@
 // One step of a three-body potential: the filter, then the forces of the bonds.
-#include "manybody/bond_filter.h"
-#include "manybody/bond_kernel.h"
-#include "manybody/stillinger_weber.h"
-#include "manybody/tersoff.h"
-#include "manybody/vashishta.h"
-#include "runtime/narrow.h"
+#include "lib/manybody/bond_filter.h"
+#include "lib/manybody/bond_kernel.h"
+#include "lib/manybody/stillinger_weber.h"
+#include "lib/manybody/tersoff.h"
+#include "lib/manybody/vashishta.h"
+#include "lib/runtime/narrow.h"
 
 namespace tessera {
 namespace {
@@ -36,7 +36,7 @@ class ThreeBodyKernels final : public PairKernels {
         ranges_sq_(system.device, "pair coefficients"),
         pairs_(system.device, "pair coefficients"),
         triplets_(system.device, "pair coefficients"),
-        bond_sites_(system.device, "three-body lists"),
+        bond_slots_(system.device, "three-body lists"),
         bond_counts_(system.device, "three-body lists"),
         by_zeta_(system.device, "three-body lists") {
     std::vector<Real> ranges_sq;
@@ -55,7 +55,7 @@ class ThreeBodyKernels final : public PairKernels {
     static_assert(NeighborBatch::size % BondList::row_width == 0);
     const std::size_t atoms = system_.atoms.count();
     bond_counts_.reserve(atoms);
-    bond_sites_.reserve(atoms * list.view().capacity());
+    bond_slots_.reserve(atoms * list.view().capacity());
     if (Potential<Real>::has_bond_order) by_zeta_.reserve(atoms * list.view().capacity());
   }
 
@@ -84,9 +84,9 @@ class ThreeBodyKernels final : public PairKernels {
             element_of_type_.data(),
             pairs_.data(),
             triplets_.data(),
-            symmetric_ ? nullptr : system_.sites.view().id,
-            system_.pair_atoms.view<Real>(system_.sites),
-            {bond_sites_.data(), bond_counts_.data(), system_.atoms.count()},
+            symmetric_ ? nullptr : system_.slots.view().id,
+            system_.pair_atoms.view<Real>(system_.slots),
+            {bond_slots_.data(), bond_counts_.data(), system_.atoms.count()},
             system_.atoms.force<Real>(),
             outputs};
   }
@@ -100,7 +100,7 @@ class ThreeBodyKernels final : public PairKernels {
   Buffer<Real> ranges_sq_;
   Buffer<Pair> pairs_;
   Buffer<Triplet> triplets_;
-  Buffer<int> bond_sites_, bond_counts_;
+  Buffer<int> bond_slots_, bond_counts_;
   Buffer<Real> by_zeta_;
 };
 

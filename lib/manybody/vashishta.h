@@ -1,6 +1,6 @@
 #pragma once
 
-#include "manybody/bond_angle.h"
+#include "lib/manybody/bond_angle.h"
 
 namespace tessera {
 

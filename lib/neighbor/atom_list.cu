@@ -1,8 +1,8 @@
-#include "neighbor/atom_list.h"
+#include "lib/neighbor/atom_list.h"
 
-#include "atoms/raise_halt.h"
-#include "neighbor/atom_list_builder.h"
-#include "runtime/tuning.h"
+#include "lib/atoms/raise_interrupt.h"
+#include "lib/neighbor/atom_list_builder.h"
+#include "lib/runtime/tuning.h"
 
 namespace tessera {
 namespace {
@@ -12,12 +12,12 @@ constexpr double headroom = 1.15;
 struct CheckCapacity {
   int* longest;  // of this build, then of the last finished one
   int capacity;
-  Halt* halt;
+  Interrupt* interrupt;
 
   TESSERA_DEVICE void operator()(int /*index*/) const {
     longest[1] = longest[0];
     longest[0] = 0;
-    if (longest[1] > capacity) raise_halt(halt, HaltCause::overflow);
+    if (longest[1] > capacity) raise_interrupt(interrupt, InterruptCause::overflow);
   }
 };
 
@@ -36,9 +36,9 @@ AtomList::AtomList(System& system)
 void AtomList::reserve(double cutoff, int lanes, int entries) {
   cutoff_ = cutoff;
   const int atoms = system_.atoms.count();
-  const double reach = cutoff + system_.sites.ranges().skin;
+  const double reach = cutoff + system_.slots.ranges().skin;
   const double typical = min(system_.density * system_.atoms.host_box().ball_volume(reach),
-                             1.0 * system_.sites.capacity());
+                             1.0 * system_.slots.capacity());
   // The spread of a liquid's counts, so that a lattice need not regrow as it melts.
   const double longest =
       max(typical + std::sqrt(typical), 1.0 * longest_.download(system_.stream, 2)[1]);
@@ -62,13 +62,13 @@ void AtomList::reserve(double cutoff, int lanes, int entries) {
   near_ghosts_.reserve(divide_up(atoms, warp_size));
 }
 
-int AtomList::rough_count() const { return system_.sites.capacity() + SiteSearch::sites_at_once; }
+int AtomList::rough_count() const { return system_.slots.capacity() + SlotSearch::slots_at_once; }
 
 void AtomList::rebuild(Stream& stream, const Exclusions& exclusions) {
-  for_each(stream, rough_count(), MakeRoughSites{system_.sites.view(), rough_.data()});
+  for_each(stream, rough_count(), MakeRoughSlots{system_.slots.view(), rough_.data()});
   const AtomStore::View atoms = system_.atoms.view();
-  const ListBuild build{{atoms, system_.sites.view(), rough_.data(), exclusions.view(),
-                         cutoff_ + system_.sites.ranges().skin},
+  const ListBuild build{{atoms, system_.slots.view(), rough_.data(), exclusions.view(),
+                         cutoff_ + system_.slots.ranges().skin},
                         view(),
                         longest_.data()};
   const auto launch_builder = [&](auto specials) {
@@ -84,7 +84,7 @@ void AtomList::rebuild(Stream& stream, const Exclusions& exclusions) {
   } else {
     launch_builder(std::false_type{});
   }
-  for_each(stream, 1, CheckCapacity{longest_.data(), view().capacity(), system_.halt.data()});
+  for_each(stream, 1, CheckCapacity{longest_.data(), view().capacity(), system_.interrupt.data()});
 }
 
 }  // namespace tessera

@@ -4,22 +4,22 @@
 
 #include <cstdint>
 
-#include "atoms/system.h"
-#include "neighbor/exclusions.h"
-#include "runtime/kernel_traits.h"
+#include "lib/atoms/system.h"
+#include "lib/neighbor/exclusions.h"
+#include "lib/runtime/kernel_traits.h"
 
 namespace tessera {
 
-// A site, and the kind of its pair in the top two bits.
+// A slot, and the kind of its pair in the top two bits.
 struct Neighbor {
-  static constexpr int site_bits = 30;
+  static constexpr int slot_bits = 30;
   std::uint32_t bits;
 
-  static TESSERA_HOST_DEVICE Neighbor of(int site, PairKind kind) {
-    return {static_cast<std::uint32_t>(site) | static_cast<std::uint32_t>(kind) << site_bits};
+  static TESSERA_HOST_DEVICE Neighbor of(int slot, PairKind kind) {
+    return {static_cast<std::uint32_t>(slot) | static_cast<std::uint32_t>(kind) << slot_bits};
   }
-  TESSERA_HOST_DEVICE int site() const { return static_cast<int>(bits % (1U << site_bits)); }
-  TESSERA_HOST_DEVICE PairKind kind() const { return static_cast<PairKind>(bits >> site_bits); }
+  TESSERA_HOST_DEVICE int slot() const { return static_cast<int>(bits % (1U << slot_bits)); }
+  TESSERA_HOST_DEVICE PairKind kind() const { return static_cast<PairKind>(bits >> slot_bits); }
 };
 
 // Written and read in one access. An atom's last batch is filled up with the atom itself.
@@ -34,8 +34,8 @@ struct alignas(16) NeighborBatch {
   }
 };
 
-// What the builder reads of a site. The position is from the centre of the box.
-struct alignas(16) RoughSite {
+// What the builder reads of a slot. The position is from the centre of the box.
+struct alignas(16) RoughSlot {
   Vec3f position;
   int id;
 };
@@ -88,7 +88,7 @@ class AtomList {
   Buffer<NeighborBatch> batches_;
   Buffer<int> counts_, near_ghosts_;
   Buffer<int> longest_;
-  Buffer<RoughSite> rough_;
+  Buffer<RoughSlot> rough_;
 };
 
 }  // namespace tessera

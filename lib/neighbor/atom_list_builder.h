@@ -4,28 +4,28 @@
 // find it.
 #pragma once
 
-#include "neighbor/near_sites.h"
+#include "lib/neighbor/near_slots.h"
 
 namespace tessera {
 
 // Fills the padding too, since a scan reads past the end of a run.
-struct MakeRoughSites {
-  Sites::View sites;
-  RoughSite* rough;
+struct MakeRoughSlots {
+  Slots::View slots;
+  RoughSlot* rough;
 
-  TESSERA_DEVICE void operator()(int site) const {
-    const SiteState& state = *sites.state;
-    if (site >= sites.owned + state.ghosts) {
-      rough[site] = {};
+  TESSERA_DEVICE void operator()(int slot) const {
+    const SlotState& state = *slots.state;
+    if (slot >= slots.owned + state.ghosts) {
+      rough[slot] = {};
       return;
     }
     const Vec3d centre = state.box.bounding_lo() + state.box.bounding_size() * 0.5;
-    rough[site] = {(load(sites.reference + site) - centre).as<float>(), load(sites.id + site)};
+    rough[slot] = {(load(slots.reference + slot) - centre).as<float>(), load(slots.id + slot)};
   }
 };
 
 struct ListBuild {
-  SiteSearch search;
+  SlotSearch search;
   AtomList::View list;
   int* longest;  // the room that any atom needs
 
@@ -39,13 +39,13 @@ template <bool specials>
 struct BuildByThreads : ListBuild {
   static constexpr int block_size = 64;
   static constexpr int resident_blocks = 12;
-  static constexpr int slots = 24;
+  static constexpr int room = 24;
 
   struct Shared {
-    Stretch held[slots * block_size];
+    Stretch held[room * block_size];
   };
 
-  // Plain stretches fill a thread's slots from the front, and doubtful ones from the back.
+  // Plain stretches fill a thread's room from the front, and doubtful ones from the back.
   struct Row {
     const AtomList::View& list;
     int atom;
@@ -74,11 +74,11 @@ struct BuildByThreads : ListBuild {
       }
     }
 
-    TESSERA_DEVICE void write_held(const NearSites<specials>& near) {
-      for_each_held(0, plain, [&](int site) { append(Neighbor::of(site, PairKind::plain)); });
-      for_each_held(slots - doubtful, slots, [&](int site) {
-        const PairKind kind = near.kind_of(site);
-        if (kind != PairKind::excluded) append(Neighbor::of(site, kind));
+    TESSERA_DEVICE void write_held(const NearSlots<specials>& near) {
+      for_each_held(0, plain, [&](int slot) { append(Neighbor::of(slot, PairKind::plain)); });
+      for_each_held(room - doubtful, room, [&](int slot) {
+        const PairKind kind = near.kind_of(slot);
+        if (kind != PairKind::excluded) append(Neighbor::of(slot, kind));
       });
       plain = doubtful = 0;
     }
@@ -90,11 +90,11 @@ struct BuildByThreads : ListBuild {
     Row row{list, atom, shared.held + thread.index()};
     bool near_ghosts = false;
     if (active) {
-      const NearSites<specials> near(search, atom);
+      const NearSlots<specials> near(search, atom);
       near_ghosts = near.scan(1, 0, 0, [&](Stretch plain, Stretch doubtful) {
         if (plain.bits != 0) row.held[row.plain++ * block_size] = plain;
-        if (doubtful.bits != 0) row.held[(slots - ++row.doubtful) * block_size] = doubtful;
-        if (row.plain + row.doubtful > slots - 2) row.write_held(near);
+        if (doubtful.bits != 0) row.held[(room - ++row.doubtful) * block_size] = doubtful;
+        if (row.plain + row.doubtful > room - 2) row.write_held(near);
       });
       row.write_held(near);
       list.counts[atom] = min(row.count, list.capacity());
@@ -131,7 +131,7 @@ struct BuildByTeams : ListBuild {
     thread.sync_block();
 
     if (active) {
-      const NearSites<specials> near(search, atom);
+      const NearSlots<specials> near(search, atom);
       const bool ghosts =
           near.scan(2, member % 2, member / 2, [&](Stretch plain, Stretch doubtful) {
             int index = atomic_add(count, count_bits(plain.bits));
@@ -139,10 +139,10 @@ struct BuildByTeams : ListBuild {
             while (plain.bits != 0) put(atom, index++, Neighbor::of(plain.take(), PairKind::plain));
 #pragma unroll 1
             while (doubtful.bits != 0) {
-              const int site = doubtful.take();
-              const PairKind kind = near.kind_of(site);
+              const int slot = doubtful.take();
+              const PairKind kind = near.kind_of(slot);
               if (kind != PairKind::excluded)
-                put(atom, atomic_add(count, 1), Neighbor::of(site, kind));
+                put(atom, atomic_add(count, 1), Neighbor::of(slot, kind));
             }
           });
       if (ghosts) atomic_max(&shared.near_ghosts, 1);

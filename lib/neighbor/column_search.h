@@ -1,15 +1,15 @@
 #pragma once
 
-#include "atoms/cell_grid.h"
-#include "runtime/kernel.h"
+#include "lib/atoms/cell_grid.h"
+#include "lib/runtime/kernel.h"
 
 namespace tessera {
 
-struct SiteRun {
+struct SlotRun {
   int begin, end;
 };
 
-// Finds the runs of sites that may lie within `reach` of a bounding box.
+// Finds the runs of slots that may lie within `reach` of a bounding box.
 class ColumnSearch {
  public:
   // The box is `low` to `high`, relative to `anchor`.
@@ -33,8 +33,8 @@ class ColumnSearch {
   struct Cells {
     int begin, end;
 
-    // `cell_start` is the table of the owned sites or that of the ghosts.
-    TESSERA_DEVICE SiteRun run(const int* cell_start) const {
+    // `cell_start` is the table of the owned slots or that of the ghosts.
+    TESSERA_DEVICE SlotRun run(const int* cell_start) const {
       return {load(cell_start + begin), load(cell_start + end)};
     }
   };

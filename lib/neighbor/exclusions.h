@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "atoms/atom_store.h"
+#include "lib/atoms/atom_store.h"
 
 namespace tessera {
 

@@ -1,12 +1,9 @@
 // A block collects the fast atoms of one stretch of the store, and a warp searches around each,
 // four lanes to a column. The cells are still those of the rebuild.
-#include "neighbor/fast_atoms.h"
+#include "lib/neighbor/fast_atoms.h"
 
-#include <cstdlib>
-#include <string>
-
-#include "neighbor/column_search.h"
-#include "runtime/tuning.h"
+#include "lib/neighbor/column_search.h"
+#include "lib/runtime/tuning.h"
 
 namespace tessera {
 namespace {
@@ -26,7 +23,7 @@ struct CheckFastAtoms {
   };
 
   AtomStore::View atoms;
-  Sites::View sites;
+  Slots::View slots;
   const float* displacement;
   Ranges ranges;
 
@@ -41,13 +38,13 @@ struct CheckFastAtoms {
     float closing = 0;
     for (int column = lane / lanes_per_column; column < count;
          column += warp_size / lanes_per_column) {
-      const SiteRun run =
-          columns.cells(first_y + column % width, first_z + column / width).run(sites.cell_start);
+      const SlotRun run =
+          columns.cells(first_y + column % width, first_z + column / width).run(slots.cell_start);
 #pragma unroll 2
       for (int other = run.begin + lane % lanes_per_column; other < run.end;
            other += lanes_per_column) {
         const float now_sq = norm_sq((load(atoms.position + other) - now).as<float>());
-        const float then_sq = norm_sq((load(sites.reference + other) - then).as<float>());
+        const float then_sq = norm_sq((load(slots.reference + other) - then).as<float>());
         const float closed = std::sqrt(then_sq) * (1 + rounding) - std::sqrt(now_sq);
         closing = max(closing, now_sq < cutoff_sq ? closed : 0);
       }
@@ -58,10 +55,10 @@ struct CheckFastAtoms {
   // A pair is left to its faster atom, so the other is no further than that from its cell. The
   // ghosts do not reach so far, and the atom's own images take their place.
   TESSERA_DEVICE float skin_needed(int lane, int atom) const {
-    const SiteState& state = *sites.state;
+    const SlotState& state = *slots.state;
     const Box& box = *atoms.box;
     const Vec3d now = load(atoms.position + atom);
-    const Vec3d then = load(sites.reference + atom);
+    const Vec3d then = load(slots.reference + atom);
     const float radius = (static_cast<float>(ranges.cutoff) + load(displacement + atom)) *
                          state.box_shrinkage * (1 + rounding);
     const Vec3d at = box.fractional(now);
@@ -88,7 +85,7 @@ struct CheckFastAtoms {
   }
 
   TESSERA_DEVICE void operator()(Thread thread, Shared& shared) const {
-    SiteState& state = *sites.state;
+    SlotState& state = *slots.state;
     const auto safe = static_cast<float>((ranges.skin - state.skin_lost(ranges.reach())) / 2);
     if (bit_cast<float>(state.largest_displacement) <= safe) return;
     if (thread.index() == 0) shared.count = 0;
@@ -103,8 +100,8 @@ struct CheckFastAtoms {
     for (int k = 0; k < atoms_per_thread; ++k) {
       const int atom = first + k * block_size;
       if (moved[k] <= safe || atom >= atoms.count) continue;
-      const int slot = atomic_add(&shared.count, 1);
-      if (slot < room) shared.fast[slot] = atom;
+      const int place = atomic_add(&shared.count, 1);
+      if (place < room) shared.fast[place] = atom;
     }
     thread.sync_block();
 
@@ -113,8 +110,8 @@ struct CheckFastAtoms {
       state.found_stale = 1;
       return;
     }
-    for (int slot = thread.warp(); slot < shared.count; slot += block_size / warp_size) {
-      const float needed = warp_max(thread, skin_needed(thread.lane(), shared.fast[slot]));
+    for (int place = thread.warp(); place < shared.count; place += block_size / warp_size) {
+      const float needed = warp_max(thread, skin_needed(thread.lane(), shared.fast[place]));
       if (thread.lane() != 0) continue;
       if (needed > ranges.skin) state.found_stale = 1;
       atomic_max(&state.largest_need, bit_cast<int>(needed));
@@ -127,16 +124,15 @@ struct CheckFastAtoms {
 // Tiles come with a half shell. They are pruned by displacement, so older ones cost what the rarer
 // rebuilds save.
 bool checking_fast_atoms_pays(const System& system) {
-  // For timing and testing a run either way.
-  if (const char* forced = std::getenv("TESSERA_FAST_ATOMS")) return std::string(forced) != "off";
-  return system.sites.shell() == Shell::full &&
+  if (system.choices.fast_atom_search) return *system.choices.fast_atom_search;
+  return system.slots.shell() == Shell::full &&
          system.atoms.count() >= tuning::least_atoms_to_check_fast_ones(system.device.properties());
 }
 
 void check_fast_atoms(Stream& stream, const System& system) {
   launch(stream, divide_up(system.atoms.count(), CheckFastAtoms::stretch),
-         CheckFastAtoms{system.atoms.view(), system.sites.view(), system.pair_atoms.displacement(),
-                        system.sites.ranges()});
+         CheckFastAtoms{system.atoms.view(), system.slots.view(), system.pair_atoms.displacement(),
+                        system.slots.ranges()});
 }
 
 }  // namespace tessera

@@ -3,7 +3,7 @@
 // lists last.
 #pragma once
 
-#include "atoms/system.h"
+#include "lib/atoms/system.h"
 
 namespace tessera {
 
@@ -11,8 +11,8 @@ namespace tessera {
 bool checking_fast_atoms_pays(const System& system);
 
 // For one rank, between the refresh of the owned atoms and that of the ghosts. The latter then
-// halts if a pair within the cutoff has closed by more than the skin, an atom is more than half the
-// skin outside the box, or too many atoms are fast.
+// interrupts if a pair within the cutoff has closed by more than the skin, an atom is more than
+// half the skin outside the box, or too many atoms are fast.
 void check_fast_atoms(Stream& stream, const System& system);
 
 }  // namespace tessera

@@ -1,9 +1,9 @@
 // One warp unpacks one atom's row, a lane taking one entry at a time. The host's ghosts are not the
-// device's, and the device may have wrapped the atom, so an entry stands for the site that has its
+// device's, and the device may have wrapped the atom, so an entry stands for the slot that has its
 // ID and lies at the same separation from the atom.
-#include "neighbor/host_list.h"
+#include "lib/neighbor/host_list.h"
 
-#include "neighbor/column_search.h"
+#include "lib/neighbor/column_search.h"
 
 namespace tessera {
 namespace {
@@ -15,27 +15,27 @@ struct UnpackRows {
   static constexpr int block_size = 128;
   static constexpr int no_match = -1;
   AtomStore::View atoms;
-  Sites::View sites;
+  Slots::View slots;
   Exclusions::View exclusions;
-  const PackedList::Site* host_sites;
+  const PackedList::Slot* host_slots;
   const PackedList::Row* rows;
   const Neighbor* entries;
   double reach;
   AtomList::View list;
 
-  TESSERA_DEVICE int site_at(Vec3d position, int id) const {
-    const CellGrid& grid = sites.state->grid;
+  TESSERA_DEVICE int slot_at(Vec3d position, int id) const {
+    const CellGrid& grid = slots.state->grid;
     const double tolerance = match_tolerance * reach;
     const ColumnSearch columns(grid, position, {}, {}, static_cast<float>(tolerance));
     for (int z = columns.first(2); z <= columns.last(2); ++z) {
       for (int y = columns.first(1); y <= columns.last(1); ++y) {
         const ColumnSearch::Cells cells = columns.cells(y, z);
-        // The owned sites, then the ghosts.
+        // The owned slots, then the ghosts.
         for (int table = 0; table < 2; ++table) {
-          const SiteRun run = cells.run(sites.cell_start + table * grid.shape.cell_count());
-          for (int site = run.begin; site < run.end; ++site) {
-            if (load(sites.id + site) != id) continue;
-            if (norm_sq(load(sites.reference + site) - position) <= square(tolerance)) return site;
+          const SlotRun run = cells.run(slots.cell_start + table * grid.shape.cell_count());
+          for (int slot = run.begin; slot < run.end; ++slot) {
+            if (load(slots.id + slot) != id) continue;
+            if (norm_sq(load(slots.reference + slot) - position) <= square(tolerance)) return slot;
           }
         }
       }
@@ -43,14 +43,14 @@ struct UnpackRows {
     return no_match;
   }
 
-  TESSERA_DEVICE int site_of(int atom, int host, Neighbor entry) const {
-    const PackedList::Site other = host_sites[entry.site()];
-    const Vec3d separation = other.position - host_sites[host].position;
+  TESSERA_DEVICE int slot_of(int atom, int host, Neighbor entry) const {
+    const PackedList::Slot other = host_slots[entry.slot()];
+    const Vec3d separation = other.position - host_slots[host].position;
     if (!(norm_sq(separation) < square(reach) * (1 + 1e-12))) return no_match;
-    const int site = site_at(load(sites.reference + atom) + separation, other.id);
-    if (site == no_match || exclusions.type_pairs == nullptr) return site;
-    const int type_pair = sites.info[atom].type * exclusions.types + sites.info[site].type;
-    return exclusions.type_pairs[type_pair] != 0 ? no_match : site;
+    const int slot = slot_at(load(slots.reference + atom) + separation, other.id);
+    if (slot == no_match || exclusions.type_pairs == nullptr) return slot;
+    const int type_pair = slots.info[atom].type * exclusions.types + slots.info[slot].type;
+    return exclusions.type_pairs[type_pair] != 0 ? no_match : slot;
   }
 
   TESSERA_DEVICE void operator()(Thread thread) const {
@@ -64,11 +64,11 @@ struct UnpackRows {
     for (int done = 0; done < row.count; done += warp_size) {
       const bool has_entry = done + lane < row.count;
       const Neighbor entry = has_entry ? entries[row.first + done + lane] : Neighbor{};
-      const int site = has_entry ? site_of(atom, host, entry) : no_match;
-      const unsigned kept = thread.ballot(site != no_match);
-      if (site != no_match) {
+      const int slot = has_entry ? slot_of(atom, host, entry) : no_match;
+      const unsigned kept = thread.ballot(slot != no_match);
+      if (slot != no_match) {
         const int index = count + count_bits(kept & ((1U << lane) - 1));
-        list.entry(atom, index) = Neighbor::of(site, entry.kind());
+        list.entry(atom, index) = Neighbor::of(slot, entry.kind());
       }
       count += count_bits(kept);
     }
@@ -87,12 +87,12 @@ struct UnpackRows {
 
 HostList::HostList(System& system)
     : system_(system),
-      sites_(system.device, "host list"),
+      slots_(system.device, "host list"),
       rows_(system.device, "host list"),
       entries_(system.device, "host list") {}
 
 void HostList::upload(const PackedList& packed) {
-  sites_.upload(system_.stream, packed.sites);
+  slots_.upload(system_.stream, packed.slots);
   rows_.upload(system_.stream, packed.rows);
   entries_.upload(system_.stream, packed.entries);
   longest_row_ = 0;
@@ -103,8 +103,8 @@ void HostList::unpack(Stream& stream, double cutoff, const Exclusions& exclusion
                       const AtomList& list) const {
   launch_threads(
       stream, std::int64_t{system_.atoms.count()} * warp_size,
-      UnpackRows{system_.atoms.view(), system_.sites.view(), exclusions.view(), sites_.data(),
-                 rows_.data(), entries_.data(), cutoff + system_.sites.ranges().skin, list.view()});
+      UnpackRows{system_.atoms.view(), system_.slots.view(), exclusions.view(), slots_.data(),
+                 rows_.data(), entries_.data(), cutoff + system_.slots.ranges().skin, list.view()});
 }
 
 }  // namespace tessera

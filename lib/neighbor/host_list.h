@@ -4,13 +4,13 @@
 #include <cstdint>
 #include <vector>
 
-#include "neighbor/atom_list.h"
+#include "lib/neighbor/atom_list.h"
 
 namespace tessera {
 
-// The host's sites are its owned atoms, in the store's host order, and then its own ghosts.
+// The host's slots are its owned atoms, in the store's host order, and then its own ghosts.
 struct PackedList {
-  struct alignas(32) Site {
+  struct alignas(32) Slot {
     Vec3d position;  // at present, however old the list is
     int id;
   };
@@ -19,7 +19,7 @@ struct PackedList {
     int count;
   };
 
-  std::vector<Site> sites;
+  std::vector<Slot> slots;
   std::vector<Row> rows;  // one for each owned atom
   std::vector<Neighbor> entries;
 };
@@ -32,7 +32,7 @@ class HostList {
   void upload(const PackedList& packed);
   int longest_row() const { return longest_row_; }
 
-  // Follows a rebuild of the sites, with a full shell, at the uploaded positions. `list` must have
+  // Follows a rebuild of the slots, with a full shell, at the uploaded positions. `list` must have
   // room for the longest row. Pairs that are further apart than the cutoff and the skin drop out,
   // and so do excluded type pairs: LAMMPS may list those that a hybrid gives to `none`.
   void unpack(Stream& stream, double cutoff, const Exclusions& exclusions,
@@ -40,7 +40,7 @@ class HostList {
 
  private:
   System& system_;
-  Buffer<PackedList::Site> sites_;
+  Buffer<PackedList::Slot> slots_;
   Buffer<PackedList::Row> rows_;
   Buffer<Neighbor> entries_;
   int longest_row_ = 0;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "atoms/sites.h"
-#include "runtime/kernel.h"
+#include "lib/atoms/slots.h"
+#include "lib/runtime/kernel.h"
 
 namespace tessera {
 
@@ -18,8 +18,8 @@ class SpecialPartners {
   TESSERA_DEVICE int count() const { return count_; }
   TESSERA_DEVICE int id(int partner) const { return load(partners_ + partner).id; }
 
-  // The kind of the pair that the atom forms with a site, a partner's far image being plain.
-  TESSERA_DEVICE PairKind kind_with(const Sites::View& sites, int atom, int site, int id) const {
+  // The kind of the pair that the atom forms with a slot, a partner's far image being plain.
+  TESSERA_DEVICE PairKind kind_with(const Slots::View& slots, int atom, int slot, int id) const {
     PairKind kind = PairKind::plain;
     // Backwards, so that a partner listed twice gets its nearest kind.
 #pragma unroll 2
@@ -28,8 +28,8 @@ class SpecialPartners {
       if (partner.id == id) kind = partner.kind;
     }
     if (kind == PairKind::plain) return kind;
-    const Vec3d separation = load(sites.reference + atom) - load(sites.reference + site);
-    return sites.state->box.beyond_half_box(separation) ? PairKind::plain : kind;
+    const Vec3d separation = load(slots.reference + atom) - load(slots.reference + slot);
+    return slots.state->box.beyond_half_box(separation) ? PairKind::plain : kind;
   }
 
  private:

@@ -1,8 +1,8 @@
-// One warp packs the sites that stay in one piece of a list into the piece's first tiles. A lane
-// takes one site of each tile.
-#include "neighbor/thinned_tiles.h"
+// One warp packs the slots that stay in one piece of a list into the piece's first tiles. A lane
+// takes one slot of each tile.
+#include "lib/neighbor/thinned_tiles.h"
 
-#include "runtime/kernel.h"
+#include "lib/runtime/kernel.h"
 
 namespace tessera {
 
@@ -12,7 +12,7 @@ struct ThinTiles {
   static constexpr int block_size = 128;
   int pieces;
   TileList::View whole, thin;
-  const SiteInfo* info;
+  const SlotInfo* info;
   int dropped_type;
 
   TESSERA_DEVICE void operator()(Thread thread) const {
@@ -20,21 +20,21 @@ struct ThinTiles {
     if (piece >= pieces) return;
     TileWork work = load(whole.work + piece);
     const int lane = thread.lane();
-    const std::size_t first_site = static_cast<std::size_t>(work.first_tile) * tile_size;
+    const std::size_t first_slot = static_cast<std::size_t>(work.first_tile) * tile_size;
     const std::size_t first_mask = static_cast<std::size_t>(work.first_masked_tile) * tile_size;
 
     int kept = 0;
     int masked = 0;
     for (int tile = 0; tile < work.tiles; ++tile) {
       const int entry = tile * tile_size + lane;
-      const int site = load(whole.sites + first_site + entry);
-      const bool stays = site != no_site && load(&info[site].type) != dropped_type;
+      const int slot = load(whole.slots + first_slot + entry);
+      const bool stays = slot != no_slot && load(&info[slot].type) != dropped_type;
       const unsigned staying = thread.ballot(stays);
       const int place = kept + count_bits(staying & lanes_below(lane));
       kept += count_bits(staying);
       if (tile < work.masked_tiles) masked = kept;
       if (!stays) continue;
-      thin.sites[first_site + place] = site;
+      thin.slots[first_slot + place] = slot;
       if (tile < work.masked_tiles) {
         thin.masks[first_mask + place] = load(whole.masks + first_mask + entry);
       }
@@ -46,7 +46,7 @@ struct ThinTiles {
 
     work.tiles = static_cast<std::uint8_t>(divide_up(kept, tile_size));
     work.masked_tiles = static_cast<std::uint8_t>(divide_up(masked, tile_size));
-    if (kept + lane < work.tiles * tile_size) thin.sites[first_site + kept + lane] = no_site;
+    if (kept + lane < work.tiles * tile_size) thin.slots[first_slot + kept + lane] = no_slot;
     if (masked + lane < work.masked_tiles * tile_size) thin.masks[first_mask + masked + lane] = 0;
     if (lane == 0) thin.work[piece] = work;
   }
@@ -57,14 +57,14 @@ struct ThinTiles {
 ThinnedTiles::ThinnedTiles(System& system)
     : system_(system),
       work_(system.device, "tile list work"),
-      sites_(system.device, "tile list"),
+      slots_(system.device, "tile list"),
       masks_(system.device, "tile list masks"),
       tile_gap_(system.device, "tile list") {}
 
 void ThinnedTiles::reserve(const TileList& whole) {
   const TileCounts& capacity = whole.capacity();
   work_.reserve(capacity.work);
-  sites_.reserve(static_cast<std::size_t>(capacity.tiles) * tile_size);
+  slots_.reserve(static_cast<std::size_t>(capacity.tiles) * tile_size);
   masks_.reserve(static_cast<std::size_t>(capacity.masked_tiles) * tile_size);
   tile_gap_.reserve(capacity.tiles);
 }
@@ -73,7 +73,7 @@ void ThinnedTiles::rebuild(Stream& stream, const TileList& whole, int dropped_ty
   const int pieces = whole.work_capacity();
   launch_threads(
       stream, std::int64_t{pieces} * warp_size,
-      ThinTiles{pieces, whole.view(), view(whole), system_.sites.view().info, dropped_type});
+      ThinTiles{pieces, whole.view(), view(whole), system_.slots.view().info, dropped_type});
 }
 
 }  // namespace tessera

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "neighbor/tile_list.h"
+#include "lib/neighbor/tile_list.h"
 
 namespace tessera {
 
-// A tile list without the sites of one atom type. It keeps the clusters, the pieces and the order
-// of the sites, so it is pruned like the whole list and can never overflow.
+// A tile list without the slots of one atom type. It keeps the clusters, the pieces and the order
+// of the slots, so it is pruned like the whole list and can never overflow.
 class ThinnedTiles {
  public:
   explicit ThinnedTiles(System& system);
@@ -15,13 +15,13 @@ class ThinnedTiles {
   void rebuild(Stream& stream, const TileList& whole, int dropped_type);
 
   TileList::View view(const TileList& whole) const {
-    return {work_.data(), sites_.data(), masks_.data(), tile_gap_.data(), whole.view().cutoff};
+    return {work_.data(), slots_.data(), masks_.data(), tile_gap_.data(), whole.view().cutoff};
   }
 
  private:
   System& system_;
   Buffer<TileWork> work_;
-  Buffer<int> sites_;
+  Buffer<int> slots_;
   Buffer<std::uint32_t> masks_;
   Buffer<float> tile_gap_;
 };

@@ -1,14 +1,14 @@
 // Builds tile lists. One warp takes one cluster at a time:
-//   1. its lanes take the columns near the cluster's bounding box, and find a run of sites in each;
-//   2. its lanes take those sites, and keep in a scratch list the ones near any atom of the
+//   1. its lanes take the columns near the cluster's bounding box, and find a run of slots in each;
+//   2. its lanes take those slots, and keep in a scratch list the ones near any atom of the
 //   cluster;
 //   3. it claims exactly the tiles that it needs, and repacks the scratch list into them by
 //   distance.
 #pragma once
 
-#include "neighbor/column_search.h"
-#include "neighbor/special_pairs.h"
-#include "neighbor/tile_list.h"
+#include "lib/neighbor/column_search.h"
+#include "lib/neighbor/special_pairs.h"
+#include "lib/neighbor/tile_list.h"
 
 namespace tessera {
 
@@ -30,14 +30,14 @@ struct BuildTiles {
     WarpShared of_warp[warps];
   };
 
-  // A plain site with its shell and its rank in it, or a masked site with its mask.
+  // A plain slot with its shell and its rank in it, or a masked slot with its mask.
   struct alignas(8) Found {
-    int site;
+    int slot;
     std::uint32_t detail;
   };
 
   AtomStore::View atoms;
-  Sites::View sites;
+  Slots::View slots;
   Exclusions::View exclusions;
   bool full_shell;
   float skin;
@@ -48,7 +48,7 @@ struct BuildTiles {
   TileCounts capacity;
   Found* scratch;
 
-  // The state of one warp on one cluster. Plain sites fill its scratch list from the front, and
+  // The state of one warp on one cluster. Plain slots fill its scratch list from the front, and
   // masked ones from the back.
   struct Search {
     Thread thread;
@@ -82,7 +82,7 @@ struct BuildTiles {
     const Thread thread = search.thread;
     const int member = thread.lane() % cluster_size;
     const int atom = search.cluster.first_atom + min(member, search.cluster.atoms - 1);
-    const Vec3d position = load(sites.reference + atom);
+    const Vec3d position = load(slots.reference + atom);
     search.anchor = thread.shuffle(position, cluster_size / 2);
     const Vec3f offset = (position - search.anchor).as<float>();
 
@@ -102,13 +102,13 @@ struct BuildTiles {
       }
     }
     thread.sync_warp();
-    return {sites.state->grid, search.anchor, warp_min<cluster_size>(thread, offset),
+    return {slots.state->grid, search.anchor, warp_min<cluster_size>(thread, offset),
             warp_max<cluster_size>(thread, offset), reach()};
   }
 
   // Slightly too small rather than too large, whatever the rounding.
-  TESSERA_DEVICE float nearest_sq(const Search& search, int site) const {
-    const Vec3f offset = (load(sites.reference + site) - search.anchor).as<float>();
+  TESSERA_DEVICE float nearest_sq(const Search& search, int slot) const {
+    const Vec3f offset = (load(slots.reference + slot) - search.anchor).as<float>();
     float nearest = INFINITY;
 #pragma unroll
     for (const Vec4<float>& atom : search.shared.atom) {
@@ -118,11 +118,11 @@ struct BuildTiles {
     return nearest + norm_sq(offset) - 5e-5F * square(reach());
   }
 
-  TESSERA_DEVICE std::uint32_t exclusion_mask(const Cluster& cluster, int site) const {
-    const int member = site - cluster.first_atom;
+  TESSERA_DEVICE std::uint32_t exclusion_mask(const Cluster& cluster, int slot) const {
+    const int member = slot - cluster.first_atom;
     std::uint32_t mask = member < cluster.atoms ? excluded_from(member) : 0;
     if (exclusions.any()) {
-      const AtomProperties other = atoms.properties_of(sites.info[site].source);
+      const AtomProperties other = atoms.properties_of(slots.info[slot].source);
       for (int k = 0; k < cluster.atoms; ++k) {
         if (exclusions.excludes(atoms.properties_of(cluster.first_atom + k), other)) {
           mask |= mask_for(k, PairKind::excluded);
@@ -132,23 +132,23 @@ struct BuildTiles {
     return mask;
   }
 
-  // All lanes call this, each with a candidate or with no_site.
-  TESSERA_DEVICE void consider(Search& search, int site) const {
+  // All lanes call this, each with a candidate or with no_slot.
+  TESSERA_DEVICE void consider(Search& search, int slot) const {
     const Thread thread = search.thread;
-    const float distance_sq = site == no_site ? INFINITY : nearest_sq(search, site);
+    const float distance_sq = slot == no_slot ? INFINITY : nearest_sq(search, slot);
     bool listed = distance_sq < square(reach());
-    if (listed && full_shell && site >= sites.owned) {
-      listed = sites.in_half_shell(sites.ghosts[site - sites.owned]);
+    if (listed && full_shell && slot >= slots.owned) {
+      listed = slots.in_half_shell(slots.ghosts[slot - slots.owned]);
     }
     std::uint32_t mask = 0;
     bool masked = false;
     if (listed) {
-      mask = exclusion_mask(search.cluster, site);
+      mask = exclusion_mask(search.cluster, slot);
       listed = (mask | excluded_from(search.cluster.atoms)) != excluded_from(0);
       masked = listed && mask != 0;
     }
     if (listed && atoms.specials != nullptr) {
-      const unsigned bit = filter_bit(load(sites.id + site));
+      const unsigned bit = filter_bit(load(slots.id + slot));
       masked |= (search.shared.partner_filter[bit / 32] >> bit % 32 & 1U) != 0;
     }
     const bool plain = listed && !masked;
@@ -172,17 +172,17 @@ struct BuildTiles {
       place = static_cast<std::uint32_t>(shell) << rank_bits |
               atomic_add(search.shared.shell_count + shell, 1);
     }
-    if (plain) search.found[index] = {site, place};
-    if (masked) masked_entry(search, masked_index) = {site, mask};
+    if (plain) search.found[index] = {slot, place};
+    if (masked) masked_entry(search, masked_index) = {slot, mask};
   }
 
   // The runs are laid end to end, so that short ones leave no lane idle.
-  TESSERA_DEVICE void consider_runs(Search& search, SiteRun run) const {
+  TESSERA_DEVICE void consider_runs(Search& search, SlotRun run) const {
     const Thread thread = search.thread;
     const int length = max(run.end - run.begin, 0);
     if (thread.ballot(length > 0) == 0) return;
     const int end = warp_inclusive_sum(thread, length);
-    const int site_minus_index = run.begin - (end - length);
+    const int slot_minus_index = run.begin - (end - length);
     const int total = thread.shuffle(end, warp_size - 1);
     for (int first = 0; first < total; first += warp_size) {
       const int index = first + thread.lane();
@@ -191,8 +191,8 @@ struct BuildTiles {
       for (int step = warp_size / 2; step > 0; step /= 2) {
         if (thread.shuffle(end, owner + step - 1) <= index) owner += step;
       }
-      const int site = index + thread.shuffle(site_minus_index, owner);
-      consider(search, index < total ? site : no_site);
+      const int slot = index + thread.shuffle(slot_minus_index, owner);
+      consider(search, index < total ? slot : no_slot);
     }
   }
 
@@ -203,20 +203,20 @@ struct BuildTiles {
     const int first_z = columns.first(2);
     const int owned_columns = width * (columns.last(2) - columns.home(2) + 1);
     const int all_columns = owned_columns + width * (columns.last(2) - first_z + 1);
-    const int* ghost_cell_start = sites.cell_start + sites.state->grid.shape.cell_count();
+    const int* ghost_cell_start = slots.cell_start + slots.state->grid.shape.cell_count();
     for (int first = 0; first < all_columns; first += warp_size) {
       int column = first + search.thread.lane();
-      SiteRun run{0, 0};
+      SlotRun run{0, 0};
       if (column < all_columns) {
         const bool owned = column < owned_columns;
         if (!owned) column -= owned_columns;
         run = columns
                   .cells(first_y + column % width,
                          (owned ? columns.home(2) : first_z) + column / width)
-                  .run(owned ? sites.cell_start : ghost_cell_start);
+                  .run(owned ? slots.cell_start : ghost_cell_start);
         run.begin = max(run.begin, search.cluster.first_atom);
       }
-      search.near_ghosts |= search.thread.ballot(run.end > max(run.begin, sites.owned)) != 0;
+      search.near_ghosts |= search.thread.ballot(run.end > max(run.begin, slots.owned)) != 0;
       consider_runs(search, run);
     }
   }
@@ -224,10 +224,10 @@ struct BuildTiles {
   TESSERA_DEVICE std::uint32_t with_special_kinds(const Cluster& cluster, Found entry) const {
     std::uint32_t mask = entry.detail;
     if (atoms.specials == nullptr) return mask;
-    const int id = load(sites.id + entry.site);
+    const int id = load(slots.id + entry.slot);
     for (int member = 0; member < cluster.atoms; ++member) {
       const int atom = cluster.first_atom + member;
-      const PairKind kind = SpecialPartners(atoms, atom).kind_with(sites, atom, entry.site, id);
+      const PairKind kind = SpecialPartners(atoms, atom).kind_with(slots, atom, entry.slot, id);
       if (pair_kind(mask, member) == PairKind::plain) mask |= mask_for(member, kind);
     }
     return mask;
@@ -262,14 +262,14 @@ struct BuildTiles {
     if (lane < shells) shell_start[lane] = start;
     thread.sync_warp();
 
-    int* const listed = list.sites + static_cast<std::size_t>(first_tile) * tile_size;
+    int* const listed = list.slots + static_cast<std::size_t>(first_tile) * tile_size;
     std::uint32_t* const masks =
         list.masks + static_cast<std::size_t>(first_masked_tile) * tile_size;
     for (int index = lane; index < masked_tiles * tile_size; index += warp_size) {
       std::uint32_t mask = 0;
       if (index < search.masked) {
         const Found entry = masked_entry(search, index);
-        listed[index] = entry.site;
+        listed[index] = entry.slot;
         mask = with_special_kinds(search.cluster, entry);
       }
       masks[index] = mask;
@@ -277,9 +277,9 @@ struct BuildTiles {
     for (int index = lane; index < search.plain; index += warp_size) {
       const Found entry = search.found[index];
       listed[shell_start[entry.detail >> rank_bits] + entry.detail % (1U << rank_bits)] =
-          entry.site;
+          entry.slot;
     }
-    if (entries + lane < tiles * tile_size) listed[entries + lane] = no_site;
+    if (entries + lane < tiles * tile_size) listed[entries + lane] = no_slot;
 
     for (int tile = lane; tile < tiles; tile += warp_size) {
       int shell = 0;

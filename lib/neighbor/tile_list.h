@@ -1,21 +1,21 @@
 // A half neighbour list for long cutoffs.
 //
-// A cluster is up to 8 consecutive atoms of one column. Its list holds every site within reach of
-// any of them, in tiles of 32 sites. Masked tiles come first: they hold the cluster's own atoms and
-// all sites with a special or excluded pair, and carry a 4-bit PairKind for each pair. The rest are
+// A cluster is up to 8 consecutive atoms of one column. Its list holds every slot within reach of
+// any of them, in tiles of 32 slots. Masked tiles come first: they hold the cluster's own atoms and
+// all slots with a special or excluded pair, and carry a 4-bit PairKind for each pair. The rest are
 // in order of their distance from the cluster at the rebuild, so on each step the tiles that no
 // atom can yet have crossed are pruned by ending the loop early.
 #pragma once
 
 #include <cstdint>
 
-#include "atoms/system.h"
-#include "neighbor/exclusions.h"
+#include "lib/atoms/system.h"
+#include "lib/neighbor/exclusions.h"
 
 namespace tessera {
 
 inline constexpr int tile_size = 32;
-inline constexpr int no_site = -1;
+inline constexpr int no_slot = -1;
 inline constexpr int pair_kind_bits = 4;
 
 TESSERA_HOST_DEVICE PairKind pair_kind(std::uint32_t mask, int cluster_atom) {
@@ -53,9 +53,9 @@ class TileList {
  public:
   struct View {
     TileWork* work;
-    int* sites;
+    int* slots;
     std::uint32_t* masks;
-    // How far beyond the cutoff the nearest site of each tile was; negative if inside.
+    // How far beyond the cutoff the nearest slot of each tile was; negative if inside.
     float* tile_gap;
     float cutoff;
   };
@@ -86,7 +86,7 @@ class TileList {
   Buffer<Cluster> clusters_;
   Buffer<TileWork> work_;
   Buffer<TileWork> scratch_work_;  // unsorted during a rebuild, and then those in focus
-  Buffer<int> sites_;
+  Buffer<int> slots_;
   Buffer<std::uint32_t> masks_;
   Buffer<float> tile_gap_;
   Buffer<std::uint64_t> scratch_;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "atoms/atom_store.h"
-#include "force/sums.h"
+#include "lib/atoms/atom_store.h"
+#include "lib/force/sums.h"
 
 namespace tessera {
 

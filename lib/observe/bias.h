@@ -2,8 +2,8 @@
 // that it leaves alone. Kernels take either of these two types.
 #pragma once
 
-#include "integrate/box_motion.h"
-#include "integrate/shape.h"
+#include "lib/atoms/box_motion.h"
+#include "lib/atoms/shape.h"
 
 namespace tessera {
 

@@ -1,9 +1,9 @@
 // One thread takes one atom. Blocks add to different copies of the sums, since one address takes
 // atomic additions in series.
-#include "observe/bin_sums.h"
+#include "lib/observe/bin_sums.h"
 
-#include "observe/sampler.h"
-#include "runtime/kernel.h"
+#include "lib/observe/sampler.h"
+#include "lib/runtime/kernel.h"
 
 namespace tessera {
 

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "atoms/system.h"
-#include "observe/atom_value.h"
+#include "lib/atoms/system.h"
+#include "lib/observe/atom_value.h"
 
 namespace tessera {
 

@@ -1,7 +1,7 @@
 // One thread takes one atom.
-#include "observe/kinetic_sum.h"
+#include "lib/observe/kinetic_sum.h"
 
-#include "force/add_sums.h"
+#include "lib/force/add_sums.h"
 
 namespace tessera {
 namespace {
@@ -10,7 +10,7 @@ struct SumKinetic {
   static constexpr int block_size = 128;
   AtomStore::View atoms;
   int group;
-  Account* sum;
+  Accumulator* sum;
 
   TESSERA_DEVICE void operator()(Thread thread) const {
     const int atom = thread.global_index();
@@ -28,12 +28,12 @@ struct SumRotation {
 
   AtomStore::View atoms;
   int group, inner_group;
-  Account* accounts;
+  Accumulator* accumulators;
 
   TESSERA_DEVICE void operator()(Thread thread) const {
     const int host = thread.global_index();
     const AtomProperties properties =
-        host < atoms.count ? load(atoms.properties + host) : AtomProperties{};
+        host < atoms.count ? atoms.properties_of(load(atoms.store_index + host)) : AtomProperties{};
     const bool counted = (properties.groups & group) != 0;
     const bool inside = (properties.groups & inner_group) != 0;
     Sums<double> sums{};
@@ -46,23 +46,23 @@ struct SumRotation {
       sums.virial = {inertia.x * w.x * w.x, inertia.y * w.y * w.y, inertia.z * w.z * w.z,
                      inertia.x * w.x * w.y, inertia.y * w.x * w.z, inertia.z * w.y * w.z};
     }
-    add_sums(thread, accounts, select(inside, sums, {}));
+    add_sums(thread, accumulators, select(inside, sums, {}));
     if (thread.ballot(counted && !inside) != 0)
-      add_sums(thread, accounts + 1, select(inside, {}, sums));
+      add_sums(thread, accumulators + 1, select(inside, {}, sums));
   }
 };
 
 }  // namespace
 
 void add_rotational_sums(Stream& stream, const System& system, int group, int inner_group,
-                         Account* sums) {
+                         Accumulator* sums) {
   if (group == 0) return;
   launch_threads(stream, system.atoms.count(),
                  SumRotation{system.atoms.view(), group, inner_group, sums});
 }
 
 void KineticSum::measure(Stream& stream) {
-  clear_account(stream, sum_.data());
+  clear_accumulator(stream, sum_.data());
   launch_threads(stream, system_.atoms.count(),
                  SumKinetic{system_.atoms.view(), groups_.moving, sum_.data()});
   add_rotational_sums(stream, system_, groups_.turning, groups_.turning, sum_.data());

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "atoms/system.h"
-#include "force/sums.h"
+#include "lib/atoms/system.h"
+#include "lib/force/sums.h"
 
 namespace tessera {
 
@@ -18,7 +18,7 @@ struct KineticGroups {
 // Adds the rotational counterpart of m v v to sums[0] for the atoms of `group` that are also in
 // `inner_group`, and to sums[1] for the others.
 void add_rotational_sums(Stream& stream, const System& system, int group, int inner_group,
-                         Account* sums);
+                         Accumulator* sums);
 
 // The sum of m v v and of its rotational counterpart.
 class KineticSum {
@@ -33,7 +33,7 @@ class KineticSum {
  private:
   System& system_;
   KineticGroups groups_;
-  Mirrored<Account> sum_;
+  Mirrored<Accumulator> sum_;
 };
 
 }  // namespace tessera

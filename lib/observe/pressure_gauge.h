@@ -1,6 +1,6 @@
 #pragma once
 
-#include "observe/thermometer.h"
+#include "lib/observe/thermometer.h"
 
 namespace tessera {
 

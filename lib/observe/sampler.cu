@@ -1,11 +1,11 @@
 // A thread folds every so many atoms, and a block writes its result straight to the host, which
 // folds the blocks. So a sample is one launch, with nothing to clear and nothing to copy.
-#include "observe/sampler.h"
+#include "lib/observe/sampler.h"
 
 #include <cfloat>
 
-#include "runtime/kernel.h"
-#include "runtime/tuning.h"
+#include "lib/runtime/kernel.h"
+#include "lib/runtime/tuning.h"
 
 namespace tessera {
 

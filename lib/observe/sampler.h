@@ -3,8 +3,8 @@
 #include <map>
 #include <vector>
 
-#include "atoms/system.h"
-#include "observe/atom_value.h"
+#include "lib/atoms/system.h"
+#include "lib/observe/atom_value.h"
 
 namespace tessera {
 

@@ -1,5 +1,5 @@
 // One thread adds one atom, and one warp reads the sums.
-#include "observe/thermometer_kernels.h"
+#include "lib/observe/thermometer_kernels.h"
 
 namespace tessera {
 
@@ -68,9 +68,9 @@ void Thermometer::sum_rotation(Stream& stream) const {
   add_rotational_sums(stream, system_, temperature_.groups.turning, inner_.turning, sums_.data());
 }
 
-Accounts Thermometer::total_over_ranks(Stream& stream, Accounts virial) {
+Accumulators Thermometer::total_over_ranks(Stream& stream, Accumulators virial) {
   if (!system_.ranks.several()) return virial;
-  Account* sums = sums_.data();
+  Accumulator* sums = sums_.data();
   rank_sums_.total(stream, {{sums, 1}, {sums + 1, 1}, virial}, sums);
   return {sums + 2, min(virial.count, 1)};
 }
@@ -83,7 +83,7 @@ void Thermometer::measure(Stream& stream) {
 
 const KineticReading& Thermometer::read() {
   measure(system_.stream);
-  system_.publisher.publish(system_.stream, {reading_.to_host()});
+  system_.host_copier.copy(system_.stream, {reading_.to_host()});
   system_.stream.synchronize();
   return reading_.host();
 }

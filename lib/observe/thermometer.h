@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "force/rank_sums.h"
-#include "observe/bias.h"
-#include "observe/kinetic_sum.h"
+#include "lib/force/rank_sums.h"
+#include "lib/observe/bias.h"
+#include "lib/observe/kinetic_sum.h"
 
 namespace tessera {
 
@@ -44,7 +44,7 @@ class Thermometer {
     double stated_mass;
     // Inside and outside, with the count and the mass for energies. A drift does not split the
     // atoms, and has their momentum in the place of those outside.
-    Account* sums;
+    Accumulator* sums;
     Vec3d* drift;
   };
 
@@ -59,7 +59,7 @@ class Thermometer {
   // The part of that which a kernel that adds the atoms itself leaves to do.
   void sum_rotation(Stream& stream) const;
   // Between the two stages. A virial may go along, and the result says where that then is.
-  Accounts total_over_ranks(Stream& stream, Accounts virial = {});
+  Accumulators total_over_ranks(Stream& stream, Accumulators virial = {});
 
   // Both stages, which bring the bias's drift up to date.
   void measure(Stream& stream);
@@ -70,7 +70,7 @@ class Thermometer {
   System& system_;
   Temperature temperature_{};
   KineticGroups inner_{};
-  Buffer<Account> sums_;
+  Buffer<Accumulator> sums_;
   Buffer<Vec3d> drift_;
   Mirrored<KineticReading> reading_;
   RankSums rank_sums_;

@@ -1,9 +1,9 @@
 // The two stages of a thermometer, for kernels. All lanes of a warp call each together.
 #pragma once
 
-#include "force/add_sums.h"
-#include "integrate/moving_atoms.h"
-#include "observe/thermometer.h"
+#include "lib/atoms/moving_atoms.h"
+#include "lib/force/add_sums.h"
+#include "lib/observe/thermometer.h"
 
 namespace tessera {
 
@@ -77,9 +77,10 @@ TESSERA_DEVICE KineticReading read_kinetic(Thread thread, const Thermometer::Vie
 }
 
 // For one warp.
-TESSERA_DEVICE Tensor<double> total_virial(Thread thread, Accounts accounts) {
+TESSERA_DEVICE Tensor<double> total_virial(Thread thread, Accumulators accumulators) {
   Tensor<double> virial{};
-  for (int k = 0; k < accounts.count; ++k) virial += accounts.first[k].copy[thread.lane()].virial;
+  for (int k = 0; k < accumulators.count; ++k)
+    virial += accumulators.first[k].copy[thread.lane()].virial;
   return warp_sum(thread, virial);
 }
 

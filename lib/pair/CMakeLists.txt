@@ -6,7 +6,7 @@ function(tessera_pair_potential vdw coulomb)
   if(coulomb STREQUAL "None" AND NOT with_TILES)
     set(tiles false)
   endif()
-  list(TRANSFORM with_UNPARSED_ARGUMENTS REPLACE ".+" "#include \"pair/potentials/\\0\""
+  list(TRANSFORM with_UNPARSED_ARGUMENTS REPLACE ".+" "#include \"lib/pair/potentials/\\0\""
        OUTPUT_VARIABLE includes)
   list(JOIN includes "\n" includes)
   set(source ${CMAKE_CURRENT_BINARY_DIR}/${vdw}_${coulomb}.cu)

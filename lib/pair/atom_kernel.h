@@ -3,13 +3,13 @@
 // to.
 #pragma once
 
-#include "force/add_sums.h"
-#include "neighbor/atom_list.h"
-#include "pair/potential_view.h"
+#include "lib/force/add_sums.h"
+#include "lib/neighbor/atom_list.h"
+#include "lib/pair/potential_view.h"
 
 namespace tessera {
 
-template <class Potential, Tally tally>
+template <class Potential, TallyLevel tally>
 struct AtomPairs {
   using Real = typename Potential::Real;
   static constexpr int block_size = 128;
@@ -19,7 +19,7 @@ struct AtomPairs {
   bool has_weighted_pairs;
   Potential potential;
   AtomList::View list;
-  PairAtoms::View<Real> sites;
+  PairAtoms::View<Real> slots;
   Vec4<Real>* force;
   Outputs outputs;
 
@@ -34,9 +34,9 @@ struct AtomPairs {
     Totals total{};
     if (batches == 0) return total;
     NeighborBatch next = load(column);
-    const PairAtom<Real> own = load(sites.atoms + atom);
+    const PairAtom<Real> own = load(slots.atoms + atom);
     const Real charge = own.charge * potential.coulomb_constant;
-    const int row = general ? load(sites.info + atom).type * potential.types : 0;
+    const int row = general ? load(slots.info + atom).type * potential.types : 0;
 
 #pragma unroll 1
     for (int left = batches; left > 0; --left) {
@@ -45,16 +45,16 @@ struct AtomPairs {
       int type[batch];
 #pragma unroll
       for (int k = 0; k < batch; ++k) {
-        const std::uint32_t site = general ? neighbors.entry[k].site() : neighbors.entry[k].bits;
-        other[k] = load(sites.atoms + site);
-        type[k] = general && potential.types > 1 ? load(&sites.info[site].type) : 0;
+        const std::uint32_t slot = general ? neighbors.entry[k].slot() : neighbors.entry[k].bits;
+        other[k] = load(slots.atoms + slot);
+        type[k] = general && potential.types > 1 ? load(&slots.info[slot].type) : 0;
       }
       column += warp_size;
       if (left > 1) next = load(column);
 #pragma unroll
       for (int k = 0; k < batch; ++k) {
         const Neighbor neighbor = neighbors.entry[k];
-        const Vec3<Real> d = own.relative_to(other[k], sites.resolution);
+        const Vec3<Real> d = own.relative_to(other[k], slots.resolution);
         const bool filler = neighbor.bits == static_cast<std::uint32_t>(atom);
         const Real r_squared = filler ? square(potential.far) : norm_sq(d);
         const Real product = charge * other[k].charge;
@@ -62,8 +62,9 @@ struct AtomPairs {
             general ? potential.of_kind(neighbor.kind(), r_squared, row, type[k], product)
                     : potential.plain(r_squared, 0, 0, product);
         total.force += d * pair.force_over_r;
-        if constexpr (tally >= Tally::virial) total.sums.virial += outer(d, d * pair.force_over_r);
-        if constexpr (tally >= Tally::energy) {
+        if constexpr (tally >= TallyLevel::virial)
+          total.sums.virial += outer(d, d * pair.force_over_r);
+        if constexpr (tally >= TallyLevel::energy) {
           total.sums.energy += pair.vdw_energy;
           total.sums.coulomb_energy += pair.coulomb_energy;
         }
@@ -92,8 +93,9 @@ struct AtomPairs {
 
     const Sums<Real> half{total.sums.energy / 2, total.sums.coulomb_energy / 2,
                           total.sums.virial * Real{0.5}};
-    if constexpr (tally >= Tally::virial) add_sums(thread, outputs.account, half, outputs.scale);
-    if constexpr (tally == Tally::per_atom) {
+    if constexpr (tally >= TallyLevel::virial)
+      add_sums(thread, outputs.accumulator, half, outputs.scale);
+    if constexpr (tally == TallyLevel::per_atom) {
       if (atom < atoms) {
         add_atom_sums(outputs.atom_sums + atom, half.energy + half.coulomb_energy, half.virial,
                       outputs.scale);

@@ -9,7 +9,7 @@
 // sigma^12), so that float holds them in every unit system.
 #pragma once
 
-#include "runtime/intrinsics.h"
+#include "lib/runtime/intrinsics.h"
 
 namespace tessera {
 

@@ -1,11 +1,8 @@
-#include "pair/pair_term.h"
+#include "lib/pair/pair_term.h"
 
-#include <cstdlib>
-#include <string>
-
-#include "pair/tile_passes.h"
-#include "pair/water_pairs.h"
-#include "runtime/tuning.h"
+#include "lib/pair/tile_passes.h"
+#include "lib/pair/water_pairs.h"
+#include "lib/runtime/tuning.h"
 
 namespace tessera {
 namespace {
@@ -76,9 +73,7 @@ Track PairTerm::track() const { return passes() != nullptr ? passes()->track() :
 bool PairTerm::wants_tiles() const {
   if (passes() != nullptr) return true;
   if (host_list_ || (has_kernels() && kernels()->on_tiles() == nullptr)) return false;
-  // Lets the tests put a small system through both layouts.
-  if (const char* forced = std::getenv("TESSERA_LIST_LAYOUT"))
-    return std::string(forced) == "tiles";
+  if (system_.choices.tile_lists) return *system_.choices.tile_lists;
   return system_.density * system_.atoms.host_box().ball_volume(cutoff_) >=
          (system_.atoms.largest_charge() > 0 ? tuning::charged_tile_neighbors
                                              : tuning::tile_neighbors);

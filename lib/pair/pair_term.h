@@ -3,10 +3,10 @@
 #include <functional>
 #include <memory>
 
-#include "force/force_term.h"
-#include "neighbor/host_list.h"
-#include "pair/potential.h"
-#include "pair/self_energy.h"
+#include "lib/force/force_term.h"
+#include "lib/neighbor/host_list.h"
+#include "lib/pair/potential.h"
+#include "lib/pair/self_energy.h"
 
 namespace tessera {
 

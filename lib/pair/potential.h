@@ -3,10 +3,10 @@
 
 #include <vector>
 
-#include "force/force_term.h"
-#include "neighbor/atom_list.h"
-#include "neighbor/tile_list.h"
-#include "pair/evaluator.h"
+#include "lib/force/force_term.h"
+#include "lib/neighbor/atom_list.h"
+#include "lib/neighbor/tile_list.h"
+#include "lib/pair/evaluator.h"
 
 namespace tessera {
 

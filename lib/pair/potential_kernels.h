@@ -1,10 +1,10 @@
 // Compiles every kernel of one composed potential.
 #pragma once
 
-#include "pair/atom_kernel.h"
-#include "pair/stand_in_kernels.h"
-#include "pair/tile_kernel.h"
-#include "runtime/narrow.h"
+#include "lib/pair/atom_kernel.h"
+#include "lib/pair/stand_in_kernels.h"
+#include "lib/pair/tile_kernel.h"
+#include "lib/runtime/narrow.h"
 
 namespace tessera {
 
@@ -48,10 +48,10 @@ class PotentialKernels final : public PairKernels, public TileKernels, public St
     if constexpr (has_tile_kernels<Vdw, Coulomb>) {
       Request variant = outputs.request;
       variant.energy |= outputs.scale != 1;
-      with_tally<mixed ? Tally::none : Tally::virial>(variant, [&](auto tally) {
+      with_tally<mixed ? TallyLevel::none : TallyLevel::virial>(variant, [&](auto tally) {
         launch(stream, pieces,
                TilePairs<View, decltype(tally)::value>{
-                   view(weights, outputs), list, sites(stand_ins), forces(stand_ins), outputs});
+                   view(weights, outputs), list, slots(stand_ins), forces(stand_ins), outputs});
       });
     }
   }
@@ -59,11 +59,11 @@ class PotentialKernels final : public PairKernels, public TileKernels, public St
   void compute(Stream& stream, const AtomList& list, StandIns stand_ins,
                const SpecialWeights<double>& weights, const Outputs& outputs) const override {
     const AtomStore::View atoms = system_.atoms.view();
-    with_tally<mixed ? Tally::none : Tally::energy>(outputs.request, [&](auto tally) {
+    with_tally<mixed ? TallyLevel::none : TallyLevel::energy>(outputs.request, [&](auto tally) {
       launch_threads(stream, std::int64_t{atoms.count} * list.view().lanes(),
                      AtomPairs<View, decltype(tally)::value>{
                          atoms.count, system_.atoms.has_weighted_pairs(), view(weights, outputs),
-                         list.view(), sites(stand_ins), forces(stand_ins), outputs});
+                         list.view(), slots(stand_ins), forces(stand_ins), outputs});
     });
   }
 
@@ -73,17 +73,17 @@ class PotentialKernels final : public PairKernels, public TileKernels, public St
 
   // Takes the first variant from `least` on that will do. Double has fewer, to keep the build
   // short.
-  template <Tally least, class Launch>
+  template <TallyLevel least, class Launch>
   static void with_tally(Request request, Launch launch) {
-    if (tally_for(request) <= least) return launch(std::integral_constant<Tally, least>{});
-    if constexpr (least != Tally::per_atom) {
-      with_tally<static_cast<Tally>(static_cast<int>(least) + 1)>(request, launch);
+    if (tally_for(request) <= least) return launch(std::integral_constant<TallyLevel, least>{});
+    if constexpr (least != TallyLevel::per_atom) {
+      with_tally<static_cast<TallyLevel>(static_cast<int>(least) + 1)>(request, launch);
     }
   }
 
-  PairAtoms::View<Real> sites(StandIns stand_ins = {}) const {
-    PairAtoms::View<Real> view = system_.pair_atoms.view<Real>(system_.sites);
-    if (stand_ins.sites != nullptr) view.atoms = stand_ins.sites->data<Real>();
+  PairAtoms::View<Real> slots(StandIns stand_ins = {}) const {
+    PairAtoms::View<Real> view = system_.pair_atoms.view<Real>(system_.slots);
+    if (stand_ins.slots != nullptr) view.atoms = stand_ins.slots->data<Real>();
     return view;
   }
 
@@ -93,7 +93,7 @@ class PotentialKernels final : public PairKernels, public TileKernels, public St
   }
 
   View view(const SpecialWeights<double>& weights, const Outputs& outputs) const {
-    const double period = sites().resolution * 0x1p32;
+    const double period = slots().resolution * 0x1p32;
     return {types_,
             coulomb_constant_,
             vdw_,

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "pair/potential.h"
-#include "runtime/kernel.h"
+#include "lib/pair/potential.h"
+#include "lib/runtime/kernel.h"
 
 namespace tessera {
 
@@ -35,7 +35,7 @@ struct PotentialView {
   const VdwCoefficients* vdw_coefficients;
   const CoulombCoefficients* coulomb_coefficients;
   SpecialWeights<Real> weights;
-  Real far;          // beyond every cutoff, and beyond every listed site
+  Real far;          // beyond every cutoff, and beyond every listed slot
   Real closest;      // keeps 1 / r finite for a special pair at zero distance
   Real force_scale;  // Outputs::scale, narrowed on the host so that it takes no register
 

@@ -1,7 +1,7 @@
 // One thread takes one atom. A warp adds its energies together.
-#include "pair/self_energy.h"
+#include "lib/pair/self_energy.h"
 
-#include "force/add_sums.h"
+#include "lib/force/add_sums.h"
 
 namespace tessera {
 namespace {
@@ -23,7 +23,7 @@ struct AddSelfEnergies {
         atomic_add(&outputs.atom_sums[atom].energy, sums.coulomb_energy * outputs.scale);
       }
     }
-    add_sums(thread, outputs.account, sums, outputs.scale);
+    add_sums(thread, outputs.accumulator, sums, outputs.scale);
   }
 };
 

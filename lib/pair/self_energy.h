@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "force/force_term.h"
+#include "lib/force/force_term.h"
 
 namespace tessera {
 

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "pair/potential.h"
+#include "lib/pair/potential.h"
 
 namespace tessera {
 
-// What a pair kernel reads for each site, and adds to for each atom. Null for the system's own.
+// What a pair kernel reads for each slot, and adds to for each atom. Null for the system's own.
 struct StandIns {
-  const RealBuffer<PairAtom>* sites = nullptr;
+  const RealBuffer<PairAtom>* slots = nullptr;
   const RealBuffer<Vec4>* forces = nullptr;
 };
 

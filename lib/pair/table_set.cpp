@@ -1,6 +1,6 @@
-#include "pair/table_set.h"
+#include "lib/pair/table_set.h"
 
-#include "runtime/narrow.h"
+#include "lib/runtime/narrow.h"
 
 namespace tessera {
 
@@ -18,7 +18,7 @@ void append(const std::vector<Cubic<double>>& rows, int spare, std::vector<Cubic
 
 TableSet::TableSet(System& system, const std::vector<TableCubics>& tables, bool by_bits)
     : by_bits_(by_bits),
-      halt_(system.halt.data()),
+      interrupt_(system.interrupt.data()),
       cubics_(system.device, "pair tables", system.precision) {
   std::vector<Cubic<double>> cubics(Tabulated<double>::empty_row + 1);
   std::vector<Cubic<double>> energies = cubics;

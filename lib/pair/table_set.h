@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "atoms/system.h"
-#include "pair/potentials/tabulated.h"
+#include "lib/atoms/system.h"
+#include "lib/pair/potentials/tabulated.h"
 
 namespace tessera {
 
@@ -20,14 +20,14 @@ class TableSet {
   // Blocks.
   TableSet(System& system, const std::vector<TableCubics>& tables, bool by_bits);
 
-  Tabulated<double> evaluator() const { return {rows_, by_bits_, halt_}; }
+  Tabulated<double> evaluator() const { return {rows_, by_bits_, interrupt_}; }
   const Tabulated<double>::Coefficients& coefficients(int table) const {
     return coefficients_[table];
   }
 
  private:
   bool by_bits_;
-  Halt* halt_;
+  Interrupt* interrupt_;
   RealBuffer<Cubic> cubics_;
   TableRows rows_{};
   std::vector<Tabulated<double>::Coefficients> coefficients_;

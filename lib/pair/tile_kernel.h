@@ -1,15 +1,15 @@
 // The pair kernel on tile lists. A block is one warp and takes one piece of a cluster's list. For
-// each tile a lane holds one site and loops over the cluster's 8 atoms, so the loop has no shuffle:
-// the site's force leaves in one atomic, and the cluster's forces are summed once, at the end.
+// each tile a lane holds one slot and loops over the cluster's 8 atoms, so the loop has no shuffle:
+// the slot's force leaves in one atomic, and the cluster's forces are summed once, at the end.
 //
 // Coordinates are relative to an atom of the cluster. They are small, so the virial can be summed
-// over atoms and sites instead of pairs without losing digits.
+// over atoms and slots instead of pairs without losing digits.
 #pragma once
 
-#include "force/add_sums.h"
-#include "neighbor/tile_list.h"
-#include "pair/potential_view.h"
-#include "pair/tile_pruning.h"
+#include "lib/force/add_sums.h"
+#include "lib/neighbor/tile_list.h"
+#include "lib/pair/potential_view.h"
+#include "lib/pair/tile_pruning.h"
 
 namespace tessera {
 
@@ -23,13 +23,13 @@ struct AtomShare {
   }
 };
 
-template <class Potential, Tally tally>
+template <class Potential, TallyLevel tally>
 struct TilePairs {
   using Real = typename Potential::Real;
   static constexpr int block_size = warp_size;
   // In float, 128 registers hold the 24 force sums and let the eight pairs overlap without spills.
   static constexpr int resident_blocks =
-      tally == Tally::per_atom ? 8 : (std::is_same_v<Real, float> ? 16 : 12);
+      tally == TallyLevel::per_atom ? 8 : (std::is_same_v<Real, float> ? 16 : 12);
 
   struct Shared {
     Vec4<Real> atom[cluster_size];  // position, and charge times the Coulomb constant
@@ -42,64 +42,64 @@ struct TilePairs {
     Sums<Real> sums;
   };
 
-  struct Site {
+  struct Slot {
     int index;
     PairAtom<Real> atom;
-    SiteInfo info;
+    SlotInfo info;
   };
 
   Potential potential;
   TileList::View list;
-  PairAtoms::View<Real> sites;
+  PairAtoms::View<Real> slots;
   Vec4<Real>* force;
   Outputs outputs;
 
   // The kernels of plain steps are spared the factor of a scaled hybrid.
   TESSERA_DEVICE Vec3<Real> scaled(Vec3<Real> push) const {
-    return tally >= Tally::energy ? push * potential.force_scale : push;
+    return tally >= TallyLevel::energy ? push * potential.force_scale : push;
   }
 
-  TESSERA_DEVICE Site fetch(int index) const {
+  TESSERA_DEVICE Slot fetch(int index) const {
     const int valid = max(index, 0);
-    return {index, load(sites.atoms + valid), load(sites.info + valid)};
+    return {index, load(slots.atoms + valid), load(slots.info + valid)};
   }
 
   template <bool masked>
   TESSERA_DEVICE void add_tile(const Shared& cluster, const PairAtom<Real>& anchor,
-                               const Site& site, std::uint32_t mask, Accumulators& total) const {
-    Vec3<Real> position = site.atom.relative_to(anchor, sites.resolution);
-    if (site.index == no_site) position.x = -potential.far;
+                               const Slot& slot, std::uint32_t mask, Accumulators& total) const {
+    Vec3<Real> position = slot.atom.relative_to(anchor, slots.resolution);
+    if (slot.index == no_slot) position.x = -potential.far;
 
-    Vec3<Real> site_force{};
-    AtomShare<Real> site_share{};
+    Vec3<Real> slot_force{};
+    AtomShare<Real> slot_share{};
 #pragma unroll
     for (int k = 0; k < cluster_size; ++k) {
       const Vec4<Real> atom = cluster.atom[k];
       const Vec3<Real> d = atom.xyz - position;
-      const Real charge_product = atom.w * site.atom.charge;
+      const Real charge_product = atom.w * slot.atom.charge;
       const PairResult<Real> pair =
-          masked ? potential.of_kind(pair_kind(mask, k), norm_sq(d), cluster.row[k], site.info.type,
+          masked ? potential.of_kind(pair_kind(mask, k), norm_sq(d), cluster.row[k], slot.info.type,
                                      charge_product)
-                 : potential.plain(norm_sq(d), cluster.row[k], site.info.type, charge_product);
+                 : potential.plain(norm_sq(d), cluster.row[k], slot.info.type, charge_product);
       total.force[k] += d * pair.force_over_r;
-      site_force += d * -pair.force_over_r;
-      if constexpr (tally >= Tally::energy) {
+      slot_force += d * -pair.force_over_r;
+      if constexpr (tally >= TallyLevel::energy) {
         total.sums.energy += pair.vdw_energy;
         total.sums.coulomb_energy += pair.coulomb_energy;
       }
-      if constexpr (tally == Tally::per_atom) {
+      if constexpr (tally == TallyLevel::per_atom) {
         const AtomShare<Real> half{(pair.vdw_energy + pair.coulomb_energy) / 2,
                                    outer(d, d * (pair.force_over_r / 2))};
         total.share[k] = total.share[k] + half;
-        site_share = site_share + half;
+        slot_share = slot_share + half;
       }
     }
 
-    if constexpr (tally >= Tally::virial) total.sums.virial += outer(position, site_force);
-    if (site.index == no_site) return;
-    atomic_add(force + site.info.source, scaled(site_force));
-    if constexpr (tally == Tally::per_atom) {
-      add_atom_sums(outputs.atom_sums + site.info.source, site_share.energy, site_share.virial,
+    if constexpr (tally >= TallyLevel::virial) total.sums.virial += outer(position, slot_force);
+    if (slot.index == no_slot) return;
+    atomic_add(force + slot.info.source, scaled(slot_force));
+    if constexpr (tally == TallyLevel::per_atom) {
+      add_atom_sums(outputs.atom_sums + slot.info.source, slot_share.energy, slot_share.virial,
                     outputs.scale);
     }
   }
@@ -109,32 +109,32 @@ struct TilePairs {
     if (work.tiles == 0 || !outputs.covers(work.near_ghosts)) return;
     const int lane = thread.lane();
     const int member = lane % cluster_size;
-    const int* entries = list.sites + static_cast<std::size_t>(work.first_tile) * tile_size + lane;
+    const int* entries = list.slots + static_cast<std::size_t>(work.first_tile) * tile_size + lane;
     const auto entry = [&](int tile) {
       return load(entries + min(tile, work.tiles - 1) * tile_size);
     };
     const int first_entry = entry(0);
     int next_entry = entry(1);
 
-    const Site own = fetch(work.first_atom + min<int>(member, work.atoms - 1));
-    const int tiles = unpruned_tiles(thread, list, sites, work, own.index);
+    const Slot own = fetch(work.first_atom + min<int>(member, work.atoms - 1));
+    const int tiles = unpruned_tiles(thread, list, slots, work, own.index);
     if (tiles == 0) return;
-    Site site = fetch(first_entry);
+    Slot slot = fetch(first_entry);
     const PairAtom<Real> anchor = thread.shuffle(own.atom, cluster_size / 2);
     if (lane < cluster_size) {
-      Vec3<Real> position = own.atom.relative_to(anchor, sites.resolution);
+      Vec3<Real> position = own.atom.relative_to(anchor, slots.resolution);
       if (member >= work.atoms) position.x = potential.far;
       cluster.atom[member] = {position, own.atom.charge * potential.coulomb_constant};
       cluster.row[member] = own.info.type * potential.types;
     }
     thread.sync_warp();
 
-    // The next tile's sites, and the indices of the one after, load while this one is computed.
+    // The next tile's slots, and the indices of the one after, load while this one is computed.
     Accumulators total{};
     int tile = 0;
     const auto advance = [&] {
-      const Site current = site;
-      site = fetch(next_entry);
+      const Slot current = slot;
+      slot = fetch(next_entry);
       next_entry = entry(tile + 2);
       return current;
     };
@@ -155,9 +155,9 @@ struct TilePairs {
       atomic_add(force + work.first_atom + summed, scaled(atom_force));
       total.sums.virial += outer(cluster.atom[summed].xyz, atom_force);
     }
-    if constexpr (tally >= Tally::virial)
-      add_sums(thread, outputs.account, total.sums, outputs.scale);
-    if constexpr (tally == Tally::per_atom) {
+    if constexpr (tally >= TallyLevel::virial)
+      add_sums(thread, outputs.accumulator, total.sums, outputs.scale);
+    if constexpr (tally == TallyLevel::per_atom) {
       const AtomShare<Real> share = warp_sum_each(thread, total.share);
       if (writes) {
         add_atom_sums(outputs.atom_sums + work.first_atom + summed, share.energy, share.virial,

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "pair/potential.h"
-#include "runtime/error.h"
+#include "lib/pair/potential.h"
+#include "lib/runtime/error.h"
 
 namespace tessera {
 

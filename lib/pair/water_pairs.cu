@@ -1,7 +1,7 @@
 // One thread places the charge of one site.
-#include "pair/water_pairs.h"
+#include "lib/pair/water_pairs.h"
 
-#include "runtime/kernel.h"
+#include "lib/runtime/kernel.h"
 
 namespace tessera {
 
@@ -10,17 +10,17 @@ namespace {
 template <class Real>
 struct PlaceCharges {
   AtomStore::View atoms;
-  PairAtoms::View<Real> sites;
+  PairAtoms::View<Real> slots;
   WaterSites::View water;
   double steps_per_length;
   PairAtom<Real>* charges;
   Vec4<Real>* forces;
 
-  TESSERA_DEVICE void operator()(int site) const {
-    if (site < atoms.count + atoms.guests) forces[site] = {};
-    if (site >= atoms.count + sites.state->ghosts) return;
-    PairAtom<Real> charge = load(sites.atoms + site);
-    const Vec3d offset = water.offset(atoms, load(&sites.info[site].source));
+  TESSERA_DEVICE void operator()(int slot) const {
+    if (slot < atoms.count + atoms.remotes) forces[slot] = {};
+    if (slot >= atoms.count + slots.state->ghosts) return;
+    PairAtom<Real> charge = load(slots.atoms + slot);
+    const Vec3d offset = water.offset(atoms, load(&slots.info[slot].source));
     if constexpr (std::is_same_v<Real, double>) {
       charge.position += offset;
     } else {
@@ -29,7 +29,7 @@ struct PlaceCharges {
                                      round_to_int64(steps.z)};
       charge.position += fixed.as<std::uint32_t>();
     }
-    charges[site] = charge;
+    charges[slot] = charge;
   }
 };
 
@@ -37,7 +37,7 @@ const StandInKernels& with_stand_ins(const PairKernels& kernels) {
   return dynamic_cast<const StandInKernels&>(kernels);
 }
 
-// A hydrogen may be a guest, so no pair is ready before the ghosts are.
+// A hydrogen may be a remote atom, so no pair is ready before the ghosts are.
 Outputs all_at_once(Outputs outputs) {
   outputs.part = Part::whole;
   return outputs;
@@ -95,22 +95,22 @@ std::unique_ptr<PairKernels> WaterPairs::compose(std::unique_ptr<PairKernels> vd
 
 void WaterPairs::reserve(const TileList* tiles) {
   water_.reserve();
-  charges_.reserve(system_.sites.capacity());
+  charges_.reserve(system_.slots.capacity());
   if (tiles != nullptr && has_vdw_) without_hydrogens_.reserve(*tiles);
 }
 
 void WaterPairs::rebuild(Stream& stream, const TileList* tiles, double cutoff) {
-  water_.rebuild(stream, cutoff + system_.sites.ranges().skin);
+  water_.rebuild(stream, cutoff + system_.slots.ranges().skin);
   if (tiles != nullptr && has_vdw_) without_hydrogens_.rebuild(stream, *tiles, model().hydrogen);
 }
 
 StandIns WaterPairs::place_charges(Stream& stream) const {
   with_real(system_.precision, [&](auto zero) {
     using Real = decltype(zero);
-    const PairAtoms::View<Real> sites = system_.pair_atoms.view<Real>(system_.sites);
-    // There is room for more ghosts than there are guests.
-    for_each(stream, system_.sites.capacity(),
-             PlaceCharges<Real>{system_.atoms.view(), sites, water_.view(), 1.0 / sites.resolution,
+    const PairAtoms::View<Real> slots = system_.pair_atoms.view<Real>(system_.slots);
+    // There is room for more ghosts than there are remote atoms.
+    for_each(stream, system_.slots.capacity(),
+             PlaceCharges<Real>{system_.atoms.view(), slots, water_.view(), 1.0 / slots.resolution,
                                 charges_.data<Real>(), water_.forces().data<Real>()});
   });
   return {&charges_, &water_.forces()};

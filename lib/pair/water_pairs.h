@@ -5,9 +5,9 @@
 
 #include <memory>
 
-#include "force/water_sites.h"
-#include "neighbor/thinned_tiles.h"
-#include "pair/stand_in_kernels.h"
+#include "lib/force/water_sites.h"
+#include "lib/neighbor/thinned_tiles.h"
+#include "lib/pair/stand_in_kernels.h"
 
 namespace tessera {
 

@@ -1,10 +1,10 @@
-#include "ranks/transfer.h"
+#include "lib/ranks/transfer.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "runtime/copies.h"
-#include "runtime/vec.h"
+#include "lib/runtime/copies.h"
+#include "lib/runtime/vec.h"
 
 namespace tessera {
 
@@ -19,7 +19,7 @@ Shares reversed(Shares shares) {
   return shares;
 }
 
-Transfer::Transfer(Device& device, Ranks& ranks, const std::string& name)
+Transfer::Transfer(Device& device, Communicator& ranks, const std::string& name)
     : device_(device),
       ranks_(ranks),
       name_(name),
@@ -105,7 +105,7 @@ const std::byte* Transfer::open(int peer, const Address& address) {
 const std::byte* Transfer::end_round(Stream& stream) {
   if (legs_.empty()) return nullptr;
   wait_for_post();
-  std::vector<Ranks::Message> sends, receives;
+  std::vector<Communicator::Message> sends, receives;
   for (Leg& leg : legs_) {
     if (leg.peer == ranks_.me()) continue;
     if (leg.path == Path::same_gpu) {

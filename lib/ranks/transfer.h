@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "ranks/ranks.h"
-#include "runtime/buffer.h"
-#include "runtime/shared_memory.h"
+#include "lib/ranks/communicator.h"
+#include "lib/runtime/buffer.h"
+#include "lib/runtime/shared_memory.h"
 
 namespace tessera {
 
@@ -31,7 +31,7 @@ Shares reversed(Shares shares);
 // one's only if all ranks have met with idle devices in between.
 class Transfer {
  public:
-  Transfer(Device& device, Ranks& ranks, const std::string& name);
+  Transfer(Device& device, Communicator& ranks, const std::string& name);
 
   template <class Item>
   Item* outgoing(const Shares& shares, int values_per_item = 1) {
@@ -76,7 +76,7 @@ class Transfer {
   void copy_staged(Stream& stream, Span Leg::*span, std::byte* to, const std::byte* from) const;
 
   Device& device_;
-  Ranks& ranks_;
+  Communicator& ranks_;
   std::string name_;
   std::vector<Leg> legs_;
   std::byte* outgoing_ = nullptr;

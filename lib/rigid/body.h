@@ -1,7 +1,7 @@
 #pragma once
 
-#include "atoms/box.h"
-#include "atoms/rotor.h"
+#include "lib/atoms/box.h"
+#include "lib/atoms/rotor.h"
 
 namespace tessera {
 

@@ -1,9 +1,9 @@
 // One warp totals the sums. Its first three lanes then advance a chain each, and the first the box.
 // The operator splitting is the CPU's, so that the trajectories agree.
-#include "rigid/body_nose_hoover.h"
+#include "lib/rigid/body_nose_hoover.h"
 
-#include "atoms/raise_halt.h"
-#include "force/add_sums.h"
+#include "lib/atoms/raise_interrupt.h"
+#include "lib/force/add_sums.h"
 
 namespace tessera {
 namespace {
@@ -31,20 +31,20 @@ TESSERA_HOST_DEVICE BodyGains gains_of(const State& state) {
   return gains;
 }
 
-TESSERA_DEVICE Sums<double> take_total(Thread thread, Account* account) {
-  const Sums<double> total = warp_total(thread, *account);
-  account->copy[thread.lane()] = {};
+TESSERA_DEVICE Sums<double> take_total(Thread thread, Accumulator* accumulator) {
+  const Sums<double> total = warp_total(thread, *accumulator);
+  accumulator->copy[thread.lane()] = {};
   return total;
 }
 
 struct AdvanceChainsAndBox {
   static constexpr int block_size = warp_size;
   State* state;
-  Account* kinetic;
+  Accumulator* kinetic;
   BodyGains* gains;
   Dilation* dilation;
   Box* box;
-  const Journal* journal;
+  const StepLog* step_log;
 
   // A whole step. A link's damping is the same on the way down and up, so only the way down waits
   // for exponentials.
@@ -130,7 +130,7 @@ struct AdvanceChainsAndBox {
   TESSERA_DEVICE void operator()(Thread thread) const {
     const Sums<double> sums = take_total(thread, kinetic);
     const double target = state->has_thermostat()
-                              ? state->ramp.between(state->start, state->stop, journal->step)
+                              ? state->ramp.between(state->start, state->stop, step_log->step)
                               : state->target;
     const int lane = thread.lane();
     if (lane < State::chain_count) {
@@ -148,12 +148,12 @@ struct AdvanceChainsAndBox {
 struct KickBox {
   static constexpr int block_size = warp_size;
   State* state;
-  Account* kinetic;
-  Accounts accounts;
+  Accumulator* kinetic;
+  Accumulators accumulators;
   BodyGains* gains;
   const Box* box;
-  const Journal* journal;
-  Halt* halt;
+  const StepLog* step_log;
+  Interrupt* interrupt;
 
   TESSERA_DEVICE Vec3d pressure_times_volume(const Tensor<double>& mass_velocity_sq,
                                              const Tensor<double>& virial) const {
@@ -177,7 +177,8 @@ struct KickBox {
 
   TESSERA_DEVICE void operator()(Thread thread) const {
     Tensor<double> virial{};
-    for (int k = 0; k < accounts.count; ++k) virial += accounts.first[k].copy[thread.lane()].virial;
+    for (int k = 0; k < accumulators.count; ++k)
+      virial += accumulators.first[k].copy[thread.lane()].virial;
     virial = warp_sum(thread, virial);
     const Sums<double> sums = take_total(thread, kinetic);
     if (thread.lane() != 0) return;
@@ -186,7 +187,7 @@ struct KickBox {
     double hydrostatic = 0;
     for (int axis = 0; axis < 3; ++axis) {
       if (!b.controls[axis]) continue;
-      b.target[axis] = state->ramp.between(b.start[axis], b.stop[axis], journal->step);
+      b.target[axis] = state->ramp.between(b.start[axis], b.stop[axis], step_log->step);
       hydrostatic += b.target[axis] / state->controlled_axes();
     }
     const int freedoms = state->freedoms[0] + state->freedoms[1];
@@ -204,7 +205,7 @@ struct KickBox {
       b.strain_rate[axis] = (b.strain_rate[axis] + time * force / b.mass[axis]) * damping;
       b.mtk_rate += b.strain_rate[axis] / freedoms;
     }
-    if (!std::isfinite(b.mtk_rate)) raise_halt(halt, HaltCause::non_finite_pressure);
+    if (!std::isfinite(b.mtk_rate)) raise_interrupt(interrupt, InterruptCause::non_finite_pressure);
     *gains = gains_of(*state);
   }
 };
@@ -230,17 +231,17 @@ void BodyNoseHoover::advance_chains_and_box(Stream& stream) {
   rank_sums_.total(stream, kinetic());
   launch(stream, 1,
          AdvanceChainsAndBox{state_.data(), kinetic(), gains_.data(), dilation_.data(),
-                             system_.atoms.view().box, system_.journal.data()});
+                             system_.atoms.view().box, system_.step_log.data()});
 }
 
-void BodyNoseHoover::kick_box(Stream& stream, Accounts virial) {
+void BodyNoseHoover::kick_box(Stream& stream, Accumulators virial) {
   if (system_.ranks.several()) {
     rank_sums_.total(stream, {{kinetic(), 1}, virial}, sums_.data());
     virial = {sums_.data() + 1, 1};
   }
   launch(stream, 1,
          KickBox{state_.data(), kinetic(), virial, gains_.data(), system_.atoms.view().box,
-                 system_.journal.data(), system_.halt.data()});
+                 system_.step_log.data(), system_.interrupt.data()});
 }
 
 }  // namespace tessera

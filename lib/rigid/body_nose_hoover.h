@@ -1,8 +1,8 @@
 // The thermostats and the barostat of rigid bodies (Kamberaj, Low and Neal, 2005).
 #pragma once
 
-#include "integrate/nose_hoover_state.h"
-#include "integrate/step_action.h"
+#include "lib/actions/step_action.h"
+#include "lib/integrators/nose_hoover_state.h"
 
 namespace tessera {
 
@@ -78,10 +78,10 @@ class BodyNoseHoover {
   const Dilation* dilation() const { return dilation_.data(); }
   // The two energies are for twice the bodies' kinetic energy, of translation and of rotation, and
   // the tensor for the atoms' m v v. Each of the next two calls reads it and clears it.
-  Account* kinetic() const { return sums_.data(); }
+  Accumulator* kinetic() const { return sums_.data(); }
 
   void advance_chains_and_box(Stream& stream);
-  void kick_box(Stream& stream, Accounts virial);
+  void kick_box(Stream& stream, Accumulators virial);
 
  private:
   System& system_;
@@ -89,7 +89,7 @@ class BodyNoseHoover {
   Mirrored<BodyNoseHooverState> state_;
   Buffer<BodyGains> gains_;
   Buffer<Dilation> dilation_;
-  Buffer<Account> sums_;  // on several ranks the total virial follows the kinetic sums
+  Buffer<Accumulator> sums_;  // on several ranks the total virial follows the kinetic sums
   RankSums rank_sums_;
 };
 

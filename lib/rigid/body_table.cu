@@ -1,10 +1,10 @@
 // One thread takes one atom or one body. Where bodies are large, a warp sums its atoms' forces and
 // torques body by body before it adds them.
-#include "rigid/body_table.h"
+#include "lib/rigid/body_table.h"
 
-#include "atoms/raise_halt.h"
-#include "atoms/route_kernels.h"
-#include "integrate/moving_atoms.h"
+#include "lib/atoms/moving_atoms.h"
+#include "lib/atoms/raise_interrupt.h"
+#include "lib/atoms/route_kernels.h"
 
 namespace tessera {
 namespace {
@@ -44,20 +44,21 @@ struct FindBodies {
   AtomStore::View atoms;
   const double* memberships;
   bool owned;
-  Directory::View directory;
+  IdMap::View id_map;
   Owners owners;
-  unsigned* guest_uses;
+  unsigned* remote_uses;
   Member* members;
-  Halt* halt;
+  Interrupt* interrupt;
 
   TESSERA_DEVICE int body_with(int key) const {
     if (key == 0 || !owned) return key - 1;
-    const int owner = directory.find(key);
-    if (owner == Directory::absent) {
-      raise_halt(halt, HaltCause::missing_partner, key);
+    const int owner = id_map.find(key);
+    if (owner == IdMap::absent) {
+      raise_interrupt(interrupt, InterruptCause::missing_partner, key);
       return Member::none;
     }
-    if (owner >= atoms.count) atomic_or(guest_uses + (owner - atoms.count), guest_use::constraints);
+    if (owner >= atoms.count)
+      atomic_or(remote_uses + (owner - atoms.count), remote_use::constraints);
     return owners.body_of(owner);
   }
 
@@ -179,8 +180,8 @@ struct PoseField {
     const int body = owners.body_of(host);
     return body != Member::none ? bodies[body].pose : Pose{};
   }
-  TESSERA_DEVICE void write(int guest, const Pose& pose) const {
-    bodies[owners.body_of(guest)].pose = pose;
+  TESSERA_DEVICE void write(int remote, const Pose& pose) const {
+    bodies[owners.body_of(remote)].pose = pose;
   }
 };
 
@@ -189,8 +190,8 @@ struct LoadField {
   Wrench* loads;
   Owners owners;
 
-  TESSERA_DEVICE Wrench read(int guest) const {
-    Wrench& stored = loads[owners.body_of(guest)];
+  TESSERA_DEVICE Wrench read(int remote) const {
+    Wrench& stored = loads[owners.body_of(remote)];
     const Wrench share = stored;
     stored = {};
     return share;
@@ -230,7 +231,7 @@ void BodyTable::load(const Source& source) {
   count_ = 0;
   append_staged(source.stage_bodies(0));
   large_ = members / atoms_in_large_body >= count_;
-  // The first step moves the atoms before it rebuilds. Several ranks may have no guests yet.
+  // The first step moves the atoms before it rebuilds. Several ranks may have no remote atoms yet.
   members_current_ = false;
   if (system_.ranks.several()) return;
   reserve();
@@ -289,12 +290,12 @@ std::vector<Vec3d> BodyTable::download_spins() {
 
 void BodyTable::reserve() {
   const AtomStore& atoms = system_.atoms;
-  const int places = count_ + (owned() ? atoms.view().guests : 0);
+  const int places = count_ + (owned() ? atoms.view().remotes : 0);
   members_.reserve(atoms.count());
   bodies_.grow(system_.stream, places);
   loads_.reserve(places);
   loads_.zero(system_.stream, places);
-  if (owned()) system_.directory.update(system_.stream, atoms);
+  if (owned()) system_.id_map.update(system_.stream, atoms);
 }
 
 void BodyTable::rebuild(Stream& stream) {
@@ -304,11 +305,11 @@ void BodyTable::rebuild(Stream& stream) {
              FindBodies{atoms.view(),
                         memberships_.data(),
                         owned(),
-                        system_.directory.view(),
+                        system_.id_map.view(),
                         {atoms.count(), count_, body_of_owner_.data()},
                         system_.halo.view().uses,
                         members_.data(),
-                        system_.halt.data()});
+                        system_.interrupt.data()});
   });
   members_current_ = true;
   poses_shared_ = false;
@@ -325,7 +326,7 @@ void BodyTable::share_poses(Stream& stream) {
   }
   poses_shared_ = true;
   if (!owned()) return;
-  travel(stream, system_.halo.constraint_route(), Route::Direction::to_guests,
+  travel(stream, system_.halo.constraint_route(), Route::Direction::to_remotes,
          PoseField{bodies_.data(), {system_.atoms.count(), count_, body_of_owner_.data()}});
 }
 

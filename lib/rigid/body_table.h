@@ -3,8 +3,8 @@
 #include <functional>
 #include <vector>
 
-#include "atoms/carried_values.h"
-#include "rigid/body.h"
+#include "lib/atoms/carried_values.h"
+#include "lib/rigid/body.h"
 
 namespace tessera {
 
@@ -13,7 +13,8 @@ namespace tessera {
 class BodyTable {
  public:
   enum class Sharing {
-    // A body lives with one of its atoms. Other ranks get its pose where that atom is their guest.
+    // A body lives with one of its atoms. Other ranks get its pose where that atom is their remote
+    // atom.
     by_owner,
     // Every rank moves every body.
     replicated,
@@ -34,7 +35,7 @@ class BodyTable {
 
   struct View {
     int count;
-    RigidBody* bodies;      // a place for each guest follows
+    RigidBody* bodies;      // a place for each remote atom follows
     Wrench* loads;          // likewise; whoever reads one clears it
     const Member* members;  // in store order
   };

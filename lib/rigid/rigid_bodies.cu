@@ -1,11 +1,11 @@
 // Each half of a step is a kernel with one thread a body, and then one with one thread an atom. A
 // warp adds its sums with one atomic instruction.
-#include "rigid/rigid_bodies.h"
+#include "lib/rigid/rigid_bodies.h"
 
-#include "force/add_sums.h"
-#include "integrate/free_rotation.h"
-#include "integrate/moving_atoms.h"
-#include "runtime/random.h"
+#include "lib/atoms/moving_atoms.h"
+#include "lib/force/add_sums.h"
+#include "lib/integrators/free_rotation.h"
+#include "lib/runtime/random.h"
 
 namespace tessera {
 namespace {
@@ -18,7 +18,7 @@ struct MovingBodies : BodyTable::View {
   bool splits;
   const BodyGains* gains;
   const Box* box;
-  Account* kinetic;  // null if nothing reads it
+  Accumulator* kinetic;  // null if nothing reads it
 
   TESSERA_DEVICE void kick(RigidBody& body) const {
     const auto [force, torque] = body.acting(body.load);
@@ -40,11 +40,11 @@ struct MovingBodies : BodyTable::View {
 struct KickAndMoveBodies {
   static constexpr int block_size = body_block_size;
   MovingBodies table;
-  Account* first_virial;
+  Accumulator* first_virial;
 
   TESSERA_DEVICE void operator()(Thread thread) const {
     const int index = thread.global_index();
-    if (index < Account::copies) first_virial->copy[index] = {};
+    if (index < Accumulator::copies) first_virial->copy[index] = {};
     Sums<double> sums{};
     if (index < table.count) {
       RigidBody body = table.bodies[index];
@@ -70,11 +70,11 @@ struct KickAndMoveBodies {
 struct Bath {
   BodyLangevin settings;
   Ramp ramp;
-  const Journal* journal;
+  const StepLog* step_log;
   Wrench* loads;
 
   TESSERA_DEVICE Wrench load_on(const RigidBody& body) const {
-    const std::int64_t step = load(&journal->step);
+    const std::int64_t step = load(&step_log->step);
     const double noise_sq = settings.noise_sq * ramp.between(settings.start, settings.stop, step);
     const auto push = [&](std::uint32_t draw, Vec3d inertia, Vec3d velocity) {
       const RandomWords words =
@@ -138,7 +138,7 @@ struct MeasureKinetic {
   static constexpr int block_size = body_block_size;
   BodyTable::View table;
   double least_inertia;
-  Account* sum;
+  Accumulator* sum;
 
   TESSERA_DEVICE void operator()(Thread thread) const {
     const int index = thread.global_index();
@@ -161,7 +161,7 @@ struct Following {
   BodyTable::View table;
   double half_kick;
   Request request;
-  Account* first_virial;
+  Accumulator* first_virial;
   Tensor<double>* first_atom_virials;
 
   struct Motion {
@@ -237,7 +237,7 @@ struct SetVelocities {
   MovingAtoms<Real> atoms;
   Following following;
   Outputs outputs;
-  Account* kinetic;  // null without a barostat
+  Accumulator* kinetic;  // null without a barostat
   int temperature_group;
 
   TESSERA_DEVICE Tensor<double> set_velocity(int atom) const {
@@ -265,8 +265,8 @@ struct SetVelocities {
       }
     }
     if (following.request.virial) {
-      if (atom < Account::copies) sums += following.first_virial->copy[atom];
-      add_sums(thread, outputs.account, sums);
+      if (atom < Accumulator::copies) sums += following.first_virial->copy[atom];
+      add_sums(thread, outputs.accumulator, sums);
     }
     if (kinetic == nullptr) return;
     sums = {};
@@ -279,8 +279,8 @@ struct SetVelocities {
 
 // The change starts as minus the last step's virial, and then gains the next first half.
 struct CombineVirials {
-  const Account* from;
-  Account* to;
+  const Accumulator* from;
+  Accumulator* to;
   bool starts;
 
   TESSERA_DEVICE void operator()(int copy) const {
@@ -291,7 +291,7 @@ struct CombineVirials {
 
 struct AddToHeldVirial {
   static constexpr int block_size = warp_size;
-  const Account* change;
+  const Accumulator* change;
   Tensor<double>* held;
 
   TESSERA_DEVICE void operator()(Thread thread) const {
@@ -335,14 +335,14 @@ void RigidBodies::serve_barostats(std::vector<Tensor<double>*> held_virials,
                                   const Tensor<double>& last) {
   held_virials_ = std::move(held_virials);
   if (!settings_.tallies_virial) held_virials_.clear();
-  Account negated{};
+  Accumulator negated{};
   negated.copy[0].virial = last * -1;
   virial_change_.upload(system_.stream, &negated, 1);
 }
 
 void RigidBodies::update_held_virials(Stream& stream) {
-  Account* change = virial_change_.data();
-  for_each(stream, Account::copies, CombineVirials{first_virial_.data(), change, false});
+  Accumulator* change = virial_change_.data();
+  for_each(stream, Accumulator::copies, CombineVirials{first_virial_.data(), change, false});
   rank_sums_.total(stream, change);
   for (Tensor<double>* held : held_virials_) launch(stream, 1, AddToHeldVirial{change, held});
 }
@@ -386,7 +386,7 @@ void RigidBodies::compute(Stream& stream, const Outputs& outputs) {
   if (settings_.sums_early) table_.sum_loads(stream);
 }
 
-void RigidBodies::final_integrate(Stream& stream, Accounts accounts) {
+void RigidBodies::final_integrate(Stream& stream, Accumulators accumulators) {
   const Outputs outputs = std::exchange(outputs_, {});
   if (system_.atoms.global_count() == 0) return;
   const BodyNoseHooverState& state = nose_hoover_.settings();
@@ -394,7 +394,7 @@ void RigidBodies::final_integrate(Stream& stream, Accounts accounts) {
   launch_threads(
       stream, table_.view().count,
       KickBodies{moving(system_, table_, nose_hoover_, settings_.splits, state.has_barostat()),
-                 {settings_.langevin, state.ramp, system_.journal.data(), bath_loads_.data()}});
+                 {settings_.langevin, state.ramp, system_.step_log.data(), bath_loads_.data()}});
   table_.share_poses(stream);
   with_real(system_.precision, [&](auto zero) {
     using Real = decltype(zero);
@@ -407,9 +407,10 @@ void RigidBodies::final_integrate(Stream& stream, Accounts accounts) {
                                        state.has_barostat() ? nose_hoover_.kinetic() : nullptr,
                                        state.barostat.temperature_group});
   });
-  if (state.has_barostat()) nose_hoover_.kick_box(stream, accounts);
+  if (state.has_barostat()) nose_hoover_.kick_box(stream, accumulators);
   if (held_virials_.empty()) return;
-  for_each(stream, Account::copies, CombineVirials{outputs.account, virial_change_.data(), true});
+  for_each(stream, Accumulator::copies,
+           CombineVirials{outputs.accumulator, virial_change_.data(), true});
 }
 
 RigidBodies::Kinetic RigidBodies::measure_kinetic(double least_inertia) {
@@ -427,7 +428,7 @@ std::vector<Wrench> RigidBodies::download_bath_loads() const {
   return bath_loads_.download(system_.stream, table_.view().count);
 }
 
-// One rank queues ahead, and cannot tell what the step that halted has asked for.
+// One rank queues ahead, and cannot tell what the step that was interrupted has asked for.
 bool RigidBodies::holds_first_atom_virials() const {
   return system_.ranks.several() ? outputs_.request.atom_virial : settings_.has_atom_virials;
 }

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "rigid/body_nose_hoover.h"
-#include "rigid/body_table.h"
+#include "lib/rigid/body_nose_hoover.h"
+#include "lib/rigid/body_table.h"
 
 namespace tessera {
 
@@ -67,7 +67,7 @@ class RigidBodies final : public StepAction {
   void initial_integrate(Stream& stream) override;
   void before_rebuild(Stream& stream) override { table_.wrap_centres(stream); }
   void compute(Stream& stream, const Outputs& outputs) override;
-  void final_integrate(Stream& stream, Accounts accounts) override;
+  void final_integrate(Stream& stream, Accumulators accumulators) override;
 
  private:
   void reserve_own();
@@ -79,7 +79,7 @@ class RigidBodies final : public StepAction {
   BodyNoseHoover nose_hoover_;
   std::vector<Tensor<double>*> held_virials_;
   RankSums rank_sums_;
-  Buffer<Account> first_virial_, virial_change_, measured_;
+  Buffer<Accumulator> first_virial_, virial_change_, measured_;
   Buffer<Tensor<double>> first_atom_virials_;
   Buffer<Wrench> bath_loads_;
 };

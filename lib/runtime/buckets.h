@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/buffer.h"
+#include "lib/runtime/buffer.h"
 
 namespace tessera {
 

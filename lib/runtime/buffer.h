@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/device.h"
-#include "runtime/stream.h"
+#include "lib/runtime/device.h"
+#include "lib/runtime/stream.h"
 
 namespace tessera {
 

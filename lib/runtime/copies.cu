@@ -1,7 +1,7 @@
 // One thread copies one word.
-#include "runtime/copies.h"
+#include "lib/runtime/copies.h"
 
-#include "runtime/kernel.h"
+#include "lib/runtime/kernel.h"
 
 namespace tessera {
 namespace {

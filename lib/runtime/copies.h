@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "runtime/stream.h"
+#include "lib/runtime/stream.h"
 
 namespace tessera {
 

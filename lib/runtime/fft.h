@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "runtime/stream.h"
-#include "runtime/vec.h"
+#include "lib/runtime/stream.h"
+#include "lib/runtime/vec.h"
 
 namespace tessera {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "runtime/vec.h"
+#include "lib/runtime/vec.h"
 
 namespace tessera {
 

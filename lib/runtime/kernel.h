@@ -7,12 +7,12 @@
 // All 32 lanes of a warp must take part in each shuffle, ballot and sync_warp.
 #pragma once
 
-#include "runtime/vec.h"
+#include "lib/runtime/vec.h"
 
 #ifdef TESSERA_CUDA
-#include "runtime/cuda/dialect.h"
+#include "lib/runtime/cuda/dialect.h"
 #else
-#include "runtime/host/dialect.h"
+#include "lib/runtime/host/dialect.h"
 #endif
 
 namespace tessera {
@@ -23,7 +23,7 @@ void launch_threads(Stream& stream, std::int64_t threads, const Kernel& kernel) 
   launch(stream, static_cast<int>(divide_up<std::int64_t>(threads, Kernel::block_size)), kernel);
 }
 
-// Unlike Stream::zero, this leaves its target alone during a halt.
+// Unlike Stream::zero, this leaves its target alone during an interrupt.
 template <class T>
 struct Reset {
   T* values;

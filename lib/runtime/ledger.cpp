@@ -1,6 +1,6 @@
 // The part of Device that both back ends share.
-#include "runtime/device.h"
-#include "runtime/error.h"
+#include "lib/runtime/device.h"
+#include "lib/runtime/error.h"
 
 namespace tessera {
 

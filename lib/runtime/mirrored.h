@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "runtime/buffer.h"
-#include "runtime/copies.h"
+#include "lib/runtime/buffer.h"
+#include "lib/runtime/copies.h"
 
 namespace tessera {
 
@@ -32,19 +32,19 @@ class Mirrored {
   PinnedBuffer<T> host_;
 };
 
-// Makes many small copies with one kernel, which runs during a halt too.
-class Publisher {
+// Makes many small copies with one kernel, which runs during an interrupt too.
+class HostCopier {
  public:
-  explicit Publisher(Stream& stream) : never_halted_(stream.device(), "step status", 1) {
-    never_halted_.zero(stream, 1);
+  explicit HostCopier(Stream& stream) : never_interrupted_(stream.device(), "step status", 1) {
+    never_interrupted_.zero(stream, 1);
   }
 
-  void publish(Stream& stream, const std::vector<Copy>& copies) const {
-    stream.with_halt_flag(never_halted_.data(), [&] { copy_together(stream, copies); });
+  void copy(Stream& stream, const std::vector<Copy>& copies) const {
+    stream.with_interrupt_flag(never_interrupted_.data(), [&] { copy_together(stream, copies); });
   }
 
  private:
-  Buffer<int> never_halted_;
+  Buffer<int> never_interrupted_;
 };
 
 }  // namespace tessera

@@ -4,7 +4,7 @@
 #include <string>
 #include <type_traits>
 
-#include "runtime/buffer.h"
+#include "lib/runtime/buffer.h"
 
 namespace tessera {
 

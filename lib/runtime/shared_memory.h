@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <string>
 
-#include "runtime/device.h"
+#include "lib/runtime/device.h"
 
 namespace tessera {
 

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "runtime/buffer.h"
-#include "runtime/vec.h"
+#include "lib/runtime/buffer.h"
+#include "lib/runtime/vec.h"
 
 namespace tessera {
 
@@ -21,7 +21,7 @@ class PairSorter {
     if (both <= values_.capacity()) return;
     keys_.reserve(both);
     values_.reserve(both);
-    // The sort also runs during a halt, when no kernel has filled them.
+    // The sort also runs during an interrupt, when no kernel has filled them.
     keys_.zero(stream, keys_.capacity());
     values_.zero(stream, values_.capacity());
   }

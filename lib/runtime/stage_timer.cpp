@@ -1,4 +1,4 @@
-#include "runtime/stage_timer.h"
+#include "lib/runtime/stage_timer.h"
 
 #include <utility>
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/stream.h"
+#include "lib/runtime/stream.h"
 
 namespace tessera {
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <utility>
 
-#include "runtime/device.h"
+#include "lib/runtime/device.h"
 
 namespace tessera {
 
@@ -31,13 +31,13 @@ class Event {
   std::unique_ptr<Backend> backend_;
 };
 
-// An ordered queue of device work. While the word at `halt_flag` is non-zero, the kernels launched
-// on it do nothing; copies, fills, sorts and transforms still run.
+// An ordered queue of device work. While the word at `interrupt_flag` is non-zero, the kernels
+// launched on it do nothing; copies, fills, sorts and transforms still run.
 class Stream {
  public:
   enum class Priority { normal, high };
 
-  Stream(Device& device, const int* halt_flag, Priority priority = Priority::normal);
+  Stream(Device& device, const int* interrupt_flag, Priority priority = Priority::normal);
   ~Stream();
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
@@ -57,21 +57,21 @@ class Stream {
 
   // Kernels launched by `enqueue` obey `flag` instead.
   template <class Enqueue>
-  void with_halt_flag(const int* flag, Enqueue&& enqueue) {
-    const int* usual = std::exchange(halt_flag_, flag);
+  void with_interrupt_flag(const int* flag, Enqueue&& enqueue) {
+    const int* usual = std::exchange(interrupt_flag_, flag);
     enqueue();
-    halt_flag_ = usual;
+    interrupt_flag_ = usual;
   }
 
   Device& device() const { return device_; }
-  const int* halt_flag() const { return halt_flag_; }
+  const int* interrupt_flag() const { return interrupt_flag_; }
 
   struct Backend;
   Backend& backend() const { return *backend_; }
 
  private:
   Device& device_;
-  const int* halt_flag_;
+  const int* interrupt_flag_;
   std::unique_ptr<Backend> backend_;
 };
 

@@ -3,10 +3,17 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
-#include "runtime/device.h"
+#include "lib/runtime/device.h"
 
 namespace tessera::tuning {
+
+// Each of these is decided by the constants below, unless it has a value.
+struct Choices {
+  std::optional<bool> tile_lists, ellipsoid_filter, fast_atom_search;
+  std::optional<int> fft_slabs;
+};
 
 // Cells
 

@@ -2,8 +2,8 @@
 // takes one owned atom.
 #pragma once
 
-#include "lambda/tile_pass.h"
-#include "solvent/radius_models.h"
+#include "lib/lambda/tile_pass.h"
+#include "lib/solvent/radius_models.h"
 
 namespace tessera {
 
@@ -189,7 +189,7 @@ struct AddSelfTerms : BornAtoms<Real> {
       }
     }
     if (!outputs.request.energy) return;
-    add_sums(thread, outputs.account, sums, outputs.scale);
+    add_sums(thread, outputs.accumulator, sums, outputs.scale);
     add_lambda_slope(thread, lambda_slope, slope);
   }
 };

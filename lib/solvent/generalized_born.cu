@@ -1,26 +1,26 @@
 // One evaluation of generalized Born: Born radii, pair energies, and the forces through the radii.
-// Each is a pass over one half list. Between the passes the guests' sums go to their owners, and
-// what the owners make of them comes back.
-#include "solvent/generalized_born.h"
+// Each is a pass over one half list. Between the passes the remote atoms' sums go to their owners,
+// and what the owners make of them comes back.
+#include "lib/solvent/generalized_born.h"
 
-#include "lambda/guest_values.h"
-#include "runtime/narrow.h"
-#include "solvent/born_passes.h"
+#include "lib/lambda/remote_values.h"
+#include "lib/runtime/narrow.h"
+#include "lib/solvent/born_passes.h"
 
 namespace tessera {
 
 namespace {
 
-// Leaves the guests' sums at zero, for the next pass.
+// Leaves the remote atoms' sums at zero, for the next pass.
 struct GatheredField {
   using Value = double;
 
   double* gathered;
   const int* store_index;
 
-  TESSERA_DEVICE double read(int guest) const {
-    const double sum = gathered[guest];
-    gathered[guest] = 0;
+  TESSERA_DEVICE double read(int remote) const {
+    const double sum = gathered[remote];
+    gathered[remote] = 0;
     return sum;
   }
   TESSERA_DEVICE void write(int host, double sum) const {
@@ -48,19 +48,19 @@ class BornKernels final : public TilePasses {
   using TilePasses::compute;
   bool ignores_specials() const override { return true; }
   // The chain of passes leaves gaps, which the force field's pair kernel can fill. On several ranks
-  // only the main track may push guests.
+  // only the main track may push remote atoms.
   Track track() const override { return system_.ranks.several() ? Track::main : Track::mesh; }
 
   void reserve_atoms() override {
     atoms_.reserve();
-    workspace_.gathered.reserve(system_.atoms.with_guests());
-    workspace_.atoms.reserve(system_.atoms.with_guests());
+    workspace_.gathered.reserve(system_.atoms.with_remotes());
+    workspace_.atoms.reserve(system_.atoms.with_remotes());
   }
 
-  // A halt may leave sums behind, but a rebuild always follows it.
+  // An interrupt may leave sums behind, but a rebuild always follows it.
   void rebuild_atoms(Stream& stream) override {
     atoms_.rebuild(stream);
-    for_each(stream, system_.atoms.with_guests(), Reset<double>{workspace_.gathered.data()});
+    for_each(stream, system_.atoms.with_remotes(), Reset<double>{workspace_.gathered.data()});
   }
 
   void compute(Stream& stream, const TileList& list, const SpecialWeights<double>& /*weights*/,
@@ -87,7 +87,7 @@ class BornKernels final : public TilePasses {
       travel(stream, system_.halo.force_route(), Route::Direction::to_owners,
              GatheredField{born.gathered, store.store_index});
       enqueue();
-      send_to_guests(stream, system_, born.atoms);
+      send_to_remotes(stream, system_, born.atoms);
     };
 
     run_pass(stream, list, frame, SumDescreening<Real, Model>{descreening});

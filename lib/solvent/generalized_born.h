@@ -3,8 +3,8 @@
 
 #include <memory>
 
-#include "lambda/lambda_atoms.h"
-#include "pair/tile_passes.h"
+#include "lib/lambda/lambda_atoms.h"
+#include "lib/pair/tile_passes.h"
 
 namespace tessera {
 
@@ -38,7 +38,7 @@ struct BornAtom {
   Real pull;    // the energy's derivative by that integral
 };
 
-// What outlasts a change of the parameters. The arrays are in store order, with the guests.
+// What outlasts a change of the parameters. The arrays are in store order, with the remote atoms.
 struct BornWorkspace {
   explicit BornWorkspace(System& system)
       : gathered(system.device, "Born radii"),

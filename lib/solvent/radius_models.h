@@ -6,9 +6,9 @@
 
 #include <limits>
 
-#include "pair/evaluator.h"
-#include "runtime/kernel.h"
-#include "solvent/generalized_born.h"
+#include "lib/pair/evaluator.h"
+#include "lib/runtime/kernel.h"
+#include "lib/solvent/generalized_born.h"
 
 namespace tessera {
 

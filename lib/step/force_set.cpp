@@ -1,9 +1,9 @@
-#include "step/force_set.h"
+#include "lib/step/force_set.h"
 
 #include <algorithm>
 
-#include "atoms/density.h"
-#include "force/collect_tallies.h"
+#include "lib/atoms/density.h"
+#include "lib/force/collect_tallies.h"
 
 namespace tessera {
 namespace {
@@ -14,24 +14,24 @@ constexpr int reserves_per_density = 16;
 }  // namespace
 
 ForceSet::ForceSet(System& system)
-    : system_(system), accounts_(system.device, "tallies"), host_accounts_(system.device) {}
+    : system_(system), accumulators_(system.device, "tallies"), host_accumulators_(system.device) {}
 
 void ForceSet::configure(const std::vector<ForceTerm*>& forces,
                          const std::vector<ForceTerm*>& fixes, const Ranges& ranges) {
   outdated_ |= forces != forces_ || !(ranges == ranges_);
-  // A constraint needs guests of its own.
+  // A constraint needs remote atoms of its own.
   const auto is_new = [&](const ForceTerm* fix) { return !has(*fix); };
   outdated_ |= system_.ranks.several() && std::any_of(fixes.begin(), fixes.end(), is_new);
   ranges_ = ranges;
   forces_ = forces;
   terms_ = forces;
   terms_.insert(terms_.end(), fixes.begin(), fixes.end());
-  if (accounts_.capacity() < terms_.size()) {
-    accounts_.reserve(terms_.size());
+  if (accumulators_.capacity() < terms_.size()) {
+    accumulators_.reserve(terms_.size());
     // A report takes them along also from a step that has tallied nothing.
-    accounts_.zero(system_.stream, accounts_.capacity());
+    accumulators_.zero(system_.stream, accumulators_.capacity());
   }
-  host_accounts_.reserve(terms_.size());
+  host_accumulators_.reserve(terms_.size());
   while (atom_sums_.size() < terms_.size()) {
     atom_sums_.push_back(std::make_unique<Buffer<AtomSums>>(system_.device, "per-atom tallies"));
   }
@@ -66,8 +66,8 @@ void ForceSet::measure_density() {
 
 void ForceSet::size_buffers() {
   const AtomStore& atoms = system_.atoms;
-  system_.sites.reserve(system_.stream, atoms, ranges_, shell(), system_.density);
-  system_.pair_atoms.reserve(atoms, system_.sites);
+  system_.slots.reserve(system_.stream, atoms, ranges_, shell(), system_.density);
+  system_.pair_atoms.reserve(atoms, system_.slots);
   for (ForceTerm* term : terms_) term->reserve();
   outdated_ = false;
   store_loads_ = atoms.loads();
@@ -75,7 +75,7 @@ void ForceSet::size_buffers() {
 
 void ForceSet::reserve_atom_sums(const ForceTerm& term, Request request) {
   if (term.answerable(request).per_atom())
-    atom_sums_[index_of(term)]->reserve(system_.atoms.with_guests());
+    atom_sums_[index_of(term)]->reserve(system_.atoms.with_remotes());
 }
 
 void ForceSet::rebuild(Stream& stream) {
@@ -84,8 +84,9 @@ void ForceSet::rebuild(Stream& stream) {
 }
 
 void ForceSet::sort_atoms(Stream& stream) {
-  system_.timer.time(stream, "sort atoms",
-                     [&] { system_.sites.rebuild(stream, system_.atoms, system_.halt.data()); });
+  system_.timer.time(stream, "sort atoms", [&] {
+    system_.slots.rebuild(stream, system_.atoms, system_.interrupt.data());
+  });
 }
 
 void ForceSet::rebuild(Stream& stream, Track track) {
@@ -99,29 +100,36 @@ bool ForceSet::has_terms(Track track) const {
                      [&](const ForceTerm* term) { return term->track() == track; });
 }
 
-void ForceSet::refresh(Stream& stream, bool check_displacement, Part part) {
+void ForceSet::refresh(Stream& stream, SkinTest test, Part part) {
   system_.timer.time(stream, "pair coordinates", [&] {
-    system_.pair_atoms.refresh(stream, system_.atoms, system_.sites, part, check_displacement,
-                               system_.halt.data());
+    system_.pair_atoms.refresh(stream, system_.atoms, system_.slots, part, test,
+                               system_.interrupt.data());
   });
 }
 
 void ForceSet::compute(Stream& stream, ForceTerm& term, Request request, Part part) {
   if (part == Part::interior && !term.has_interior()) return;
   const std::size_t index = index_of(term);
-  Outputs outputs{term.answerable(request), accounts_.data() + index, nullptr, part};
+  Outputs outputs{term.answerable(request), accumulators_.data() + index, nullptr, part};
   if (outputs.request.per_atom()) {
-    atom_sums_[index]->zero(stream, system_.atoms.with_guests());
+    atom_sums_[index]->zero(stream, system_.atoms.with_remotes());
     outputs.atom_sums = atom_sums_[index]->data();
   }
   if (system_.atoms.global_count() > 0) term.compute(stream, outputs);
   if (outputs.request.per_atom()) collect_atom_sums(stream, system_, outputs.atom_sums);
 }
 
+void ForceSet::compute(Stream& stream, Track track, Request request, Part part) {
+  for (ForceTerm* term : forces_) {
+    if (term->track() == track) compute(stream, *term, request, part);
+  }
+}
+
 std::vector<Copy> ForceSet::reports() const {
   std::vector<Copy> copies(terms_.size());
   for (std::size_t term = 0; term < terms_.size(); ++term) {
-    copies[term] = {accounts_.data() + term, host_accounts_.data() + term, sizeof(Account)};
+    copies[term] = {accumulators_.data() + term, host_accumulators_.data() + term,
+                    sizeof(Accumulator)};
   }
   return copies;
 }

@@ -3,11 +3,12 @@
 #include <memory>
 #include <vector>
 
-#include "force/force_term.h"
+#include "lib/force/force_term.h"
 
 namespace tessera {
 
-// The terms of a run, with their shared rebuild and their tallies.
+// The force terms of a run, and those of its fixes. It sizes their buffers together, and holds the
+// tallies of each. ForcePipeline decides in what order, and on which stream, they are computed.
 class ForceSet {
  public:
   explicit ForceSet(System& system);
@@ -37,6 +38,9 @@ class ForceSet {
   void measure_density();
   void size_buffers();
   void reserve_atom_sums(const ForceTerm& term, Request request);
+  void reserve_atom_sums(Request request) {
+    for (const ForceTerm* term : terms_) reserve_atom_sums(*term, request);
+  }
   // Sorts the atoms and rebuilds the lists.
   void rebuild(Stream& stream);
   // Its two halves. The tracks may run side by side.
@@ -44,17 +48,18 @@ class ForceSet {
   void rebuild(Stream& stream, Track track);
   bool has_terms(Track track) const;
   // Starts an evaluation at the present positions, with zero forces.
-  void refresh(Stream& stream, bool check_displacement, Part part = Part::whole);
+  void refresh(Stream& stream, SkinTest test, Part part = Part::whole);
   // Per-atom tallies need the whole.
   void compute(Stream& stream, ForceTerm& term, Request request, Part part = Part::whole);
+  // All of one track, but for the fixes.
+  void compute(Stream& stream, Track track, Request request, Part part = Part::whole);
 
-  // One for each term. The caller clears them.
-  Account* accounts() const { return accounts_.data(); }
-  void clear_accounts(Stream& stream) { accounts_.zero(stream, terms_.size()); }
-  int account_count() const { return static_cast<int>(terms_.size()); }
+  // One for each term.
+  Accumulator* accumulators() const { return accumulators_.data(); }
+  int accumulator_count() const { return static_cast<int>(terms_.size()); }
   std::vector<Copy> reports() const;
   Sums<double> reported(const ForceTerm& term) const {
-    return host_accounts_[index_of(term)].total();
+    return host_accumulators_[index_of(term)].total();
   }
   // On the device, in the store's order.
   const AtomSums* atom_sums(const ForceTerm& term) const {
@@ -73,8 +78,8 @@ class ForceSet {
   int store_loads_ = -1;
   int reserves_since_density_ = 0;
   double atoms_at_density_ = -1;
-  Buffer<Account> accounts_;
-  PinnedBuffer<Account> host_accounts_;
+  Buffer<Accumulator> accumulators_;
+  PinnedBuffer<Accumulator> host_accumulators_;
   std::vector<std::unique_ptr<Buffer<AtomSums>>> atom_sums_;
 };
 

@@ -3,26 +3,26 @@
 #include <deque>
 #include <vector>
 
-#include "step/team_forces.h"
+#include "lib/step/force_pipeline.h"
+#include "lib/step/pieces.h"
 
 namespace tessera {
 
-// One force evaluation for atoms that live on the host: begin(), any number of add(), finish().
-// The host is free until it calls finish().
+// One force evaluation for atoms that live on the host: begin(), an add() for each style as LAMMPS
+// calls it, and finish(). The host is free until then.
 class Offload {
  public:
-  Offload(System& system, ForceSet& forces)
-      : system_(system), forces_(forces), team_(system, forces) {}
+  explicit Offload(ForcePipeline& pipeline)
+      : system_(pipeline.system()), forces_(pipeline.forces()), pipeline_(pipeline) {}
 
-  // The store has the positions.
-  void begin(bool check_displacement, std::int64_t step, Warn warn);
+  // The store has the positions. The forces will come down in this many pieces.
+  void begin(DistanceCheck check, int pieces, ForcePipeline::Host host);
   void add(ForceTerm& term, Request request);
   // Lets the results travel while the host does other work, if no other rank has a share in them.
   void start_download();
-  // Waits, with any rebuilds that turn out to be needed. The sums are then in the force set, and
-  // the torques and the first of the Pieces of the forces in the store's staging areas. If
-  // the forces overflow a float, it calls `use_double` and evaluates again.
-  void finish(const std::function<void()>& use_double);
+  // Waits, and repeats the evaluation if it was interrupted. The sums are then in the force set,
+  // and the torques and the first piece of the forces in the store's staging areas.
+  void finish();
   // The host adds one piece while the next is copied.
   void await_forces(int piece) const;
 
@@ -33,16 +33,15 @@ class Offload {
   };
 
   void start();
-  void start_together();
+  void enqueue(const Job& job);
   void download_results();
 
   System& system_;
   ForceSet& forces_;
-  TeamForces team_;
-  bool check_displacement_ = true;
+  ForcePipeline& pipeline_;
+  Workload work_;
+  int pieces_ = 1;
   bool downloading_ = false;
-  std::int64_t step_ = 0;
-  Warn warn_;
   std::vector<Job> jobs_;
   std::deque<Event> arrivals_;  // of each piece
 };

@@ -1,4 +1,4 @@
-#include "step/rebuild_schedule.h"
+#include "lib/step/rebuild_schedule.h"
 
 #include <algorithm>
 
@@ -7,7 +7,7 @@ namespace {
 
 // Even a solid is sorted now and then, which also keeps the host from running far ahead.
 constexpr int max_interval = 250;
-// A halt wastes a few steps, so a longer interval is tried only if it leaves this margin.
+// An interrupt wastes a few steps, so a longer interval is tried only if it leaves this margin.
 constexpr double target_use = 0.93;
 constexpr double forgetting = 0.997;
 constexpr int samples_to_lengthen = 3;
@@ -28,8 +28,8 @@ bool RebuildSchedule::rebuild_due(int age) const {
 DistanceCheck RebuildSchedule::distance_check(int age) const {
   if (predicts()) return DistanceCheck::half_skin;
   if (!rules_.check || !eligible(age)) return DistanceCheck::none;
-  return rules_.moving_box == NeighborRules::MovingBox::none ? DistanceCheck::half_skin
-                                                             : DistanceCheck::moving_box;
+  return rules_.moving_box == MovingBox::none ? DistanceCheck::half_skin
+                                              : DistanceCheck::moving_box;
 }
 
 bool RebuildSchedule::is_dangerous(int age) const {
@@ -55,7 +55,7 @@ void RebuildSchedule::note_step(int age, double skin_used) {
   guess_interval(skin_used * (age + 1) > age ? age + 1 : max_interval);
 }
 
-void RebuildSchedule::note_halt(int age) {
+void RebuildSchedule::note_interrupt(int age) {
   if (!predicts()) return;
   guess_interval(std::min(age, interval_));
   worst_use_ = (age - 1.0) / age;

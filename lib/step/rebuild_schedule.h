@@ -2,6 +2,9 @@
 
 namespace tessera {
 
+// The kind of a box whose motion the CPU takes off the skin.
+enum class MovingBox { none, orthogonal, triclinic };
+
 // The user's `neigh_modify every, delay, check` and `once`.
 struct NeighborRules {
   int every = 1;
@@ -12,8 +15,7 @@ struct NeighborRules {
   bool as_cpu = false;
   // With `as_cpu`: every rebuild goes through the host.
   bool on_host = false;
-  // With `as_cpu`: the kind of a box whose motion the CPU takes off the skin.
-  enum class MovingBox { none, orthogonal, triclinic } moving_box = MovingBox::none;
+  MovingBox moving_box = MovingBox::none;  // counts only with `as_cpu`
 
   // Whether the steps that rebuild are free to choose.
   bool is_free() const { return check && !once && !as_cpu; }
@@ -28,7 +30,8 @@ enum class DistanceCheck {
 };
 
 // Chooses the steps that rebuild the lists. The host is ahead of the device, so with `check yes` it
-// predicts them from how much of the skin earlier lists used up; the device halts if that was late.
+// predicts them from how much of the skin earlier lists used up; the device interrupts if that was
+// late.
 class RebuildSchedule {
  public:
   void set_rules(const NeighborRules& rules) { rules_ = rules; }
@@ -38,8 +41,8 @@ class RebuildSchedule {
   // `age` is the number of steps since the last rebuild, counting this one.
   bool rebuild_due(int age) const;
   DistanceCheck distance_check(int age) const;
-  // Whether a rebuild that a halt forced starts the count anew.
-  bool restarts_after_halt() const { return rules_.check && !rules_.once; }
+  // Whether a rebuild that an interrupt forced starts the count anew.
+  bool restarts_after_interrupt() const { return rules_.check && !rules_.once; }
   bool predicts() const { return rules_.is_free(); }
 
   // Whether the CPU would count a stale list of this age as a dangerous build.
@@ -47,7 +50,7 @@ class RebuildSchedule {
 
   // A list of this age was replaced in time, having used this share of the skin on its last step.
   void note_rebuild(int age, double skin_used);
-  void note_halt(int age);
+  void note_interrupt(int age);
   // Instead of those two, for a host that sees every step.
   void note_step(int age, double skin_used);
 

@@ -5,15 +5,15 @@
 #include <optional>
 #include <string>
 
-#include "atoms/system.h"
-#include "runtime/error.h"
+#include "lib/atoms/system.h"
+#include "lib/runtime/error.h"
 
 namespace tessera {
 
 // A kernel stopped the run; the device itself is in order.
-class Halted : public SharedError {
+class Interrupted : public SharedError {
  public:
-  Halted(const std::string& message, std::int64_t step) : SharedError(message), step(step) {}
+  Interrupted(const std::string& message, std::int64_t step) : SharedError(message), step(step) {}
 
   std::int64_t step;
 };
@@ -21,18 +21,19 @@ class Halted : public SharedError {
 using Warn = std::function<void(const std::string&)>;
 
 inline std::vector<Copy> status_reports(const System& system) {
-  return {system.halt.to_host(), system.journal.to_host()};
+  return {system.interrupt.to_host(), system.step_log.to_host()};
 }
 
 // Blocks.
 inline void fetch_status(System& system) {
-  system.publisher.publish(system.stream, status_reports(system));
+  system.host_copier.copy(system.stream, status_reports(system));
   system.stream.synchronize();
 }
 
-// Call on all ranks, once status_reports() have arrived and the stream is idle. Passes the notices
-// on, and clears the halt. Returns its cause if a rebuild cures it, and throws otherwise.
+// Call on all ranks, once status_reports() have arrived and the stream is idle. Passes the warnings
+// on, and clears the interrupt. Returns its cause if a rebuild cures it, and throws otherwise.
 // `host_step` replaces the device's clock, which stands still unless the run is resident.
-HaltCause review_status(System& system, std::optional<std::int64_t> host_step, const Warn& warn);
+InterruptCause review_status(System& system, std::optional<std::int64_t> host_step,
+                             const Warn& warn);
 
 }  // namespace tessera

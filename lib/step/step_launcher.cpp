@@ -1,16 +1,16 @@
-#include "step/step_launcher.h"
+#include "lib/step/step_launcher.h"
 
-#include "neighbor/fast_atoms.h"
-#include "runtime/tuning.h"
+#include "lib/runtime/tuning.h"
+#include "lib/step/step_kernels.h"
 
 namespace tessera {
 namespace {
 
 unsigned key_of(const StepPlan& plan) {
-  const Request& request = plan.request;
-  auto key = static_cast<unsigned>(plan.check);
+  const Request& request = plan.work.request;
+  auto key = 3 * static_cast<unsigned>(plan.work.check) + static_cast<unsigned>(plan.host);
   for (const bool flag : {request.virial, request.energy, request.atom_virial, request.atom_energy,
-                          plan.report, plan.resumes, plan.rebuild, plan.ask_host, plan.to_host}) {
+                          plan.reports == Reports::yes, plan.resumes, plan.work.rebuild}) {
     key = 2 * key + (flag ? 1 : 0);
   }
   return key;
@@ -18,23 +18,14 @@ unsigned key_of(const StepPlan& plan) {
 
 }  // namespace
 
-StepLauncher::StepLauncher(System& system, ForceSet& forces, StepStages& stages)
-    : system_(system),
-      forces_(forces),
-      stages_(stages),
-      mesh_stream_(system.device, system.stream.halt_flag(), Stream::Priority::high),
-      bonded_stream_(system.device, system.stream.halt_flag(), Stream::Priority::high),
-      fork_(system.device),
-      join_(system.device) {}
-
 void StepLauncher::launch(std::int64_t step, const StepPlan& plan) {
-  stages_.reserve_atom_sums(plan.request);
+  pipeline_.forces().reserve_atom_sums(plan.work.request);
   if (generation_ != system_.device.generation()) forget_graphs();
   generation_ = system_.device.generation();
 
   StageTimer& timer = system_.timer;
-  Kind& kind = kinds_[{key_of(plan), stages_.prepare(step, plan.report)}];
-  const bool timed = stages_.samples_time(plan.rebuild);
+  Kind& kind = kinds_[{key_of(plan), stages_.prepare(step, plan.reports)}];
+  const bool timed = stages_.samples_time(plan.work);
   if (timed || ++kind.uses <= tuning::uses_before_capture) {
     timer.set_measuring(timed);
     enqueue(plan);
@@ -50,49 +41,13 @@ void StepLauncher::launch(std::int64_t step, const StepPlan& plan) {
 }
 
 void StepLauncher::enqueue(const StepPlan& plan) {
-  using Refresh = Seam::Refresh;
-  const bool checks_skin = plan.check == DistanceCheck::half_skin;
-  const Refresh refresh = checks_skin ? Refresh::checked : Refresh::unchecked;
-  bool refreshed =
-      !plan.resumes && stages_.move_atoms(plan.request, plan.rebuild ? Refresh::none : refresh);
-  if (plan.ask_host) stages_.ask_for_host(plan.to_host);
-  if (plan.rebuild) {
-    forces_.sort_atoms(system_.stream);
-    on_each_track([&](Stream& stream, Track track) { forces_.rebuild(stream, track); });
-  }
-  if (plan.check == DistanceCheck::moving_box && !plan.rebuild) stages_.check_distance();
-  if (plan.check == DistanceCheck::fast_atoms) {
-    if (!std::exchange(refreshed, true)) forces_.refresh(system_.stream, false, Part::interior);
-    system_.timer.time(system_.stream, "fast atoms",
-                       [&] { check_fast_atoms(system_.stream, system_); });
-  }
-  forces_.refresh(system_.stream, checks_skin, refreshed ? Part::rest : Part::whole);
-  on_each_track([&](Stream& stream, Track track) { stages_.compute(stream, track, plan.request); });
-  stages_.check_forces();
-  stages_.finish(plan.request, plan.report);
-}
-
-// The short chains go first, at high priority, and the pair kernels fill the gaps.
-void StepLauncher::on_each_track(const std::function<void(Stream&, Track)>& enqueue) {
-  Stream& main = system_.stream;
-  if (system_.timer.measuring()) {
-    for (const Track track : {Track::main, Track::mesh, Track::bonded}) enqueue(main, track);
-    return;
-  }
-  const std::pair<Track, Stream*> sides[] = {{Track::mesh, &mesh_stream_},
-                                             {Track::bonded, &bonded_stream_}};
-  main.record(fork_);
-  for (const auto& [track, stream] : sides) {
-    if (!forces_.has_terms(track)) continue;
-    stream->wait(fork_);
-    enqueue(*stream, track);
-  }
-  enqueue(main, Track::main);
-  for (const auto& [track, stream] : sides) {
-    if (!forces_.has_terms(track)) continue;
-    stream->record(join_);
-    main.wait(join_);
-  }
+  Workload work = plan.work;
+  const auto refresh = work.rebuild ? std::nullopt : std::optional(skin_test_of(work.check));
+  work.interior_refreshed = !plan.resumes && stages_.move_atoms(work.request, refresh);
+  if (plan.host == StepPlan::Host::always) ask_for_host_rebuild(system_.stream, system_);
+  if (plan.host != StepPlan::Host::never) stages_.check_before_rebuild();
+  pipeline_.evaluate(work);
+  stages_.finish(work.request, plan.reports);
 }
 
 }  // namespace tessera

@@ -3,46 +3,38 @@
 #include <map>
 #include <vector>
 
-#include "integrate/seam.h"
-#include "observe/kinetic_sum.h"
-#include "step/force_set.h"
-#include "step/rebuild_schedule.h"
+#include "lib/integrators/fused_kick.h"
+#include "lib/observe/kinetic_sum.h"
+#include "lib/step/force_pipeline.h"
 
 namespace tessera {
 
-// Queues the parts of a resident step that one rank and several have in common.
+// Queues what a resident step does before and after its forces: the fixes at their hooks, and the
+// reports to the host. Both steppers use it.
 class StepStages {
  public:
-  StepStages(System& system, ForceSet& forces) : system_(system), forces_(forces) {}
+  explicit StepStages(ForcePipeline& pipeline)
+      : system_(pipeline.system()), forces_(pipeline.forces()), pipeline_(pipeline) {}
 
-  void configure(std::vector<ForceTerm*> forces, std::vector<StepAction*> actions,
-                 const NeighborRules& rules);
-
-  bool needs_virial() const;
-
-  // May allocate.
-  void reserve_atom_sums(Request request);
+  void configure(std::vector<StepAction*> actions, MovingBox moving_box);
+  // Adds what the actions need of the forces.
+  Workload workload(Request request, DistanceCheck check) const;
 
   // Tells the actions which step comes next, and returns what each makes of it. It may run on the
   // thread of Stepper::release().
-  std::vector<int> prepare(std::int64_t step, bool report);
-  // Returns whether it has made the refresh that it was offered.
-  bool move_atoms(Request request, Seam::Refresh offered = Seam::Refresh::none);
-  // Before a rebuild: halts if LAMMPS must see the atoms, or in any case.
-  void ask_for_host(bool in_any_case);
-  // For DistanceCheck::moving_box.
-  void check_distance();
-  void compute(Stream& stream, Track track, Request request, Part part = Part::whole);
-  // Where the run could recover from them, halts at forces that overflow a float. Returns whether
-  // it has queued that check.
-  bool check_forces();
-  // A step that does not report may be left open, for the next one to close.
-  void finish(Request request, bool report);
-  // Before the host looks at such a step after all.
+  std::vector<int> prepare(std::int64_t step, Reports reports);
+  // Starts the step. Returns whether it has also refreshed the owned atoms' pair coordinates, which
+  // it may do if it is told how.
+  bool move_atoms(Request request, std::optional<SkinTest> refresh = {});
+  // Before a rebuild: interrupts if LAMMPS must see the atoms.
+  void check_before_rebuild();
+  // A step that does not report may leave its last kick to the next one.
+  void finish(Request request, Reports reports);
+  // Makes that kick, before the host reads such a step after all.
   void close_last_step();
 
   // Sends the host everything small: status, box, tallies and the fixes' state.
-  void publish();
+  void send_reports();
 
   // From now on each report has this sum.
   KineticSum& kinetic_sum(KineticGroups groups) {
@@ -56,16 +48,17 @@ class StepStages {
     open_ = false;
   }
   // Whether this step is to run stage by stage on one stream, to be timed for the report.
-  bool samples_time(bool rebuild);
+  bool samples_time(const Workload& work);
 
  private:
   System& system_;
   ForceSet& forces_;
-  std::vector<ForceTerm*> force_terms_;
+  ForcePipeline& pipeline_;
   std::vector<StepAction*> actions_;
-  std::optional<Seam> seam_;
-  bool triclinic_ = false;
-  bool follows_open_ = false;  // these two are of the step that was last prepared
+  std::optional<FusedKick> fused_kick_;
+  Workload least_work_;
+  // Whether the step that was last prepared takes over a kick, and leaves one.
+  bool follows_open_ = false;
   bool open_ = false;
   std::map<KineticGroups, KineticSum> kinetic_sums_;
   std::int64_t steps_ = 0;

@@ -1,16 +1,25 @@
-#include "step/stepper.h"
+#include "lib/step/stepper.h"
+
+#include "lib/step/queued_stepper.h"
+#include "lib/step/synchronized_stepper.h"
 
 namespace tessera {
 
+std::unique_ptr<Stepper> Stepper::make(ForcePipeline& pipeline) {
+  if (pipeline.system().ranks.several()) return std::make_unique<SynchronizedStepper>(pipeline);
+  return std::make_unique<QueuedStepper>(pipeline);
+}
+
 void Stepper::configure(const Setup& setup) {
   forces_.configure(setup.forces, {setup.actions.begin(), setup.actions.end()}, setup.ranges);
-  stages_.configure(setup.forces, setup.actions, setup.rules);
+  stages_.configure(setup.actions, setup.rules.moving_box);
   schedule_.set_rules(setup.rules);
 }
 
 void Stepper::start(std::int64_t step, int age, Host host) {
   host_ = std::move(host);
-  system_.journal.upload(system_.stream, {step, 0, {}});
+  pipeline_.set_host(host_.forces);
+  system_.step_log.upload(system_.stream, {step, 0, {}});
   last_step_ = step;
   age_ = age;
   rebuilds_ = dangerous_rebuilds_ = 0;
@@ -19,10 +28,10 @@ void Stepper::start(std::int64_t step, int age, Host host) {
 }
 
 std::int64_t Stepper::abandon() {
-  stages_.publish();
+  stages_.send_reports();
   system_.stream.synchronize();
-  system_.stream.zero(system_.halt.data(), sizeof(Halt));
-  return system_.journal.host().step;
+  system_.stream.zero(system_.interrupt.data(), sizeof(Interrupt));
+  return system_.step_log.host().step;
 }
 
 Tensor<double> Stepper::kinetic_sum(KineticGroups groups) {
@@ -30,7 +39,7 @@ Tensor<double> Stepper::kinetic_sum(KineticGroups groups) {
   KineticSum& sum = stages_.kinetic_sum(groups);
   if (!reported) {
     sum.measure(system_.stream);
-    system_.publisher.publish(system_.stream, {sum.report()});
+    system_.host_copier.copy(system_.stream, {sum.report()});
     system_.stream.synchronize();
   }
   Tensor<double> total = sum.reported();

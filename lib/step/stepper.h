@@ -3,9 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "step/rebuild_schedule.h"
-#include "step/status.h"
-#include "step/step_stages.h"
+#include "lib/step/step_stages.h"
 
 namespace tessera {
 
@@ -18,7 +16,9 @@ enum class Rebuild {
   on_host,
 };
 
-// Runs steps with the atoms on the device.
+// Runs the steps of a resident run, with the atoms on the device. It decides which steps rebuild,
+// and calls the host back for what only LAMMPS can do. One rank has a QueuedStepper, and several
+// have a SynchronizedStepper.
 class Stepper {
  public:
   struct Setup {
@@ -29,22 +29,24 @@ class Stepper {
   };
 
   struct Host {
-    Warn warn;
+    ForcePipeline::Host forces;
     // Called between a step's move and its forces, with all reports current. It takes the atoms,
     // rearranges them, reloads the store, and calls configure().
     std::function<void(std::int64_t step)> rebuild;
     // Called on all of several ranks, with the box reported. It carries these atoms to their new
     // owners, and brings the store and the topologies up to date.
-    std::function<void(const std::vector<Leaver>&)> migrate;
+    std::function<void(const Leavers&)> migrate;
     // If set, it is called before a step is launched, or launched again. It gives the terms their
     // settings for that step, and returns whether any has changed.
     std::function<bool(std::int64_t step)> retune = {};
-    // The forces have overflowed a float. It changes the system and the terms to double precision.
-    std::function<void(std::int64_t step)> use_double = {};
   };
 
-  Stepper(System& system, ForceSet& forces)
-      : system_(system), forces_(forces), stages_(system, forces) {}
+  static std::unique_ptr<Stepper> make(ForcePipeline& pipeline);
+  explicit Stepper(ForcePipeline& pipeline)
+      : system_(pipeline.system()),
+        forces_(pipeline.forces()),
+        pipeline_(pipeline),
+        stages_(pipeline) {}
   virtual ~Stepper() = default;
   Stepper(const Stepper&) = delete;
   Stepper& operator=(const Stepper&) = delete;
@@ -55,17 +57,16 @@ class Stepper {
   virtual void start(std::int64_t step, int age, Host host);
   RebuildSchedule& schedule() { return schedule_; }
 
-  // Queues the next step. With `report`, wait() must follow.
-  virtual void step(Request request, bool report, Rebuild wanted) = 0;
+  // Queues the next step. If it reports, wait() must follow.
+  virtual void step(Request request, Reports reports, Rebuild wanted) = 0;
   // Returns once every queued step is done and the reports are current.
   virtual void wait() = 0;
   // Steps only gather until release() queues them. That call may come from another thread: it
   // calls none of the host's functions but `retune`, and stops where it would need them.
   virtual void hold() {}
   virtual void release() {}
-  // After wait(): hands the atoms outside the subdomain to their owners. Returns whether it tried.
-  // Only start() may follow.
-  virtual bool settle() { return false; }
+  // After wait(): hands the atoms outside the subdomain to their owners. Only start() may follow.
+  virtual void settle() {}
 
   // Of all ranks, at the last step waited for. The first call for a group blocks; later reports
   // include it.
@@ -82,6 +83,7 @@ class Stepper {
  protected:
   System& system_;
   ForceSet& forces_;
+  ForcePipeline& pipeline_;
   StepStages stages_;
   RebuildSchedule schedule_;
   Host host_;

@@ -1,7 +1,7 @@
-// One thread shifts the charge of one owned atom or guest, so no charge has to travel.
-#include "step/trial_energy.h"
+// One thread shifts the charge of one owned atom or remote atom, so no charge has to travel.
+#include "lib/step/trial_energy.h"
 
-#include "runtime/kernel.h"
+#include "lib/runtime/kernel.h"
 
 namespace tessera {
 namespace {
@@ -38,17 +38,17 @@ std::vector<TrialEnergy::Span> TrialEnergy::overwritten() const {
   });
   if (atoms.rotors.exist()) spans.push_back({atoms.rotors.torque, atoms.count * sizeof(Vec3d)});
   if (!perturbation_.shifts.empty())
-    spans.push_back({atoms.charge, store.with_guests() * sizeof(double)});
+    spans.push_back({atoms.charge, store.with_remotes() * sizeof(double)});
   return spans;
 }
 
 void TrialEnergy::evaluate(bool perturbed) {
   Stream& stream = system_.stream;
-  Account* account = (perturbed ? after_ : before_).data();
-  stream.zero(account, sizeof(Account));
+  Accumulator* accumulator = (perturbed ? after_ : before_).data();
+  stream.zero(accumulator, sizeof(Accumulator));
   const auto refresh = [&](Part part) {
-    system_.pair_atoms.refresh(stream, system_.atoms, system_.sites, part, false,
-                               system_.halt.data());
+    system_.pair_atoms.refresh(stream, system_.atoms, system_.slots, part, SkinTest::off,
+                               system_.interrupt.data());
   };
   if (!perturbed || !perturbation_.shifts.empty()) {
     refresh(system_.ranks.several() ? Part::interior : Part::whole);
@@ -60,16 +60,16 @@ void TrialEnergy::evaluate(bool perturbed) {
   for (const auto& [term, before, after] : perturbation_.pairs) {
     if (!perturbed || after) term->borrow_kernels((perturbed ? after : before).get());
     if (!perturbed) term->focus(groups_by_type_.data());
-    term->compute(stream, {request, account, nullptr});
+    term->compute(stream, {request, accumulator, nullptr});
   }
   if (perturbation_.long_range != nullptr)
-    perturbation_.long_range->compute(stream, {request, account, nullptr});
+    perturbation_.long_range->compute(stream, {request, accumulator, nullptr});
 }
 
 void TrialEnergy::enqueue() {
   evaluate(false);
   for (const ChargeShift& shift : perturbation_.shifts) {
-    for_each(system_.stream, system_.atoms.with_guests(),
+    for_each(system_.stream, system_.atoms.with_remotes(),
              ShiftCharges{system_.atoms.view(), shift});
   }
   perturbation_.swap_charge_sums();
@@ -91,14 +91,14 @@ double TrialEnergy::change(const Warn& warn) {
   const Precision of_steps = system_.precision;
   try {
     system_.set_precision(perturbation_.precision);
-    system_.pair_atoms.reserve(system_.atoms, system_.sites);
+    system_.pair_atoms.reserve(system_.atoms, system_.slots);
     if (perturbation_.long_range != nullptr) perturbation_.long_range->reserve_for_precision();
     const std::vector<Span> spans = overwritten();
     std::vector<std::size_t> offsets{0};
     for (const Span& span : spans) offsets.push_back(offsets.back() + span.bytes);
     saved_.reserve(offsets.back());
 
-    // Unlike kernels, copies also run during a halt.
+    // Unlike kernels, copies also run during an interrupt.
     system_.timer.time(stream, "trial energies", [&] {
       for (std::size_t k = 0; k < spans.size(); ++k)
         stream.copy(saved_.data() + offsets[k], spans[k].data, spans[k].bytes);
@@ -113,10 +113,10 @@ double TrialEnergy::change(const Warn& warn) {
   restore_terms(of_steps);
   std::vector<Copy> reports = status_reports(system_);
   reports.insert(reports.end(), {before_.to_host(), after_.to_host()});
-  system_.publisher.publish(stream, reports);
+  system_.host_copier.copy(stream, reports);
   stream.synchronize();
 
-  if (review_status(system_, std::nullopt, warn) != HaltCause::none) {
+  if (review_status(system_, std::nullopt, warn) != InterruptCause::none) {
     throw SharedError(
         "the box has changed too much since the forces for a perturbed energy to use their lists. "
         "Change it more slowly, or use package gpu with step offload");

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "pair/pair_term.h"
-#include "step/status.h"
+#include "lib/pair/pair_term.h"
+#include "lib/step/status.h"
 
 namespace tessera {
 
@@ -60,7 +60,7 @@ class TrialEnergy {
   Perturbation perturbation_;
   Buffer<int> groups_by_type_;
   Buffer<std::byte> saved_;
-  Mirrored<Account> before_, after_;
+  Mirrored<Accumulator> before_, after_;
 };
 
 }  // namespace tessera

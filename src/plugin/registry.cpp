@@ -1,20 +1,9 @@
-#include "plugin/registry.h"
+#include "src/core/registry.h"
 
-#include "asphere/styles.h"
 #include "comm.h"
-#include "compute/temp_gpu.h"
-#include "compute/temperatures.h"
-#include "fep/styles.h"
-#include "fix/bath_styles.h"
-#include "kspace/styles.h"
-#include "lambda/styles.h"
 #include "library.h"
-#include "manybody/styles.h"
-#include "pair/dpd_styles.h"
-#include "plugin/fix_gpu.h"
-#include "plugin/lammps_version.h"
-#include "rigid/styles.h"
-#include "step/verlet_gpu.h"
+#include "src/run/fix_gpu.h"
+#include "src/run/verlet_gpu.h"
 #include "utils.h"
 
 namespace tessera {
@@ -50,9 +39,8 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
   Registry registry(lmp);
   registry.fix<FixGPU>("GPU");
   registry.integrator<VerletGPU>("verlet/gpu");
-  registry.compute<TempGPU>("temp/gpu");
   add_bath_styles(registry);
-  add_biased_temperatures(registry);
+  add_temperatures(registry);
   add_bonded_styles(registry);
   add_fix_styles(registry);
   add_kspace_styles(registry);
@@ -64,7 +52,6 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
   add_solvent_styles(registry);
   add_sampling_styles(registry);
   add_adapt_fixes(registry);
-  add_styles_of_version(registry);
   if (lammps_config_has_package("FEP") != 0) add_fep_compute(registry);
   if (lammps_config_has_package("ASPHERE") != 0) {
     add_asphere_integrators(registry);

@@ -114,7 +114,8 @@ std::vector<RunCase> changing_molecules() {
   };
 }
 
-INSTANTIATE_TEST_SUITE_P(Changes, WholeRun, in_double(changing_molecules()), run_name);
+INSTANTIATE_TEST_SUITE_P(Changes, WholeRun, in_double(on_both_layouts(changing_molecules())),
+                         run_name);
 
 // On the host back end the heap holds the device's memory too.
 class Heap : public DeviceTest {

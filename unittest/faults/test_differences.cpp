@@ -153,12 +153,12 @@ TEST_P(DefaultPrecision, GivesTheCpusDifference) {
   const auto& [name, script, tolerance] = GetParam();
   const Snapshot expected = transcript_of(Simulation(), script);
   ASSERT_FALSE(expected.empty());
-  for (const char* layout : {"atoms", "tiles"}) {
-    SCOPED_TRACE(layout);
-    setenv("TESSERA_LIST_LAYOUT", layout, 1);
-    expect_close(transcript_of(Simulation(kSuffixAlone), script), expected, {tolerance, tolerance});
+  for (const bool tiles : {false, true}) {
+    SCOPED_TRACE(tiles ? "tiles" : "per-atom lists");
+    Simulation gpu(kSuffixAlone);
+    gpu.choices.tile_lists = tiles;
+    expect_close(transcript_of(std::move(gpu), script), expected, {tolerance, tolerance});
   }
-  unsetenv("TESSERA_LIST_LAYOUT");
 }
 
 INSTANTIATE_TEST_SUITE_P(, DefaultPrecision, testing::ValuesIn(differences()),

@@ -20,7 +20,7 @@ class EachKind : public DeviceTest,
   static Kind kind() { return std::get<Kind>(GetParam()); }
   static Precision precision() { return std::get<Precision>(GetParam()); }
   // Over the two precisions, each step mode meets each list layout.
-  static auto variants() { return variants_of(testing::PrintToString(kind()), precision()); }
+  static auto variants() { return usual_variants(precision()); }
 
   static Snapshot transcript_of(Simulation& simulation, const std::string& script) {
     start_transcript();

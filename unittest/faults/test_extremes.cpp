@@ -51,7 +51,7 @@ std::vector<RunCase> large_ids() {
   };
 }
 
-INSTANTIATE_TEST_SUITE_P(LargeIds, WholeRun, in_double(large_ids()), run_name);
+INSTANTIATE_TEST_SUITE_P(LargeIds, WholeRun, in_double(on_both_layouts(large_ids())), run_name);
 
 // Products of a few SI lengths or masses leave the range of a float.
 std::vector<RunCase> si_units() {

@@ -29,7 +29,7 @@ std::vector<RunCase> cases() {
 
 const OneRankOnly kShares("ManyAtoms/*", "each rank would have too few atoms for two threads");
 
-INSTANTIATE_TEST_SUITE_P(ManyAtoms, WholeRun, in_double(cases()), run_name);
+INSTANTIATE_TEST_SUITE_P(ManyAtoms, WholeRun, in_double(on_both_layouts(cases())), run_name);
 
 }  // namespace
 }  // namespace tessera::test

@@ -6,6 +6,7 @@
 #include "domain.h"
 #include "lammps.h"
 #include "unittest/steps/trajectory.h"
+#include "unittest/support/one_rank_only.h"
 #include "update.h"
 
 namespace tessera::test {
@@ -88,6 +89,22 @@ TEST_P(CaughtError, LeavesTheWholeStepThatLammpsReports) {
 
 INSTANTIATE_TEST_SUITE_P(, CaughtError, testing::ValuesIn(kMishaps),
                          testing::PrintToStringParamName());
+
+// The device is still at work on the pairs when the CPU style fails.
+using CaughtCpuError = DeviceTest;
+const OneRankOnly kOutOfRange("CaughtCpuError.*", "the ERROR of one rank ends the job");
+
+TEST_F(CaughtCpuError, LeavesNothingOfItsStep) {
+  const std::string cpu_mesh = "suffix off\nkspace_style pppm 1e-4\nrun 0\n";
+  const auto after_mishap = [&](Simulation&& simulation) {
+    simulation.execute(salt(2, 2, 2) + "neigh_modify every 1000 check no\n" + cpu_mesh);
+    EXPECT_THAT(simulation.error_from("set atom 1 vx 30\nrun 100"), testing::HasSubstr("PPPM"));
+    simulation.execute("displace_atoms all random 0.1 0.1 0.1 7\nrun 0");
+    return state_of(simulation);
+  };
+  expect_close(after_mishap(Simulation(gpu_arguments(Precision::kDouble))),
+               after_mishap(Simulation()), kDoubleTolerance);
+}
 
 using Explosion = DeviceTest;
 

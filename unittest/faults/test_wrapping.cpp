@@ -60,7 +60,7 @@ std::vector<RunCase> as_the_cpu() {
   };
 }
 
-INSTANTIATE_TEST_SUITE_P(Wrapping, Trajectory, in_double(as_the_cpu()), run_name);
+INSTANTIATE_TEST_SUITE_P(Wrapping, Trajectory, in_double(on_both_layouts(as_the_cpu())), run_name);
 
 // A flow carries atoms far out of the box while the lists still hold.
 std::vector<RunCase> flows() {

@@ -4,9 +4,9 @@
 #include <tuple>
 #include <vector>
 
-#include "pair/potential.h"
-#include "pair/potentials/cut_coulomb.h"
-#include "pair/potentials/lennard_jones.h"
+#include "lib/pair/potential.h"
+#include "lib/pair/potentials/cut_coulomb.h"
+#include "lib/pair/potentials/lennard_jones.h"
 #include "unittest/lib/scene.h"
 
 namespace tessera::test {

@@ -4,29 +4,34 @@
 #include <cstdlib>
 #include <stdexcept>
 
-#include "step/offload.h"
+#include "lib/step/offload.h"
 
 namespace tessera::test {
 
-DeviceScene::DeviceScene(const Scene& scene, Precision precision)
-    : system(0, precision), forces(system), ranges{scene.cutoff, scene.skin} {
+DeviceScene::DeviceScene(const Scene& scene, Precision precision,
+                         const Communicator::Settings& ranks)
+    : system(0, precision, ranks),
+      pipeline(system),
+      forces(pipeline.forces()),
+      ranges{scene.cutoff, scene.skin} {
+  system.choices = Forced::choices;
   system.atoms.load(system.stream, scene.atoms, scene.specials);
   move_to(scene);
 }
 
 void DeviceScene::move_to(const Scene& scene) {
   system.atoms.box().upload(system.stream, scene.box);
-  upload(AtomStore::Field::position, scene.positions);
+  upload(field::position, scene.positions);
 }
 
-void DeviceScene::upload(AtomStore::Field field, const std::vector<Vec3d>& values) {
+void DeviceScene::upload(const FieldInfo& field, const std::vector<Vec3d>& values) {
   std::copy(values.begin(), values.end(), system.atoms.staged<double>());
   system.atoms.copy_staged(system.stream, 0, system.atoms.count());
   system.atoms.put_in_store_order(system.stream, field);
   system.stream.synchronize();
 }
 
-std::vector<Vec3d> DeviceScene::download(AtomStore::Field field) {
+std::vector<Vec3d> DeviceScene::download(const FieldInfo& field) {
   AtomStore& atoms = system.atoms;
   atoms.put_in_host_order(system.stream, field);
   atoms.copy_to_staging(system.stream, field, 0, atoms.count());
@@ -41,18 +46,19 @@ std::vector<Vec3d> DeviceScene::download(AtomStore::Field field) {
 }
 
 void DeviceScene::evaluate(ForceTerm& term, Request request) {
-  Offload offload(system, forces);
-  offload.begin(true, 0, fail_on_warning);
-  offload.add(term, request);
-  offload.finish([&] {
+  const auto use_double = [&](std::int64_t /*step*/) {
     system.set_precision(Precision::full_double);
     update_terms();
-  });
+  };
+  Offload offload(pipeline);
+  offload.begin(DistanceCheck::half_skin, 1, {fail_on_warning, use_double, 0});
+  offload.add(term, request);
+  offload.finish();
 }
 
-HaltCause DeviceScene::check_lists() {
-  forces.refresh(system.stream, true);
-  system.publisher.publish(system.stream, status_reports(system));
+InterruptCause DeviceScene::check_lists() {
+  forces.refresh(system.stream, SkinTest::on);
+  system.host_copier.copy(system.stream, status_reports(system));
   system.stream.synchronize();
   return review_status(system, 0, fail_on_warning);
 }
@@ -71,11 +77,5 @@ void set_up_pair_term(PairTerm& term, System& system, const Scene& scene,
 std::ostream& operator<<(std::ostream& out, Layout layout) {
   return out << (layout == Layout::tiles ? "Tiles" : "Atoms");
 }
-
-ForcedLayout::ForcedLayout(Layout layout) {
-  setenv("TESSERA_LIST_LAYOUT", layout == Layout::tiles ? "tiles" : "atoms", 1);
-}
-
-ForcedLayout::~ForcedLayout() { unsetenv("TESSERA_LIST_LAYOUT"); }
 
 }  // namespace tessera::test

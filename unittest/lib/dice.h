@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <random>
 
-#include "runtime/vec.h"
+#include "lib/runtime/vec.h"
 
 namespace tessera::test {
 

@@ -51,23 +51,23 @@ struct SplitList {
 };
 
 // Undoes the device's sorting and wrapping.
-class SiteNames {
+class SlotNames {
  public:
-  explicit SiteNames(DeviceScene& device) {
+  explicit SlotNames(DeviceScene& device) {
     const AtomStore::View atoms = device.system.atoms.view();
-    const Sites::View sites = device.system.sites.view();
+    const Slots::View slots = device.system.slots.view();
     const std::vector<int> host_index = device.read(atoms.host_index, atoms.count);
     const std::vector<Vec3i> wraps = device.read(atoms.images, atoms.count);
     for (const int host : host_index) images_.push_back({host, -wraps.at(host)});
-    for (const Ghost& ghost : device.read(sites.ghosts, device.read(sites.state, 1)[0].ghosts)) {
+    for (const Ghost& ghost : device.read(slots.ghosts, device.read(slots.state, 1)[0].ghosts)) {
       const Image source = images_.at(ghost.source);
       images_.push_back({source.host, source.shift + ghost.shift});
     }
   }
 
-  Pair pair(int atom, int site) const {
+  Pair pair(int atom, int slot) const {
     const Image& own = images_.at(atom);
-    const Image& other = images_.at(site);
+    const Image& other = images_.at(slot);
     return {own.host, other.host, other.shift - own.shift};
   }
 
@@ -87,12 +87,12 @@ Listing read_atom_list(DeviceScene& device, const AtomList& built, int builds) {
   std::vector<NeighborBatch> batches = device.read(list.batches, warps * list.rows * warp_size);
   list.batches = batches.data();
 
-  const SiteNames names(device);
+  const SlotNames names(device);
   Listing listing{{}, builds};
   for (int atom = 0; atom < atoms; ++atom) {
     for (int index = 0; index < counts[atom]; ++index) {
       const Neighbor neighbor = list.entry(atom, index);
-      listing.pairs.push_back({names.pair(atom, neighbor.site()), neighbor.kind()});
+      listing.pairs.push_back({names.pair(atom, neighbor.slot()), neighbor.kind()});
     }
   }
   return listing;
@@ -113,7 +113,7 @@ struct UnpackedList {
 PackedList pack_all_pairs(const Scene& scene, double reach) {
   PackedList packed;
   for (int atom = 0; atom < scene.count(); ++atom) {
-    packed.sites.push_back({scene.positions[atom], scene.atoms[atom].id});
+    packed.slots.push_back({scene.positions[atom], scene.atoms[atom].id});
   }
   packed.rows.resize(scene.count());
   std::vector<Pair> pairs = all_pairs(scene, reach);
@@ -121,15 +121,15 @@ PackedList pack_all_pairs(const Scene& scene, double reach) {
   for (const Pair& pair : pairs) {
     const PairKind kind = kind_of(scene, pair);
     if (kind == PairKind::excluded) continue;
-    int site = pair.j;
+    int slot = pair.j;
     if (!(pair.shift == Vec3i{})) {
-      site = static_cast<int>(packed.sites.size());
-      packed.sites.push_back(
+      slot = static_cast<int>(packed.slots.size());
+      packed.slots.push_back(
           {scene.positions[pair.j] + scene.box.translation(pair.shift), scene.atoms[pair.j].id});
     }
     PackedList::Row& row = packed.rows[pair.i];
     if (row.count++ == 0) row.first = static_cast<std::int64_t>(packed.entries.size());
-    packed.entries.push_back(Neighbor::of(site, kind));
+    packed.entries.push_back(Neighbor::of(slot, kind));
   }
   return packed;
 }
@@ -160,21 +160,21 @@ Listing list_in_tiles(const Scene& scene, Shell shell) {
     tiles = std::max(tiles, work.first_tile + work.tiles);
     masked_tiles = std::max(masked_tiles, work.first_masked_tile + work.masked_tiles);
   }
-  const std::vector<int> sites = device.read(list.sites, tiles * tile_size);
+  const std::vector<int> slots = device.read(list.slots, tiles * tile_size);
   const std::vector<std::uint32_t> masks = device.read(list.masks, masked_tiles * tile_size);
 
-  const SiteNames names(device);
+  const SlotNames names(device);
   Listing listing{{}, term.builds};
   for (const TileWork& work : pieces) {
     for (int entry = 0; entry < work.tiles * tile_size; ++entry) {
-      const int site = sites[work.first_tile * tile_size + entry];
-      if (site == no_site) continue;
+      const int slot = slots[work.first_tile * tile_size + entry];
+      if (slot == no_slot) continue;
       const bool masked = entry < work.masked_tiles * tile_size;
       const std::uint32_t mask = masked ? masks[work.first_masked_tile * tile_size + entry] : 0;
       for (int member = 0; member < work.atoms; ++member) {
         const PairKind kind = pair_kind(mask, member);
         if (kind == PairKind::excluded) continue;
-        const Pair pair = names.pair(work.first_atom + member, site);
+        const Pair pair = names.pair(work.first_atom + member, slot);
         listing.pairs.push_back({pair, kind});
         listing.pairs.push_back({pair.mirrored(), kind});
       }
@@ -222,14 +222,14 @@ std::array<Listing, form_count> list_by_form(const Scene& scene,
   device.evaluate(term);
   term.list.forms->filter(device.system.stream);
 
-  const SiteNames names(device);
+  const SlotNames names(device);
   std::array<Listing, form_count> listings;
   for (int form = 0; form < form_count; ++form) {
     const FormLists::View list = term.list.forms->in_range(static_cast<Form>(form));
     listings[form].builds = term.builds;
     for (const FormPair& pair : device.read(list.pairs, device.read(list.count, 1)[0])) {
       listings[form].pairs.push_back(
-          {names.pair(pair.first, pair.second.site()), pair.second.kind()});
+          {names.pair(pair.first, pair.second.slot()), pair.second.kind()});
     }
   }
   return listings;

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "ellipsoid/form_lists.h"
+#include "lib/ellipsoid/form_lists.h"
 #include "unittest/lib/all_pairs.h"
 
 namespace tessera::test {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "runtime/kernel.h"
+#include "lib/runtime/kernel.h"
 #include "unittest/lib/runtime.h"
 
 namespace tessera::test {

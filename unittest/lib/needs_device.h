@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "runtime/device.h"
-#include "runtime/error.h"
+#include "lib/runtime/device.h"
+#include "lib/runtime/error.h"
 
 namespace tessera::test {
 

@@ -1,17 +1,17 @@
 #pragma once
 
-#include "runtime/buffer.h"
+#include "lib/runtime/buffer.h"
 
 namespace tessera::test {
 
-// A device with one stream and its halt flag.
+// A device with one stream and its interrupt flag.
 struct Runtime {
-  Runtime() : device(0), halt(device, "halt", 1), stream(device, halt.data()) {
-    halt.upload(stream, {0});
+  Runtime() : device(0), interrupt(device, "halt", 1), stream(device, interrupt.data()) {
+    interrupt.upload(stream, {0});
   }
 
   Device device;
-  Buffer<int> halt;
+  Buffer<int> interrupt;
   Stream stream;
 };
 

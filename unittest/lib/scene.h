@@ -4,8 +4,8 @@
 #include <ostream>
 #include <vector>
 
-#include "atoms/atom_store.h"
-#include "neighbor/exclusions.h"
+#include "lib/atoms/atom_store.h"
+#include "lib/neighbor/exclusions.h"
 
 namespace tessera::test {
 

@@ -2,7 +2,7 @@
 #include <cstdlib>
 #include <functional>
 
-#include "ellipsoid/parameters.h"
+#include "lib/ellipsoid/parameters.h"
 #include "unittest/lib/device_scene.h"
 #include "unittest/lib/dice.h"
 #include "unittest/lib/needs_device.h"
@@ -65,11 +65,11 @@ Outcome evaluate(const Model& model, const Cluster& cluster,
                  Precision precision = Precision::full_double) {
   DeviceScene device(cluster.scene, precision);
   AtomStore& atoms = device.system.atoms;
-  atoms.keep_rotors(true);
-  for (int atom = 0; atom < atoms.count(); ++atom) {
-    atoms.rotor_staging().set(atom, {cluster.orientations[atom], {}, {}, {}});
-  }
-  atoms.upload_rotors(device.system.stream);
+  Stream& stream = device.system.stream;
+  atoms.keep(stream, {field::orientation, field::angular_momentum, field::torque, field::shape});
+  atoms.zero(stream, rotor_fields, 0);
+  stream.copy_and_wait(atoms.data(field::orientation), cluster.orientations.data(),
+                       atoms.count() * sizeof(Quaternion));
 
   PairTerm term(device.system);
   term.set_kernels(model.make_kernels(device.system, cluster.parameters));
@@ -78,11 +78,12 @@ Outcome evaluate(const Model& model, const Cluster& cluster,
   device.use(term);
   device.evaluate(term, {false, true});
 
-  Outcome outcome{device.read(device.forces.accounts(), 1)[0].total().energy,
-                  device.download(AtomStore::Field::force),
+  Outcome outcome{device.read(device.forces.accumulators(), 1)[0].total().energy,
+                  device.download(field::force),
                   {}};
+  const AtomRecords torques = atoms.records({field::torque}, atoms.count());
   for (int atom = 0; atom < atoms.count(); ++atom) {
-    outcome.torque.push_back(atoms.rotor_staging().torque[atom]);
+    outcome.torque.push_back(torques.get(field::torque, atom));
   }
   return outcome;
 }
@@ -148,9 +149,8 @@ TEST_P(Ellipsoids, MixedPrecisionHoldsInMetres) {
 TEST_P(Ellipsoids, PairsInTheSkinAddNothingWithoutTheFilter) {
   const Cluster cluster(GetParam(), 0);
   const Outcome filtered = evaluate(GetParam(), cluster);
-  setenv("TESSERA_FILTER", "off", 1);
+  const Forced forced(without_filter);
   const Outcome unfiltered = evaluate(GetParam(), cluster);
-  unsetenv("TESSERA_FILTER");
   EXPECT_NEAR(unfiltered.energy / filtered.energy, 1, 1e-13);
   EXPECT_LT(relative_error(unfiltered.force, filtered.force), 1e-13);
   EXPECT_LT(relative_error(unfiltered.torque, filtered.torque), 1e-13);

@@ -1,6 +1,6 @@
 // The search around atoms that have moved over half the skin, against all pairs.
-#include "neighbor/fast_atoms.h"
-#include "step/status.h"
+#include "lib/neighbor/fast_atoms.h"
+#include "lib/step/status.h"
 #include "unittest/lib/device_scene.h"
 #include "unittest/lib/dice.h"
 #include "unittest/lib/needs_device.h"
@@ -9,7 +9,7 @@ namespace tessera::test {
 namespace {
 
 struct Verdict {
-  HaltCause cause;
+  InterruptCause cause;
   double need;
 };
 
@@ -21,12 +21,12 @@ Verdict verdict_on(const Scene& before, const Scene& after) {
   device.forces.reserve();
   device.forces.rebuild(system.stream);
   device.move_to(after);
-  device.forces.refresh(system.stream, false, Part::interior);
+  device.forces.refresh(system.stream, SkinTest::off, Part::interior);
   check_fast_atoms(system.stream, system);
-  device.forces.refresh(system.stream, false, Part::rest);
+  device.forces.refresh(system.stream, SkinTest::off, Part::rest);
   fetch_status(system);
   return {review_status(system, 0, fail_on_warning),
-          bit_cast<float>(device.read(system.sites.view().state, 1)[0].largest_need)};
+          bit_cast<float>(device.read(system.slots.view().state, 1)[0].largest_need)};
 }
 
 // So that the rebuild moves no atom.
@@ -78,7 +78,7 @@ Scene with_missed_pair(const Scene& before, const Pair& pair, Dice& dice) {
 class FastAtoms : public NeedsDevice {
  protected:
   // Atoms far apart, of which the first `fast` then move 0.8 skins.
-  static HaltCause after_moving(int atoms, int fast) {
+  static InterruptCause after_moving(int atoms, int fast) {
     Scene before;
     before.box = periodic_cube(100);
     for (int atom = 0; atom < atoms; ++atom) {
@@ -108,7 +108,7 @@ TEST_F(FastAtoms, EveryMissedPairIsFound) {
       const Pair pair = unlisted[dice.below(static_cast<int>(unlisted.size()))];
       const Scene after = with_missed_pair(before, pair, dice);
       const Verdict verdict = verdict_on(before, after);
-      ASSERT_EQ(verdict.cause, HaltCause::stale_lists);
+      ASSERT_EQ(verdict.cause, InterruptCause::stale_lists);
 
       const double closing = largest_closing(before, after);
       if (2 * max(distance_outside(after, pair.i), distance_outside(after, pair.j)) > closing) {
@@ -132,7 +132,7 @@ TEST_F(FastAtoms, APairMayCloseByTheWholeSkinAndNoMore) {
     after.positions[0].x -= 0.6 * before.skin;
     after.positions[1].x += (skins - 0.6) * before.skin;
     const Verdict verdict = verdict_on(before, after);
-    EXPECT_EQ(verdict.cause, skins < 1 ? HaltCause::none : HaltCause::stale_lists);
+    EXPECT_EQ(verdict.cause, skins < 1 ? InterruptCause::none : InterruptCause::stale_lists);
     EXPECT_NEAR(verdict.need, skins * before.skin, 1e-4);
   }
 }
@@ -141,9 +141,10 @@ TEST_F(FastAtoms, AShrinkingBoxBringsAnAtomToItsOwnImage) {
   Scene before;
   before.box = periodic_cube(1.01 * before.reach());
   before.add_atom({1, 1, 1});
-  EXPECT_EQ(verdict_on(before, strained(before, {0, -0.17, 0, 0, 0, 0})).cause, HaltCause::none);
+  EXPECT_EQ(verdict_on(before, strained(before, {0, -0.17, 0, 0, 0, 0})).cause,
+            InterruptCause::none);
   EXPECT_EQ(verdict_on(before, strained(before, {0, -0.18, 0, 0, 0, 0})).cause,
-            HaltCause::stale_lists);
+            InterruptCause::stale_lists);
 }
 
 TEST_F(FastAtoms, NoAtomGetsOverHalfTheSkinOutsideTheBox) {
@@ -154,13 +155,13 @@ TEST_F(FastAtoms, NoAtomGetsOverHalfTheSkinOutsideTheBox) {
     Scene after = before;
     after.positions[0].y = -outside * before.skin;
     EXPECT_EQ(verdict_on(before, after).cause,
-              outside < 0.5 ? HaltCause::none : HaltCause::stale_lists);
+              outside < 0.5 ? InterruptCause::none : InterruptCause::stale_lists);
   }
 }
 
 TEST_F(FastAtoms, TooManyOfThemMakeTheListsStale) {
-  EXPECT_EQ(after_moving(5000, 100), HaltCause::none);
-  EXPECT_EQ(after_moving(5000, 1000), HaltCause::stale_lists);
+  EXPECT_EQ(after_moving(5000, 100), InterruptCause::none);
+  EXPECT_EQ(after_moving(5000, 1000), InterruptCause::stale_lists);
 }
 
 }  // namespace

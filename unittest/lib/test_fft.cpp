@@ -1,8 +1,8 @@
 #include <complex>
 #include <limits>
 
-#include "kspace/mesh.h"
-#include "runtime/fft.h"
+#include "lib/kspace/mesh.h"
+#include "lib/runtime/fft.h"
 #include "unittest/lib/dice.h"
 #include "unittest/lib/needs_device.h"
 #include "unittest/lib/runtime.h"

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <map>
 
+#include "unittest/lib/device_scene.h"
 #include "unittest/lib/dice.h"
 #include "unittest/lib/listed_pairs.h"
 #include "unittest/lib/needs_device.h"
@@ -82,9 +83,8 @@ TEST_F(FilterSwitch, OffKeepsThePairsInTheSkin) {
     return list_by_form(scene, parameters, Precision::mixed, 1)[0].pairs.size();
   };
   EXPECT_EQ(kept(), 1U);
-  setenv("TESSERA_FILTER", "off", 1);
+  const Forced forced(without_filter);
   EXPECT_EQ(kept(), 2U);
-  unsetenv("TESSERA_FILTER");
 }
 
 }  // namespace

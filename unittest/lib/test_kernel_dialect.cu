@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "runtime/kernel.h"
+#include "lib/runtime/kernel.h"
 #include "unittest/lib/dice.h"
 #include "unittest/lib/map_on_device.h"
 #include "unittest/lib/needs_device.h"

@@ -9,7 +9,7 @@ namespace {
 
 constexpr int seeds = 24;
 
-// A site near one atom of a cluster is listed with all of them.
+// A slot near one atom of a cluster is listed with all of them.
 std::string tile_fault(const Scene& scene, const Listing& listing) {
   return first_fault(scene, listing, (max_cluster_extent + 1.001) * scene.reach());
 }

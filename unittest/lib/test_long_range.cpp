@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "kspace/ewald_term.h"
-#include "kspace/pppm_term.h"
+#include "lib/kspace/ewald_term.h"
+#include "lib/kspace/pppm_term.h"
 #include "unittest/lib/device_scene.h"
 #include "unittest/lib/dice.h"
 #include "unittest/lib/needs_device.h"
@@ -43,12 +43,12 @@ class EnergyOnly : public NeedsDevice {
     request.energy = true;
     device.evaluate(term, request);
     const double energy = device.forces.reported(term).energy;
-    EXPECT_THAT(device.download(AtomStore::Field::force), testing::Each(testing::Ne(Vec3d{})));
+    EXPECT_THAT(device.download(field::force), testing::Each(testing::Ne(Vec3d{})));
 
     request.discards_forces = true;
     device.evaluate(term, request);
     EXPECT_NEAR(device.forces.reported(term).energy, energy, 1e-12 * std::fabs(energy));
-    EXPECT_THAT(device.download(AtomStore::Field::force), testing::Each(Vec3d{}));
+    EXPECT_THAT(device.download(field::force), testing::Each(Vec3d{}));
   }
 };
 

@@ -1,4 +1,4 @@
-#include "atoms/migration.h"
+#include "lib/atoms/migration.h"
 
 #include <gtest/gtest.h>
 

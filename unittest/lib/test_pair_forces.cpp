@@ -1,7 +1,7 @@
 // The pair kernels on lists that have aged, and the check that says when they are too old.
 #include <limits>
 
-#include "step/status.h"
+#include "lib/step/status.h"
 #include "unittest/lib/device_scene.h"
 #include "unittest/lib/dice.h"
 #include "unittest/lib/needs_device.h"
@@ -37,7 +37,7 @@ Scene aged(const Scene& scene, double share, Dice& dice) {
   Scene moved = strained(scene, {normal.x, normal.y, normal.z, shear.x, shear.y, shear.z},
                          dice.vector(-largest, largest, dimension));
 
-  // With few atoms moving, most clusters stand still and only their sites come closer.
+  // With few atoms moving, most clusters stand still and only their slots come closer.
   const int rarity = dice.one_in(2) ? 1 : 20;
   const double distance = (1 - by_strain) * share * scene.skin / 2;
   for (Vec3d& position : moved.positions) {
@@ -57,7 +57,7 @@ void expect_all_pairs_forces(PairScene& device, const Scene& scene, const Scene&
       all_pairs_forces(scene, at_rebuild, device.potential, distance_error);
 
   device.evaluate(device.term, request);
-  const std::vector<Vec3d> forces = device.download(AtomStore::Field::force);
+  const std::vector<Vec3d> forces = device.download(field::force);
   for (int atom = 0; atom < scene.count(); ++atom) {
     ASSERT_LE(std::sqrt(norm_sq(forces[atom] - expected.force[atom])), expected.force_slack[atom])
         << "atom " << atom;
@@ -72,7 +72,7 @@ class PairForces : public NeedsDevice, public testing::WithParamInterface<Varian
 
 TEST_P(PairForces, MatchAllPairsUntilTheListsAreStale) {
   const auto [arrangement, layout, precision] = GetParam();
-  const ForcedLayout forced(layout);
+  const Forced forced(layout);
   for (int seed = 100; seed < 110 && !HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     const Scene scene = random_scene(arrangement, seed);
@@ -85,7 +85,7 @@ TEST_P(PairForces, MatchAllPairsUntilTheListsAreStale) {
       SCOPED_TRACE("share of the skin " + std::to_string(share));
       const Scene moved = aged(scene, share, dice);
       device.move_to(moved);
-      ASSERT_EQ(device.check_lists(), HaltCause::none);
+      ASSERT_EQ(device.check_lists(), InterruptCause::none);
       expect_all_pairs_forces(device, moved, scene, {dice.one_in(2), dice.one_in(3)});
     }
   }
@@ -115,13 +115,13 @@ class StaleLists : public NeedsDevice {
     return scene;
   }
 
-  static void expect_halt(const Scene& before, const Scene& after) {
+  static void expect_interrupt(const Scene& before, const Scene& after) {
     ASSERT_TRUE(all_pairs(before, before.reach()).empty());
     ASSERT_FALSE(all_pairs(after, after.cutoff).empty());
     PairScene device(before, Precision::mixed);
     device.evaluate(device.term);
     device.move_to(after);
-    EXPECT_EQ(device.check_lists(), HaltCause::stale_lists);
+    EXPECT_EQ(device.check_lists(), InterruptCause::stale_lists);
   }
 
   static std::string error_after_moving_to(Vec3d position) {
@@ -132,7 +132,7 @@ class StaleLists : public NeedsDevice {
     device.move_to(scene);
     try {
       device.evaluate(device.term);
-    } catch (const Halted& error) {
+    } catch (const Interrupted& error) {
       return error.what();
     }
     return "no error";
@@ -144,19 +144,19 @@ TEST_F(StaleLists, TwoAtomsCrossHalfTheSkinEach) {
   Scene after = before;
   after.positions[0].x -= 0.51 * before.skin;
   after.positions[1].x += 0.51 * before.skin;
-  expect_halt(before, after);
+  expect_interrupt(before, after);
 }
 
 TEST_F(StaleLists, TheBoxShrinks) {
   const Scene before = unlisted_pair({1, 0, 0});
-  expect_halt(before, strained(before, {-0.17, 0, 0, 0, 0, 0}));
+  expect_interrupt(before, strained(before, {-0.17, 0, 0, 0, 0, 0}));
 }
 
 TEST_F(StaleLists, TheBoxShrinksUnderAtomsThatStandStill) {
   const Scene before = unlisted_pair({1, 0, 0});
   Scene after = before;
   after.box = periodic_cube(20 - 1.02 * before.skin);
-  expect_halt(before, after);
+  expect_interrupt(before, after);
 }
 
 TEST_F(StaleLists, StrainAndMovesAddUp) {
@@ -167,7 +167,7 @@ TEST_F(StaleLists, StrainAndMovesAddUp) {
     const Vec3d step = Vec3d{0.8, 0.6, 0} * (0.3 * before.skin);
     after.positions[0] -= step;
     after.positions[1] += step;
-    expect_halt(before, after);
+    expect_interrupt(before, after);
   }
 }
 
@@ -186,7 +186,7 @@ TEST_F(StaleLists, NoMoveHidesAPair) {
     PairScene device(scene, Precision::mixed);
     device.evaluate(device.term);
     device.move_to(moved);
-    EXPECT_EQ(device.check_lists(), HaltCause::stale_lists) << "seed " << seed;
+    EXPECT_EQ(device.check_lists(), InterruptCause::stale_lists) << "seed " << seed;
   }
   EXPECT_GT(hiding_moves, 5);
 }

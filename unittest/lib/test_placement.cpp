@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "bonded/topology.h"
+#include "lib/bonded/topology.h"
 #include "unittest/lib/dice.h"
 
 namespace tessera::test {

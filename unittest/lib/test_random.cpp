@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "runtime/random.h"
+#include "lib/runtime/random.h"
 
 namespace tessera::test {
 namespace {

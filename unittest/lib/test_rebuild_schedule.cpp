@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "step/rebuild_schedule.h"
+#include "lib/step/rebuild_schedule.h"
 
 namespace tessera::test {
 namespace {
@@ -34,7 +34,7 @@ Ages checked_ages(const RebuildSchedule& schedule) {
 
 struct Counts {
   int rebuilds = 0;
-  int halts = 0;
+  int interrupts = 0;
 };
 
 // Plays the device, for atoms that use up the same share of the skin on each step.
@@ -44,8 +44,8 @@ Counts play(RebuildSchedule& schedule, int steps, double use_per_step) {
     if (schedule.rebuild_due(age)) {
       schedule.note_rebuild(age, (age - 1) * use_per_step);
     } else if (age * use_per_step > 1) {
-      schedule.note_halt(age);
-      ++counts.halts;
+      schedule.note_interrupt(age);
+      ++counts.interrupts;
     } else {
       continue;
     }
@@ -57,10 +57,10 @@ Counts play(RebuildSchedule& schedule, int steps, double use_per_step) {
 
 TEST(RebuildSchedule, CheckNoKeepsTheUsersSteps) {
   RebuildSchedule schedule = schedule_for({3, 5, false});
-  schedule.note_halt(2);
+  schedule.note_interrupt(2);
   EXPECT_EQ(due_ages(schedule), (Ages{6, 9, 12}));
   EXPECT_EQ(checked_ages(schedule), Ages{});
-  EXPECT_FALSE(schedule.restarts_after_halt());
+  EXPECT_FALSE(schedule.restarts_after_interrupt());
 }
 
 TEST(RebuildSchedule, OnceNeitherRebuildsNorChecks) {
@@ -91,17 +91,17 @@ TEST(RebuildSchedule, SettlesNearTheLongestSafeInterval) {
       SCOPED_TRACE(testing::Message() << "guess " << guess << ", safe for " << safe_steps);
       RebuildSchedule schedule = schedule_for({});
       schedule.guess_interval(guess);
-      EXPECT_LE(play(schedule, steps, 1 / safe_steps).halts, 1);
+      EXPECT_LE(play(schedule, steps, 1 / safe_steps).interrupts, 1);
       const Counts settled = play(schedule, steps, 1 / safe_steps);
-      EXPECT_EQ(settled.halts, 0);
+      EXPECT_EQ(settled.interrupts, 0);
       EXPECT_LT(settled.rebuilds, 1.15 * steps / safe_steps);
     }
   }
 }
 
-TEST(RebuildSchedule, RarelyHaltsWhenEveryStepNeedsARebuild) {
+TEST(RebuildSchedule, RarelyInterruptsWhenEveryStepNeedsARebuild) {
   RebuildSchedule schedule = schedule_for({});
-  EXPECT_LT(play(schedule, 1000, 2).halts, 30);
+  EXPECT_LT(play(schedule, 1000, 2).interrupts, 30);
 }
 
 TEST(RebuildSchedule, StillRebuildsASolidNowAndThen) {

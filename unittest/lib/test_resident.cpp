@@ -1,8 +1,8 @@
-// Resident steps: the host stays out of plain ones, and a late halt changes no result.
+// Resident steps: the host stays out of plain ones, and a late interrupt changes no result.
 #include <cstdlib>
 
-#include "integrate/velocity_verlet.h"
-#include "step/resident.h"
+#include "lib/integrators/velocity_verlet.h"
+#include "lib/step/queued_stepper.h"
 #include "unittest/lib/device_scene.h"
 #include "unittest/lib/dice.h"
 #include "unittest/lib/needs_device.h"
@@ -81,25 +81,25 @@ struct ResidentRun : DeviceScene {
         pair(system),
         verlet(system),
         reserves(system),
-        resident(system, forces) {
-    system.atoms.keep_velocities(true);
-    upload(AtomStore::Field::velocity, start.velocities);
+        resident(pipeline) {
+    system.atoms.keep(system.stream, {field::velocity});
+    upload(field::velocity, start.velocities);
     set_up_pair_term(pair, system, scene, TestPotential(scene.cutoff, 1));
     verlet.configure(group_all, {dt, 1});
     resident.configure({{&pair}, {&verlet, &reserves}, ranges, rules});
     evaluate(pair);
-    resident.start(0, 0, {fail_on_warning, nullptr, nullptr});
+    resident.start(0, 0, {{fail_on_warning, nullptr, std::nullopt}, nullptr, nullptr});
     reserves.calls = 0;
   }
 
   // The host waits only after the last step.
   State advance(int steps) {
-    for (int step = 1; step < steps; ++step) resident.step({}, false, Rebuild::as_scheduled);
-    resident.step(energy, true, Rebuild::as_scheduled);
+    for (int step = 1; step < steps; ++step) resident.step({}, Reports::no, Rebuild::as_scheduled);
+    resident.step(energy, Reports::yes, Rebuild::as_scheduled);
     resident.wait();
 
-    State state{scene, download(AtomStore::Field::velocity), forces.reported(pair).energy};
-    state.scene.positions = download(AtomStore::Field::position);
+    State state{scene, download(field::velocity), forces.reported(pair).energy};
+    state.scene.positions = download(field::position);
     const std::vector<Vec3i> wraps = read(system.atoms.view().images, scene.count());
     for (int atom = 0; atom < scene.count(); ++atom) {
       state.scene.positions[atom] += scene.box.translation(wraps[atom]);
@@ -111,7 +111,7 @@ struct ResidentRun : DeviceScene {
   PairTerm pair;
   VelocityVerlet verlet;
   ReserveCounter reserves;
-  Resident resident;
+  QueuedStepper resident;
 };
 
 constexpr NeighborRules every_step{1, 0, false};
@@ -128,7 +128,7 @@ void expect_same(const State& actual, const State& expected) {
 }
 
 class ResidentSteps : public NeedsDevice, public testing::WithParamInterface<Layout> {
-  ForcedLayout forced_{GetParam()};
+  Forced forced_{GetParam()};
 };
 
 TEST_P(ResidentSteps, PlainStepsNeverBlock) {
@@ -137,12 +137,12 @@ TEST_P(ResidentSteps, PlainStepsNeverBlock) {
     run.resident.schedule().guess_interval(100);
     const std::uint64_t before = run.system.device.blocking_calls();
     for (int step = 0; step < 30; ++step)
-      run.resident.step(step % 3 == 0 ? energy : Request{}, false, Rebuild::as_scheduled);
+      run.resident.step(step % 3 == 0 ? energy : Request{}, Reports::no, Rebuild::as_scheduled);
     EXPECT_EQ(run.system.device.blocking_calls(), before);
 
     run.resident.wait();
     EXPECT_EQ(run.system.device.blocking_calls(), before + 1);
-    EXPECT_EQ(run.system.journal.host().step, 30);
+    EXPECT_EQ(run.system.step_log.host().step, 30);
     EXPECT_EQ(run.resident.rebuilds(), 0);
   }
 }
@@ -158,18 +158,19 @@ TEST_P(ResidentSteps, ATooLongIntervalChangesNothing) {
   constexpr int steps = 80;
   const State start = lattice(1.1, 3);
   const State expected = ResidentRun(start, every_step).advance(steps);
-  // With the short guess the host meets the halt at a look; with the long one, only at the end.
+  // With the short guess the host meets the interrupt at a look; with the long one, only at the
+  // end.
   for (const int guess : {25, 250}) {
     SCOPED_TRACE("guess " + std::to_string(guess));
     ResidentRun run(start, when_stale);
     run.resident.schedule().guess_interval(guess);
     expect_same(run.advance(steps), expected);
     EXPECT_GT(run.resident.rebuilds(), steps / guess + 1);
-    EXPECT_EQ(run.system.journal.host().step, steps);
+    EXPECT_EQ(run.system.step_log.host().step, steps);
   }
 }
 
-TEST_P(ResidentSteps, AHaltOnAReportedStepChangesNothing) {
+TEST_P(ResidentSteps, AnInterruptOnAReportedStepChangesNothing) {
   State expected = lattice(1.1, 3);
   ResidentRun run(expected, when_stale);
   for (int step = 1; step <= 30 && !HasFailure(); ++step) {
@@ -185,15 +186,14 @@ TEST_P(ResidentSteps, CheckingTheFastAtomsSavesRebuildsAndChangesNothing) {
   constexpr int steps = 120;
   const State start = lattice(1.1, 3);
   const State expected = all_pairs_verlet(start, steps);
-  const auto rebuilds_with = [&](const char* check) {
-    setenv("TESSERA_FAST_ATOMS", check, 1);
+  const auto rebuilds_with = [&](bool search) {
+    const Forced forced({GetParam() == Layout::tiles, {}, search, {}});
     ResidentRun run(start, when_stale);
     run.resident.schedule().guess_interval(250);
     expect_same(run.advance(steps), expected);
-    unsetenv("TESSERA_FAST_ATOMS");
     return run.resident.rebuilds();
   };
-  EXPECT_LT(rebuilds_with("on"), rebuilds_with("off"));
+  EXPECT_LT(rebuilds_with(true), rebuilds_with(false));
 }
 
 // At the centre the lists overflow; at a corner the ghosts do as well.

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "runtime/buckets.h"
-#include "runtime/sort.h"
+#include "lib/runtime/buckets.h"
+#include "lib/runtime/sort.h"
 #include "unittest/lib/dice.h"
 #include "unittest/lib/needs_device.h"
 #include "unittest/lib/runtime.h"

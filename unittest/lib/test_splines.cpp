@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "kspace/stencil.h"
+#include "lib/kspace/stencil.h"
 
 namespace tessera::test {
 namespace {

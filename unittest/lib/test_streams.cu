@@ -1,9 +1,9 @@
-// The order of device work: events, graphs, the halt flag and the publisher.
+// The order of device work: events, graphs, the interrupt flag and the host copier.
 #include <deque>
 #include <numeric>
 
-#include "runtime/kernel.h"
-#include "runtime/mirrored.h"
+#include "lib/runtime/kernel.h"
+#include "lib/runtime/mirrored.h"
 #include "unittest/lib/needs_device.h"
 #include "unittest/lib/runtime.h"
 
@@ -23,11 +23,11 @@ struct AppendDigit {
 };
 
 struct Digits : Runtime {
-  Digits() : number(device, "number"), side(device, halt.data(), Stream::Priority::high) {
+  Digits() : number(device, "number"), side(device, interrupt.data(), Stream::Priority::high) {
     number.upload(stream, {0});
   }
   void append(Stream& on, int digit) { for_each(on, 1, AppendDigit{number.data(), digit}); }
-  void raise_halt() { for_each(stream, 1, AppendDigit{halt.data(), 1}); }
+  void raise_interrupt() { for_each(stream, 1, AppendDigit{interrupt.data(), 1}); }
   int read() { return number.download(stream, 1)[0]; }
 
   void fork_and_join(Event& fork, Event& join) {
@@ -78,27 +78,27 @@ TEST_F(Streams, AFailedCaptureLeavesTheStreamUsable) {
   EXPECT_EQ(digits.read(), 2);
 }
 
-TEST_F(Streams, AHaltSkipsKernelsUntilItIsCleared) {
+TEST_F(Streams, AnInterruptSkipsKernelsUntilItIsCleared) {
   Digits digits;
   const Graph graph(digits.stream, [&] { digits.append(digits.stream, 4); });
   digits.append(digits.stream, 1);
-  digits.raise_halt();
+  digits.raise_interrupt();
   digits.append(digits.stream, 2);
   launch(digits.stream, 1, AppendDigit{digits.number.data(), 3});
   graph.launch(digits.stream);
   EXPECT_EQ(digits.read(), 1);
 
-  digits.halt.zero(digits.stream, 1);
+  digits.interrupt.zero(digits.stream, 1);
   launch(digits.stream, 1, AppendDigit{digits.number.data(), 3});
   graph.launch(digits.stream);
   EXPECT_EQ(digits.read(), 134);
 }
 
-TEST_F(Streams, ThePublisherCopiesDuringAHalt) {
+TEST_F(Streams, TheHostCopierCopiesDuringAnInterrupt) {
   // More copies than one kernel takes, of up to more words than a block has threads.
   constexpr int count = 40;
   Digits digits;
-  const Publisher publisher(digits.stream);
+  const HostCopier host_copier(digits.stream);
   std::deque<Buffer<int>> sources;
   std::deque<PinnedBuffer<int>> targets;
   std::vector<std::vector<int>> expected(count);
@@ -111,8 +111,8 @@ TEST_F(Streams, ThePublisherCopiesDuringAHalt) {
     targets.emplace_back(digits.device, words + 1)[words] = -1;
     copies.push_back({sources[copy].data(), targets[copy].data(), words * sizeof(int)});
   }
-  digits.raise_halt();
-  publisher.publish(digits.stream, copies);
+  digits.raise_interrupt();
+  host_copier.copy(digits.stream, copies);
   digits.append(digits.stream, 1);
   EXPECT_EQ(digits.read(), 0);
   for (int copy = 0; copy < count; ++copy) {

@@ -1,8 +1,8 @@
 // The host back end must fail code that would only fail now and then on a GPU.
 #include <gtest/gtest.h>
 
-#include "runtime/error.h"
-#include "runtime/kernel.h"
+#include "lib/runtime/error.h"
+#include "lib/runtime/kernel.h"
 #include "unittest/lib/runtime.h"
 
 namespace tessera::test {
@@ -22,7 +22,7 @@ struct Store {
 
 TEST(StrictHost, WorkRunsOnlyWhenWaitedFor) {
   Runtime runtime;
-  Stream other(runtime.device, runtime.halt.data());
+  Stream other(runtime.device, runtime.interrupt.data());
   Event event(runtime.device);
   int before_event = 0;
   int after_event = 0;

@@ -98,7 +98,8 @@ std::vector<RunCase> values_in_mid_run() {
 }
 
 INSTANTIATE_TEST_SUITE_P(Balance, WholeRun, in_both_precisions(between_runs()), run_name);
-INSTANTIATE_TEST_SUITE_P(FixBalance, Trajectory, in_double(during_runs()), run_name);
+INSTANTIATE_TEST_SUITE_P(FixBalance, Trajectory, in_double(on_both_layouts(during_runs())),
+                         run_name);
 INSTANTIATE_TEST_SUITE_P(AtomValues, Trajectory, in_double(values_in_mid_run()), run_name);
 
 }  // namespace

@@ -45,7 +45,7 @@ std::vector<RunCase> cases() {
   };
 }
 
-INSTANTIATE_TEST_SUITE_P(Interruptions, Trajectory, in_double(cases()), run_name);
+INSTANTIATE_TEST_SUITE_P(Interruptions, Trajectory, in_double(on_both_layouts(cases())), run_name);
 
 class Interruption : public DeviceTest {
  protected:

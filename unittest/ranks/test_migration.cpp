@@ -75,8 +75,8 @@ std::vector<RunCase> luggage() {
   };
 }
 
-INSTANTIATE_TEST_SUITE_P(Drift, WholeRun, in_both_precisions(systems()), run_name);
-INSTANTIATE_TEST_SUITE_P(Drift, Trajectory, in_double(luggage()), run_name);
+INSTANTIATE_TEST_SUITE_P(Drift, WholeRun, in_both_precisions(on_both_layouts(systems())), run_name);
+INSTANTIATE_TEST_SUITE_P(Drift, Trajectory, in_double(on_both_layouts(luggage())), run_name);
 
 // A real GPU needs a CUDA-aware MPI for this.
 #if !TESSERA_TEST_CUDA
@@ -88,7 +88,7 @@ TEST(GpuAware, MpiReadsAndWritesDeviceMemory) {
     return read_transcript(simulation);
   };
   const Snapshot expected = transcript_of(Simulation());
-  for (Variant variant : variants_of("", Precision::kDouble)) {
+  for (Variant variant : usual_variants(Precision::kDouble)) {
     variant.gpu_aware = GpuAware::kOn;
     SCOPED_TRACE(variant);
     expect_close(transcript_of(GpuSimulation(variant)), expected, kDoubleTolerance);

@@ -97,7 +97,8 @@ std::vector<RunCase> moving_boxes() {
 INSTANTIATE_TEST_SUITE_P(Grids, WholeRun, in_both_precisions(grids()), run_name);
 INSTANTIATE_TEST_SUITE_P(Meshes, WholeRun, in_both_precisions(meshes()), run_name);
 INSTANTIATE_TEST_SUITE_P(Droplets, WholeRun, in_both_precisions(droplets()), run_name);
-INSTANTIATE_TEST_SUITE_P(MovingBoxes, Trajectory, in_double(moving_boxes()), run_name);
+INSTANTIATE_TEST_SUITE_P(MovingBoxes, Trajectory, in_double(on_both_layouts(moving_boxes())),
+                         run_name);
 
 }  // namespace
 }  // namespace tessera::test

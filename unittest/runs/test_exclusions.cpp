@@ -71,7 +71,8 @@ std::vector<RunCase> cases() {
 
 const OneRankOnly kNoIds("Exclusions/*/NoAtomIds_*", "atoms that change rank cannot be paired up");
 
-INSTANTIATE_TEST_SUITE_P(Exclusions, WholeRun, in_both_precisions(cases()), run_name);
+INSTANTIATE_TEST_SUITE_P(Exclusions, WholeRun, in_both_precisions(on_both_layouts(cases())),
+                         run_name);
 
 }  // namespace
 }  // namespace tessera::test

@@ -67,7 +67,8 @@ std::vector<RunCase> cases() {
   return all;
 }
 
-INSTANTIATE_TEST_SUITE_P(Geometry, WholeRun, in_both_precisions(cases()), run_name);
+INSTANTIATE_TEST_SUITE_P(Geometry, WholeRun, in_both_precisions(on_both_layouts(cases())),
+                         run_name);
 
 }  // namespace
 }  // namespace tessera::test

@@ -57,7 +57,7 @@ std::vector<RunCase> cases() {
   };
 }
 
-INSTANTIATE_TEST_SUITE_P(Tip4p, WholeRun, in_both_precisions(cases()), run_name);
+INSTANTIATE_TEST_SUITE_P(Tip4p, WholeRun, in_both_precisions(on_both_layouts(cases())), run_name);
 
 }  // namespace
 }  // namespace tessera::test

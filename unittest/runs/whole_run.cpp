@@ -107,7 +107,7 @@ TEST_P(WholeRun, MatchesCpu) {
   const std::vector<Reference> references = cpu_references(run_case, precision);
   ASSERT_FALSE(references.empty());
 
-  for (const Variant& variant : variants_of(run_case.name, precision)) {
+  for (const Variant& variant : run_case.variants(precision)) {
     if (failed_on_any_rank()) return;
     SCOPED_TRACE(variant);
     GpuSimulation gpu(variant);

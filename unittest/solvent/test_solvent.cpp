@@ -128,7 +128,7 @@ TEST_P(Solvent, ResidentRunFollowsOffload) {
       )" + full_output("c_born c_trial[1] c_born[1] c_soft[1]") +
                              "run 17 post no\nset atom 1*20 d_lambda 0.5\nrun 13 pre no post no";
   std::vector<Snapshot> transcripts;
-  for (const Variant& variant : variants_of("Solvent", GetParam())) {
+  for (const Variant& variant : usual_variants(GetParam())) {
     GpuSimulation simulation(variant);
     start_transcript();
     simulation.execute(script);

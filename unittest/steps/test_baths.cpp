@@ -183,7 +183,8 @@ const OnlyInLammpsOf kMixedFlow(2026, "*/MixedFlowFlipsTwoTilts_*", "fix deform 
 const OnlyInLammpsOf kGjf(2025, "*/LangevinWithGjf_*", "fix langevin gjf");
 
 INSTANTIATE_TEST_SUITE_P(Baths, Trajectory, in_both_precisions(in_any_precision()), run_name);
-INSTANTIATE_TEST_SUITE_P(Deformations, Trajectory, in_double(deformations()), run_name);
+INSTANTIATE_TEST_SUITE_P(Deformations, Trajectory, in_double(on_both_layouts(deformations())),
+                         run_name);
 INSTANTIATE_TEST_SUITE_P(Thermostats, Trajectory, in_double(thermostats()), run_name);
 
 class Bath : public DeviceTest {

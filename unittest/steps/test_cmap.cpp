@@ -115,7 +115,8 @@ std::vector<RunCase> with_other_commands() {
 }
 
 INSTANTIATE_TEST_SUITE_P(Cmap, Trajectory, in_both_precisions(in_any_precision()), run_name);
-INSTANTIATE_TEST_SUITE_P(CmapAnd, Trajectory, in_double(with_other_commands()), run_name);
+INSTANTIATE_TEST_SUITE_P(CmapAnd, Trajectory, in_double(on_both_layouts(with_other_commands())),
+                         run_name);
 
 Snapshot after_restart(Simulation&& writer, Simulation&& reader) {
   writer.execute(crowd() + "run 30\nwrite_restart cmap.restart");

@@ -114,7 +114,7 @@ class DpdNoise : public DeviceTest, public testing::WithParamInterface<Precision
 };
 
 TEST_P(DpdNoise, FollowsTheRampAndIsNeverRepeated) {
-  for (const Variant& variant : variants_of("", GetParam())) {
+  for (const Variant& variant : usual_variants(GetParam())) {
     SCOPED_TRACE(variant);
     GpuSimulation beads(variant);
     beads.execute(kBeadsAtRest + std::string("pair_style dpd/tstat 1 9 1.0 31\npair_coeff * * 1"));
@@ -207,7 +207,7 @@ TEST_F(DpdTrajectory, DoesNotDependOnRanksRebuildsOrStepMode) {
   const double expected = lammps_eval(&alone, checksum);
   ASSERT_GT(expected, 100);
 
-  for (const Variant& variant : variants_of("", Precision::kDouble)) {
+  for (const Variant& variant : usual_variants(Precision::kDouble)) {
     GpuSimulation gpu(variant);
     // With so thin a skin, lists go stale and steps are queued again.
     gpu.execute(start + "neighbor 0.1 bin");

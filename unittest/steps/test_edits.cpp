@@ -79,7 +79,7 @@ std::vector<RunCase> cases() {
 const OneRankOnly kWriters("Edits/*/Write*WithoutSetup_*",
                            "the CPU moves atoms to other ranks without their forces");
 
-INSTANTIATE_TEST_SUITE_P(Edits, Trajectory, in_double(cases()), run_name);
+INSTANTIATE_TEST_SUITE_P(Edits, Trajectory, in_double(on_both_layouts(cases())), run_name);
 
 }  // namespace
 }  // namespace tessera::test

@@ -100,7 +100,7 @@ TEST_P(FailingRun, StopsLikeTheCpu) {
   const auto step = cpu.lammps()->update->ntimestep;
   ASSERT_GT(step, 3);
 
-  for (const Variant& variant : variants_of(failure.name, Precision::kDouble)) {
+  for (const Variant& variant : usual_variants(Precision::kDouble)) {
     SCOPED_TRACE(variant);
     GpuSimulation gpu(variant);
     start_transcript();
@@ -155,7 +155,7 @@ const OneRankOnly kWarnings("LongFeneBond.*", "the log has only the first rank's
 TEST_F(LongFeneBond, WarnsOnTheCpuSteps) {
   Simulation cpu;
   const Snapshot expected = fene_warnings(cpu);
-  for (const Variant& variant : variants_of("", Precision::kDouble)) {
+  for (const Variant& variant : usual_variants(Precision::kDouble)) {
     SCOPED_TRACE(variant);
     GpuSimulation gpu(variant);
     // The length is printed with six decimals.

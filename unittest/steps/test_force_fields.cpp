@@ -118,7 +118,8 @@ std::vector<RunCase> host_commands() {
 }
 
 INSTANTIATE_TEST_SUITE_P(ForceFields, Trajectory, in_both_precisions(force_fields()), run_name);
-INSTANTIATE_TEST_SUITE_P(BondedCommands, Trajectory, in_double(host_commands()), run_name);
+INSTANTIATE_TEST_SUITE_P(BondedCommands, Trajectory, in_double(on_both_layouts(host_commands())),
+                         run_name);
 
 using Shape = std::array<const char*, 4>;
 

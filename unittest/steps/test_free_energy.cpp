@@ -174,7 +174,8 @@ std::vector<RunCase> cases_in_double() {
 }
 
 INSTANTIATE_TEST_SUITE_P(FreeEnergy, Trajectory, in_both_precisions(resident_cases()), run_name);
-INSTANTIATE_TEST_SUITE_P(FreeEnergyOptions, Trajectory, in_double(cases_in_double()), run_name);
+INSTANTIATE_TEST_SUITE_P(FreeEnergyOptions, Trajectory,
+                         in_double(on_both_layouts(cases_in_double())), run_name);
 
 using FreeEnergy = DeviceTest;
 
@@ -186,7 +187,7 @@ TEST_F(FreeEnergy, SamplesLeaveTorquesAlone) {
   };
   Simulation cpu;
   const double expected = spin_after(cpu, "");
-  for (const Variant& variant : variants_of("Torques", Precision::kDouble)) {
+  for (const Variant& variant : usual_variants(Precision::kDouble)) {
     GpuSimulation gpu(variant);
     EXPECT_NEAR(spin_after(gpu, R"(
         variable step equal 0.1

@@ -80,7 +80,10 @@ std::vector<RunCase> integrators() {
        {small_melt(), "compute own all temp/ramp vx 0 1 y 0 3\nunfix md\nfix md " + nvt,
         "fix_modify md temp own", full_output("c_own f_md"), "run 100"},
        "temp/ramp"},
-      {"NptSalt", {salt(2, 2, 2), nose_hoover_run("all npt temp 2000 2000 100 aniso 1 1 1000")}},
+      // This is as far as its round-off grows.
+      within_in_mixed(
+          2e-4, {"NptSalt",
+                 {salt(2, 2, 2), nose_hoover_run("all npt temp 2000 2000 100 aniso 1 1 1000")}}),
   };
 }
 
@@ -90,7 +93,8 @@ RunCase forced_melt(const std::string& name, const std::string& fixes, const std
 
 std::vector<RunCase> forces() {
   return {
-      forced_melt("SetForce", "fix set odd setforce 0 NULL 1.5", "f_set[*]"),
+      // Round-off puts a pair on the other side of the cutoff on one step.
+      within_in_mixed(1e-3, forced_melt("SetForce", "fix set odd setforce 0 NULL 1.5", "f_set[*]")),
       forced_melt("AddForce", "fix add odd addforce 1 -2 0.5", "f_add f_add[*]"),
       forced_melt("AddForceEvery", "fix add odd addforce 3 -6 2 every 3", "f_add f_add[*]"),
       forced_melt("AddForceEnergyAndVirial",

@@ -111,17 +111,20 @@ std::vector<RunCase> constrained() {
   };
 }
 
-// Mixed precision has no tables.
+// Mixed precision has no tables. One is indexed by a float, which turns a last-bit difference into
+// 1e-7.
 std::vector<RunCase> tabulated() {
-  return {{"WaterWithTables",
-           {water(3, 3, 3), "pair_modify table 12", kRigidWater,
-            "unfix md\nfix md all npt temp 300 300 50 iso 1 1 500", full_output("econserve"),
-            "run 100"}}};
+  return {within_in_double(1e-6, {"WaterWithTables",
+                                  {water(3, 3, 3), "pair_modify table 12", kRigidWater,
+                                   "unfix md\nfix md all npt temp 300 300 50 iso 1 1 500",
+                                   full_output("econserve"), "run 100"}})};
 }
 
 INSTANTIATE_TEST_SUITE_P(Bonded, Trajectory, in_both_precisions(bonded()), run_name);
-INSTANTIATE_TEST_SUITE_P(Shake, Trajectory, in_both_precisions(constrained()), run_name);
-INSTANTIATE_TEST_SUITE_P(Tables, Trajectory, in_double(tabulated()), run_name);
+INSTANTIATE_TEST_SUITE_P(Shake, Trajectory,
+                         in_both_precisions(with_cancelling_sums(on_both_layouts(constrained()))),
+                         run_name);
+INSTANTIATE_TEST_SUITE_P(Tables, Trajectory, in_double(on_both_layouts(tabulated())), run_name);
 
 // The type, mean, spread and count of each line.
 Snapshot shake_statistics(Simulation&& simulation) {

@@ -54,6 +54,13 @@ std::vector<RunCase> readers() {
       melt_with("Reduce", "compute top odd reduce max vx fy", "c_top[*]"),
       melt_with("Msd", "compute msd all msd\ncompute vacf all vacf", "c_msd[*] c_vacf[*]"),
       melt_with("BiasedTemperature", "compute t odd temp/com\ncompute p all pressure t", "c_t c_p"),
+      melt_with("CpuComputesOfVelocities",
+                "suffix off\ncompute ke odd ke\ncompute t odd temp\ncompute c odd temp/com\n"
+                "compute p odd temp/partial 1 0 1\ncompute vacf odd vacf",
+                "c_ke c_t c_c c_p c_vacf[*]"),
+      melt_with("CpuComputesOfPositions",
+                "suffix off\ncompute com odd com\ncompute msd odd msd com yes",
+                "c_com[*] c_msd[*]"),
       melt_with("GroupGroup", "compute between odd group/group even", "c_between c_between[*]"),
       melt_with("AverageOfGlobals",
                 "variable e equal etotal+press*vol" +
@@ -139,8 +146,8 @@ std::vector<RunCase> writers() {
   };
 }
 
-INSTANTIATE_TEST_SUITE_P(Readers, Trajectory, in_double(readers()), run_name);
-INSTANTIATE_TEST_SUITE_P(Writers, Trajectory, in_double(writers()), run_name);
+INSTANTIATE_TEST_SUITE_P(Readers, Trajectory, in_both_precisions(readers()), run_name);
+INSTANTIATE_TEST_SUITE_P(Writers, Trajectory, in_both_precisions(writers()), run_name);
 
 }  // namespace
 }  // namespace tessera::test

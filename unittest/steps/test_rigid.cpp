@@ -187,8 +187,10 @@ std::vector<RunCase> large_bodies() {
   };
 }
 
-INSTANTIATE_TEST_SUITE_P(RigidSmall, Trajectory, in_both_precisions(small_bodies()), run_name);
-INSTANTIATE_TEST_SUITE_P(RigidLarge, Trajectory, in_both_precisions(large_bodies()), run_name);
+INSTANTIATE_TEST_SUITE_P(RigidSmall, Trajectory,
+                         in_both_precisions(with_cancelling_sums(small_bodies())), run_name);
+INSTANTIATE_TEST_SUITE_P(RigidLarge, Trajectory,
+                         in_both_precisions(with_cancelling_sums(large_bodies())), run_name);
 
 // The bath's noise is not the CPU's, but in an ideal gas its effect is known.
 class RigidLangevin : public DeviceTest, public testing::WithParamInterface<const char*> {

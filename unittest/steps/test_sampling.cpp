@@ -150,7 +150,7 @@ const OnlyInLammpsOf kFewerAtoms(2025, "*/DisplacementOfFewerAtoms_*", "compute 
 const OneRankOnly kEvaporation("*/DisplacementOfFewerAtoms_*", "atoms are picked by their place");
 
 INSTANTIATE_TEST_SUITE_P(Samples, Trajectory, in_both_precisions(in_any_precision()), run_name);
-INSTANTIATE_TEST_SUITE_P(ExactSamples, Trajectory, in_double(exact()), run_name);
+INSTANTIATE_TEST_SUITE_P(ExactSamples, Trajectory, in_double(on_both_layouts(exact())), run_name);
 INSTANTIATE_TEST_SUITE_P(HostSamples, Trajectory, in_double(on_host()), run_name);
 
 using Advice = DeviceTest;

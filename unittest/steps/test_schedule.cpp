@@ -70,7 +70,7 @@ std::vector<RunCase> cases() {
   };
 }
 
-INSTANTIATE_TEST_SUITE_P(Schedule, Trajectory, in_double(cases()), run_name);
+INSTANTIATE_TEST_SUITE_P(Schedule, Trajectory, in_double(on_both_layouts(cases())), run_name);
 
 }  // namespace
 }  // namespace tessera::test

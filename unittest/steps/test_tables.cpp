@@ -22,14 +22,15 @@ std::string melt_and_tables() {
 std::vector<RunCase> cases() {
   return {
       // Coarse tables, so that each form has its own results. The second run has a new one.
-      {"FourFormsWithTables",
-       {melt_and_tables(), R"(
+      within_in_double(
+          1e-6, {"FourForms",
+                 {melt_and_tables(), R"(
             pair_style hybrid/overlay table lookup 900 table linear 90 table spline 30 table bitmap 8
             pair_coeff 2 2 table 1 SMALL.table SMALL
             pair_coeff 1 2 table 2 SMALL.table SMALL 2.1
             pair_coeff 1 * table 3 LARGE.table LARGE 1.9
             pair_coeff 1 1 table 4 LARGE.table LARGE 2.3)",
-        full_output(), "run 10", "pair_coeff 1 1 table 4 SMALL.table SMALL", "run 10"}},
+                  full_output(), "run 10", "pair_coeff 1 1 table 4 SMALL.table SMALL", "run 10"}}),
       {"BesideAMeshWithSpecialPairs",
        {chains(2, 3, 3), "kspace_modify gewald 0.35 mesh 12 12 12",
         tabulate("1 1", "0.8 6.5", "LIKE", "0.4 0.4"),
@@ -60,7 +61,7 @@ TEST_P(TableEnds, RunStopsAtTheFirstStepBelowTheTable) {
       neigh_modify every 1 delay 0 check yes
       fix md all nve
       )" + tabulate("1 1", "1.0 2.5", "SHORT");
-  for (const Variant& variant : variants_of("", GetParam())) {
+  for (const Variant& variant : usual_variants(GetParam())) {
     for (const std::string form : {"linear 100", "bitmap 8"}) {
       GpuSimulation gpu(variant);
       gpu.execute(script);

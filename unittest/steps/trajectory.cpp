@@ -17,11 +17,9 @@ Snapshot transcript_of(Simulation& simulation, const RunCase& run_case) {
 }
 
 Tolerance tolerance_of(const RunCase& run_case, Precision precision) {
-  // A pair that round-off puts on the other side of the cutoff changes a shear stress of so small
-  // a system by 1e-3.
-  if (precision == Precision::kMixed) return {5e-3, 5e-3};
-  const bool tables = run_case.name.find("WithTables") != std::string::npos;
-  return tables ? Tolerance{1e-6, 1e-6} : kDoubleTolerance;
+  const double bound =
+      precision == Precision::kMixed ? run_case.mixed_tolerance : run_case.double_tolerance;
+  return {bound, bound};
 }
 
 }  // namespace
@@ -32,7 +30,7 @@ TEST_P(Trajectory, FollowsCpu) {
   const Snapshot expected = transcript_of(cpu, run_case);
   ASSERT_EQ(expected.count("thermo Step"), 1U);
 
-  for (const Variant& variant : variants_of(run_case.name, precision)) {
+  for (const Variant& variant : run_case.variants(precision)) {
     // Offloaded fixes are the CPU's, whatever the precision.
     if (variant.step == Step::kOffload && precision == Precision::kMixed) continue;
     SCOPED_TRACE(variant);

@@ -89,7 +89,7 @@ class FixFileTest : public DeviceTest,
 };
 
 TEST_P(FixFileTest, Runs) {
-  for (const Variant& variant : variants_of(file_.name, precision_)) {
+  for (const Variant& variant : usual_variants(precision_)) {
     SCOPED_TRACE(variant);
     GpuSimulation gpu(variant);
     start(gpu);
@@ -103,7 +103,7 @@ const OneRankOnly kStretchedBodies("*.Restarts*Cpu/fix_timestep_rigid_np?_small_
 
 TEST_P(FixFileTest, RestartsFromCpu) {
   Simulation cpu;
-  GpuSimulation gpu(variants_of(file_.name, precision_)[0]);
+  GpuSimulation gpu(usual_variants(precision_)[0]);
   start(cpu);
   resume(cpu, gpu);
   finish(gpu);
@@ -112,7 +112,7 @@ TEST_P(FixFileTest, RestartsFromCpu) {
 
 TEST_P(FixFileTest, RestartsOnCpu) {
   Simulation cpu;
-  GpuSimulation gpu(variants_of(file_.name, precision_)[0]);
+  GpuSimulation gpu(usual_variants(precision_)[0]);
   start(gpu);
   resume(gpu, cpu);
   finish(cpu);

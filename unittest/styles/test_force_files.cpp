@@ -162,7 +162,7 @@ class ForceFileTest : public DeviceTest, public testing::WithParamInterface<Para
     const Snapshot after_steps = take_snapshot(cpu);
     const Snapshot with_fewer_tallies = run_with_fewer_tallies(cpu);
 
-    for (const Variant& variant : variants_of(file_.name, precision_)) {
+    for (const Variant& variant : usual_variants(precision_)) {
       SCOPED_TRACE(variant);
       GpuSimulation gpu(variant);
       start(gpu, file_.setup_script(newton));

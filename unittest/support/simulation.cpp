@@ -87,6 +87,7 @@ Simulation::~Simulation() = default;
 
 void Simulation::execute(const std::string& script) {
   for (const std::string& line : script_lines(script)) {
+    install_hooks(*lammps_, choices);
     call_lammps([&] { lammps_->input->one(line); });
   }
 }

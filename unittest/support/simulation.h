@@ -8,9 +8,7 @@
 #include <string>
 #include <vector>
 
-namespace LAMMPS_NS {
-class LAMMPS;
-}
+#include "unittest/support/hooks.h"
 
 namespace tessera::test {
 
@@ -47,6 +45,9 @@ class Simulation {
   std::vector<std::string> log_lines(const std::string& containing) const;
 
   LAMMPS_NS::LAMMPS* lammps() const { return lammps_.get(); }
+
+  // For the commands to come.
+  tuning::Choices choices;
 
  private:
   std::string log_path_;

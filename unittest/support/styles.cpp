@@ -13,7 +13,7 @@
 #include "kspace.h"
 #include "lammps.h"
 #include "library.h"
-#include "src/step/sub_styles.h"
+#include "src/lammps/hybrids.h"
 
 namespace tessera::test {
 namespace {

@@ -2,16 +2,10 @@
 
 #include <gmock/gmock.h>
 
-#include <cstdlib>
-
 #include "unittest/support/ranks.h"
 
 namespace tessera::test {
 namespace {
-
-const char* const kLayoutVariable = "TESSERA_LIST_LAYOUT";
-const char* const kFastAtomsVariable = "TESSERA_FAST_ATOMS";
-const char* const kMeshVariable = "TESSERA_MESH_POINTS_PER_RANK";
 
 const char* name_of(Step step) { return step == Step::kAuto ? "auto" : "offload"; }
 const char* name_of(Layout layout) { return layout == Layout::kTiles ? "tiles" : "atoms"; }
@@ -38,33 +32,32 @@ std::ostream& operator<<(std::ostream& out, const Variant& variant) {
   return out << (variant.fft == Fft::kGathered ? ", gathered FFT" : ", distributed FFT");
 }
 
-std::array<Variant, 2> variants_of(const std::string& case_name, Precision precision) {
-  const auto variant = [&](Step step) {
-    const auto choice = [&](size_t period) {
-      const bool swapped = (case_name.size() / period % 2 == 0) == (precision == Precision::kMixed);
-      return swapped == (step == Step::kAuto);
-    };
-    return Variant{precision,
-                   step,
-                   choice(1) ? Layout::kAtoms : Layout::kTiles,
-                   choice(8) ? FastAtoms::kChecked : FastAtoms::kDefault,
-                   choice(2) ? Fft::kGathered : Fft::kDistributed,
-                   choice(4) ? GpuAware::kOff : GpuAware::kDefault};
-  };
-  return {variant(Step::kAuto), variant(Step::kOffload)};
+std::vector<Variant> usual_variants(Precision precision) {
+  if (precision == Precision::kDouble) {
+    return {{precision, Step::kAuto, Layout::kAtoms, FastAtoms::kChecked, Fft::kDistributed,
+             GpuAware::kDefault},
+            {precision, Step::kOffload, Layout::kTiles, FastAtoms::kDefault, Fft::kGathered,
+             GpuAware::kOff}};
+  }
+  return {
+      {precision, Step::kAuto, Layout::kTiles, FastAtoms::kDefault, Fft::kGathered, GpuAware::kOff},
+      {precision, Step::kOffload, Layout::kAtoms, FastAtoms::kDefault, Fft::kDistributed,
+       GpuAware::kDefault}};
+}
+
+std::vector<Variant> resident_on_both_layouts(Precision precision) {
+  std::vector<Variant> variants = usual_variants(precision);
+  const bool in_double = precision == Precision::kDouble;
+  variants.push_back(usual_variants(in_double ? Precision::kMixed : Precision::kDouble).front());
+  variants.back().precision = precision;
+  return variants;
 }
 
 GpuSimulation::GpuSimulation(const Variant& variant)
     : Simulation(arguments_of(variant)), step_(variant.step) {
-  setenv(kLayoutVariable, name_of(variant.layout), 1);
-  if (variant.fast_atoms == FastAtoms::kChecked) setenv(kFastAtomsVariable, "on", 1);
-  if (variant.fft == Fft::kDistributed) setenv(kMeshVariable, "1", 1);
-}
-
-GpuSimulation::~GpuSimulation() {
-  unsetenv(kLayoutVariable);
-  unsetenv(kFastAtomsVariable);
-  unsetenv(kMeshVariable);
+  choices.tile_lists = variant.layout == Layout::kTiles;
+  if (variant.fast_atoms == FastAtoms::kChecked) choices.fast_atom_search = true;
+  if (variant.fft == Fft::kDistributed) choices.fft_slabs = rank_count();
 }
 
 void GpuSimulation::expect_step_mode(const std::string& obstacle) const {

@@ -1,7 +1,6 @@
 // The ways in which the device can run one script.
 #pragma once
 
-#include <array>
 #include <ostream>
 #include <string>
 #include <vector>
@@ -32,17 +31,15 @@ struct Variant {
 
 std::ostream& operator<<(std::ostream& out, const Variant& variant);
 
-// Two variants, kAuto first, that hold both step modes, layouts and FFTs, gpu/aware off and
-// unset, and both checks of the lists. Which goes with which changes with the precision and from
-// case to case, so two runs do the work of many.
-std::array<Variant, 2> variants_of(const std::string& case_name, Precision precision);
+// A resident variant and an offloaded one. Over the two precisions, each step mode meets each
+// layout, FFT and kind of message.
+std::vector<Variant> usual_variants(Precision precision);
+// The same, and a resident one on the other layout.
+std::vector<Variant> resident_on_both_layouts(Precision precision);
 
-// The layout, the check and the FFT hold for the whole process, so only one of these may live at a
-// time.
 class GpuSimulation : public Simulation {
  public:
   explicit GpuSimulation(const Variant& variant);
-  ~GpuSimulation();
 
   // Checks the log's word on every run so far. Under kAuto all must have been resident, unless an
   // obstacle is named; then at least one was offloaded, and none for another cause.

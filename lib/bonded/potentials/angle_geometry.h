@@ -1,7 +1,7 @@
 // Angles between links, and between a link and a plane.
 #pragma once
 
-#include "bonded/evaluator.h"
+#include "lib/bonded/evaluator.h"
 
 namespace tessera {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "bonded/potentials/angle_geometry.h"
-#include "bonded/potentials/curves.h"
+#include "lib/bonded/potentials/angle_geometry.h"
+#include "lib/bonded/potentials/curves.h"
 
 namespace tessera {
 

@@ -1,8 +1,8 @@
 // A stiff bond's force is a small difference of lengths, so bonds are computed in double.
 #pragma once
 
-#include "bonded/evaluator.h"
-#include "bonded/potentials/curves.h"
+#include "lib/bonded/evaluator.h"
+#include "lib/bonded/potentials/curves.h"
 
 namespace tessera {
 

@@ -2,9 +2,9 @@
 // terms.
 #pragma once
 
-#include "bonded/potentials/angle_geometry.h"
-#include "bonded/potentials/curves.h"
-#include "bonded/potentials/torsion_geometry.h"
+#include "lib/bonded/potentials/angle_geometry.h"
+#include "lib/bonded/potentials/curves.h"
+#include "lib/bonded/potentials/torsion_geometry.h"
 
 namespace tessera {
 

@@ -1,7 +1,7 @@
 // Energies of one variable that several evaluators share.
 #pragma once
 
-#include "runtime/vec.h"
+#include "lib/runtime/vec.h"
 
 namespace tessera {
 

@@ -2,7 +2,7 @@
 // only where three members are almost in line, but there the CPU's forces depend on the choice.
 #pragma once
 
-#include "bonded/evaluator.h"
+#include "lib/bonded/evaluator.h"
 
 namespace tessera {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bonded/potentials/torsion_geometry.h"
+#include "lib/bonded/potentials/torsion_geometry.h"
 
 namespace tessera {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "bonded/potentials/curves.h"
-#include "bonded/potentials/torsion_geometry.h"
+#include "lib/bonded/potentials/curves.h"
+#include "lib/bonded/potentials/torsion_geometry.h"
 
 namespace tessera {
 

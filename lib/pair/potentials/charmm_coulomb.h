@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pair/potentials/charmm_switch.h"
+#include "lib/pair/potentials/charmm_switch.h"
 
 namespace tessera {
 

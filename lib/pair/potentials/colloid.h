@@ -1,7 +1,7 @@
 #pragma once
 
-#include "atoms/halt.h"
-#include "pair/evaluator.h"
+#include "lib/atoms/interrupt.h"
+#include "lib/pair/evaluator.h"
 
 namespace tessera {
 
@@ -16,11 +16,11 @@ struct Colloid {
     Real cutoff_sq, offset;
   };
 
-  Halt* halt;
+  Interrupt* interrupt;
 
-  explicit Colloid(Halt* raised_on_overlap) : halt(raised_on_overlap) {}
+  explicit Colloid(Interrupt* raised_on_overlap) : interrupt(raised_on_overlap) {}
   template <class Other>
-  explicit Colloid(const Colloid<Other>& other) : halt(other.halt) {}
+  explicit Colloid(const Colloid<Other>& other) : interrupt(other.interrupt) {}
 
   // In colloid_overlap.h, which only kernel sources can include.
   TESSERA_DEVICE void report_overlap() const;

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "atoms/raise_halt.h"
-#include "pair/potentials/colloid.h"
+#include "lib/atoms/raise_interrupt.h"
+#include "lib/pair/potentials/colloid.h"
 
 namespace tessera {
 
 template <class Real>
 TESSERA_DEVICE void Colloid<Real>::report_overlap() const {
-  raise_halt(halt, HaltCause::overlapping_colloids);
+  raise_interrupt(interrupt, InterruptCause::overlapping_colloids);
 }
 
 }  // namespace tessera

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "pair/potentials/ewald_coulomb.h"
-#include "pair/potentials/wolf_coulomb.h"
+#include "lib/pair/potentials/ewald_coulomb.h"
+#include "lib/pair/potentials/wolf_coulomb.h"
 
 namespace tessera {
 

@@ -2,7 +2,7 @@
 // mesh has counted the whole pair.
 #pragma once
 
-#include "pair/evaluator.h"
+#include "lib/pair/evaluator.h"
 
 namespace tessera {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pair/evaluator.h"
+#include "lib/pair/evaluator.h"
 
 namespace tessera {
 

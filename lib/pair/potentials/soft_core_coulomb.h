@@ -1,7 +1,7 @@
 // Coulomb potentials with a soft core: r^2 becomes core_sq + r^2.
 #pragma once
 
-#include "pair/potentials/ewald_coulomb.h"
+#include "lib/pair/potentials/ewald_coulomb.h"
 
 namespace tessera {
 

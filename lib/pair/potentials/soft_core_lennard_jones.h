@@ -2,7 +2,7 @@
 // core + (r / sigma)^6, so they are finite at zero distance.
 #pragma once
 
-#include "pair/potentials/charmm_switch.h"
+#include "lib/pair/potentials/charmm_switch.h"
 
 namespace tessera {
 

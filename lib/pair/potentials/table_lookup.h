@@ -1,7 +1,7 @@
 #pragma once
 
-#include "pair/potentials/tabulated.h"
-#include "runtime/kernel.h"
+#include "lib/pair/potentials/tabulated.h"
+#include "lib/runtime/kernel.h"
 
 namespace tessera {
 
@@ -10,7 +10,8 @@ TESSERA_DEVICE Interaction<Real> Tabulated<Real>::operator()(Distance<Real> r,
                                                              const Coefficients& c) const {
   // An atomic would take a branch, which keeps the loads of several pairs from overlapping. At
   // worst a plain store hides another cause that also ends the run.
-  if (r.squared < c.inner_sq * inner_slack) halt->cause = static_cast<int>(HaltCause::below_table);
+  if (r.squared < c.inner_sq * inner_slack)
+    interrupt->cause = static_cast<int>(InterruptCause::below_table);
 
   const bool inside = r.squared < c.cutoff_sq;
   const Real offset = by_bits ? static_cast<Real>(bits_of(r.squared) - bits_of(c.inner_sq))

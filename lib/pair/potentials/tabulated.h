@@ -1,9 +1,9 @@
 #pragma once
 
-#include "atoms/halt.h"
-#include "manybody/cubic.h"
-#include "pair/evaluator.h"
-#include "runtime/intrinsics.h"
+#include "lib/atoms/interrupt.h"
+#include "lib/pair/cubic.h"
+#include "lib/pair/evaluator.h"
+#include "lib/runtime/intrinsics.h"
 
 namespace tessera {
 
@@ -37,12 +37,13 @@ struct Tabulated {
   TableRows rows;
   // Whether rows are evenly spaced in the bits of the squared distance as a float, or in its value.
   bool by_bits;
-  Halt* halt;
+  Interrupt* interrupt;
 
-  Tabulated(TableRows rows, bool by_bits, Halt* halt) : rows(rows), by_bits(by_bits), halt(halt) {}
+  Tabulated(TableRows rows, bool by_bits, Interrupt* interrupt)
+      : rows(rows), by_bits(by_bits), interrupt(interrupt) {}
   template <class Other>
   explicit Tabulated(const Tabulated<Other>& other)
-      : Tabulated(other.rows, other.by_bits, other.halt) {}
+      : Tabulated(other.rows, other.by_bits, other.interrupt) {}
 
   static TESSERA_HOST_DEVICE int bits_of(Real squared) {
     return bit_cast<int>(static_cast<float>(squared));

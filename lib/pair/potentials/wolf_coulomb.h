@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pair/potentials/ewald_coulomb.h"
+#include "lib/pair/potentials/ewald_coulomb.h"
 
 namespace tessera {
 

@@ -4,8 +4,8 @@
 
 #include <string>
 
-#include "runtime/error.h"
-#include "runtime/stream.h"
+#include "lib/runtime/error.h"
+#include "lib/runtime/stream.h"
 
 namespace tessera {
 

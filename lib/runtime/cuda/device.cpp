@@ -1,7 +1,7 @@
-#include "runtime/device.h"
+#include "lib/runtime/device.h"
 
-#include "runtime/cuda/backend.h"
-#include "runtime/intrinsics.h"
+#include "lib/runtime/cuda/backend.h"
+#include "lib/runtime/intrinsics.h"
 
 namespace tessera {
 

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "runtime/cuda/backend.h"
-#include "runtime/intrinsics.h"
-#include "runtime/kernel_traits.h"
+#include "lib/runtime/cuda/backend.h"
+#include "lib/runtime/intrinsics.h"
+#include "lib/runtime/kernel_traits.h"
 
 namespace tessera {
 
@@ -90,8 +90,8 @@ inline constexpr int max_resident_blocks = 16;
 template <class Kernel>
 __global__ void __launch_bounds__(Kernel::block_size,
                                   std::min(resident_blocks_of<Kernel>, max_resident_blocks))
-    run_blocks(const __grid_constant__ Kernel kernel, const int* halt_flag) {
-  if (*halt_flag != 0) return;
+    run_blocks(const __grid_constant__ Kernel kernel, const int* interrupt_flag) {
+  if (*interrupt_flag != 0) return;
   if constexpr (uses_shared_memory<Kernel>) {
     __shared__ typename Kernel::Shared shared;
     kernel(Thread{}, shared);
@@ -104,16 +104,16 @@ inline constexpr int for_each_block_size = 128;
 
 template <class Kernel>
 __global__ void __launch_bounds__(for_each_block_size)
-    run_each(const __grid_constant__ Kernel kernel, int count, const int* halt_flag) {
+    run_each(const __grid_constant__ Kernel kernel, int count, const int* interrupt_flag) {
   const int index = Thread{}.global_index();
-  if (index < count && *halt_flag == 0) kernel(index);
+  if (index < count && *interrupt_flag == 0) kernel(index);
 }
 
 template <class Kernel>
 void launch(Stream& stream, int blocks, const Kernel& kernel) {
   if (blocks == 0) return;
   run_blocks<<<blocks, Kernel::block_size, 0, stream.backend().handle>>>(kernel,
-                                                                         stream.halt_flag());
+                                                                         stream.interrupt_flag());
   check(cudaGetLastError(), "launch a kernel");
 }
 
@@ -121,7 +121,7 @@ template <class Kernel>
 void for_each(Stream& stream, int count, const Kernel& kernel) {
   if (count == 0) return;
   run_each<<<divide_up(count, for_each_block_size), for_each_block_size, 0,
-             stream.backend().handle>>>(kernel, count, stream.halt_flag());
+             stream.backend().handle>>>(kernel, count, stream.interrupt_flag());
   check(cudaGetLastError(), "launch a kernel");
 }
 

@@ -1,11 +1,11 @@
-#include "runtime/fft.h"
+#include "lib/runtime/fft.h"
 
 #include <cufft.h>
 
 #include <type_traits>
 
-#include "runtime/buffer.h"
-#include "runtime/cuda/backend.h"
+#include "lib/runtime/buffer.h"
+#include "lib/runtime/cuda/backend.h"
 
 namespace tessera {
 namespace {

@@ -1,9 +1,9 @@
-#include "runtime/shared_memory.h"
+#include "lib/runtime/shared_memory.h"
 
 #include <utility>
 
-#include "runtime/cuda/backend.h"
-#include "runtime/intrinsics.h"
+#include "lib/runtime/cuda/backend.h"
+#include "lib/runtime/intrinsics.h"
 
 namespace tessera {
 

@@ -1,10 +1,10 @@
-#include "runtime/sort.h"
+#include "lib/runtime/sort.h"
 
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 
-#include "runtime/buckets.h"
-#include "runtime/cuda/backend.h"
+#include "lib/runtime/buckets.h"
+#include "lib/runtime/cuda/backend.h"
 
 namespace tessera {
 

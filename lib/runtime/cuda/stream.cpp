@@ -1,6 +1,6 @@
-#include "runtime/stream.h"
+#include "lib/runtime/stream.h"
 
-#include "runtime/cuda/backend.h"
+#include "lib/runtime/cuda/backend.h"
 
 namespace tessera {
 
@@ -35,8 +35,8 @@ double Event::seconds_since(const Event& start) const {
   return 1e-3 * milliseconds;
 }
 
-Stream::Stream(Device& device, const int* halt_flag, Priority priority)
-    : device_(device), halt_flag_(halt_flag), backend_(std::make_unique<Backend>()) {
+Stream::Stream(Device& device, const int* interrupt_flag, Priority priority)
+    : device_(device), interrupt_flag_(interrupt_flag), backend_(std::make_unique<Backend>()) {
   int lowest = 0;
   int highest = 0;
   check(cudaDeviceGetStreamPriorityRange(&lowest, &highest), "query the GPU");

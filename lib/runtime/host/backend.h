@@ -8,8 +8,8 @@
 #include <memory>
 #include <vector>
 
-#include "runtime/host/block_runner.h"
-#include "runtime/stream.h"
+#include "lib/runtime/host/block_runner.h"
+#include "lib/runtime/stream.h"
 
 namespace tessera {
 

@@ -1,4 +1,4 @@
-#include "runtime/host/block_runner.h"
+#include "lib/runtime/host/block_runner.h"
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>

@@ -7,7 +7,7 @@
 #include <random>
 #include <vector>
 
-#include "runtime/kernel_traits.h"
+#include "lib/runtime/kernel_traits.h"
 
 namespace tessera {
 

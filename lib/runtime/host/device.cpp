@@ -1,10 +1,10 @@
-#include "runtime/device.h"
+#include "lib/runtime/device.h"
 
 #include <cstdlib>
 #include <cstring>
 
-#include "runtime/error.h"
-#include "runtime/host/backend.h"
+#include "lib/runtime/error.h"
+#include "lib/runtime/host/backend.h"
 
 namespace tessera {
 namespace {

@@ -4,9 +4,9 @@
 #include <cstring>
 #include <utility>
 
-#include "runtime/host/backend.h"
-#include "runtime/intrinsics.h"
-#include "runtime/kernel_traits.h"
+#include "lib/runtime/host/backend.h"
+#include "lib/runtime/intrinsics.h"
+#include "lib/runtime/kernel_traits.h"
 
 namespace tessera {
 
@@ -91,8 +91,9 @@ void run_block(const Kernel& kernel, const Thread::Block& block) {
 template <class Kernel>
 void launch(Stream& stream, int blocks, const Kernel& kernel) {
   static_assert(Kernel::block_size % warp_size == 0);
-  enqueue(stream, [=, &runner = stream.device().backend().block_runner, halt = stream.halt_flag()] {
-    for (int block = blocks - 1; block >= 0 && *halt == 0; --block) {
+  enqueue(stream, [=, &runner = stream.device().backend().block_runner,
+                   interrupt = stream.interrupt_flag()] {
+    for (int block = blocks - 1; block >= 0 && *interrupt == 0; --block) {
       run_block(kernel, {runner, block, blocks, Kernel::block_size});
     }
   });
@@ -100,8 +101,8 @@ void launch(Stream& stream, int blocks, const Kernel& kernel) {
 
 template <class Kernel>
 void for_each(Stream& stream, int count, const Kernel& kernel) {
-  enqueue(stream, [=, halt = stream.halt_flag()] {
-    for (int index = count - 1; index >= 0 && *halt == 0; --index) kernel(index);
+  enqueue(stream, [=, interrupt = stream.interrupt_flag()] {
+    for (int index = count - 1; index >= 0 && *interrupt == 0; --index) kernel(index);
   });
 }
 

@@ -1,11 +1,11 @@
-#include "runtime/fft.h"
+#include "lib/runtime/fft.h"
 
 #include <fftw3.h>
 
 #include <algorithm>
 #include <cstring>
 
-#include "runtime/host/backend.h"
+#include "lib/runtime/host/backend.h"
 
 namespace tessera {
 

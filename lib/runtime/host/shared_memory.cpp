@@ -1,6 +1,6 @@
 // An anonymous file, which the other process opens through /proc.
 
-#include "runtime/shared_memory.h"
+#include "lib/runtime/shared_memory.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -9,9 +9,9 @@
 #include <cstring>
 #include <utility>
 
-#include "runtime/error.h"
-#include "runtime/host/backend.h"
-#include "runtime/intrinsics.h"
+#include "lib/runtime/error.h"
+#include "lib/runtime/host/backend.h"
+#include "lib/runtime/intrinsics.h"
 
 namespace tessera {
 

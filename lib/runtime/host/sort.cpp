@@ -1,10 +1,10 @@
-#include "runtime/sort.h"
+#include "lib/runtime/sort.h"
 
 #include <algorithm>
 #include <numeric>
 
-#include "runtime/buckets.h"
-#include "runtime/host/backend.h"
+#include "lib/runtime/buckets.h"
+#include "lib/runtime/host/backend.h"
 
 namespace tessera {
 
@@ -27,7 +27,7 @@ void PairSorter::sort(Stream& stream, int key_bits) {
 std::size_t Buckets::workspace_bytes(int /*size*/) { return 0; }
 
 void Buckets::add_up(Stream& stream) {
-  // During a halt the counts may be anything.
+  // During an interrupt the counts may be anything.
   enqueue(stream, [size = size_, counts = counts(), starts = starts()] {
     std::exclusive_scan(counts, counts + size, starts, 0U, std::plus<unsigned>());
   });

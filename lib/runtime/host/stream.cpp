@@ -1,10 +1,10 @@
-#include "runtime/stream.h"
+#include "lib/runtime/stream.h"
 
 #include <algorithm>
 #include <chrono>
 #include <cstring>
 
-#include "runtime/host/backend.h"
+#include "lib/runtime/host/backend.h"
 
 namespace tessera {
 
@@ -48,8 +48,8 @@ double Event::seconds_since(const Event& start) const {
   return std::chrono::duration<double>(*backend_->time - *start.backend_->time).count();
 }
 
-Stream::Stream(Device& device, const int* halt_flag, Priority /*priority*/)
-    : device_(device), halt_flag_(halt_flag), backend_(std::make_unique<Backend>()) {
+Stream::Stream(Device& device, const int* interrupt_flag, Priority /*priority*/)
+    : device_(device), interrupt_flag_(interrupt_flag), backend_(std::make_unique<Backend>()) {
   device.backend().queues.push_back(backend_->queue.get());
 }
 

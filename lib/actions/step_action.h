@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "lib/force/force_term.h"
+#include "lib/force/rank_sums.h"
+
+namespace tessera {
+
+// Whether the host will read a step's sums, box and fixes' state.
+enum class Reports { no, yes };
+
+// A fix's part in a resident step. Its functions are named after LAMMPS's hooks, and compute() is
+// post_force(). Each only queues kernels, since a step may be captured as a graph. The fix's /gpu
+// style owns it, and gives it its settings before the steps.
+class StepAction : public ForceTerm {
+ public:
+  using ForceTerm::ForceTerm;
+
+  // What the step that starts next will tally.
+  virtual void expect(Request /*request*/) {}
+  virtual void initial_integrate(Stream& /*stream*/) {}
+  virtual void post_integrate(Stream& /*stream*/) {}
+  // Once every action has moved the atoms. May interrupt for a rebuild on the host, due or not.
+  virtual void after_move(Stream& /*stream*/) {}
+  // May interrupt for a rebuild on the host.
+  virtual void before_rebuild(Stream& /*stream*/) {}
+  // The accumulators hold this rank's tallies of the step's forces, constraints included.
+  virtual void final_integrate(Stream& /*stream*/, Accumulators /*accumulators*/) {}
+  virtual void end_of_step(Stream& /*stream*/) {}
+
+  // Whether compute() is its only turn.
+  virtual bool acts_only_after_forces() const { return false; }
+  // Whether a run can recover from forces that are too large for a float.
+  virtual bool tames_overlaps() const { return false; }
+  virtual bool needs_virial() const { return false; }
+  // The few numbers that the host gets whenever it looks.
+  virtual std::vector<Copy> reports() const { return {}; }
+  // Before a step is queued, or queued again. Steps share a graph only if they return the same
+  // number and agree in `reports`, so an action may queue other kernels on some, or none.
+  virtual int prepare(std::int64_t /*step*/, Reports /*reports*/) { return 0; }
+
+  Request answerable(Request /*request*/) const override { return {}; }
+  void reserve() override {}
+  void rebuild(Stream& /*stream*/) override {}
+  void compute(Stream& /*stream*/, const Outputs& /*outputs*/) override {}
+};
+
+// A value that changes linearly over a span of steps.
+struct Ramp {
+  std::int64_t begin_step;
+  std::int64_t end_step;
+
+  TESSERA_HOST_DEVICE double between(double start, double stop, std::int64_t step) const {
+    if (step == begin_step) return start;
+    const double progress =
+        static_cast<double>(step - begin_step) / static_cast<double>(end_step - begin_step);
+    return start + progress * (stop - start);
+  }
+};
+
+struct TimeStep {
+  double dt;
+  double force_to_velocity;  // LAMMPS's ftm2v
+
+  TESSERA_HOST_DEVICE double half_kick() const { return 0.5 * dt * force_to_velocity; }
+};
+
+}  // namespace tessera

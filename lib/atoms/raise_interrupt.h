@@ -1,0 +1,23 @@
+#pragma once
+
+#include "lib/atoms/interrupt.h"
+#include "lib/atoms/step_log.h"
+#include "lib/runtime/kernel.h"
+
+namespace tessera {
+
+// The rest of the calling kernel may or may not run.
+TESSERA_DEVICE void raise_interrupt(Interrupt* interrupt, InterruptCause cause, int atom_id = 0) {
+  const int rank = static_cast<int>(cause);
+  if (atomic_max(&interrupt->cause, rank) < rank) interrupt->atom_id = atom_id;
+}
+
+TESSERA_DEVICE void post_warning(StepLog* step_log, KernelWarning::Kind kind, int atom_id,
+                                 int other_id, double value) {
+  const int entry = atomic_add(&step_log->warning_count, 1);
+  if (entry >= 0 && entry < StepLog::capacity) {
+    step_log->warnings[entry] = {kind, atom_id, other_id, step_log->step, value};
+  }
+}
+
+}  // namespace tessera

@@ -1,0 +1,185 @@
+// One thread takes one atom.
+#include "lib/baths/langevin.h"
+
+#include "lib/baths/bath.h"
+#include "lib/observe/thermometer_kernels.h"
+
+namespace tessera {
+namespace {
+
+template <class Real, class AnyBias>
+struct AddBathForces {
+  static constexpr int block_size = atom_block_size;
+
+  MovingAtoms<Real> atoms;
+  AnyBias bias;
+  Bath bath;
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    const LangevinSettings& settings = bath.settings;
+    const int atom = thread.global_index();
+    Vec3d noise{};
+    if (atoms.in_group(atom, settings.group)) {
+      BathPush push(bath, atoms, atom, load(&bath.step_log->step));
+      const Vec3d thermal = bias.thermal(atoms.position[atom], atoms.velocity[atom]);
+      if constexpr (AnyBias::exists) {
+        // As on the CPU, a zero is how a bias says that a component is not thermal.
+        for (int axis = 0; axis < 3; ++axis) {
+          if (thermal[axis] == 0) push.noise.set(axis, 0);
+        }
+      }
+      noise = push.noise;
+      const Vec3d force = push.force(thermal);
+      atoms.set_force(atom, atoms.force_on(atom) + force);
+      if (bath.forces != nullptr) bath.forces[atoms.host_index[atom]] = force;
+    } else if (bath.forces != nullptr && atom < atoms.count) {
+      bath.forces[atoms.host_index[atom]] = {};
+    }
+    if (settings.zero_sum) {
+      add_sums(thread, bath.noise_sum, Sums<double>{0, 0, {noise.x, noise.y, noise.z, 0, 0, 0}});
+    }
+  }
+};
+
+// Like the CPU, this weighs the lab's axes with the moments about the body's.
+struct AddBathTorques {
+  AtomStore::View atoms;
+  Bath bath;
+
+  TESSERA_DEVICE void operator()(int atom) const {
+    const LangevinSettings& settings = bath.settings;
+    if ((atoms.groups[atom] & settings.group) == 0) return;
+    const std::int64_t step = bath.step_log->step;
+    const int host = atoms.host_index[atom];
+    const Rotor rotor = atoms.rotors.get(host);
+    const Vec3d inertia = rotor.inertia(atoms.mass[atom]);
+    const Frame<double> axes = rotor.orientation.frame();
+    const Vec3d coupling = inertia * (settings.rotational_scale * bath.rates[atoms.type[atom]]);
+    const Vec3d noise_sq = coupling * (settings.noise_sq * bath_temperature(bath, step));
+    const Vec3d width{std::sqrt(noise_sq.x), std::sqrt(noise_sq.y), std::sqrt(noise_sq.z)};
+    atoms.rotors.torque[host] +=
+        bath_draw(bath, atoms, atom, step, 1) * width -
+        axes.to_lab(rotor.body_spin(axes, inertia)) * coupling * settings.drag;
+  }
+};
+
+template <class Real>
+struct RemoveMeanNoise {
+  static constexpr int block_size = atom_block_size;
+  MovingAtoms<Real> atoms;
+  Bath bath;
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    const Tensor<double>& part = bath.noise_sum->copy[thread.lane()].virial;
+    const Vec3d mean =
+        warp_sum(thread, Vec3d{part.xx, part.yy, part.zz}) * (1 / bath.settings.group_count);
+    const int atom = thread.global_index();
+    if (!atoms.in_group(atom, bath.settings.group)) return;
+    atoms.set_force(atom, atoms.force_on(atom) - mean);
+    if (bath.forces != nullptr) bath.forces[atoms.host_index[atom]] -= mean;
+  }
+};
+
+struct StartTally {
+  BathWork* work;
+
+  TESSERA_DEVICE void operator()(int copy) const {
+    work->step_before.copy[copy] = work->last_step.copy[copy];
+    work->last_step.copy[copy] = {};
+  }
+};
+
+template <class Real>
+struct TallyWork {
+  static constexpr int block_size = atom_block_size;
+  MovingAtoms<Real> atoms;
+  Bath bath;
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    const int atom = thread.global_index();
+    Sums<double> sums{};
+    if (atoms.in_group(atom, bath.settings.group)) {
+      sums.energy = dot(bath.forces[atoms.host_index[atom]], atoms.velocity[atom]);
+    }
+    add_sums(thread, &bath.work->last_step, sums);
+    add_sums(thread, &bath.work->all_steps, sums);
+  }
+};
+
+}  // namespace
+
+Langevin::Langevin(System& system)
+    : StepAction(system),
+      rates_(system.device, "fix state"),
+      noise_sum_(system.device, "fix state", 1),
+      forces_(system.device, "Langevin forces"),
+      work_(system.device, "fix state"),
+      rank_sums_(system),
+      temperatures_(system, 1),
+      thermometer_(system) {}
+
+void Langevin::configure(const LangevinSettings& settings,
+                         const std::vector<double>& damping_scales, const Temperature& temperature,
+                         double last_power) {
+  settings_ = settings;
+  thermometer_.configure(temperature);
+  std::vector<double> rates(damping_scales.size());
+  for (std::size_t type = 0; type < rates.size(); ++type) rates[type] = 1 / damping_scales[type];
+  rates_.upload(system_.stream, rates);
+  BathWork work{};
+  work.last_step.copy[0].energy = last_power;
+  work_.upload(system_.stream, work);
+  if (settings.tally) forces_.upload(system_.stream, std::vector<Vec3d>(system_.atoms.count()));
+}
+
+void Langevin::reserve() {
+  if (settings_.tally) forces_.grow(system_.stream, system_.atoms.count());
+}
+
+Bath Langevin::view() const {
+  return {settings_,
+          rates_.data(),
+          system_.step_log.data(),
+          system_.slots.view().id,
+          system_.ranks.me(),
+          noise_sum_.data(),
+          settings_.tally ? forces_.data() : nullptr,
+          work_.data(),
+          temperatures_.current()};
+}
+
+bool Langevin::is_plain() const {
+  return !settings_.planned && !settings_.zero_sum && !settings_.tally &&
+         settings_.rotational_scale == 0 && !thermometer_.bias();
+}
+
+void Langevin::compute(Stream& stream, const Outputs& /*outputs*/) {
+  const Bath bath = view();
+  if (settings_.planned) temperatures_.fetch(stream);
+  if (thermometer_.view().removes_drift) thermometer_.measure(stream);
+  if (settings_.zero_sum) clear_accumulator(stream, noise_sum_.data());
+  for_each_atom_with_bias<AddBathForces>(stream, system_, thermometer_.bias(), bath);
+  if (settings_.rotational_scale != 0) {
+    for_each(stream, system_.atoms.count(), AddBathTorques{system_.atoms.view(), bath});
+  }
+  if (!settings_.zero_sum) return;
+  rank_sums_.total(stream, noise_sum_.data());
+  for_each_atom<RemoveMeanNoise>(stream, system_, bath);
+}
+
+void Langevin::end_of_step(Stream& stream) {
+  if (!settings_.tally) return;
+  for_each(stream, Accumulator::copies, StartTally{work_.data()});
+  for_each_atom<TallyWork>(stream, system_, view());
+}
+
+std::vector<Vec3d> Langevin::download_forces() {
+  return forces_.download(system_.stream, system_.atoms.count());
+}
+
+std::vector<Copy> Langevin::reports() const {
+  if (!settings_.tally) return {};
+  return {work_.to_host()};
+}
+
+}  // namespace tessera

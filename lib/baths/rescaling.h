@@ -1,0 +1,69 @@
+#pragma once
+
+#include "lib/actions/scheduled_action.h"
+#include "lib/actions/step_rows.h"
+#include "lib/observe/thermometer.h"
+
+namespace tessera {
+
+// How a temperature and its target give a factor for the velocities.
+struct RescalingRule {
+  enum class Kind : int {
+    window,     // temp/rescale
+    berendsen,  // Berendsen and others, 1984
+    canonical,  // Bussi, Donadio and Parrinello, 2007
+  };
+
+  Kind kind;
+  double fraction;  // of the way to the target; for `canonical`, the step over the damping time
+  double window;
+};
+
+struct RescalingSettings {
+  int group;
+  RescalingRule rule;
+  double boltzmann;
+  double kinetic_to_energy;  // LAMMPS's mvv2e
+};
+
+struct RescalingNoise {
+  double normal;
+  // The sum of squared normal deviates for the other degrees of freedom. Where the host cannot know
+  // their number, a uniform deviate from which the device draws it.
+  double others;
+};
+
+// The host's part of one step.
+struct RescalingStep {
+  double target;
+  RescalingNoise noise;
+};
+
+// Scales the thermal velocities at the end of a step.
+class Rescaling final : public ScheduledAction {
+ public:
+  struct State {
+    double energy;  // that the bath has taken
+    double target;
+    double factor;
+  };
+
+  explicit Rescaling(System& system);
+
+  // Blocks.
+  void upload(const RescalingSettings& settings, const Temperature& temperature,
+              const State& state);
+  void plan(std::int64_t step, const RescalingStep& turn) { turns_.set(step, turn); }
+  const State& reported() const { return state_.host(); }
+
+  void end_of_step(Stream& stream) override;
+  std::vector<Copy> reports() const override { return {state_.to_host()}; }
+
+ private:
+  RescalingSettings settings_{};
+  StepRows<RescalingStep> turns_;
+  Mirrored<State> state_;
+  Thermometer thermometer_;
+};
+
+}  // namespace tessera

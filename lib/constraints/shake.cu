@@ -1,0 +1,229 @@
+// One thread solves one cluster. No atom is in two clusters, so it owns their forces. A cluster
+// that spans ranks is solved on each of them, from the same numbers.
+//
+// With r the constrained separations now, and s those after an unconstrained step, it finds the
+// multipliers for which |s_c + sum_k coupling(c, k) lambda_k r_k| = length_c. The iteration and its
+// stopping rule are the CPU's, so that a loose tolerance gives the same trajectory.
+#include "lib/constraints/shake.h"
+
+#include "lib/atoms/moving_atoms.h"
+#include "lib/atoms/raise_interrupt.h"
+#include "lib/atoms/route_kernels.h"
+#include "lib/bonded/member_positions.h"
+#include "lib/force/add_sums.h"
+
+namespace tessera {
+namespace {
+
+template <ClusterShape shape>
+struct Layout {
+  static constexpr bool triangle = shape == ClusterShape::triangle;
+  static constexpr int members = members_of(shape);
+  static constexpr int constraints = triangle ? 3 : members - 1;
+
+  static TESSERA_DEVICE constexpr int head(int c) { return triangle && c == 2 ? 1 : 0; }
+  static TESSERA_DEVICE constexpr int tail(int c) { return triangle && c == 2 ? 2 : c + 1; }
+  // How constraint c's multiplier pushes a member along that constraint.
+  static TESSERA_DEVICE constexpr double sign(int c, int member) {
+    return member == head(c) ? 1 : (member == tail(c) ? -1 : 0);
+  }
+};
+
+template <class Real>
+struct ConstrainClusters {
+  static constexpr int block_size = 64;
+  MovingAtoms<Real> atoms;
+  Topology::View clusters;
+  const ClusterType* types;
+  Shake::Settings settings;
+  Outputs outputs;
+  Interrupt* interrupt;
+  StepLog* step_log;
+
+  // The smaller root of a quadratic.
+  TESSERA_DEVICE double solve_one(Vec3d push, Vec3d s, double length,
+                                  const Members& members) const {
+    const double half_slope = dot(s, push);
+    double discriminant = square(half_slope) - norm_sq(push) * (norm_sq(s) - square(length));
+    if (discriminant < 0) {
+      post_warning(step_log, KernelWarning::Kind::unsolvable_constraint, atoms.id[members.atom[0]],
+                   atoms.id[members.atom[1]], 0);
+      discriminant = 0;
+    }
+    const double root = std::sqrt(discriminant);
+    return ((half_slope < 0 ? -root : root) - half_slope) / norm_sq(push);
+  }
+
+  // Inverts the linear part once, and iterates on the quadratic part.
+  template <int count>
+  TESSERA_DEVICE Vec3d solve_many(const double (&coupling)[count][count], const Vec3d (&r)[count],
+                                  const Vec3d (&s)[count], const double* length, int atom) const {
+    Vec3d column[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    Vec3d shortfall{};
+#pragma unroll
+    for (int c = 0; c < count; ++c) {
+      shortfall.set(c, square(length[c]) - norm_sq(s[c]));
+#pragma unroll
+      for (int k = 0; k < count; ++k) column[k].set(c, 2 * coupling[c][k] * dot(s[c], r[k]));
+    }
+    const Vec3d row[] = {cross(column[1], column[2]), cross(column[2], column[0]),
+                         cross(column[0], column[1])};
+    const double determinant = dot(column[0], row[0]);
+    if (determinant == 0)
+      raise_interrupt(interrupt, InterruptCause::singular_constraint, atoms.id[atom]);
+    const double inverse = 1 / determinant;
+
+    Vec3d lambda{};
+    for (int iteration = 0; iteration < settings.max_iterations; ++iteration) {
+      Vec3d rest = shortfall;
+#pragma unroll
+      for (int c = 0; c < count; ++c) {
+        Vec3d moved{};
+#pragma unroll
+        for (int k = 0; k < count; ++k) moved += r[k] * (coupling[c][k] * lambda[k]);
+        rest.set(c, rest[c] - norm_sq(moved));
+      }
+      const Vec3d next = Vec3d{dot(row[0], rest), dot(row[1], rest), dot(row[2], rest)} * inverse;
+      const double change = largest_magnitude(next - lambda);
+      lambda = next;
+      if (!(change > settings.tolerance) || largest_magnitude(lambda) > 1e150) break;
+    }
+    return lambda;
+  }
+
+  static TESSERA_DEVICE double largest_magnitude(Vec3d v) {
+    return max(max(std::fabs(v.x), std::fabs(v.y)), std::fabs(v.z));
+  }
+
+  template <ClusterShape shape>
+  TESSERA_DEVICE Tensor<double> constrain(const Members& members, Placement placement) const {
+    using L = Layout<shape>;
+    const double dt = settings.step.dt;
+    const double force_to_distance = dt * dt * settings.step.force_to_velocity;
+    Vec3d now[L::members];
+    Vec3d next[L::members];
+    Vec3d force[L::members];
+    double inverse_mass[L::members];
+    locate_members(atoms, members, placement, now);
+#pragma unroll
+    for (int m = 0; m < L::members; ++m) {
+      const int atom = members.atom[m];
+      inverse_mass[m] = 1 / load(atoms.mass + atom);
+      force[m] = atoms.force_on(atom);
+      next[m] = now[m] + load(atoms.velocity + atom) * dt +
+                force[m] * (force_to_distance * inverse_mass[m]);
+    }
+
+    Vec3d r[L::constraints];
+    Vec3d s[L::constraints];
+    double coupling[L::constraints][L::constraints];
+#pragma unroll
+    for (int c = 0; c < L::constraints; ++c) {
+      r[c] = now[L::head(c)] - now[L::tail(c)];
+      s[c] = next[L::head(c)] - next[L::tail(c)];
+#pragma unroll
+      for (int k = 0; k < L::constraints; ++k) {
+        coupling[c][k] = L::sign(k, L::head(c)) * inverse_mass[L::head(c)] -
+                         L::sign(k, L::tail(c)) * inverse_mass[L::tail(c)];
+      }
+    }
+    const double* length = types[placement.type()].length;
+    Vec3d lambda{};
+    if constexpr (L::constraints == 1) {
+      lambda.x = solve_one(r[0] * coupling[0][0], s[0], length[0], members);
+    } else {
+      lambda = solve_many(coupling, r, s, length, members.atom[0]);
+    }
+
+    Tensor<double> virial{};
+#pragma unroll
+    for (int c = 0; c < L::constraints; ++c) {
+      const Vec3d pull = r[c] * (lambda[c] * (1 / force_to_distance));
+      force[L::head(c)] += pull;
+      force[L::tail(c)] -= pull;
+      virial += outer(r[c], pull);
+    }
+    int owned = 0;
+#pragma unroll
+    for (int m = 0; m < L::members; ++m) {
+      if (members.atom[m] >= atoms.count) continue;
+      ++owned;
+      atoms.set_force(members.atom[m], force[m]);
+      if (outputs.request.atom_virial) {
+        outputs.atom_sums[members.atom[m]].virial = virial * (1.0 / L::members);
+      }
+    }
+    return virial * (static_cast<double>(owned) / L::members);
+  }
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    const int index = thread.global_index();
+    Sums<double> sums{};
+    const Placement placement =
+        index < clusters.count ? load(clusters.placements + index) : Placement::skipped();
+    if (!placement.is_skipped()) {
+      const Members members = load(clusters.members + index);
+      switch (types[placement.type()].shape) {
+        case ClusterShape::triangle:
+          sums.virial = constrain<ClusterShape::triangle>(members, placement);
+          break;
+        case ClusterShape::one_bond:
+          sums.virial = constrain<ClusterShape::one_bond>(members, placement);
+          break;
+        case ClusterShape::two_bonds:
+          sums.virial = constrain<ClusterShape::two_bonds>(members, placement);
+          break;
+        case ClusterShape::three_bonds:
+          sums.virial = constrain<ClusterShape::three_bonds>(members, placement);
+          break;
+      }
+    }
+    if (outputs.request.virial) add_sums(thread, outputs.accumulator, sums);
+  }
+};
+
+template <class Real>
+struct MotionField {
+  struct Value {
+    Vec3d velocity;
+    Vec3d force;
+  };
+
+  MovingAtoms<Real> atoms;
+
+  TESSERA_DEVICE Value read(int host) const {
+    const int atom = atoms.store_index[host];
+    return {atoms.velocity[atom], atoms.force_on(atom)};
+  }
+  TESSERA_DEVICE void write(int remote, const Value& value) const {
+    atoms.velocity[remote] = value.velocity;
+    atoms.set_force(remote, value.force);
+  }
+};
+
+}  // namespace
+
+void Shake::update_clusters(const Topology::Reader& read, const std::vector<ClusterType>& types) {
+  if (clusters_.current()) return;
+  clusters_.update(MissingPartners::stop, read);
+  types_.upload(system_.stream, types);
+  // On one rank the lists need no rebuild for it, which would upset the user's schedule.
+  if (system_.ranks.several()) return;
+  reserve();
+  rebuild(system_.stream);
+}
+
+void Shake::compute(Stream& stream, const Outputs& outputs) {
+  with_real(system_.precision, [&](auto zero) {
+    using Real = decltype(zero);
+    const MovingAtoms<Real> atoms{system_.atoms.view(), system_.atoms.force<Real>()};
+    travel(stream, system_.halo.constraint_route(), Route::Direction::to_remotes,
+           MotionField<Real>{atoms});
+    launch_threads(
+        stream, clusters_.view().count,
+        ConstrainClusters<Real>{atoms, clusters_.view(), types_.data(), settings_, outputs,
+                                system_.interrupt.data(), system_.step_log.data()});
+  });
+}
+
+}  // namespace tessera

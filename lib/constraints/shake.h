@@ -1,0 +1,56 @@
+#pragma once
+
+#include "lib/actions/step_action.h"
+#include "lib/bonded/topology.h"
+
+namespace tessera {
+
+// The first member is bonded to the others. The values are LAMMPS's.
+enum class ClusterShape : int { triangle = 1, one_bond = 2, two_bonds = 3, three_bonds = 4 };
+
+constexpr int members_of(ClusterShape shape) {
+  return shape == ClusterShape::triangle ? 3 : static_cast<int>(shape);
+}
+
+struct ClusterType {
+  ClusterShape shape;
+  double length[3];  // from the first member to the others; a triangle's third joins those two
+};
+
+// Adds the forces that keep the constrained lengths after the next step.
+class Shake final : public StepAction {
+ public:
+  struct Settings {
+    TimeStep step;
+    double tolerance;
+    int max_iterations;
+    bool tallies_virial;
+  };
+
+  explicit Shake(System& system)
+      : StepAction(system),
+        clusters_(system, "SHAKE", TopologyKind::constraints),
+        types_(system.device, "SHAKE") {}
+
+  void configure(const Settings& settings) { settings_ = settings; }
+  // Whether a cluster must be listed for each of its members, or for the first alone.
+  bool clusters_may_split() const { return system_.ranks.several(); }
+  // `read` may add to `types`. Blocks if there is anything to read.
+  void update_clusters(const Topology::Reader& read, const std::vector<ClusterType>& types);
+
+  Request answerable(Request request) const override {
+    if (!settings_.tallies_virial) return {};
+    return {request.virial, false, request.atom_virial};
+  }
+  bool acts_only_after_forces() const override { return true; }
+  void reserve() override { clusters_.reserve(); }
+  void rebuild(Stream& stream) override { clusters_.rebuild(stream); }
+  void compute(Stream& stream, const Outputs& outputs) override;
+
+ private:
+  Settings settings_{};
+  Topology clusters_;
+  Buffer<ClusterType> types_;
+};
+
+}  // namespace tessera

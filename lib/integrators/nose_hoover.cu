@@ -1,0 +1,314 @@
+// The atom kernels use one thread an atom. Between them one warp totals the sums, and advances the
+// thermostat and the box on a shared copy of their state.
+#include "lib/integrators/nose_hoover.h"
+
+#include "lib/atoms/raise_interrupt.h"
+#include "lib/integrators/nose_hoover_update.h"
+#include "lib/integrators/rotation.h"
+#include "lib/observe/thermometer_kernels.h"
+
+namespace tessera {
+
+namespace {
+
+struct Plan {
+  int group;
+  int dilate_group;  // 0 without a barostat
+  TimeStep step;
+  Sllod sllod;
+  const NoseHooverFirstHalf* first_half;
+
+  TESSERA_DEVICE bool barostat() const { return dilate_group != 0; }
+};
+
+Plan plan_for(const NoseHooverSettings& settings, const NoseHooverState& state,
+              const NoseHooverFirstHalf* first_half) {
+  return {settings.group, state.barostat.enabled ? settings.dilate_group : 0, state.step,
+          settings.sllod, first_half};
+}
+
+// By the first `threads` threads of a block.
+template <int threads, class T>
+TESSERA_DEVICE void copy_together(Thread thread, T& to, const T& from) {
+  constexpr int words = sizeof(T) / sizeof(RawWord);
+  constexpr int rounds = divide_up(words, threads);
+  // All loads come first: for all that the compiler knows, a store may change the source.
+  RawWord held[rounds];
+#pragma unroll
+  for (int round = 0; round < rounds; ++round) {
+    const int word = min(round * threads + thread.index(), words - 1);
+    held[round] = reinterpret_cast<const RawWord*>(&from)[word];
+  }
+#pragma unroll
+  for (int round = 0; round < rounds; ++round) {
+    const int word = round * threads + thread.index();
+    if (word < words) reinterpret_cast<RawWord*>(&to)[word] = held[round];
+  }
+}
+
+template <class AnyBias>
+TESSERA_DEVICE Vec3d thermostat(const AnyBias& bias, const Plan& plan, const Vec3d& position,
+                                Vec3d velocity, double scale) {
+  return bias.change_thermal(position, velocity, [&](Vec3d thermal) {
+    if constexpr (AnyBias::exists) {
+      if (plan.sllod.scheme == Sllod::Scheme::legacy) {
+        return thermal * scale + plan.sllod.legacy_push(*bias.box, velocity, thermal, plan.step.dt);
+      }
+    }
+    return thermal * scale;
+  });
+}
+
+template <class AnyBias>
+TESSERA_DEVICE Vec3d couple_to_box(const AnyBias& bias, const BoxCoupling& coupling,
+                                   const Vec3d& position, Vec3d velocity) {
+  return bias.change_thermal(position, velocity, [&](Vec3d thermal) { return coupling(thermal); });
+}
+
+template <class Real, class AnyBias>
+struct FirstHalfOfAtoms {
+  static constexpr int block_size = atom_block_size;
+  MovingAtoms<Real> atoms;
+  AnyBias bias;
+  Plan plan;
+  NoseHooverState* state;
+  BoxCoupling* coupling;  // for the second half
+  Interrupt* interrupt;
+
+  // Until now the host would have seen the end of the last step.
+  TESSERA_DEVICE void take_effect(Thread thread) const {
+    const NoseHooverFirstHalf& prepared = *plan.first_half;
+    copy_together<block_size>(thread, *state, prepared.state);
+    if (plan.barostat()) {
+      copy_together<block_size>(thread, *atoms.box, prepared.new_box);
+      copy_together<block_size>(thread, *coupling, prepared.motion.coupling);
+    }
+    if (thread.index() == 0 && prepared.failure != InterruptCause::none) {
+      raise_interrupt(interrupt, prepared.failure);
+    }
+  }
+
+  TESSERA_DEVICE void drift(Vec3d& position, Vec3d& velocity) const {
+    if constexpr (AnyBias::exists) {
+      if (plan.sllod.scheme == Sllod::Scheme::reversible) {
+        return plan.sllod.drift(*bias.box, plan.step.dt, position, velocity);
+      }
+    }
+    position += velocity * plan.step.dt;
+  }
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    if (thread.block() == 0) take_effect(thread);
+    const int atom = thread.global_index();
+    if (atom >= atoms.count || plan.first_half->failure != InterruptCause::none) return;
+    const NoseHooverMotion& motion = plan.first_half->motion;
+    const bool dilates = atoms.in_group(atom, plan.dilate_group);
+    const Vec3d start = atoms.position[atom];
+    Vec3d position = start;
+    if (dilates) position = motion.before_drift(position);
+    if (atoms.in_group(atom, plan.group)) {
+      Vec3d velocity = thermostat(bias, plan, start, atoms.velocity[atom], motion.thermostat_scale);
+      if (plan.barostat()) velocity = couple_to_box(bias, motion.coupling, start, velocity);
+      velocity += atoms.kick(atom, plan.step.half_kick());
+      drift(position, velocity);
+      atoms.velocity[atom] = velocity;
+    }
+    if (dilates) position = motion.after_drift(position);
+    atoms.position[atom] = position;
+  }
+};
+
+template <class Real, class AnyBias>
+struct SecondHalfOfAtoms {
+  static constexpr int block_size = atom_block_size;
+  MovingAtoms<Real> atoms;
+  AnyBias bias;
+  Plan plan;
+  const BoxCoupling* coupling;
+  Thermometer::View thermometer;
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    const int atom = thread.global_index();
+    Vec3d velocity{};
+    if (atom < atoms.count) velocity = atoms.velocity[atom];
+    if (atoms.in_group(atom, plan.group)) {
+      velocity += atoms.kick(atom, plan.step.half_kick());
+      if (plan.barostat())
+        velocity = couple_to_box(bias, *coupling, atoms.position[atom], velocity);
+      atoms.velocity[atom] = velocity;
+    }
+    add_kinetic(thread, thermometer, atoms, bias, velocity);
+  }
+};
+
+template <class Real, class AnyBias>
+struct CloseStep {
+  static constexpr int block_size = atom_block_size;
+  MovingAtoms<Real> atoms;
+  AnyBias bias;
+  Plan plan;
+  const double* scale;
+  Remap remap;
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    const int atom = thread.global_index();
+    if (atoms.in_group(atom, plan.group)) {
+      atoms.velocity[atom] =
+          thermostat(bias, plan, atoms.position[atom], atoms.velocity[atom], load(scale));
+    }
+    remap.apply(atoms, atom);
+  }
+};
+
+struct AdvanceScalars {
+  static constexpr int block_size = warp_size;
+  struct Shared {
+    NoseHooverFirstHalf work;
+    DeformedBox deformed;
+  };
+
+  NoseHooverState* state;
+  Thermometer::View thermometer;
+  Box* box;
+  const StepLog* step_log;
+  // For a second half; null for none.
+  double* closing_scale;
+  Accumulators accumulators;  // none unless they hold a new virial
+  BoxUpdate deformation;
+  Interrupt* interrupt;
+  // For a first half, which follows any second; null for none.
+  NoseHooverFirstHalf* first_half;
+
+  TESSERA_DEVICE void operator()(Thread thread, Shared& shared) const {
+    NoseHooverFirstHalf& work = shared.work;
+    const bool deforms = deformation.plans.rows != nullptr;
+    std::int64_t step = step_log->step;
+    // The plan is in the host's memory, and on its way while the second half is worked out.
+    constexpr int plan_values = sizeof(DeformedBox) / sizeof(double);
+    static_assert(plan_values <= warp_size);
+    const bool fetches = deforms && thread.lane() < plan_values;
+    const double planned =
+        fetches ? reinterpret_cast<const double*>(&deformation.plans.at(step))[thread.lane()] : 0;
+    copy_together<warp_size>(thread, work.state, *state);
+    copy_together<warp_size>(thread, work.new_box, *box);
+    KineticReading reading = read_kinetic(thread, thermometer);
+    const Tensor<double> virial = total_virial(thread, accumulators);
+    thread.sync_warp();
+
+    NoseHooverUpdate update(thread, work);
+    if (closing_scale != nullptr) {
+      if (update.leads() && accumulators.count > 0) work.state.virial = virial;
+      const double scale = update.second_half(reading);
+      if (fetches) reinterpret_cast<double*>(&shared.deformed)[thread.lane()] = planned;
+      thread.sync_warp();
+      if (update.leads()) {
+        *closing_scale = scale;
+        if (work.failure != InterruptCause::none) raise_interrupt(interrupt, work.failure);
+        if (deforms) deformation.take(shared.deformed, work.new_box);
+      }
+      thread.sync_warp();
+      copy_together<warp_size>(thread, *state, work.state);
+      if (deforms) copy_together<warp_size>(thread, *box, work.new_box);
+      thread.sync_warp();
+      reading.inside = reading.inside * square(scale);
+      ++step;
+    }
+    if (first_half == nullptr) return;
+    update.first_half(reading, step);
+    copy_together<warp_size>(thread, *first_half, work);
+  }
+};
+
+// The CPU flips a box once it leans this much past half a length.
+struct CheckTilt {
+  const Box* box;
+  Interrupt* interrupt;
+
+  TESSERA_DEVICE void operator()(int /*index*/) const {
+    constexpr double limit = 0.6;
+    const Triangular& h = box->cell;
+    if ((box->periodic.y != 0 && std::fabs(h.yz) >= limit * h.yy) ||
+        (box->periodic.x != 0 && max(std::fabs(h.xz), std::fabs(h.xy)) >= limit * h.xx)) {
+      raise_interrupt(interrupt, InterruptCause::host_rebuild);
+    }
+  }
+};
+
+}  // namespace
+
+NoseHoover::NoseHoover(System& system)
+    : StepAction(system),
+      state_(system.device, "fix state"),
+      first_half_(system.device, "fix state", 1),
+      coupling_(system.device, "fix state", 1),
+      closing_scale_(system.device, "fix state", 1),
+      thermometer_(system) {}
+
+void NoseHoover::upload(const NoseHooverSettings& settings, const NoseHooverState& state) {
+  settings_ = settings;
+  uploaded_ = state;
+  thermometer_.configure(settings.temperature,
+                         {settings.group, settings.turns ? settings.group : 0});
+  state_.upload(system_.stream, state);
+  just_uploaded_ = true;
+}
+
+int NoseHoover::prepare(std::int64_t /*step*/, Reports /*reports*/) {
+  first_half_known_ = !std::exchange(just_uploaded_, false) && looks_ahead();
+  return first_half_known_ ? 1 : 0;
+}
+
+void NoseHoover::prepare_first_half(Stream& stream) {
+  thermometer_.sum_atoms(stream);
+  thermometer_.total_over_ranks(stream);
+  launch(stream, 1,
+         AdvanceScalars{state_.data(), thermometer_.view(), system_.atoms.view().box,
+                        system_.step_log.data(), nullptr, Accumulators{}, BoxUpdate{}, nullptr,
+                        first_half_.data()});
+}
+
+void NoseHoover::update_rotors(Stream& stream, const double* scale, double kick, double turn) {
+  if (settings_.turns)
+    tessera::update_rotors(stream, system_, {settings_.group, scale, kick, turn});
+}
+
+void NoseHoover::initial_integrate(Stream& stream) {
+  if (!first_half_known_) prepare_first_half(stream);
+  const Plan plan = plan_for(settings_, uploaded_, first_half_.data());
+  std::optional<Bias> bias = thermometer_.bias();
+  // The kernel itself writes the new box.
+  if (bias && uploaded_.barostat.enabled) bias->box = &first_half_.data()->old_box;
+  for_each_atom_with_bias<FirstHalfOfAtoms>(stream, system_, bias, plan, state_.data(),
+                                            coupling_.data(), system_.interrupt.data());
+  update_rotors(stream, &first_half_.data()->motion.thermostat_scale, plan.step.half_kick(),
+                plan.step.dt);
+}
+
+void NoseHoover::before_rebuild(Stream& stream) {
+  if (!uploaded_.barostat.flips) return;
+  for_each(stream, 1, CheckTilt{system_.atoms.view().box, system_.interrupt.data()});
+}
+
+void NoseHoover::final_integrate(Stream& stream, Accumulators accumulators) {
+  const Plan plan = plan_for(settings_, uploaded_, first_half_.data());
+  const std::optional<Bias>& bias = thermometer_.bias();
+  for_each_atom_with_bias<SecondHalfOfAtoms>(stream, system_, bias, plan, coupling_.data(),
+                                             thermometer_.view());
+  update_rotors(stream, nullptr, plan.step.half_kick(), 0);
+  thermometer_.sum_rotation(stream);
+  const Accumulators virial = thermometer_.total_over_ranks(
+      stream, uploaded_.barostat.enabled ? accumulators : Accumulators{});
+
+  const BoxUpdate deformation =
+      settings_.carried != nullptr ? settings_.carried->hand_over() : BoxUpdate{};
+  double* scale = closing_scale_.data();
+  launch(stream, 1,
+         AdvanceScalars{state_.data(), thermometer_.view(), system_.atoms.view().box,
+                        system_.step_log.data(), scale, virial, deformation,
+                        system_.interrupt.data(), looks_ahead() ? first_half_.data() : nullptr});
+  if (!uploaded_.thermostat.enabled) return remap_atoms(stream, system_, deformation.remap());
+  for_each_atom_with_bias<CloseStep>(stream, system_, bias, plan, scale, deformation.remap());
+  update_rotors(stream, scale, 0, 0);
+}
+
+}  // namespace tessera

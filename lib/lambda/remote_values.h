@@ -1,0 +1,26 @@
+#pragma once
+
+#include "lib/atoms/route_kernels.h"
+#include "lib/atoms/system.h"
+
+namespace tessera {
+
+template <class T>
+struct StoreOrderField {
+  using Value = T;
+
+  T* values;
+  const int* store_index;
+
+  TESSERA_DEVICE T read(int host) const { return values[store_index[host]]; }
+  TESSERA_DEVICE void write(int remote, const T& value) const { values[remote] = value; }
+};
+
+// Copies the owners' values to the remote atoms that a half list may hold. Blocks on several ranks.
+template <class T>
+void send_to_remotes(Stream& stream, System& system, T* in_store_order) {
+  travel(stream, system.halo.force_route(), Route::Direction::to_remotes,
+         StoreOrderField<T>{in_store_order, system.atoms.view().store_index});
+}
+
+}  // namespace tessera

@@ -1,0 +1,93 @@
+#pragma once
+
+#include "lib/step/force_set.h"
+#include "lib/step/rebuild_schedule.h"
+#include "lib/step/status.h"
+
+namespace tessera {
+
+// What one evaluation of the forces must do.
+struct Workload {
+  Request request;
+  bool rebuild = false;
+  DistanceCheck check = DistanceCheck::none;  // of the old lists
+  MovingBox moving_box = MovingBox::none;
+  bool checks_float_range = false;
+  bool interior_refreshed = false;  // by the kernel that has moved the atoms
+};
+
+inline SkinTest skin_test_of(DistanceCheck check) {
+  return check == DistanceCheck::half_skin ? SkinTest::on : SkinTest::off;
+}
+
+// Turns a workload into stream operations: the rebuild or the check of the lists, the halo, and the
+// force terms. Resident steps and offloaded evaluations both get their forces here. All ranks make
+// each call together.
+//
+// A kernel that finds the lists stale or overflowed interrupts the evaluation. One rank learns of
+// that only when it next waits, and then calls review(). Several must agree before they trade
+// positions, so for them evaluate() and begin() have already called it, and return its answer.
+// Either way the caller repeats the evaluation, with a rebuild.
+class ForcePipeline {
+ public:
+  struct Host {
+    Warn warn;
+    // Changes the system and the terms to double precision, once the forces overflow a float.
+    std::function<void(std::int64_t step)> use_double;
+    // Replaces the device's clock, which stands still unless the run is resident.
+    std::optional<std::int64_t> step;
+  };
+
+  explicit ForcePipeline(System& system);
+
+  System& system() const { return system_; }
+  ForceSet& forces() { return forces_; }
+  void set_host(Host host) { host_ = std::move(host); }
+
+  // Whether any rank needs new buffers and lists.
+  bool outdated() { return system_.ranks.any(forces_.outdated()); }
+  // Finds the remote atoms, and rebuilds the lists until they fit their buffers. Blocks.
+  void build_lists();
+  // Clears the tallies if the request has any, and advances the device's clock by `steps`.
+  void clear_tallies(Request request, int steps = 0);
+
+  // All the force styles' terms, side by side. On one rank it neither blocks nor allocates, so it
+  // can be part of a graph.
+  InterruptCause evaluate(const Workload& work);
+  // The same in stages, for a caller that computes the terms on the main stream in between.
+  InterruptCause begin(const Workload& work);
+  void end();
+
+  // Once the status reports have arrived: prepares the repeat of an evaluation that was
+  // interrupted, and returns the cause. Throws if no repeat can mend it.
+  InterruptCause review();
+  // Fetches the reports first. Blocks.
+  InterruptCause fetch_and_review();
+  // The largest share on any of several ranks, at the last check.
+  double skin_used() const { return skin_used_; }
+
+ private:
+  // What the ranks agree on.
+  struct Status {
+    Interrupt interrupt;
+    SlotState slots;
+  };
+
+  InterruptCause prepare(const Workload& work);
+  void refresh_alone(const Workload& work);
+  InterruptCause send_positions(const Workload& work);
+  void compute_around_halo(Request request);
+  void on_each_track(const std::function<void(Stream&, Track)>& enqueue);
+  void join(Stream& side);
+
+  System& system_;
+  ForceSet forces_;
+  Host host_;
+  Stream mesh_stream_, bonded_stream_;  // the second also carries the halo
+  Event fork_, join_;
+  bool overlaps_ = false;  // whether this evaluation uses those two
+  PinnedBuffer<Status> status_;
+  double skin_used_ = 0;
+};
+
+}  // namespace tessera

@@ -1,0 +1,105 @@
+#include "lib/step/step_stages.h"
+
+#include <algorithm>
+
+#include "lib/step/step_kernels.h"
+
+namespace tessera {
+
+namespace {
+
+// Primes, so that the samples do not keep falling on the steps with output.
+constexpr int steps_per_sample = 499;
+constexpr int rebuilds_per_sample = 61;
+
+}  // namespace
+
+void StepStages::configure(std::vector<StepAction*> actions, MovingBox moving_box) {
+  actions_ = std::move(actions);
+  fused_kick_ = FusedKick::among(actions_);
+  least_work_ = {};
+  least_work_.moving_box = moving_box;
+  for (const StepAction* action : actions_) {
+    least_work_.request.virial |= action->needs_virial();
+    least_work_.checks_float_range |= action->tames_overlaps();
+  }
+}
+
+Workload StepStages::workload(Request request, DistanceCheck check) const {
+  Workload work = least_work_;
+  request.virial |= work.request.virial;
+  work.request = request;
+  work.check = check;
+  return work;
+}
+
+bool StepStages::samples_time(const Workload& work) {
+  const bool of_step = steps_++ % steps_per_sample == 0;
+  const bool of_rebuild = work.rebuild && rebuilds_++ % rebuilds_per_sample == 0;
+  return of_step || of_rebuild;
+}
+
+std::vector<int> StepStages::prepare(std::int64_t step, Reports reports) {
+  std::vector<int> variants(actions_.size());
+  std::transform(actions_.begin(), actions_.end(), variants.begin(),
+                 [&](StepAction* action) { return action->prepare(step, reports); });
+  follows_open_ = std::exchange(open_, fused_kick_ && reports == Reports::no);
+  variants.push_back(follows_open_ ? 1 : 0);
+  return variants;
+}
+
+bool StepStages::move_atoms(Request request, std::optional<SkinTest> refresh) {
+  Stream& stream = system_.stream;
+  system_.timer.time(stream, "first half step", [&] {
+    pipeline_.clear_tallies(request, 1);
+    for (StepAction* action : actions_) action->expect(request);
+    if (follows_open_) return fused_kick_->enqueue(stream, system_, refresh);
+    for (StepAction* action : actions_) action->initial_integrate(stream);
+    for (StepAction* action : actions_) action->post_integrate(stream);
+    for (StepAction* action : actions_) action->after_move(stream);
+  });
+  return follows_open_ && refresh;
+}
+
+void StepStages::check_before_rebuild() {
+  check_atoms_inside(system_.stream, system_);
+  for (StepAction* action : actions_) action->before_rebuild(system_.stream);
+}
+
+void StepStages::finish(Request request, Reports reports) {
+  Stream& stream = system_.stream;
+  system_.timer.time(stream, "fixes on forces", [&] {
+    for (StepAction* action : actions_) {
+      if (!open_ || action != fused_kick_->bath) forces_.compute(stream, *action, request);
+    }
+  });
+  if (open_) return;
+  system_.timer.time(stream, "second half step", [&] {
+    const Accumulators accumulators{forces_.accumulators(), forces_.accumulator_count()};
+    for (StepAction* action : actions_) action->final_integrate(stream, accumulators);
+    for (StepAction* action : actions_) action->end_of_step(stream);
+  });
+  if (reports == Reports::no) return;
+  for (auto& [group, sum] : kinetic_sums_) sum.measure(stream);
+  send_reports();
+}
+
+void StepStages::close_last_step() {
+  if (!std::exchange(open_, false)) return;
+  if (fused_kick_->bath != nullptr) forces_.compute(system_.stream, *fused_kick_->bath, {});
+  fused_kick_->integrator->final_integrate(system_.stream, {});
+}
+
+void StepStages::send_reports() {
+  std::vector<Copy> copies = status_reports(system_);
+  const auto add = [&](const std::vector<Copy>& more) {
+    copies.insert(copies.end(), more.begin(), more.end());
+  };
+  add({system_.atoms.box().to_host()});
+  add(forces_.reports());
+  for (const StepAction* action : actions_) add(action->reports());
+  for (const auto& [group, sum] : kinetic_sums_) add({sum.report()});
+  system_.host_copier.copy(system_.stream, copies);
+}
+
+}  // namespace tessera

@@ -1,0 +1,19 @@
+// Works out the access of output, or of a fix, from the table and from all that it reads by name.
+// What is not in the table is taken to read everything, and a fix also to change it.
+#pragma once
+
+#include "dump.h"
+#include "fix.h"
+#include "src/core/atoms/access.h"
+#include "src/lammps/computes.h"
+
+namespace tessera {
+
+Access access_of(const LAMMPS_NS::LAMMPS& lmp, const Inputs& inputs);
+// Of a formula that cannot be seen into, and so may read any atom and any compute.
+Access access_of_any_input(const LAMMPS_NS::LAMMPS& lmp);
+Access access_of_thermo(const LAMMPS_NS::LAMMPS& lmp);
+Access access_of_dump(const LAMMPS_NS::LAMMPS& lmp, int index);
+Access access_at_end_of_step(const LAMMPS_NS::LAMMPS& lmp, const LAMMPS_NS::Fix& fix);
+
+}  // namespace tessera

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "lib/atoms/fields.h"
+
+namespace tessera {
+
+// What a piece of host code needs while the atoms live on the device. Accesses add up with `|`.
+// IDs, types, groups, charges and masses are always current on the host, and need no mention.
+struct Access {
+  FieldSet reads, writes;
+  bool globals = false;         // the step's sums, the box, and the fixes' global values
+  bool device_tallies = false;  // per-atom energies or virials, to be sampled on the device
+  bool whole_atoms = false;     // all fields, per-atom tallies, and the fixes' per-atom values
+  bool ghosts = false;          // LAMMPS's ghosts, bins and lists
+
+  static constexpr Access reading(FieldSet fields) { return {fields, {}, true}; }
+  static constexpr Access of_globals() { return reading({}); }
+  static constexpr Access of_owned_atoms() { return {FieldSet::all(), {}, true, true, true}; }
+  static constexpr Access with_ghosts() { return {FieldSet::all(), {}, true, true, true, true}; }
+  static constexpr Access everything() { return with_ghosts() | Access{{}, FieldSet::all()}; }
+
+  constexpr Access operator|(const Access& b) const {
+    return {reads | b.reads,
+            writes | b.writes,
+            globals || b.globals,
+            device_tallies || b.device_tallies,
+            whole_atoms || b.whole_atoms,
+            ghosts || b.ghosts};
+  }
+  Access& operator|=(const Access& b) { return *this = *this | b; }
+};
+
+}  // namespace tessera

@@ -1,0 +1,277 @@
+#include "src/core/atoms/atom_owner.h"
+
+#include <algorithm>
+
+#include "atom.h"
+#include "atom_vec.h"
+#include "comm.h"
+#include "domain.h"
+#include "lib/runtime/error.h"
+#include "modify.h"
+#include "neighbor.h"
+#include "src/core/atoms/host_fields.h"
+#include "src/core/atoms/host_lists.h"
+#include "src/core/atoms/host_migration.h"
+#include "src/core/device_fix.h"
+
+namespace tessera {
+namespace {
+
+// Adds its lifetime to a total.
+class Stopwatch {
+ public:
+  explicit Stopwatch(double& seconds) : seconds_(seconds) { seconds_ -= MPI_Wtime(); }
+  ~Stopwatch() { seconds_ += MPI_Wtime(); }
+  Stopwatch(const Stopwatch&) = delete;
+  Stopwatch& operator=(const Stopwatch&) = delete;
+
+ private:
+  double& seconds_;
+};
+
+// As plain numbers, which the compiler converts several at a time.
+template <class Real>
+void copy_vectors(const Vec3<Real>* from, int begin, int end, Vec3d* to) {
+  std::copy(reinterpret_cast<const Real*>(from + begin), reinterpret_cast<const Real*>(from + end),
+            reinterpret_cast<double*>(to + begin));
+}
+
+}  // namespace
+
+AtomOwner::Handle AtomOwner::open(const Access& access) {
+  fetch(access.reads & stale_on_host_);
+  if (access.whole_atoms && std::exchange(map_cleared_, false)) lmp_->atom->map_set();
+  if (access.whole_atoms && device_leads_) {
+    for (DeviceFix* fix : device_fixes(*lmp_)) fix->fetch_atom_state();
+    device_leads_ = false;
+  }
+  if (access.ghosts && std::exchange(ghosts_stale_, false))
+    ghosts_last_ ? lmp_->comm->forward_comm() : refresh_host_lists(lmp_);
+  ++open_handles_;
+  return {this, [writes = access.writes](AtomOwner* owner) {
+            --owner->open_handles_;
+            owner->stale_on_device_ = owner->stale_on_device_ | writes;
+          }};
+}
+
+AtomOwner::Handle AtomOwner::open_for_rebuild() {
+  for (DeviceFix* fix : device_fixes(*lmp_)) fix->before_host_rebuild();
+  device_leads_ = ghosts_stale_ = false;
+  host_builds_ = -1;
+  return open(Access::everything());
+}
+
+void AtomOwner::step_queued() {
+  stale_on_host_ = FieldSet::all();
+  stale_on_device_ = {};
+  device_leads_ = ghosts_stale_ = true;
+  if (on_host_stale && open_handles_ == 0) on_host_stale();
+}
+
+void AtomOwner::start_over() {
+  stale_on_host_ = {};
+  stale_on_device_ = FieldSet::all();
+  device_leads_ = false;
+  host_builds_ = -1;
+}
+
+void AtomOwner::accept_host_builds() { host_builds_ = lmp_->neighbor->ncalls; }
+
+void AtomOwner::send(FieldSet fields) {
+  if (!(fields & stale_on_host_).empty())
+    throw Error("the host's atoms are stale, so some code has not declared its access");
+  AtomStore& atoms = system_.atoms;
+  if (fields.has(field::position)) {
+    fields.has(field::velocity) ? atoms.keep(system_.stream, {field::velocity})
+                                : atoms.drop({field::velocity});
+    send_atoms();
+  }
+  for (const FieldInfo& vectors : std::initializer_list<FieldInfo>{field::velocity, field::force}) {
+    if (!fields.has(vectors)) continue;
+    stage(vectors);
+    atoms.put_in_store_order(system_.stream, vectors);
+  }
+  if (fields.has(field::image)) send_images();
+}
+
+void AtomOwner::send_atoms() {
+  const Stopwatch stopwatch(seconds_);
+  // The positions cross the bus while the properties are compared.
+  stage(field::position);
+  PropertyChange change = properties_.follow(*lmp_->atom, PropertyChange::identities);
+  if (host_builds_ != lmp_->neighbor->ncalls) change = PropertyChange::identities;
+  change = static_cast<PropertyChange>(system_.ranks.largest(static_cast<double>(change)));
+  if (change == PropertyChange::identities) {
+    // An ERROR may have ended an evaluation before anyone saw its interrupt.
+    system_.stream.zero(system_.interrupt.data(), sizeof(Interrupt));
+    system_.atoms.load(system_.stream, properties_.of_owned(), read_special_lists(*lmp_));
+    if (system_.ranks.several())
+      system_.halo.set_home({read_subdomain(*lmp_), read_bonded_reach(*lmp_)});
+    accept_host_builds();
+  } else if (change == PropertyChange::values) {
+    system_.atoms.update_properties(system_.stream, properties_.of_owned());
+  }
+
+  const Box box = read_box(*lmp_);
+  if (!(box == system_.atoms.host_box())) system_.atoms.box().upload(system_.stream, box);
+  send_rotors();
+  system_.atoms.put_in_store_order(system_.stream, field::position);
+}
+
+void AtomOwner::send_properties() {
+  const Stopwatch stopwatch(seconds_);
+  const PropertyChange change = properties_.follow(*lmp_->atom, PropertyChange::values);
+  if (system_.ranks.any(change != PropertyChange::none))
+    system_.atoms.update_properties(system_.stream, properties_.of_owned());
+}
+
+void AtomOwner::send_rotors() {
+  const HostFields host(*lmp_->atom);
+  AtomStore& atoms = system_.atoms;
+  if (!host.has_rotors()) return atoms.drop(rotor_fields);
+  atoms.keep(system_.stream,
+             {field::orientation, field::angular_momentum, field::torque, field::shape});
+  system_.stream.synchronize();
+  const AtomRecords records = atoms.records(rotor_fields, atoms.count());
+  threads_.for_each_piece(records.count, [&](int begin, int end) {
+    for (int atom = begin; atom < end; ++atom) host.read_rotor(atom, records);
+  });
+  atoms.unpack(system_.stream, rotor_fields, {records.count}, records.words);
+}
+
+// Waits for the stream first, since transfers share one staging area.
+void AtomOwner::stage(const FieldInfo& vectors) {
+  Stream& stream = system_.stream;
+  AtomStore& atoms = system_.atoms;
+  const int count = lmp_->atom->nlocal;
+  const Vec3d* values = HostFields(*lmp_->atom).vectors(vectors);
+  stream.synchronize();
+  atoms.reserve_staging(count);
+  const int part = threads_.share(count).count > 1 ? count : tuning::atoms_per_upload;
+  for (int first = 0; first < count; first += part) {
+    const int size = min(part, count - first);
+    threads_.for_each_piece(size, [&](int begin, int end) {
+      copy_vectors(values, first + begin, first + end, atoms.staged<double>());
+    });
+    system_.timer.time(stream, "upload", [&] { atoms.copy_staged(stream, first, first + size); });
+  }
+}
+
+void AtomOwner::send_images() {
+  system_.stream.synchronize();
+  const LAMMPS_NS::imageint* packed = properties_.images().data();
+  Vec3i* images = system_.atoms.staged<int>();
+  threads_.for_each_piece(system_.atoms.count(), [&](int begin, int end) {
+    std::transform(packed + begin, packed + end, images + begin, unpack_image);
+  });
+  system_.atoms.upload_images(system_.stream);
+}
+
+void AtomOwner::migrate(const Leavers& leavers) {
+  // Arrivals take the ghosts' places in LAMMPS's arrays.
+  LAMMPS_NS::Atom& atom = *lmp_->atom;
+  if (atom.map_style != LAMMPS_NS::Atom::MAP_NONE && !std::exchange(map_cleared_, true))
+    atom.map_clear();
+  atom.nghost = 0;
+  atom.avec->clear_bonus();
+  ghosts_stale_ = true;
+  // LAMMPS's exchange leaves these behind.
+  stale_on_host_ = stale_on_host_ | FieldSet{field::force, field::torque};
+
+  const int stayers = atom.nlocal - leavers.records.count;
+  const std::vector<std::uint32_t> arrivals = carry_to_owners(*lmp_, system_.ranks, leavers);
+  for (const int host : leavers.hosts) properties_.remove(host);
+  properties_.append(atom, stayers);
+  system_.migration.apply(system_.stream, arrivals, read_special_lists(*lmp_, stayers));
+}
+
+void AtomOwner::fetch_box() {
+  const Box& box = system_.atoms.host_box();
+  const Box old = read_box(*lmp_);
+  if (box == old) return;
+  LAMMPS_NS::Domain& domain = *lmp_->domain;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double length = box.cell.diagonal()[axis];
+    if (box.lo[axis] == old.lo[axis] && length == old.cell.diagonal()[axis]) continue;
+    domain.boxlo[axis] = box.lo[axis];
+    domain.boxhi[axis] = box.lo[axis] + length;
+  }
+  domain.xy = box.cell.xy;
+  domain.xz = box.cell.xz;
+  domain.yz = box.cell.yz;
+  domain.set_global_box();
+  domain.set_local_box();
+}
+
+void AtomOwner::fetch(FieldSet fields) {
+  if (fields.empty()) return;
+  if (open_handles_ > 0) throw Error("a download would overwrite atoms that are still being read");
+  const Stopwatch stopwatch(seconds_);
+  for (const FieldInfo& vectors :
+       std::initializer_list<FieldInfo>{field::position, field::velocity, field::force}) {
+    if (fields.has(vectors)) fetch_vectors(vectors);
+  }
+  if (fields.has(field::position)) fetch_images();
+
+  AtomStore& atoms = system_.atoms;
+  const AtomRecords records =
+      atoms.records((fields & rotor_fields) - FieldSet{field::shape}, atoms.count());
+  if (!records.fields.empty()) {
+    atoms.pack(system_.stream, records.fields, {records.count}, records.words);
+    system_.stream.synchronize();
+    const HostFields host(*lmp_->atom);
+    threads_.for_each_piece(records.count, [&](int begin, int end) {
+      for (int atom = begin; atom < end; ++atom) host.write(atom, records, atom);
+    });
+  }
+  stale_on_host_ = stale_on_host_ - fields;
+}
+
+void AtomOwner::fetch_vectors(const FieldInfo& vectors) {
+  Stream& stream = system_.stream;
+  AtomStore& atoms = system_.atoms;
+  system_.timer.time(stream, "download", [&] {
+    atoms.put_in_host_order(stream, vectors);
+    atoms.copy_to_staging(stream, vectors, 0, atoms.count());
+  });
+  stream.synchronize();
+  Vec3d* values = HostFields(*lmp_->atom).vectors(vectors);
+  with_real(atoms.precision_of(vectors), [&](auto zero) {
+    threads_.for_each_piece(atoms.count(), [&](int begin, int end) {
+      copy_vectors(atoms.staged<decltype(zero)>(), begin, end, values);
+    });
+  });
+}
+
+void AtomOwner::take_forces(const Offload& offload, HostForces host_forces) {
+  const Stopwatch stopwatch(seconds_);
+  AtomStore& atoms = system_.atoms;
+  stale_on_device_ = FieldSet::all();
+  const AtomRecords torques = atoms.records({field::torque}, atoms.count());
+  Vec3d* force = as_vectors(lmp_->atom->f);
+  const auto take = [&](int begin, int end) {
+    with_real(system_.precision, [&](auto zero) {
+      const auto* staged = atoms.staged<decltype(zero)>();
+      if (host_forces == HostForces::outdated) return copy_vectors(staged, begin, end, force);
+      for (int atom = begin; atom < end; ++atom) force[atom] += staged[atom].template as<double>();
+    });
+    for (int atom = begin; !torques.fields.empty() && atom < end; ++atom) {
+      as_vectors(lmp_->atom->torque)[atom] += torques.get(field::torque, atom);
+    }
+  };
+  threads_.for_each_piece(atoms.count(), take, [&](int piece) { offload.await_forces(piece); });
+}
+
+void AtomOwner::fetch_images() {
+  const Vec3i* wraps = system_.atoms.take_unreported_wraps(system_.stream);
+  LAMMPS_NS::imageint* image = lmp_->atom->image;
+  threads_.for_each_piece(system_.atoms.count(), [&](int begin, int end) {
+    for (int atom = begin; atom < end; ++atom) {
+      if (wraps[atom] == Vec3i{}) continue;
+      image[atom] = pack_image(unpack_image(image[atom]) + wraps[atom]);
+      properties_.images()[atom] = image[atom];
+    }
+  });
+}
+
+}  // namespace tessera

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <memory>
+
+#include "lib/step/offload.h"
+#include "src/core/atoms/access.h"
+#include "src/core/atoms/host_properties.h"
+
+namespace tessera {
+
+// What LAMMPS's array holds when the device's forces arrive.
+enum class HostForces { partial_sums, outdated };
+
+// Knows where each per-atom field is current: in LAMMPS's arrays, in the device's store, or in
+// both. No other code copies atoms between the two. Host code that runs during a resident run says
+// what it needs with open(), and gets whatever of that is stale.
+class AtomOwner {
+ public:
+  // While one lives, the host's copy of what it reads stays as it is. When it ends, for whatever
+  // reason, the device's copy of what it writes is stale.
+  using Handle = std::shared_ptr<void>;
+
+  AtomOwner(LAMMPS_NS::LAMMPS* lmp, System& system, const HostThreads& threads)
+      : lmp_(lmp), system_(system), threads_(threads), properties_(threads) {}
+
+  // The device must be idle, and the box fetched. All ranks call it.
+  Handle open(const Access& access);
+  // Everything, in the middle of a step, for LAMMPS to make its ghosts anew.
+  Handle open_for_rebuild();
+
+  // Uploads these fields. Positions take along the box, the orientations, and whatever has changed
+  // in the atoms' properties on any rank. Velocities are kept only if they come with them.
+  void send(FieldSet fields);
+  // Only charges, masses and groups, of atoms that are in the store already. All ranks call it.
+  void send_properties();
+  // Brings the forces of a finished evaluation into LAMMPS's, and adds its torques.
+  void take_forces(const Offload& offload, HostForces host_forces);
+  // From the last report.
+  void fetch_box();
+  // Hands these atoms to their new owners, and takes in the other ranks', on the host and on the
+  // device. The other atoms stay where they are.
+  void migrate(const Leavers& leavers);
+
+  // Call for each resident step.
+  void step_queued();
+  // LAMMPS's arrays are all that counts now, and its atoms may be in another order.
+  void start_over();
+  // LAMMPS has counted builds that left the atoms where they were.
+  void accept_host_builds();
+  // Whether LAMMPS made its ghosts at the last rebuild, so that they only need new positions.
+  void set_ghosts_last(bool last) { ghosts_last_ = last; }
+
+  // Whether the host lacks anything per atom, so that computes must sum on the device.
+  bool device_leads() const { return device_leads_; }
+  // Whether resident steps can go on with what the device has.
+  bool device_is_current() const { return stale_on_device_.empty(); }
+  // What the host has spent on transfers since it last asked.
+  double take_seconds() { return std::exchange(seconds_, 0); }
+
+  // Is told of each step after which nothing may read the host's copies. The tests poison them.
+  std::function<void()> on_host_stale;
+
+ private:
+  void send_atoms();
+  void stage(const FieldInfo& vectors);
+  void send_rotors();
+  void send_images();
+  void fetch(FieldSet fields);
+  void fetch_vectors(const FieldInfo& vectors);
+  void fetch_images();
+
+  LAMMPS_NS::LAMMPS* lmp_;
+  System& system_;
+  const HostThreads& threads_;
+  HostProperties properties_;
+  FieldSet stale_on_host_, stale_on_device_ = FieldSet::all();
+  bool device_leads_ = false;
+  bool ghosts_stale_ = false;
+  bool ghosts_last_ = false;
+  bool map_cleared_ = false;
+  int open_handles_ = 0;
+  LAMMPS_NS::bigint host_builds_ = -1;  // when the store was loaded; -1 if it must be again
+  double seconds_ = 0;
+};
+
+}  // namespace tessera

@@ -1,0 +1,69 @@
+#include "src/core/atoms/host_lists.h"
+
+#include "atom.h"
+#include "atom_vec.h"
+#include "comm.h"
+#include "domain.h"
+#include "modify.h"
+#include "neighbor.h"
+#include "timer.h"
+#include "update.h"
+
+namespace tessera {
+namespace {
+
+using LAMMPS_NS::Timer;
+
+void follow_box(LAMMPS_NS::LAMMPS* lmp) {
+  lmp->comm->setup();
+  if (lmp->neighbor->style != LAMMPS_NS::Neighbor::NSQ) lmp->neighbor->setup_bins();
+}
+
+// Takes fractional coordinates if the box is tilted.
+void build_ghosts_and_lists(LAMMPS_NS::LAMMPS* lmp) {
+  lmp->comm->borders();
+  if (lmp->domain->triclinic != 0) lmp->domain->lamda2x(lmp->atom->nlocal + lmp->atom->nghost);
+  lmp->timer->stamp(Timer::COMM);
+  lmp->modify->pre_neighbor();
+  lmp->neighbor->build(1);
+  lmp->modify->post_neighbor();
+  lmp->timer->stamp(Timer::NEIGH);
+}
+
+}  // namespace
+
+void reneighbor_on_host(LAMMPS_NS::LAMMPS* lmp) {
+  LAMMPS_NS::Atom& atom = *lmp->atom;
+  LAMMPS_NS::Domain& domain = *lmp->domain;
+  lmp->timer->stamp();
+  lmp->modify->pre_exchange();
+  lmp->timer->stamp(Timer::MODIFY);
+  if (domain.triclinic != 0) domain.x2lamda(atom.nlocal);
+  domain.pbc();
+  if (domain.box_change != 0) {
+    domain.reset_box();
+    follow_box(lmp);
+  }
+  lmp->comm->exchange();
+  if (atom.sortfreq > 0 && lmp->update->ntimestep >= atom.nextsort) atom.sort();
+  build_ghosts_and_lists(lmp);
+}
+
+void refresh_host_lists(LAMMPS_NS::LAMMPS* lmp) {
+  LAMMPS_NS::Atom& atom = *lmp->atom;
+  LAMMPS_NS::Neighbor& neighbor = *lmp->neighbor;
+  const int age = neighbor.ago;
+  const LAMMPS_NS::bigint builds = neighbor.ncalls;
+  lmp->timer->stamp();
+  if (lmp->domain->box_change != 0) follow_box(lmp);
+  // What Comm::exchange would have done before the new ghosts come.
+  if (atom.map_style != LAMMPS_NS::Atom::MAP_NONE) atom.map_clear();
+  atom.nghost = 0;
+  atom.avec->clear_bonus();
+  if (lmp->domain->triclinic != 0) lmp->domain->x2lamda(atom.nlocal);
+  build_ghosts_and_lists(lmp);
+  neighbor.ago = age;
+  neighbor.ncalls = builds;
+}
+
+}  // namespace tessera

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <vector>
+
+#include "lib/atoms/atom_store.h"
+#include "lmptype.h"
+#include "src/core/host_threads.h"
+
+namespace LAMMPS_NS {
+class Atom;
+}
+
+namespace tessera {
+
+// Lists depend on identities: the number and order of the atoms, their types and their images.
+enum class PropertyChange { none, values, identities };
+
+// A copy of what LAMMPS held for the atoms that the device has. Any fix may change it unannounced,
+// so each offloaded step compares it, array by array.
+class HostProperties {
+ public:
+  explicit HostProperties(const HostThreads& threads) : threads_(threads) {}
+
+  // Brings the values of the copy up to date, or its identities too. Says the most that changed.
+  PropertyChange follow(const LAMMPS_NS::Atom& atom, PropertyChange up_to);
+
+  // As the store takes them.
+  const std::vector<AtomProperties>& of_owned() const { return owned_; }
+
+  // The last atom takes its place.
+  void remove(int index);
+  // Adds the owned atoms from `first` on.
+  void append(const LAMMPS_NS::Atom& atom, int first);
+
+  std::vector<LAMMPS_NS::imageint>& images() { return images_; }
+
+ private:
+  const HostThreads& threads_;
+  std::vector<LAMMPS_NS::tagint> ids_, molecules_;
+  std::vector<int> types_, groups_;
+  std::vector<LAMMPS_NS::imageint> images_;
+  std::vector<double> charges_, masses_, type_masses_;
+  std::vector<AtomProperties> owned_;
+};
+
+}  // namespace tessera

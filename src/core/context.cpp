@@ -1,0 +1,31 @@
+#include "src/core/context.h"
+
+#include "modify.h"
+#include "src/core/device_choice.h"
+
+namespace tessera {
+Context::Context(LAMMPS_NS::LAMMPS* lmp, const Options& options)
+    : options(options),
+      system(choose_device(lmp, options), options.precision.value_or(Precision::mixed),
+             {MPI_Comm_c2f(lmp->world), options.gpu_aware}),
+      pipeline(system),
+      stepper(Stepper::make(pipeline)),
+      threads(*lmp, system.ranks.count_on_node()),
+      precision(lmp, system, pipeline.forces(), options.precision),
+      atoms(lmp, system, threads),
+      styles(lmp, pipeline.forces()),
+      offload(lmp, pipeline, threads, precision, atoms, styles),
+      sampling(lmp, system, pipeline.forces(), styles),
+      report(lmp, system, precision, atoms) {}
+
+std::shared_ptr<Context> Context::find(const LAMMPS_NS::LAMMPS& lmp) {
+  const auto* fix = dynamic_cast<PackageFix*>(lmp.modify->get_fix_by_id(PackageFix::fix_id));
+  return fix != nullptr ? fix->context : nullptr;
+}
+
+std::shared_ptr<Context> Context::of(LAMMPS_NS::LAMMPS* lmp) {
+  if (!find(*lmp)) lmp->modify->add_fix(std::string(PackageFix::fix_id) + " all GPU 0");
+  return find(*lmp);
+}
+
+}  // namespace tessera

@@ -1,0 +1,97 @@
+#include "src/core/device_choice.h"
+
+#include <mpi.h>
+
+#include <algorithm>
+#include <map>
+
+#include "comm.h"
+#include "lib/runtime/error.h"
+#include "universe.h"
+#include "utils.h"
+
+namespace tessera {
+
+namespace {
+
+// What one rank sees. Ranks that see the same first GPU are taken to see the same ones.
+struct Sight {
+  DeviceIdentity first;
+  int count;
+};
+
+struct Node {
+  std::vector<Sight> sights;
+  int me;
+};
+
+Node survey_node(MPI_Comm world, const Sight& mine) {
+  MPI_Comm ranks = MPI_COMM_NULL;
+  MPI_Comm_split_type(world, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &ranks);
+  Node node{};
+  int count = 0;
+  MPI_Comm_size(ranks, &count);
+  MPI_Comm_rank(ranks, &node.me);
+  node.sights.resize(count);
+  MPI_Allgather(&mine, sizeof mine, MPI_BYTE, node.sights.data(), sizeof mine, MPI_BYTE, ranks);
+  MPI_Comm_free(&ranks);
+  return node;
+}
+
+// Throws the complaint of the lowest rank that has one.
+void share_complaint(const LAMMPS_NS::LAMMPS& lmp, std::string complaint) {
+  const int ranks = lmp.comm->nprocs;
+  int lowest = complaint.empty() ? ranks : lmp.comm->me;
+  MPI_Allreduce(MPI_IN_PLACE, &lowest, 1, MPI_INT, MPI_MIN, lmp.world);
+  if (lowest == ranks) return;
+  int length = static_cast<int>(complaint.size());
+  MPI_Bcast(&length, 1, MPI_INT, lowest, lmp.world);
+  complaint.resize(length);
+  MPI_Bcast(complaint.data(), length, MPI_CHAR, lowest, lmp.world);
+  throw SharedError(ranks > 1 ? fmt::format("on rank {}, {}", lowest, complaint) : complaint);
+}
+
+}  // namespace
+
+int choose_device(LAMMPS_NS::LAMMPS* lmp, const Options& options) {
+  Sight mine{};
+  std::string complaint;
+  try {
+    const std::vector<DeviceIdentity> visible = Device::visible();
+    mine = {visible.at(0), static_cast<int>(visible.size())};
+  } catch (const Error& error) {
+    complaint = error.what();
+  }
+  share_complaint(*lmp, complaint);
+
+  // A scheduler may show each rank GPUs of its own, and then they count together.
+  const Node node = survey_node(lmp->world, mine);
+  std::map<DeviceIdentity, int> counts;
+  int rivals = 0;
+  int rivals_before = 0;
+  for (int rank = 0; rank < static_cast<int>(node.sights.size()); ++rank) {
+    const Sight& sight = node.sights[rank];
+    counts[sight.first] = sight.count;
+    rivals += sight.first == mine.first ? 1 : 0;
+    rivals_before += sight.first == mine.first && rank < node.me ? 1 : 0;
+  }
+  int found = 0;
+  for (const auto& [first, count] : counts) found += count;
+  const int asked = std::max(options.gpus, 1);
+  if (options.first_gpu >= mine.count || options.first_gpu + asked > found) {
+    complaint = fmt::format(
+        "package gpu asks for {} GPU(s) from ID {} on, but {} were found. Ask for fewer, or check "
+        "CUDA_VISIBLE_DEVICES",
+        asked, options.first_gpu, options.first_gpu >= mine.count ? mine.count : found);
+  }
+  share_complaint(*lmp, complaint);
+
+  const int available = mine.count - options.first_gpu;
+  const int gpus = options.gpus == 0 ? available : std::min(options.gpus, available);
+  // Partitions cannot wait for each other here, so they take the GPUs in turn.
+  if (lmp->universe->nworlds > 1) return options.first_gpu + lmp->universe->me % gpus;
+  // Consecutive ranks are neighbours in space, so they are the ones to share.
+  return options.first_gpu + rivals_before * std::min(gpus, rivals) / rivals;
+}
+
+}  // namespace tessera

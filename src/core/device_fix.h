@@ -1,0 +1,77 @@
+#pragma once
+
+#include <string>
+
+#include "fix.h"
+#include "lib/actions/step_action.h"
+#include "lmptype.h"
+#include "modify.h"
+#include "src/core/atoms/access.h"
+#include "src/core/force_style.h"
+
+namespace tessera {
+
+class Deformation;
+
+// What the host's fixes do at the end of a step, before some fix of the device's is due.
+enum class EarlierFixes { none, read, write };
+
+// A fix that a resident step can do on the device. In set-up and in an offload run the atoms are on
+// the host, and so it acts there as the CPU style does.
+class DeviceFix : public TallyOwner {
+ public:
+  // The option that keeps it off the device, or nothing.
+  virtual std::string obstacle() const { return {}; }
+
+  // Whether its results depend on the steps on which atoms are wrapped into the box.
+  virtual bool sees_wrapping() const { return false; }
+
+  virtual Deformation* deformation() { return nullptr; }
+
+  // Gives its action the settings and the state for the steps to come.
+  virtual StepAction& send_state() = 0;
+  // Reads whatever it keeps of the atoms that are new in the store.
+  virtual void update_topology() {}
+  // From the last report.
+  virtual void fetch_state() {}
+  // Its per-atom values, whenever the host takes the atoms at the end of a step.
+  virtual void fetch_atom_state() {}
+  // LAMMPS is about to rearrange all atoms, or to move these, and the fix's data with them.
+  virtual void before_host_rebuild() {}
+  virtual void before_migration(const std::vector<int>& /*leavers*/) {}
+
+  // On the host, for every step before it is queued.
+  virtual void begin_step(LAMMPS_NS::bigint /*step*/) {}
+  // What end_step() will then need.
+  virtual Access access_on(LAMMPS_NS::bigint /*step*/) const { return {}; }
+  // On the host, for the steps that it readers.
+  virtual void end_step(LAMMPS_NS::bigint /*step*/) {}
+  // Before a step at whose end it is due. Returns whether the device leaves that turn to the CPU
+  // class's end_of_step(), as it must to stay behind an earlier fix of the host's.
+  virtual bool yield_end_of_step(LAMMPS_NS::bigint /*step*/, EarlierFixes /*earlier*/) {
+    return false;
+  }
+  // On a step that reports, in the place of an end_of_step() that the device has done.
+  virtual void pass_end_of_step() {}
+
+ protected:
+  ~DeviceFix() = default;
+};
+
+inline std::vector<DeviceFix*> device_fixes(const LAMMPS_NS::LAMMPS& lmp) {
+  std::vector<DeviceFix*> fixes;
+  for (LAMMPS_NS::Fix* fix : lmp.modify->get_fix_list()) {
+    if (auto* ours = dynamic_cast<DeviceFix*>(fix)) fixes.push_back(ours);
+  }
+  return fixes;
+}
+
+// Null if the run has no fix deform on the device.
+inline Deformation* deformation_of(const LAMMPS_NS::LAMMPS& lmp) {
+  for (DeviceFix* fix : device_fixes(lmp)) {
+    if (Deformation* deformation = fix->deformation()) return deformation;
+  }
+  return nullptr;
+}
+
+}  // namespace tessera

@@ -1,0 +1,26 @@
+// Finds what LAMMPS's variables read, from the words of their formulas.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lammps.h"
+
+namespace tessera {
+
+// Its names and keywords, without the numbers.
+std::vector<std::string> words_of_formula(const std::string& formula);
+
+// The same, with each variable replaced by its own words. Nothing if one cannot be seen into, as an
+// atom-style or a Python variable cannot.
+using FormulaWords = std::optional<std::vector<std::string>>;
+FormulaWords words_of_variable(const LAMMPS_NS::LAMMPS& lmp, int index);
+// Of the $ substitutions in a text.
+FormulaWords words_of_text(const LAMMPS_NS::LAMMPS& lmp, const std::string& text);
+
+// Whether an equal-style variable depends on nothing but the step, the time and what the run leaves
+// alone, so that it can be evaluated for any step, and more than once.
+bool follows_from_clock(const LAMMPS_NS::LAMMPS& lmp, const std::string& name);
+
+}  // namespace tessera

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <string>
+
+#include "force.h"
+#include "lammps.h"
+#include "modify.h"
+#include "update.h"
+
+namespace tessera {
+
+// Adds styles to one LAMMPS instance.
+class Registry {
+ public:
+  explicit Registry(LAMMPS_NS::LAMMPS* lmp) : lmp_(lmp) {}
+
+  template <class Style>
+  void pair(const std::string& name) {
+    add<Style>(*lmp_->force->pair_map, name);
+  }
+  template <class Style>
+  void kspace(const std::string& name) {
+    add<Style>(*lmp_->force->kspace_map, name);
+  }
+  template <class Style>
+  void bond(const std::string& name) {
+    add<Style>(*lmp_->force->bond_map, name);
+  }
+  template <class Style>
+  void angle(const std::string& name) {
+    add<Style>(*lmp_->force->angle_map, name);
+  }
+  template <class Style>
+  void dihedral(const std::string& name) {
+    add<Style>(*lmp_->force->dihedral_map, name);
+  }
+  template <class Style>
+  void improper(const std::string& name) {
+    add<Style>(*lmp_->force->improper_map, name);
+  }
+  template <class Style>
+  void compute(const std::string& name) {
+    add<Style>(*lmp_->modify->compute_map, name);
+  }
+  template <class Style>
+  void fix(const std::string& name) {
+    add<Style>(*lmp_->modify->fix_map, name);
+  }
+  template <class Style>
+  void integrator(const std::string& name) {
+    add<Style>(*lmp_->update->integrate_map, name);
+  }
+
+ private:
+  template <class Style, class Base, class... Arguments>
+  static void add(std::map<std::string, Base* (*)(Arguments...)>& styles, const std::string& name) {
+    styles[name] = [](Arguments... arguments) -> Base* { return new Style(arguments...); };
+  }
+
+  LAMMPS_NS::LAMMPS* lmp_;
+};
+
+// Each of these is defined beside its styles. The plugin calls them for each LAMMPS instance.
+void add_adapt_fixes(Registry& registry);
+void add_asphere_integrators(Registry& registry);
+void add_asphere_pair_styles(Registry& registry);
+void add_bath_styles(Registry& registry);
+void add_bonded_styles(Registry& registry);
+void add_colloid_wall(Registry& registry);
+void add_csvr_style(Registry& registry);
+void add_dpd_styles(Registry& registry);
+void add_eam_styles(Registry& registry);
+void add_fep_compute(Registry& registry);
+void add_fix_styles(Registry& registry);
+void add_force_fixes(Registry& registry);
+void add_indenter(Registry& registry);
+void add_kspace_styles(Registry& registry);
+void add_lambda_styles(Registry& registry);
+void add_optional_bonded_styles(Registry& registry);
+void add_optional_pair_styles(Registry& registry);
+void add_pair_styles(Registry& registry);
+void add_restraint_fixes(Registry& registry);
+void add_rigid_styles(Registry& registry);
+void add_sampling_styles(Registry& registry);
+void add_solvent_styles(Registry& registry);
+void add_temperatures(Registry& registry);
+void add_three_body_styles(Registry& registry);
+void add_wall_fixes(Registry& registry);
+void add_stock_pair_names(LAMMPS_NS::LAMMPS* lmp);
+
+}  // namespace tessera

@@ -1,0 +1,143 @@
+#include "src/core/report.h"
+
+#include <algorithm>
+
+#include "atom.h"
+#include "src/core/errors.h"
+#include "src/core/placement_report.h"
+#include "src/lammps/style_names.h"
+#include "timer.h"
+#include "update.h"
+
+namespace tessera {
+
+void Report::print(const std::string& text) const {
+  if (lmp_->comm->me == 0) LAMMPS_NS::utils::logmesg(lmp_, text);
+}
+
+void Report::describe(const Options& options) const {
+  print(describe_placement(system_, options.precision));
+  for (const std::string& keyword : options.without_effect) {
+    print("Tessera: package gpu keyword " + keyword + " has no effect\n");
+  }
+  for (const std::string& note : options.notes) print("Tessera: " + note + "\n");
+}
+
+void Report::note(const std::string& text) {
+  if (notes_.insert(text).second) print("Tessera: " + text + "\n");
+}
+
+void Report::start_run() {
+  announced_ = false;
+  system_.timer.reset();
+  atoms_.take_seconds();
+  blocking_calls_at_start_ = system_.device.blocking_calls();
+  traffic_at_start_ = system_.ranks.traffic();
+}
+
+void Report::set_step_mode(const std::string& mode, const std::vector<std::string>& obstacles) {
+  step_mode_ = mode;
+  obstacles_ = obstacles;
+  steps_with_atoms_ = 0;
+}
+
+void Report::set_readers_of_atoms(const std::vector<std::string>& readers, std::int64_t steps) {
+  readers_ = readers;
+  steps_with_atoms_ = readers.empty() ? 0 : steps;
+}
+
+void Report::announce_step(PrecisionChoice::Purpose purpose) {
+  if (!announced_) print("Tessera step: " + step_mode_ + "\n" + precision_.announcement(purpose));
+  announced_ = true;
+}
+
+void Report::summarize() {
+  if (!summary_due_) return;
+  summary_due_ = false;
+  // A run with `pre no` has had no earlier chance.
+  announce_step(PrecisionChoice::Purpose::dynamics);
+  note_precision();
+  if (lmp_->timer->has_normal()) {
+    print(with_lammps_errors(lmp_, [&] {
+      const std::string traffic = system_.ranks.several() ? traffic_table() + "\n" : "";
+      return "\n" + time_table() + "\n" + traffic + memory_table() + advice();
+    }));
+  }
+  start_run();
+}
+
+std::string Report::advice() {
+  const bool offloaded = !obstacles_.empty();
+  if (lmp_->update->nsteps == 0 || (!offloaded && steps_with_atoms_ == 0)) return "";
+  double seconds = atoms_.take_seconds();
+  // An offloaded step does not wait for its copies.
+  for (const StageTimer::Stage& stage : system_.timer.stages()) {
+    if (offloaded && among(stage.name, "upload download")) seconds += stage.seconds;
+  }
+  std::string text = offloaded ? "\nTessera advice: the run would be resident without\n"
+                               : fmt::format(
+                                     "\nTessera advice: all atoms came to the host on {} "
+                                     "steps, for\n",
+                                     steps_with_atoms_);
+  for (const std::string& cause : offloaded ? obstacles_ : readers_) text += "  " + cause + "\n";
+  return text + fmt::format("Transfers took {:.3g} s, set-up included; the loop took {:.3g} s\n",
+                            system_.ranks.largest(seconds),
+                            lmp_->timer->get_wall(LAMMPS_NS::Timer::TOTAL));
+}
+
+std::string Report::time_table() const {
+  const std::uint64_t waits = system_.device.blocking_calls() - blocking_calls_at_start_;
+  std::vector<StageTimer::Stage> stages = system_.timer.stages();
+  std::sort(stages.begin(), stages.end(),
+            [](const auto& a, const auto& b) { return a.seconds > b.seconds; });
+  const double steps = std::max(lmp_->update->nsteps, 1);
+  std::string table = fmt::format("{:<24}{:>10}{:>12}{:>12}\n", "Tessera device time", "calls",
+                                  "ms/call", "ms/step");
+  double total = 0;
+  for (const StageTimer::Stage& stage : stages) {
+    const double milliseconds = 1e3 * stage.seconds;
+    table += fmt::format("  {:<22}{:>10}{:>12.4f}{:>12.4f}\n", stage.name, stage.calls,
+                         milliseconds / static_cast<double>(stage.calls), milliseconds / steps);
+    total += milliseconds;
+  }
+  return table + fmt::format("  {:<44}{:>12.4f}\n", "total", total / steps) +
+         fmt::format("  {:<22}{:>10}\n", "waits by the host", waits);
+}
+
+std::string Report::traffic_table() const {
+  Communicator& ranks = system_.ranks;
+  const Communicator::Traffic now = ranks.traffic();
+  const Communicator::Traffic& start = traffic_at_start_;
+  const std::pair<const char*, std::uint64_t> rows[] = {
+      {"bytes sent", now.bytes - start.bytes},
+      {"messages sent", now.messages - start.messages},
+      {"collectives", now.collectives - start.collectives},
+      {"waits for the device", system_.device.blocking_calls() - blocking_calls_at_start_}};
+  std::string table =
+      fmt::format("{:<34}{:>12}{:>12}\n", "Tessera traffic a step", "mean rank", "most");
+  for (const auto& [name, count] : rows) {
+    const double per_step = static_cast<double>(count) / std::max(lmp_->update->nsteps, 1);
+    const double mean = ranks.sum(per_step) / ranks.count();
+    table += fmt::format("  {:<32}{:>12.1f}{:>12.1f}\n", name, mean, ranks.largest(per_step));
+  }
+  return table;
+}
+
+std::string Report::memory_table() const {
+  const auto& ledger = system_.device.bytes_by_buffer();
+  std::vector<std::pair<std::string, std::size_t>> buffers(ledger.begin(), ledger.end());
+  std::sort(buffers.begin(), buffers.end(),
+            [](const auto& a, const auto& b) { return a.second > b.second; });
+  buffers.emplace_back("total", system_.device.bytes_in_use());
+
+  const double atoms = std::max(lmp_->atom->nlocal, 1);
+  std::string table =
+      fmt::format("{:<34}{:>12}{:>12}\n", "Tessera device memory", "MB", "bytes/atom");
+  for (const auto& [name, size] : buffers) {
+    const auto bytes = static_cast<double>(size);
+    table += fmt::format("  {:<32}{:>12.2f}{:>12.1f}\n", name, bytes / 1e6, bytes / atoms);
+  }
+  return table;
+}
+
+}  // namespace tessera

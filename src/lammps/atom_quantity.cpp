@@ -1,0 +1,81 @@
+#include "src/lammps/atom_quantity.h"
+
+#include <typeinfo>
+
+#include "arg_info.h"
+#include "compute_ke_atom.h"
+#include "compute_pe_atom.h"
+#include "compute_stress_atom.h"
+#include "force.h"
+
+namespace tessera {
+
+using LAMMPS_NS::ComputePEAtom;
+using LAMMPS_NS::ComputeStressAtom;
+
+namespace {
+
+using Kind = AtomValue::Kind;
+
+// The flags come in the order of the bits of tally_of.
+template <class Compute>
+unsigned sources_of(const Compute& compute) {
+  unsigned sources = 0;
+  unsigned bit = 1;
+  for (const int flag :
+       {compute.pairflag, compute.bondflag, compute.angleflag, compute.dihedralflag,
+        compute.improperflag, compute.kspaceflag, compute.fixflag}) {
+    if (flag != 0) sources |= bit;
+    bit *= 2;
+  }
+  return sources;
+}
+
+}  // namespace
+
+std::optional<AtomQuantity> quantity_of(const LAMMPS_NS::LAMMPS& lmp, LAMMPS_NS::Compute& compute,
+                                        int column) {
+  const LAMMPS_NS::Force& force = *lmp.force;
+  if (typeid(compute) == typeid(LAMMPS_NS::ComputeKEAtom)) {
+    return AtomQuantity{{Kind::kinetic, 0, compute.groupbit, force.mvv2e / 2}};
+  }
+  if (typeid(compute) == typeid(ComputePEAtom)) {
+    return AtomQuantity{{Kind::energy, 0, compute.groupbit},
+                        sources_of(static_cast<ComputePEAtom&>(compute)),
+                        &compute};
+  }
+  if (typeid(compute) != typeid(ComputeStressAtom)) return std::nullopt;
+  const auto& stress = static_cast<ComputeStressAtom&>(compute);
+  const bool kinetic = stress.keflag != 0;
+  if (kinetic && stress.biasflag != 0) return std::nullopt;
+  return AtomQuantity{{Kind::stress, column - 1, compute.groupbit,
+                       kinetic ? -force.nktv2p * force.mvv2e : 0, -force.nktv2p},
+                      sources_of(stress),
+                      &compute};
+}
+
+std::optional<AtomQuantity> quantity_of(const LAMMPS_NS::LAMMPS& lmp, int kind, int index,
+                                        LAMMPS_NS::Compute* compute) {
+  using LAMMPS_NS::ArgInfo;
+  switch (kind) {
+    case ArgInfo::X:
+      return AtomQuantity{{Kind::position, index}};
+    case ArgInfo::V:
+      return AtomQuantity{{Kind::velocity, index}};
+    case ArgInfo::F:
+      return AtomQuantity{{Kind::force, index}};
+    case ArgInfo::DENSITY_NUMBER:
+      return AtomQuantity{{Kind::one}};
+    case ArgInfo::DENSITY_MASS:
+    case ArgInfo::MASS:
+      return AtomQuantity{{Kind::mass}};
+    case ArgInfo::TEMPERATURE:
+      return AtomQuantity{{Kind::kinetic, 0, ~0, 1}};
+    case ArgInfo::COMPUTE:
+      return quantity_of(lmp, *compute, index);
+    default:
+      return std::nullopt;
+  }
+}
+
+}  // namespace tessera

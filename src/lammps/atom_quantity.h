@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+
+#include "compute.h"
+#include "lib/observe/atom_value.h"
+
+namespace tessera {
+
+// Whose per-atom tallies a compute adds up.
+namespace tally_of {
+inline constexpr unsigned pair = 1, bond = 2, angle = 4, dihedral = 8, improper = 16, kspace = 32,
+                          fix = 64;
+}
+
+// A per-atom input of a reduction that the device can work out.
+struct AtomQuantity {
+  AtomValue value;  // without its tallies
+  unsigned sources = 0;
+  LAMMPS_NS::Compute* compute = nullptr;  // whose output it stands for, if that needs tallies
+};
+
+// Each of these is empty if only the host can give the value. Columns count from 1.
+std::optional<AtomQuantity> quantity_of(const LAMMPS_NS::LAMMPS& lmp, LAMMPS_NS::Compute& compute,
+                                        int column);
+// `kind` is one of LAMMPS's ArgInfo; `compute` is read only if that names one.
+std::optional<AtomQuantity> quantity_of(const LAMMPS_NS::LAMMPS& lmp, int kind, int index,
+                                        LAMMPS_NS::Compute* compute);
+
+using AtomQuantities = std::vector<AtomQuantity>;
+
+// For the `values` of compute reduce and of fix ave/chunk.
+template <class Inputs>
+std::optional<AtomQuantities> quantities_of(const LAMMPS_NS::LAMMPS& lmp, const Inputs& inputs) {
+  AtomQuantities quantities;
+  for (const auto& input : inputs) {
+    const auto quantity = quantity_of(lmp, input.which, input.argindex, input.val.c);
+    if (!quantity) return std::nullopt;
+    quantities.push_back(*quantity);
+  }
+  return quantities;
+}
+
+}  // namespace tessera

@@ -1,0 +1,63 @@
+#include "src/lammps/computes.h"
+
+#include "compute_born_matrix.h"
+#include "compute_com.h"
+#include "compute_heat_flux.h"
+#include "compute_temp_asphere.h"
+#include "compute_temp_com.h"
+#include "compute_temp_partial.h"
+#include "compute_temp_region.h"
+#include "output.h"
+#include "src/lammps/enums.h"
+#include "thermo.h"
+
+namespace tessera {
+
+using namespace LAMMPS_NS;
+
+double extra_freedoms(const Compute& compute) { return compute.extra_dof; }
+bool recounts_atoms(const Compute& compute) { return compute.dynamic_user != 0; }
+
+Vec3d kept_components(const Compute& temp_partial) {
+  const auto& partial = static_cast<const ComputeTempPartial&>(temp_partial);
+  return Vec3i{partial.xflag, partial.yflag, partial.zflag}.as<double>();
+}
+
+const Region* region_of(const Compute& temp_region) {
+  return static_cast<const ComputeTempRegion&>(temp_region).region;
+}
+
+double group_mass(const Compute& com_or_temp_com) {
+  const auto* centre = dynamic_cast<const ComputeCOM*>(&com_or_temp_com);
+  return centre != nullptr ? centre->masstotal
+                           : static_cast<const ComputeTempCOM&>(com_or_temp_com).masstotal;
+}
+
+bool counts_rotation_alone(const Compute& temp_asphere) {
+  return static_cast<const ComputeTempAsphere&>(temp_asphere).mode == lammps_enum::rotation_alone;
+}
+
+bool takes_differences(const Compute& born_matrix) {
+  return static_cast<const ComputeBornMatrix&>(born_matrix).numflag != 0;
+}
+
+std::array<Compute*, 3> parts_of_flux(const Compute& heat_flux) {
+  const auto& flux = static_cast<const ComputeHeatFlux&>(heat_flux);
+  return {flux.c_ke, flux.c_pe, flux.c_stress};
+}
+
+Inputs inputs_of_thermo(const LAMMPS& lmp) {
+  const Thermo& thermo = *lmp.output->thermo;
+  const char* schedule = lmp.output->var_thermo;
+  return {{thermo.computes, thermo.computes + thermo.ncompute},
+          {thermo.fixes, thermo.fixes + thermo.nfix},
+          {thermo.variables, thermo.variables + thermo.nvariable},
+          schedule != nullptr ? fmt::format("${{{}}}", schedule) : ""};
+}
+
+std::array<const Compute*, 3> computes_of_keywords(const LAMMPS& lmp) {
+  const Thermo& thermo = *lmp.output->thermo;
+  return {thermo.temperature, thermo.pressure, thermo.pe};
+}
+
+}  // namespace tessera

@@ -1,0 +1,28 @@
+// Enumerations that LAMMPS's classes keep in their source files, where no subclass can see them.
+// Each is under the member that holds it.
+#pragma once
+
+namespace tessera::lammps_enum {
+
+// pstyle and pcouple of FixNH and FixPressBerendsen
+enum PressureStyle { isotropic, anisotropic, triclinic };
+enum Coupling { uncoupled, couple_xyz, couple_xy, couple_yz, couple_xz };
+// scaleflag of FixRecenter and ComputeChunkAtom
+enum Units { box_units, lattice_units, fractional_units };
+// ComputeChunkAtom::discard and idsflag
+enum Discard { discard_never, discard_past_bounds, discard_always };
+enum ChunkIds { ids_once, ids_every_output, ids_every_step };
+// ComputeTempAsphere::mode
+enum AsphereMode { rotation_alone, all_motion };
+// FixSpring::styleflag
+enum SpringKind { tether, couple };
+// FixIndent::istyle
+enum IndenterShape { sphere = 1, cylinder, plane, cone };
+// FixWallTable::tabstyle
+enum WallTable { linear = 1, spline };
+// FixWallRegion::style
+enum WallForm { lj93, lj126, lj1043, colloid, harmonic, morse };
+// `which` in the entries of FixAdapt, FixAdaptFEP and ComputeFEP
+enum EntryKind { pair_entry };
+
+}  // namespace tessera::lammps_enum

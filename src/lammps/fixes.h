@@ -1,0 +1,42 @@
+// What LAMMPS's fixes keep private.
+#pragma once
+
+#include <optional>
+
+#include "fix.h"
+#include "src/lammps/computes.h"
+
+namespace LAMMPS_NS {
+class RanMars;
+}
+
+namespace tessera {
+
+// Nothing unless it is ave/time, ave/correlate, print, or halt on a variable.
+std::optional<Inputs> inputs_of(const LAMMPS_NS::Fix& fix);
+// Where an averaging fix or print keeps the next step on which it acts. Null for any other.
+const LAMMPS_NS::bigint* next_step_of(const LAMMPS_NS::Fix& fix);
+// How often a Monte Carlo fix, deposit or evaporate acts. Nothing for any other.
+std::optional<int> exchange_interval(const LAMMPS_NS::Fix& fix);
+
+struct IndentMembers {
+  int shape, axis, outside, plane_side;
+  double stiffness;
+  double* sums;
+  int* totalled;
+  // Of x, y, z, the radius and the plane's position.
+  std::array<double*, 5> values;
+  std::array<const char*, 5> variables;
+};
+IndentMembers members_of_indent(const LAMMPS_NS::Fix& indent);
+
+struct CsvrMembers {
+  LAMMPS_NS::Compute* temperature;
+  const char* variable;
+  double &start, &stop, &period, &energy;
+  LAMMPS_NS::RanMars* random;
+};
+CsvrMembers members_of_csvr(const LAMMPS_NS::Fix& csvr);
+double sum_of_squared_noises(LAMMPS_NS::Fix& csvr, int count);
+
+}  // namespace tessera

@@ -1,0 +1,26 @@
+// Comparing and changing the names of LAMMPS's styles.
+#pragma once
+
+#include <cstring>
+#include <string>
+
+namespace tessera {
+
+// `words` are separated by spaces.
+inline bool among(const std::string& word, const char* words) {
+  return (std::string(" ") + words + " ").find(" " + word + " ") != std::string::npos;
+}
+
+// Cuts /gpu off a fix's or a compute's style. Other styles look for some by their exact name, and a
+// restart file must name the state of a fix as a CPU run would.
+inline void use_plain_name(char* style) {
+  if (char* suffix = std::strstr(style, "/gpu")) *suffix = '\0';
+}
+
+// For a CPU constructor that looks at the name in its arguments.
+inline char** under_plain_name(char** arguments) {
+  use_plain_name(arguments[2]);
+  return arguments;
+}
+
+}  // namespace tessera

@@ -1,0 +1,108 @@
+// All that differs between the versions of LAMMPS. Each version defines these functions in a source
+// file of its own.
+#pragma once
+
+#include <string>
+
+#include "compute.h"
+#include "lib/runtime/vec.h"
+#include "modify.h"
+#include "src/lammps/style_names.h"
+
+namespace LAMMPS_NS {
+class ComputeTempDeform;
+class Dump;
+class FixDeform;
+class FixLangevin;
+class FixNH;
+class FixNVTSllod;
+class FixShake;
+class FixWall;
+class FixWallReflect;
+class Pair;
+class Variable;
+}  // namespace LAMMPS_NS
+
+namespace tessera {
+
+// Options that only some versions have.
+bool has_superellipsoids(const LAMMPS_NS::Atom& atom);
+bool is_isochoric(const LAMMPS_NS::FixNH& fix);
+bool stores_forces(const LAMMPS_NS::FixShake& fix);
+bool uses_gjf(const LAMMPS_NS::FixLangevin& fix);
+
+struct SllodOptions {
+  bool legacy, proper, peculiar;
+};
+SllodOptions sllod_options(const LAMMPS_NS::FixNVTSllod& fix);
+
+// The temperature that it takes of the velocities within the flow, or null if it sums them itself.
+LAMMPS_NS::Compute* inner_temperature(const LAMMPS_NS::ComputeTempDeform& compute);
+
+bool deforms_before_forces(const LAMMPS_NS::FixDeform& fix);
+// What keeps the device from following its flips, or nothing.
+std::string flip_obstacle(const LAMMPS_NS::FixDeform& fix);
+// Prepares its apply_strain() for the present step.
+void set_strain_clock(LAMMPS_NS::FixDeform& fix, const LAMMPS_NS::Update& update);
+// The running sums of erate/rescale, for yz, xz and xy.
+Vec3d tilt_shifts(const LAMMPS_NS::FixDeform& fix);
+void set_tilt_shifts(LAMMPS_NS::FixDeform& fix, Vec3d shifts);
+
+// For dump image.
+void place_wall_images(LAMMPS_NS::FixWall& fix, LAMMPS_NS::Domain* domain);
+void place_wall_images(LAMMPS_NS::FixWallReflect& fix, LAMMPS_NS::Domain* domain);
+
+void close_file(LAMMPS_NS::Dump& dump);
+
+// Whether the evaluation under way is for a trial energy, and is not the step's own.
+bool is_trial(const LAMMPS_NS::LAMMPS& lmp, const LAMMPS_NS::Pair& pair);
+
+// Null if there is no such variable.
+const char* variable_style(const LAMMPS_NS::Variable& variables, int index);
+// The first word after its style.
+std::string variable_definition(const LAMMPS_NS::Variable& variables, int index);
+
+// The values that LAMMPS allows for an atom's exchange, besides those that styles declare.
+extern const int exchange_allowance;
+
+#if TESSERA_LAMMPS_DATE >= 20260704
+
+#define TESSERA_LAMMPS_HAS_OUTSIDE_WALL
+inline constexpr bool eam_base_is_virtual = false;
+inline constexpr bool msd_refuses_lost_atoms = true;
+
+// A compute whose style has no /gpu in it when others look.
+template <class Cpu>
+class PlainlyNamedCompute : public Cpu {
+ public:
+  using Cpu::Cpu;
+
+  void post_constructor() override {
+    use_plain_name(this->style);
+    Cpu::post_constructor();
+  }
+};
+
+#else
+
+inline constexpr bool eam_base_is_virtual = true;
+inline constexpr bool msd_refuses_lost_atoms = false;
+
+// LAMMPS names a compute after its constructor, and calls nothing until init(). There another may
+// look first, so the first of ours, which is thermo_temp, renames them all.
+template <class Cpu>
+class PlainlyNamedCompute : public Cpu {
+ public:
+  using Cpu::Cpu;
+
+  void init() override {
+    for (LAMMPS_NS::Compute* compute : this->modify->get_compute_list()) {
+      use_plain_name(compute->style);
+    }
+    Cpu::init();
+  }
+};
+
+#endif
+
+}  // namespace tessera

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "plugin/registry.h"
-
-namespace tessera {
-
-void add_rigid_styles(Registry& registry);
-
-}  // namespace tessera

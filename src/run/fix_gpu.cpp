@@ -1,0 +1,117 @@
+#include "src/run/fix_gpu.h"
+
+#include "force.h"
+#include "min.h"
+#include "src/core/atoms/host_atoms.h"
+#include "src/core/errors.h"
+#include "src/core/moved_ghosts.h"
+#include "src/run/obstacles.h"
+#include "src/run/verlet_gpu.h"
+#include "src/styles/compute/temp_gpu.h"
+#include "update.h"
+
+namespace tessera {
+
+using Purpose = PrecisionChoice::Purpose;
+
+FixGPU::FixGPU(LAMMPS_NS::LAMMPS* lmp, int count, char** arguments)
+    : PackageFix(lmp, count, arguments) {
+  // LAMMPS has deleted any earlier fix GPU by now, but the integrator lasts until `clear`.
+  auto* verlet = dynamic_cast<VerletGPU*>(update->integrate);
+  const Options options = Options::parse(lmp, {arguments + 3, arguments + count},
+                                         verlet != nullptr ? verlet->package_options : Options{});
+  context = with_lammps_errors(lmp, [&] { return std::make_shared<Context>(lmp, options); });
+  context->report.describe(options);
+
+  if (options.pair_only) lmp->pair_only_flag = *options.pair_only ? 1 : 0;
+  if (options.newton) {
+    force->newton_pair = *options.newton ? 1 : 0;
+    force->newton = force->newton_pair | force->newton_bond;
+  }
+  // The suffix cannot pick it: LAMMPS makes its integrator before it loads plugins.
+  if (update->whichflag == 0 && std::string(update->integrate_style) == "verlet") {
+    std::string style = "verlet/gpu";
+    char* word = style.data();
+    update->create_integrate(1, &word, 0);
+  }
+  verlet = dynamic_cast<VerletGPU*>(update->integrate);
+  if (verlet != nullptr) verlet->package_options = options;
+  TempGPU::replace_thermo_temp(lmp);
+}
+
+int FixGPU::setmask() {
+  using namespace LAMMPS_NS::FixConst;
+  return PRE_NEIGHBOR | MIN_PRE_NEIGHBOR | PRE_FORCE_RESPA | PRE_REVERSE;
+}
+
+void FixGPU::init() {
+  context->atoms.start_over();
+  context->system.slots.limit_box(BoxLimits(read_box(*lmp)));
+  context->precision.start_run();
+  context->report.start_run();
+  const std::string ghost_mover = find_ghost_mover(*lmp);
+  context->ghosts_may_move = !ghost_mover.empty();
+  if (context->ghosts_may_move)
+    context->report.note("the CPU styles evaluate the strained atoms of " + ghost_mover);
+}
+
+void FixGPU::pre_force_respa(int /*vflag*/, int /*level*/, int /*loop*/) {
+  context->precision.set_purpose(Purpose::dynamics);
+}
+
+void FixGPU::pre_reverse(int /*eflag*/, int /*vflag*/) {
+  context->precision.set_purpose(Purpose::differences);
+}
+
+// Verlet/gpu announces its own runs; what comes here unannounced takes no steps with it.
+void FixGPU::setup(int /*vflag*/) {
+  Report& report = context->report;
+  if (report.step_announced()) {
+    // Later ones, as of rerun, come inside the thermo table.
+    if (update->ntimestep == update->firststep) report.note_precision();
+    return;
+  }
+  const bool takes_no_steps = dynamic_cast<VerletGPU*>(update->integrate) != nullptr;
+  if (takes_no_steps) {
+    warn_that_verify_skips("single evaluations");
+    report.set_step_mode("offload (single evaluations)");
+  } else {
+    warn_that_verify_skips(fmt::format("run_style {}", update->integrate_style));
+    std::vector<std::string> obstacles = force_styles_on_host(*lmp);
+    obstacles.insert(obstacles.begin(), fmt::format("run_style {}", update->integrate_style));
+    report.set_step_mode(describe_step_mode(lmp, context->options, obstacles), obstacles);
+  }
+  report.announce_step(takes_no_steps || update->nsteps == 0 ? Purpose::differences
+                                                             : Purpose::dynamics);
+}
+
+void FixGPU::min_setup(int /*vflag*/) {
+  if (!context->report.step_announced()) warn_that_verify_skips("a minimization");
+  std::string causes = "minimize";
+  for (const std::string& style : force_styles_on_host(*lmp)) causes += ", " + style;
+  context->report.set_step_mode("offload (" + causes + ")");
+  context->report.announce_step(Purpose::differences);
+  note_precision_of_minimization();
+}
+
+void FixGPU::warn_that_verify_skips(const std::string& what) const {
+  if (context->options.verify_every == 0 || comm->me != 0) return;
+  error->warning(FLERR, "Package gpu verify skips " + what +
+                            ". To check the forces, add a short run with run_style verlet");
+}
+
+// Not even a force tolerance vouches for the result: round-off can hide the way down from a saddle.
+void FixGPU::note_precision_of_minimization() const {
+  if (context->options.precision != Precision::mixed) return;
+  context->report.note(
+      "in mixed precision a minimization may stall, or end at another point than the CPU's. To "
+      "follow the CPU, use package gpu with precision auto");
+}
+
+void FixGPU::post_run() {
+  context->report.end_run();
+  // A pair style of ours gets the chance to print later, below LAMMPS's loop time.
+  if (context->styles.ranges().cutoff == 0) context->report.summarize();
+}
+
+}  // namespace tessera

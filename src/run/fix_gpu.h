@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+
+#include "fix.h"
+#include "src/core/context.h"
+
+namespace tessera {
+
+// What `package gpu` creates. It holds the context, installs verlet/gpu, and tells the context what
+// kind of run LAMMPS is in, which no style could find out for itself.
+class FixGPU final : public PackageFix {
+ public:
+  FixGPU(LAMMPS_NS::LAMMPS* lmp, int count, char** arguments);
+
+  int setmask() override;
+  void init() override;
+  void setup(int vflag) override;
+  void min_setup(int vflag) override;
+  void setup_pre_neighbor() override { context->atoms.start_over(); }
+  // Between these, an integrator evaluates the forces of its own step.
+  void pre_force_respa(int vflag, int level, int loop) override;
+  void setup_pre_reverse(int eflag, int vflag) override { pre_reverse(eflag, vflag); }
+  void pre_reverse(int eflag, int vflag) override;
+  void post_run() override;
+
+ private:
+  void warn_that_verify_skips(const std::string& what) const;
+  void note_precision_of_minimization() const;
+};
+
+}  // namespace tessera

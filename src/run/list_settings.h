@@ -1,0 +1,28 @@
+// When a resident run rebuilds its lists, and with what skin.
+#pragma once
+
+#include "lammps.h"
+#include "lib/atoms/system.h"
+#include "lib/step/rebuild_schedule.h"
+#include "src/core/style_set.h"
+#include "src/output/host_readers.h"
+
+namespace tessera {
+
+// Of a run that is about to start. People compare with the CPU in `precision double`, so that
+// follows the CPU's schedule wherever the schedule shows in the results.
+NeighborRules neighbor_rules(LAMMPS_NS::LAMMPS& lmp, const HostReaders& readers, bool named_double);
+
+class SkinChoice {
+ public:
+  // Chooses anew after each load of the store, and then gives the schedule its first guess. All
+  // ranks call it.
+  Ranges ranges(const StyleSet& styles, const LAMMPS_NS::LAMMPS& lmp, System& system,
+                const NeighborRules& rules, RebuildSchedule& schedule);
+
+ private:
+  int chosen_at_load_ = -1;
+  double skin_ = 0;
+};
+
+}  // namespace tessera

@@ -1,0 +1,316 @@
+#include "src/run/resident_run.h"
+
+#include <algorithm>
+#include <future>
+
+#include "comm.h"
+#include "exceptions.h"
+#include "force.h"
+#include "neighbor.h"
+#include "output.h"
+#include "src/core/atoms/host_lists.h"
+#include "src/core/errors.h"
+#include "src/run/obstacles.h"
+#include "src/run/scale_factors.h"
+#include "src/run/step_tallies.h"
+#include "timer.h"
+#include "update.h"
+
+namespace tessera {
+namespace {
+
+using LAMMPS_NS::Timer;
+
+// The device gets at most this many steps to work on while the host writes a dump.
+constexpr int max_steps_behind_dump = 1000;
+
+}  // namespace
+
+template <class Function>
+void ResidentRun::guarded(Function function) {
+  // After an error of its own, a rank cannot count on the others.
+  const auto unless_alone = [&](Damage damage) {
+    return context_.system.ranks.several() ? Damage::out_of_reach : damage;
+  };
+  with_lammps_errors(lmp_, [&] {
+    try {
+      function();
+    } catch (const SharedError&) {
+      recover(Damage::interrupted);
+      throw;
+    } catch (const LAMMPS_NS::LAMMPSAbortException&) {
+      recover(unless_alone(Damage::none));
+      throw;
+    } catch (const LAMMPS_NS::LAMMPSException&) {
+      recover(Damage::none);
+      throw;
+    } catch (...) {
+      recover(unless_alone(Damage::interrupted));
+      throw;
+    }
+  });
+}
+
+// A program that catches the ERROR may go on, so LAMMPS gets all of the step that its clock shows.
+// That is the last whole one, unless the device is interrupted in the middle of a step.
+void ResidentRun::recover(Damage damage) {
+  // The first error is the one to report.
+  const auto attempt = [](auto action) {
+    try {
+      action();
+      return true;
+    } catch (const std::exception&) {
+      return false;
+    }
+  };
+  attempt([&] { damage == Damage::none ? write_late_dumps() : late_dumps_.write(); });
+  attempt([&] { late_dumps_.finish(); });
+  if (atoms_.device_leads() && damage == Damage::none && !attempt([&] { stepper_.wait(); }))
+    damage = Damage::interrupted;
+  if (atoms_.device_leads() && damage != Damage::out_of_reach) {
+    attempt([&] {
+      lmp_->update->ntimestep = stepper_.abandon();
+      fetch_globals();
+      atoms_.open(Access::of_owned_atoms());
+    });
+  }
+  if (damage == Damage::none) {
+    attempt([&] {
+      settle();
+      atoms_.open(Access::with_ghosts());
+    });
+  }
+  atoms_.start_over();
+}
+
+void ResidentRun::begin() {
+  readers_.survey(lmp_);
+  rules_ = neighbor_rules(*lmp_, readers_, context_.precision.is_named_double());
+  scales_vary_ = !scale_variables(*lmp_).empty();
+  atoms_.set_ghosts_last(context_.system.ranks.several() && rules_.on_host);
+  fixes_ = device_fixes(*lmp_);
+  rebuilding_fixes_.clear();
+  for (LAMMPS_NS::Fix* fix : lmp_->modify->get_fix_list()) {
+    if (acts_in_announced_rebuilds(*fix)) rebuilding_fixes_.push_back(fix);
+  }
+  samples_.clear();
+  for (LAMMPS_NS::Compute* compute : lmp_->modify->get_compute_list()) {
+    if (auto* sample = dynamic_cast<DeviceSample*>(compute)) samples_.push_back(sample);
+  }
+  steps_with_atoms_ = 0;
+}
+
+void ResidentRun::start(LAMMPS_NS::bigint step) {
+  context_.system.device.activate();
+  builds_at_start_ = lmp_->neighbor->ncalls;
+  dangers_at_start_ = lmp_->neighbor->ndanger;
+  adaptations_.survey(*lmp_);
+  send_everything();
+  stepper_.start(
+      step, lmp_->neighbor->ago,
+      {{lammps_warnings(lmp_), [this](std::int64_t at) { use_double(at); }, std::nullopt},
+       [this](std::int64_t at) { rebuild_on_host(at); },
+       [this](const Leavers& leavers) { migrate(leavers); },
+       [this](std::int64_t at) { return retune(at); }});
+  atoms_.send({field::force});
+}
+
+void ResidentRun::use_double(std::int64_t step) {
+  const PrecisionChoice::Scope scope(context_.precision, PrecisionChoice::Purpose::dynamics);
+  context_.precision.use_double(step);
+  context_.styles.update_terms();
+}
+
+bool ResidentRun::retune(std::int64_t step) {
+  const bool scaled = scales_vary_ && send_scale_factors(*lmp_, step);
+  return std::exchange(adapted_, false) || scaled;
+}
+
+// The earlier steps finish first, so that none is ever queued again with the new settings.
+Rebuild ResidentRun::adapt(bool steps_queued) {
+  const LAMMPS_NS::bigint now = lmp_->update->ntimestep;
+  if (!adaptations_.plan(now)) return Rebuild::as_scheduled;
+  write_late_dumps();
+  if (steps_queued) stepper_.wait();
+  if (adaptations_.changes_pressure()) return Rebuild::on_host;
+  adaptations_.apply(now);
+  if (adaptations_.changes_charges()) atoms_.send_properties();
+  context_.styles.update_terms();
+  adapted_ = true;
+  return context_.pipeline.outdated() ? Rebuild::to_settle : Rebuild::as_scheduled;
+}
+
+void ResidentRun::send_everything() {
+  const PrecisionChoice::Scope scope(context_.precision, PrecisionChoice::Purpose::dynamics);
+  context_.precision.apply();
+  context_.styles.update_terms();
+  atoms_.send({field::position, field::velocity, field::image});
+  context_.styles.update_topologies();
+
+  const Ranges ranges =
+      skin_.ranges(context_.styles, *lmp_, context_.system, rules_, stepper_.schedule());
+  Stepper::Setup setup{{}, {}, ranges, rules_};
+  for (ForceStyle* style : context_.styles.all()) {
+    if (!style->computes()) continue;
+    style->before_evaluation();
+    setup.forces.push_back(&style->term());
+  }
+  send_scale_factors(*lmp_, lmp_->update->ntimestep);
+  for (DeviceFix* fix : fixes_) setup.actions.push_back(&fix->send_state());
+  stepper_.configure(setup);
+}
+
+Rebuild ResidentRun::rebuild_wanted(const Access& access, Then then) const {
+  const bool last = then == Then::end;
+  const LAMMPS_NS::bigint now = lmp_->update->ntimestep;
+  for (const LAMMPS_NS::Fix* fix : rebuilding_fixes_) {
+    if (fix->next_reneighbor == now) return Rebuild::on_host;
+  }
+  if (now == lmp_->output->next_restart && lmp_->output->restart_flag != 0) return Rebuild::counted;
+  if (rules_.on_host) return Rebuild::as_scheduled;
+  // LAMMPS finds the ghosts of atoms outside their subdomain only on one rank, and not with tiles.
+  const bool needs_ghosts = access.ghosts || request_of(eflag_, vflag_).per_atom();
+  const bool tiled = lmp_->comm->style == LAMMPS_NS::Comm::TILED;
+  if (context_.system.ranks.several() ? needs_ghosts : tiled && (needs_ghosts || last))
+    return Rebuild::to_settle;
+  // LAMMPS's grids and meshes reach half of its own skin beyond the box, and our lists last longer.
+  const bool uses_grids = access.ghosts || (last && readers_.may_need_ghosts());
+  return uses_grids && rules_.is_free() && !context_.system.ranks.several() ? Rebuild::to_settle
+                                                                            : Rebuild::as_scheduled;
+}
+
+Access ResidentRun::plan_access(Then then) {
+  const LAMMPS_NS::bigint now = lmp_->update->ntimestep;
+  Access access = readers_.access_on(now);
+  if (access.whole_atoms) ++steps_with_atoms_;
+  if (then == Then::end) access |= Access::of_owned_atoms();
+  for (DeviceFix* fix : fixes_) {
+    fix->begin_step(now);
+    access |= fix->access_on(now);
+  }
+  return access;
+}
+
+void ResidentRun::step(int eflag, int vflag, Then then) {
+  guarded([&] {
+    const LAMMPS_NS::bigint now = lmp_->update->ntimestep;
+    const bool steps_queued = atoms_.device_is_current();
+    Access access;
+    try {
+      access = plan_access(then);
+      if (!steps_queued) start(now - 1);
+    } catch (...) {
+      // The step has not begun.
+      lmp_->update->ntimestep = now - 1;
+      throw;
+    }
+    atoms_.step_queued();
+
+    // LAMMPS asks for per-atom tallies whenever anything is due, also if nothing will read them.
+    eflag_ = access.whole_atoms ? eflag : eflag & ~LAMMPS_NS::ENERGY_ATOM;
+    vflag_ = access.whole_atoms ? vflag : vflag & ~LAMMPS_NS::VIRIAL_ATOM;
+    // Zero, since compute fep takes any other value to mean that per-atom arrays exist.
+    if (!access.whole_atoms) lmp_->update->eflag_atom = lmp_->update->vflag_atom = 0;
+    const Request request =
+        access.device_tallies ? request_of(eflag, vflag) : request_of(eflag_, vflag_);
+    Rebuild wanted = rebuild_wanted(access, then);
+    wanted = std::max(wanted, adapt(steps_queued));
+    // Only then does a fix say when it acts next.
+    access.globals |= wanted == Rebuild::on_host;
+    stepper_.step(request, access.globals ? Reports::yes : Reports::no, wanted);
+    if (access.globals || now >= late_dumps_.step() + max_steps_behind_dump) write_late_dumps();
+    if (!access.globals) return;
+    const AtomOwner::Handle atoms = await_step(access);
+    context_.sampling.start_step(request);
+    run_host_code(atoms);
+  });
+}
+
+void ResidentRun::run_host_code(const AtomOwner::Handle& atoms) {
+  const LAMMPS_NS::bigint now = lmp_->update->ntimestep;
+  lmp_->timer->stamp();
+  for (DeviceFix* fix : fixes_) fix->end_step(now);
+  readers_.run_end_of_step_fixes(now, context_);
+  lmp_->timer->stamp(Timer::MODIFY);
+  if (now != lmp_->output->next) return;
+  if (now == lmp_->output->next_dump_any) {
+    late_dumps_.finish();
+    // Steps that need the host, or LAMMPS's variables, cannot run beside a dump.
+    if (atoms_.device_leads() && !context_.system.ranks.several() && !scales_vary_) {
+      late_dumps_.postpone(atoms);
+      stepper_.hold();
+    }
+  }
+  lmp_->output->write(now);
+  lmp_->timer->stamp(Timer::OUTPUT);
+}
+
+// Only this thread touches LAMMPS; the other feeds the device the steps that have gathered.
+void ResidentRun::write_late_dumps() {
+  if (!late_dumps_.waiting()) return;
+  std::future<void> feeding = std::async(std::launch::async, [&] { stepper_.release(); });
+  lmp_->timer->stamp();
+  late_dumps_.write();
+  lmp_->timer->stamp(Timer::OUTPUT);
+  feeding.get();
+}
+
+void ResidentRun::end() {
+  guarded([&] {
+    write_late_dumps();
+    late_dumps_.finish();
+    if (atoms_.device_leads()) await_step(Access::of_owned_atoms());
+    settle();
+  });
+}
+
+// Commands between runs expect atoms with their owners, and may change anything.
+void ResidentRun::settle() {
+  if (atoms_.device_is_current()) stepper_.settle();
+  atoms_.open(Access::of_owned_atoms() | Access{{}, FieldSet::all()});
+}
+
+AtomOwner::Handle ResidentRun::await_step(const Access& access) {
+  stepper_.wait();
+  fetch_globals();
+  // Per-atom tallies are sized and cleared for the ghosts too, so those must be settled first.
+  AtomOwner::Handle atoms =
+      atoms_.open(request_of(eflag_, vflag_).per_atom() ? access | Access::with_ghosts() : access);
+  std::vector<TallyOwner*> owners(context_.styles.all().begin(), context_.styles.all().end());
+  owners.insert(owners.end(), fixes_.begin(), fixes_.end());
+  deliver_step_tallies(*lmp_, context_.pipeline.forces(), owners, eflag_, vflag_);
+  return atoms;
+}
+
+void ResidentRun::fetch_globals() {
+  atoms_.fetch_box();
+  for (DeviceFix* fix : fixes_) fix->fetch_state();
+  lmp_->neighbor->ago = stepper_.age();
+  lmp_->neighbor->ncalls = builds_at_start_ + stepper_.rebuilds();
+  lmp_->neighbor->ndanger = dangers_at_start_ + stepper_.dangerous_rebuilds();
+  atoms_.accept_host_builds();
+}
+
+void ResidentRun::migrate(const Leavers& leavers) {
+  atoms_.fetch_box();
+  for (DeviceFix* fix : fixes_) fix->before_migration(leavers.hosts);
+  atoms_.migrate(leavers);
+  context_.styles.update_topologies();
+  for (DeviceFix* fix : fixes_) fix->update_topology();
+  for (DeviceSample* sample : samples_) sample->update_topology();
+}
+
+void ResidentRun::rebuild_on_host(std::int64_t step) {
+  const LAMMPS_NS::bigint queued_to = std::exchange(lmp_->update->ntimestep, step);
+  fetch_globals();
+  {
+    const AtomOwner::Handle atoms = atoms_.open_for_rebuild();
+    reneighbor_on_host(lmp_);
+    adaptations_.apply(step);
+  }
+  send_everything();
+  atoms_.step_queued();
+  lmp_->update->ntimestep = queued_to;
+}
+
+}  // namespace tessera

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "src/core/adaptations.h"
+#include "src/core/device_compute.h"
+#include "src/output/dumps.h"
+#include "src/output/host_readers.h"
+#include "src/run/list_settings.h"
+
+namespace tessera {
+
+// The host's side of a resident run. Verlet/gpu calls step() for each step. That asks what the host
+// will access at the step's end, has the stepper queue it, and waits only if there is anything.
+// The stepper calls back for what needs LAMMPS in the middle of a step.
+class ResidentRun {
+ public:
+  ResidentRun(LAMMPS_NS::LAMMPS* lmp, Context& context)
+      : lmp_(lmp),
+        context_(context),
+        atoms_(context.atoms),
+        stepper_(*context.stepper),
+        late_dumps_(lmp) {}
+
+  void begin();
+  // LAMMPS's clock and tally flags are set for the step.
+  enum class Then { more_steps, end };
+  void step(int eflag, int vflag, Then then);
+  // The host has the atoms after this, but not its ghosts.
+  void end();
+
+  // Of the last run: what brings whole atoms to the host, and on how many steps something did.
+  std::vector<std::string> readers_of_atoms() const { return readers_.readers_of_atoms(); }
+  std::int64_t steps_with_atoms() const { return steps_with_atoms_; }
+
+ private:
+  template <class Function>
+  void guarded(Function function);
+  // What an error leaves of the device's state.
+  enum class Damage { none, interrupted, out_of_reach };
+  void recover(Damage damage);
+  void start(LAMMPS_NS::bigint step);
+  void use_double(std::int64_t step);
+  void send_everything();
+  bool retune(std::int64_t step);
+  Rebuild adapt(bool steps_queued);
+  Rebuild rebuild_wanted(const Access& access, Then then) const;
+  Access plan_access(Then then);
+  void run_host_code(const AtomOwner::Handle& atoms);
+  void write_late_dumps();
+  AtomOwner::Handle await_step(const Access& access);
+  void fetch_globals();
+  void settle();
+  void migrate(const Leavers& leavers);
+  void rebuild_on_host(std::int64_t step);
+
+  LAMMPS_NS::LAMMPS* lmp_;
+  Context& context_;
+  AtomOwner& atoms_;
+  Stepper& stepper_;
+  HostReaders readers_;
+  NeighborRules rules_;
+  LateDumps late_dumps_;
+  Adaptations adaptations_;
+  std::vector<DeviceFix*> fixes_;
+  std::vector<DeviceSample*> samples_;
+  std::vector<const LAMMPS_NS::Fix*> rebuilding_fixes_;
+
+  bool scales_vary_ = false;
+  bool adapted_ = false;  // since the last step was launched
+  std::int64_t steps_with_atoms_ = 0;
+  // What the host's styles get of the last step's tallies.
+  int eflag_ = 0;
+  int vflag_ = 0;
+  LAMMPS_NS::bigint builds_at_start_ = 0;
+  LAMMPS_NS::bigint dangers_at_start_ = 0;
+  SkinChoice skin_;
+};
+
+}  // namespace tessera

@@ -1,0 +1,253 @@
+#include "src/run/verlet_gpu.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "angle.h"
+#include "atom.h"
+#include "bond.h"
+#include "comm.h"
+#include "dihedral.h"
+#include "fix.h"
+#include "force.h"
+#include "improper.h"
+#include "kspace.h"
+#include "modify.h"
+#include "neighbor.h"
+#include "output.h"
+#include "pair.h"
+#include "pair_hybrid_scaled.h"
+#include "src/core/atoms/host_atoms.h"
+#include "src/core/atoms/host_lists.h"
+#include "src/core/temperature_reader.h"
+#include "src/run/device_hybrid.h"
+#include "src/run/host_steps.h"
+#include "src/run/obstacles.h"
+#include "src/run/verification.h"
+#include "timer.h"
+#include "update.h"
+
+namespace tessera {
+
+using LAMMPS_NS::Timer;
+using Purpose = PrecisionChoice::Purpose;
+
+namespace {
+
+// Whether a hybrid's sub-styles can share one upload. Scale factors, which may be per-atom, and
+// centroid virials are left to LAMMPS.
+template <class Style>
+bool launches_in_parts(const Style& style, int vflag) {
+  return (vflag & LAMMPS_NS::VIRIAL_CENTROID) == 0 &&
+         typeid(style) != typeid(LAMMPS_NS::PairHybridScaled) && is_device_hybrid(style);
+}
+
+}  // namespace
+
+void VerletGPU::init() {
+  Verlet::init();
+  const std::shared_ptr<Context> context = Context::of(lmp);
+  if (context != context_) resident_.emplace(lmp, *context);
+  context_ = context;
+}
+
+bool VerletGPU::choose_resident() {
+  if (context_->options.verify_every > 0) require_verifiable_styles(lmp, context_->styles);
+  const std::vector<std::string> obstacles = obstacles_to_residence(lmp, context_->options);
+  context_->report.set_step_mode(describe_step_mode(lmp, context_->options, obstacles), obstacles);
+  return obstacles.empty();
+}
+
+// Fix hmc accepts or rejects its move by the energies of the steps themselves.
+Purpose VerletGPU::purpose_of_step() const {
+  for (const LAMMPS_NS::Fix* fix : modify->get_fix_list()) {
+    const bool weighs = update->setupflag != 0 || update->ntimestep % max(fix->nevery, 1) == 0;
+    if (weighs && std::strcmp(fix->style, "hmc") == 0) return Purpose::differences;
+  }
+  return Purpose::dynamics;
+}
+
+void VerletGPU::setup(int output_flag) {
+  choose_resident();
+  const bool takes_steps = update->nsteps > 0;
+  context_->report.announce_step(takes_steps ? Purpose::dynamics : Purpose::differences);
+  update->setupflag = 1;
+  // Fix GPU ends it once the forces are there, before other fixes and the output have their turn.
+  const PrecisionChoice::Scope scope(context_->precision,
+                                     takes_steps ? purpose_of_step() : Purpose::differences);
+  Verlet::setup(output_flag);
+}
+
+void VerletGPU::run(int steps) {
+  forces_involve_host_ = forces_involve_host(*lmp);
+  if (choose_resident()) return run_resident(steps);
+  for (int done = 0; goes_on(done, steps); ++done) {
+    ev_set(++update->ntimestep);
+    offload_step();
+  }
+  integration_.close();
+}
+
+bool VerletGPU::goes_on(int done, int steps) {
+  if (done == steps) return false;
+  if (!timer->check_timeout(done)) return true;
+  update->nsteps = done;
+  return false;
+}
+
+void VerletGPU::run_resident(int steps) {
+  ResidentRun& run = *resident_;
+  const HostSteps host_steps(*lmp);
+  const auto is_offloaded = [&](LAMMPS_NS::bigint step) {
+    return host_steps.includes(step) || context_->options.verifies(step);
+  };
+  std::int64_t offloaded = 0;
+  run.begin();
+  for (int done = 0; goes_on(done, steps); ++done) {
+    const LAMMPS_NS::bigint step = update->ntimestep + 1;
+    const bool on_host = is_offloaded(step);
+    if (on_host) {
+      run.end();
+      context_->atoms.open(Access::with_ghosts());
+      measure_drifts(*lmp);
+    }
+    ev_set(++update->ntimestep);
+    if (on_host) {
+      offload_step();
+      integration_.close();
+      ++offloaded;
+    } else {
+      run.step(eflag, vflag,
+               done + 1 == steps || is_offloaded(step + 1) ? ResidentRun::Then::end
+                                                           : ResidentRun::Then::more_steps);
+    }
+  }
+  run.end();
+
+  std::vector<std::string> causes = host_steps.causes();
+  if (context_->options.verify_every > 0) causes.emplace_back("package gpu verify");
+  for (const std::string& reader : run.readers_of_atoms()) {
+    if (std::count(causes.begin(), causes.end(), reader) == 0) causes.push_back(reader);
+  }
+  context_->report.set_readers_of_atoms(causes, run.steps_with_atoms() + offloaded);
+}
+
+void VerletGPU::cleanup() {
+  context_->atoms.open(Access::with_ghosts());
+  Verlet::cleanup();
+}
+
+// LAMMPS's hooks, in the order that its fixes expect.
+void VerletGPU::offload_step() {
+  timer->stamp();
+  integration_.begin_step(vflag);
+  modify->post_integrate();
+  timer->stamp(Timer::MODIFY);
+
+  const bool verifies = context_->options.verifies(update->ntimestep);
+  const bool rebuilds = neighbor->decide() != 0 || verifies;
+  const bool ghosts_can_wait = !rebuilds && forces_ignore_ghosts();
+  if (rebuilds) {
+    reneighbor_on_host(lmp);
+  } else if (!ghosts_can_wait) {
+    comm->forward_comm();
+    timer->stamp(Timer::COMM);
+  }
+  if (verifies) {
+    const PrecisionChoice::Scope scope(context_->precision, Purpose::dynamics);
+    verify_styles(lmp, context_->styles, [&] { force_clear(); });
+  }
+
+  // Where nothing adds to them first, the device's forces replace the old ones.
+  host_forces_ = HostForces::outdated;
+  if (!ghosts_can_wait || clears_more_than_forces()) clear_forces();
+  modify->pre_force(vflag);
+  timer->stamp(Timer::MODIFY);
+  context_->offload.guarded([&] { compute_offloaded_forces(ghosts_can_wait); });
+  modify->pre_reverse(eflag, vflag);
+  if (force->newton != 0 && forces_involve_host_) comm->reverse_comm();
+  timer->stamp(Timer::COMM);
+
+  modify->post_force(vflag);
+  integration_.end_step();
+  modify->end_of_step();
+  timer->stamp(Timer::MODIFY);
+  if (update->ntimestep == output->next) {
+    output->write(update->ntimestep);
+    timer->stamp(Timer::OUTPUT);
+  }
+}
+
+// Then LAMMPS's ghosts can be brought up to date while the device works. A hybrid's scale factors
+// may read anything.
+bool VerletGPU::forces_ignore_ghosts() const {
+  return !forces_involve_host_ && !context_->options.host_lists &&
+         dynamic_cast<LAMMPS_NS::PairHybridScaled*>(force->pair) == nullptr;
+}
+
+bool VerletGPU::clears_more_than_forces() const {
+  return external_force_clear + torqueflag + extraflag + neighbor->includegroup != 0;
+}
+
+// Once a step, however often it is called.
+void VerletGPU::clear_forces() {
+  if (std::exchange(host_forces_, HostForces::partial_sums) != HostForces::outdated) return;
+  if (clears_more_than_forces()) return force_clear();
+  Vec3d* forces = as_vectors(atom->f);
+  context_->threads.for_each_piece(
+      atom->nlocal + (force->newton != 0 ? atom->nghost : 0),
+      [=](int begin, int end) { std::fill(forces + begin, forces + end, Vec3d{}); });
+}
+
+// The device's styles are launched first and collected last, so that the host's run beside them. A
+// hybrid that LAMMPS drives counts as the host's: it reads each sub-style's results as soon as that
+// returns.
+void VerletGPU::compute_offloaded_forces(bool updates_ghosts) {
+  const PrecisionChoice::Scope scope(context_->precision, purpose_of_step());
+  OffloadForces& offload = context_->offload;
+  const auto compute = [&](auto* style, bool device_pass, Timer::ttype timed_as) {
+    if (style == nullptr) return;
+    const bool in_parts = launches_in_parts(*style, vflag);
+    if ((in_parts || on_device(style) != nullptr) != device_pass) return;
+    if (in_parts) {
+      clear_tallies(*style, eflag, without_fdotr(vflag));
+      offload.defer([&] {
+        for_each_device_sub_style(*style,
+                                  [&](const auto& sub) { sub.style->compute(eflag, vflag); });
+      });
+    } else if (device_pass) {
+      offload.defer([&] { style->compute(eflag, vflag); });
+    } else {
+      clear_forces();
+      style->compute(eflag, vflag);
+    }
+    timer->stamp(timed_as);
+  };
+
+  // The pair style goes before all else: dihedrals tally into it, and it may sum f . r.
+  for (const bool device_pass : {true, false}) {
+    if (pair_compute_flag != 0) compute(force->pair, device_pass, Timer::PAIR);
+  }
+  for (const bool device_pass : {true, false}) {
+    if (!device_pass) offload.start_download();
+    if (kspace_compute_flag != 0) compute(force->kspace, device_pass, Timer::KSPACE);
+    if (atom->molecular == LAMMPS_NS::Atom::ATOMIC) continue;
+    compute(force->bond, device_pass, Timer::BOND);
+    compute(force->angle, device_pass, Timer::BOND);
+    compute(force->dihedral, device_pass, Timer::BOND);
+    compute(force->improper, device_pass, Timer::BOND);
+  }
+  if (updates_ghosts) {
+    comm->forward_comm();
+    timer->stamp(Timer::COMM);
+  }
+  if (!offload.has_deferred()) clear_forces();
+  offload.collect(host_forces_);
+  for_each_device_hybrid(*lmp, [&](auto& hybrid) {
+    if (launches_in_parts(hybrid, vflag))
+      sum_hybrid_tallies(hybrid, request_of(eflag, vflag), atom->nlocal);
+  });
+  timer->stamp(Timer::PAIR);
+}
+
+}  // namespace tessera

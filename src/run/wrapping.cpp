@@ -1,0 +1,67 @@
+#include "src/run/wrapping.h"
+
+#include <algorithm>
+
+#include "compute.h"
+#include "domain.h"
+#include "fix.h"
+#include "input.h"
+#include "library.h"
+#include "modify.h"
+#include "src/core/atoms/host_atoms.h"
+#include "src/core/device_compute.h"
+#include "src/core/device_fix.h"
+#include "src/core/formulas.h"
+#include "src/lammps/chunks.h"
+#include "src/lammps/style_names.h"
+#include "src/lammps/version.h"
+
+namespace tessera {
+namespace {
+
+// These read no position, or only unwrapped ones and separations.
+constexpr const char* computes_blind_to_wrapping =
+    "temp temp/asphere temp/sphere temp/partial temp/com pressure pe ke ke/atom pe/atom "
+    "stress/atom "
+    "heat/flux msd vacf com gyration displace/atom pair bond angle dihedral improper fep rdf "
+    "coord/atom cna/atom centro/atom group/group erotate/asphere erotate/sphere";
+
+bool sees_wrapping(const LAMMPS_NS::Compute* compute) {
+  if (const auto* chunks = dynamic_cast<const LAMMPS_NS::ComputeChunkAtom*>(compute)) {
+    return !has_device_bins(*chunks);
+  }
+  if (!among(compute->style, "reduce")) return !among(compute->style, computes_blind_to_wrapping);
+  const auto* sample = dynamic_cast<const DeviceSample*>(compute);
+  const auto inputs = sample != nullptr ? sample->inputs() : std::nullopt;
+  return !inputs || std::any_of(inputs->begin(), inputs->end(), [](const AtomQuantity& input) {
+    return input.value.kind == AtomValue::Kind::position;
+  });
+}
+
+bool any_variable_sees_wrapping(LAMMPS_NS::LAMMPS& lmp) {
+  const LAMMPS_NS::Variable& variables = *lmp.input->variable;
+  for (int index = 0; index < lammps_id_count(&lmp, "variable"); ++index) {
+    const char* style = variable_style(variables, index);
+    if (style == nullptr || !among(style, "equal vector atom")) continue;
+    for (const std::string& word : words_of_formula(variable_definition(variables, index))) {
+      if (among(word, "x y z bound") || lmp.domain->get_region_by_id(word) != nullptr) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+bool wrapping_matters(LAMMPS_NS::LAMMPS& lmp, const HostReaders& readers) {
+  if (read_box(lmp).periodic == Vec3i{}) return false;
+  for (const LAMMPS_NS::Fix* fix : lmp.modify->get_fix_list()) {
+    const auto* on_device = dynamic_cast<const DeviceFix*>(fix);
+    if (on_device != nullptr && on_device->sees_wrapping()) return true;
+  }
+  const auto& computes = lmp.modify->get_compute_list();
+  return readers.has_unknown_fix() ||
+         std::any_of(computes.begin(), computes.end(), sees_wrapping) ||
+         (!readers.readers_of_atoms().empty() && any_variable_sees_wrapping(lmp));
+}
+
+}  // namespace tessera

@@ -1,0 +1,68 @@
+#include "src/styles/bonded/charmm_end_pairs.h"
+
+#include "atom.h"
+#include "force.h"
+#include "pair.h"
+#include "src/core/context.h"
+#include "src/styles/bonded/topology_reader.h"
+
+namespace tessera {
+
+CharmmEndPairs::CharmmEndPairs(LAMMPS_NS::LAMMPS* lmp, const Source& source)
+    : ForceStyle(lmp), source_(source) {
+  attach();
+  term_ = std::make_unique<BondedTermOf<CharmmEndPair>>(context().system, "1-4 pairs");
+}
+
+bool CharmmEndPairs::update_term() {
+  if (std::exchange(uploaded_, true)) return false;
+  const int types = lammps_->atom->ntypes;
+  std::vector<CharmmEndPair<double>> weights;
+  for (int type = 1; type <= lammps_->atom->ndihedraltypes; ++type) {
+    weights.push_back({1.0 * types, source_.type_is_set[type] != 0 ? source_.weight[type] : 0,
+                       lammps_->force->qqrd2e, source_.distance_dielectric ? 1.0 : 0.0,
+                       source_.inverse_switch_area, source_.inverse_coulomb_cutoff});
+  }
+  term_->set_coefficients(weights);
+
+  std::vector<CharmmEndPair<double>::Row> pairs;
+  for (int i = 1; i <= types; ++i) {
+    for (int j = 1; j <= types; ++j) {
+      const double six = source_.six[i][j];
+      const double sigma_6 = six != 0 ? source_.twelve[i][j] / six : 0;
+      pairs.push_back({sigma_6 != 0 ? six / sigma_6 : 0, std::cbrt(sigma_6)});
+    }
+  }
+  term_->set_rows(pairs, 0);
+  return false;
+}
+
+void CharmmEndPairs::update_topology() {
+  term_->topology().update(missing_partner_rule(*lammps_), [&](int first_atom) {
+    const HostTopology torsions = read_topology(*lammps_, source_.style, first_atom);
+    HostTopology ends;
+    for (std::size_t k = 0; k < torsions.ids.size(); ++k) {
+      if (source_.weight[torsions.holdings[k].type + 1] <= 0) continue;
+      ends.ids.push_back({{torsions.ids[k].id[0], torsions.ids[k].id[3]}});
+      ends.holdings.push_back(torsions.holdings[k]);
+    }
+    return ends;
+  });
+}
+
+// The pair style has cleared its fields already. If it sums f . r, that was before these forces.
+Request CharmmEndPairs::start_tallies(int /*eflag*/, int vflag) {
+  const LAMMPS_NS::Pair& pair = *lammps_->force->pair;
+  return {(vflag & (LAMMPS_NS::VIRIAL_PAIR | LAMMPS_NS::VIRIAL_FDOTR)) != 0, pair.eflag_global != 0,
+          pair.vflag_atom != 0, pair.eflag_atom != 0};
+}
+
+void CharmmEndPairs::add_sums(Request request, const Sums<double>& sums) {
+  add_to_pair(request, sums, *lammps_->force->pair);
+}
+
+void CharmmEndPairs::add_atom_sums(Request request, const std::vector<AtomSums>& sums) {
+  add_to_atoms(request, sums, lammps_->force->pair->eatom, lammps_->force->pair->vatom);
+}
+
+}  // namespace tessera

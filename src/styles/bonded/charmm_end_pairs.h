@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+
+#include "dihedral.h"
+#include "lib/bonded/bonded_term.h"
+#include "lib/bonded/potentials/bonds.h"
+#include "src/core/force_style.h"
+
+namespace tessera {
+
+// The 1-4 pairs that the CHARMM dihedral styles compute, and that LAMMPS counts as the pair
+// style's.
+class CharmmEndPairs final : public ForceStyle {
+ public:
+  struct Source {
+    const LAMMPS_NS::Dihedral& style;
+    const double* weight;  // of each dihedral type
+    const int* type_is_set;
+    double** twelve;  // 4 epsilon sigma^12, for each pair of atom types
+    double** six;     // 4 epsilon sigma^6
+    bool distance_dielectric;
+    double inverse_switch_area = 0;  // as in CharmmEndPair
+    double inverse_coulomb_cutoff = 0;
+  };
+
+  CharmmEndPairs(LAMMPS_NS::LAMMPS* lmp, const Source& source);
+
+  using ForceStyle::evaluate;
+
+  ForceTerm& term() override { return *term_; }
+  bool update_term() override;
+  void update_topology() override;
+  Request start_tallies(int eflag, int vflag) override;
+  void add_sums(Request request, const Sums<double>& sums) override;
+  void add_atom_sums(Request request, const std::vector<AtomSums>& sums) override;
+
+ private:
+  Source source_;
+  bool uploaded_ = false;
+  std::unique_ptr<BondedTermOf<CharmmEndPair>> term_;
+};
+
+}  // namespace tessera

@@ -1,0 +1,109 @@
+#include "src/styles/bonded/topology_reader.h"
+
+#include "atom.h"
+#include "atom_vec.h"
+#include "force.h"
+#include "molecule.h"
+#include "output.h"
+#include "src/lammps/hybrids.h"
+#include "thermo.h"
+
+namespace tessera {
+
+using LAMMPS_NS::LAMMPS;
+
+namespace {
+
+// The same arrays in LAMMPS's atoms and in a molecule template.
+struct GroupArrays {
+  const int* counts;
+  int** types;
+  LAMMPS_NS::tagint** ids[max_members];  // a bond's first atom is its holder, and is not stored
+};
+
+template <class Style>
+std::vector<bool> types_of(const Style& style, const Style* in_use, int types) {
+  std::vector<bool> own(types + 1);
+  for (int type = 1; type <= types; ++type) own[type] = computes_type(style, in_use, type);
+  return own;
+}
+
+template <class ArraysOf>
+HostTopology read_groups(const LAMMPS& lmp, const std::vector<bool>& own_types, int first,
+                         ArraysOf arrays_of) {
+  const LAMMPS_NS::Atom& atom = *lmp.atom;
+  // Without newton for bonds, every member has a copy of the group.
+  const bool copies = lmp.force->newton_bond == 0;
+  HostTopology topology;
+  const auto add = [&](int holder, const GroupArrays& arrays, int row, int id_offset) {
+    const int own_id = atom.tag[holder];
+    for (int k = 0; arrays.counts != nullptr && k < arrays.counts[row]; ++k) {
+      const int type = arrays.types[row][k];
+      if (type <= 0 || !own_types[type]) continue;
+      MemberIds group{{own_id}};
+      for (int member = 0; member < max_members; ++member) {
+        if (arrays.ids[member] != nullptr)
+          group.id[member] = arrays.ids[member][row][k] + id_offset;
+      }
+      const bool is_bond = arrays.ids[0] == nullptr;
+      if (copies && (is_bond ? own_id > group.id[1] : own_id != group.id[1])) continue;
+      topology.ids.push_back(group);
+      topology.holdings.push_back({holder, type - 1});
+    }
+  };
+  const GroupArrays per_atom = arrays_of(atom);
+  for (int i = first; i < atom.nlocal; ++i) {
+    if (atom.molecular == LAMMPS_NS::Atom::MOLECULAR) {
+      add(i, per_atom, i, 0);
+    } else if (atom.molecular == LAMMPS_NS::Atom::TEMPLATE && atom.molindex[i] >= 0) {
+      const int row = atom.molatom[i];
+      add(i, arrays_of(*atom.avec->onemols[atom.molindex[i]]), row, atom.tag[i] - row - 1);
+    }
+  }
+  return topology;
+}
+
+}  // namespace
+
+HostTopology read_topology(const LAMMPS& lmp, const LAMMPS_NS::Bond& style, int first) {
+  const auto types = types_of(style, lmp.force->bond, lmp.atom->nbondtypes);
+  return read_groups(lmp, types, first, [](const auto& of) {
+    return GroupArrays{of.num_bond, of.bond_type, {nullptr, of.bond_atom}};
+  });
+}
+
+HostTopology read_topology(const LAMMPS& lmp, const LAMMPS_NS::Angle& style, int first) {
+  const auto types = types_of(style, lmp.force->angle, lmp.atom->nangletypes);
+  return read_groups(lmp, types, first, [](const auto& of) {
+    return GroupArrays{
+        of.num_angle, of.angle_type, {of.angle_atom1, of.angle_atom2, of.angle_atom3}};
+  });
+}
+
+HostTopology read_topology(const LAMMPS& lmp, const LAMMPS_NS::Dihedral& style, int first) {
+  const auto types = types_of(style, lmp.force->dihedral, lmp.atom->ndihedraltypes);
+  return read_groups(lmp, types, first, [](const auto& of) {
+    return GroupArrays{
+        of.num_dihedral,
+        of.dihedral_type,
+        {of.dihedral_atom1, of.dihedral_atom2, of.dihedral_atom3, of.dihedral_atom4}};
+  });
+}
+
+HostTopology read_topology(const LAMMPS& lmp, const LAMMPS_NS::Improper& style, int first) {
+  const auto types = types_of(style, lmp.force->improper, lmp.atom->nimpropertypes);
+  return read_groups(lmp, types, first, [](const auto& of) {
+    return GroupArrays{
+        of.num_improper,
+        of.improper_type,
+        {of.improper_atom1, of.improper_atom2, of.improper_atom3, of.improper_atom4}};
+  });
+}
+
+MissingPartners missing_partner_rule(const LAMMPS& lmp) {
+  const int rule = lmp.output->thermo->lostbond;
+  if (rule == LAMMPS_NS::Thermo::ERROR) return MissingPartners::stop;
+  return rule == LAMMPS_NS::Thermo::WARN ? MissingPartners::warn : MissingPartners::ignore;
+}
+
+}  // namespace tessera

@@ -1,0 +1,27 @@
+#include "atom.h"
+#include "fix_wall_colloid.h"
+#include "src/core/registry.h"
+#include "src/styles/fix/plane_wall_fix.h"
+
+namespace tessera {
+
+namespace {
+
+class WallColloidGPU final : public FlatWallFix<LAMMPS_NS::FixWallColloid, ColloidWall> {
+ public:
+  using FlatWallFix::FlatWallFix;
+
+ private:
+  ColloidWall potential(int wall) const override {
+    return {epsilon[wall], sigma[wall], cutoff[wall]};
+  }
+  CarriedValues::Reader carried() const override {
+    return [this](int host, double* values) { values[0] = atom->radius[host]; };
+  }
+};
+
+}  // namespace
+
+void add_colloid_wall(Registry& registry) { registry.fix<WallColloidGPU>("wall/colloid/gpu"); }
+
+}  // namespace tessera

@@ -1,0 +1,171 @@
+#pragma once
+
+#include <algorithm>
+
+#include "atom.h"
+#include "domain.h"
+#include "lib/integrators/nose_hoover.h"
+#include "modify.h"
+#include "src/core/temperature_reader.h"
+#include "src/lammps/enums.h"
+#include "src/lammps/pressure.h"
+#include "src/lammps/version.h"
+#include "src/styles/fix/deform_gpu.h"
+#include "src/styles/fix/first_obstacle.h"
+#include "src/styles/fix/fix_on_device.h"
+#include "src/styles/fix/state_copy.h"
+
+namespace tessera {
+
+// Fix nvt, npt and nph, and those that also turn ellipsoids. The CPU class's members stay the
+// record, for restart files and output.
+template <class Cpu, bool turns = false>
+class NoseHooverGPU : public FixOnDevice<Cpu, NoseHoover> {
+ public:
+  using FixOnDevice<Cpu, NoseHoover>::FixOnDevice;
+
+  std::string obstacle() const override {
+    if (max(this->mtchain, this->mpchain) > Chain::max_length) {
+      return fmt::format("a chain longer than {}", Chain::max_length);
+    }
+    return first_obstacle({temperature_obstacle(*this->temperature),
+                           recount_obstacle(*this->lmp, *this->temperature),
+                           this->pstat_flag != 0 ? barostat_obstacle() : ""});
+  }
+
+  bool sees_wrapping() const override { return this->pstat_flag != 0 && this->allremap == 0; }
+
+  StepAction& send_state() override {
+    NoseHooverState state{};
+    state.step = this->time_step();
+    state.ramp = this->ramp();
+    state.atom_count = static_cast<double>(this->atom->natoms);
+    state.boltzmann = this->force->boltz;
+    state.gauge.kinetic_to_energy = this->force->mvv2e;
+    if (this->tstat_flag != 0) describe(state.thermostat);
+    if (this->pstat_flag != 0) {
+      describe(state.barostat);
+      state.gauge = read_gauge(*this->force, this->pstyle, this->pcouple);
+      state.virial =
+          held_virial(static_cast<const LAMMPS_NS::ComputePressure&>(*this->pressure), this->world);
+    }
+    exchange(state, {Toward::device});
+    this->action().upload(settings(), state);
+    return this->action();
+  }
+
+  void fetch_state() override {
+    NoseHooverState state = this->action().reported();
+    exchange(state, {Toward::host});
+  }
+
+  void begin_step(LAMMPS_NS::bigint step) override {
+    if (this->pstat_flag != 0) this->pressure->addstep(step + 1);
+  }
+
+ protected:
+  virtual Sllod sllod() const { return {}; }
+
+ private:
+  std::string barostat_obstacle() const {
+    if (is_isochoric(*this)) return "isochoric";
+    if (this->domain->nonperiodic == 2) return "a shrink-wrapped box";
+    // Scaling a part of the atoms would move their centre of mass.
+    if (this->igroup != 0 && this->igroup != this->temperature->igroup &&
+        removes_drift(*this->temperature)) {
+      return "compute temp/com of another group";
+    }
+    return pressure_obstacle(*this->pressure, *this->temperature);
+  }
+
+  // Whether no other fix on the device, except a deformation, acts between two steps' kicks. After
+  // a fix on the host the state is sent anew.
+  bool alone_between_steps() const {
+    using namespace LAMMPS_NS::FixConst;
+    const LAMMPS_NS::Modify& modify = *this->modify;
+    for (int index = 0; index < modify.nfix; ++index) {
+      const auto* other = dynamic_cast<const DeviceFix*>(modify.fix[index]);
+      const bool acts =
+          (modify.fmask[index] & (FINAL_INTEGRATE | END_OF_STEP | INITIAL_INTEGRATE)) != 0;
+      const bool deforms = dynamic_cast<const DeformGPU*>(other) != nullptr;
+      if (other != nullptr && other != this && acts && !deforms) return false;
+    }
+    return true;
+  }
+
+  NoseHooverSettings settings() const {
+    NoseHooverSettings settings{this->groupbit,
+                                turns,
+                                this->allremap != 0 ? all_atoms : this->dilate_group_bit,
+                                read_temperature(*this->lmp, *this->temperature),
+                                sllod(),
+                                false,
+                                nullptr};
+    std::optional<Bias>& bias = settings.temperature.bias;
+    if (settings.sllod.scheme != Sllod::Scheme::none && !bias) bias.emplace();
+    // A bias may depend on the positions and the box, which a deformation changes.
+    Deformation* deformation = deformation_of(*this->lmp);
+    settings.undisturbed = alone_between_steps() && (deformation == nullptr || !bias);
+    if (settings.undisturbed) settings.carried = deformation;
+    return settings;
+  }
+
+  void describe(Thermostat& thermostat) const {
+    thermostat.enabled = true;
+    thermostat.start = this->t_start;
+    thermostat.stop = this->t_stop;
+    thermostat.frequency = this->t_freq;
+    thermostat.chain.length = this->mtchain;
+    thermostat.chain.substeps = this->nc_tchain;
+    thermostat.chain.drag_factor = this->tdrag_factor;
+  }
+
+  void describe(Barostat& barostat) const {
+    barostat.enabled = true;
+    barostat.tilts = this->pstyle == lammps_enum::triclinic;
+    barostat.deviatoric = this->deviatoric_flag != 0;
+    barostat.mtk = this->mtk_flag != 0;
+    barostat.flips = this->pre_exchange_flag != 0;
+    std::copy_n(this->p_flag, 6, barostat.controls);
+    barostat.tilt_follows[0] = this->scaleyz != 0;
+    barostat.tilt_follows[1] = this->scalexz != 0;
+    barostat.tilt_follows[2] = this->scalexy != 0;
+    barostat.reference_interval = this->nreset_h0;
+    barostat.fixed_point = {this->fixedpoint[0], this->fixedpoint[1], this->fixedpoint[2]};
+    std::copy_n(this->p_start, 6, barostat.start);
+    std::copy_n(this->p_stop, 6, barostat.stop);
+    std::copy_n(this->omega_mass, 6, barostat.mass);
+    barostat.drag_factor = this->pdrag_factor;
+    barostat.chain.length = this->mpchain;
+    barostat.chain.substeps = this->nc_pchain;
+    barostat.chain.drag_factor = this->pdrag_factor;
+  }
+
+  // Pairs each value that a step changes with its place on the device, for a copy either way.
+  void exchange(NoseHooverState& state, StateCopy copy) {
+    copy(&this->tdof, &state.degrees_of_freedom, 1);
+    copy(&this->ke_target, &state.thermostat.kinetic_target, 1);
+    copy(&this->t_target, &state.thermostat.target, 1);
+    copy(&this->t_current, &state.thermostat.current, 1);
+    copy.chain(state.thermostat.chain, this->eta, this->eta_dot, this->eta_dotdot, this->eta_mass);
+
+    Barostat& barostat = state.barostat;
+    if (!barostat.enabled) return;
+    copy.chain(barostat.chain, this->etap, this->etap_dot, this->etap_dotdot, this->etap_mass);
+    copy(this->p_target, barostat.target, 6);
+    copy(this->p_current, barostat.current, 6);
+    copy(&this->p_hydro, &barostat.hydrostatic, 1);
+    copy(this->omega, barostat.strain, 6);
+    copy(this->omega_dot, barostat.strain_rate, 6);
+    copy(&this->vol0, &barostat.reference_volume, 1);
+    copy(this->sigma, barostat.reference_stress, 6);
+    Triangular& inverse = barostat.inverse_reference;
+    double* host = this->h0_inv;
+    for (double* element :
+         {&inverse.xx, &inverse.yy, &inverse.zz, &inverse.yz, &inverse.xz, &inverse.xy}) {
+      copy(host++, element, 1);
+    }
+  }
+};
+
+}  // namespace tessera

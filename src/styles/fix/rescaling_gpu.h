@@ -1,0 +1,63 @@
+#pragma once
+
+#include "lib/baths/rescaling.h"
+#include "src/core/temperature_reader.h"
+#include "src/styles/fix/first_obstacle.h"
+#include "src/styles/fix/scheduled_fix.h"
+#include "src/styles/fix/target_temperature.h"
+
+namespace tessera {
+
+// What the CPU classes of the rescaling thermostats have in common, without a common base.
+struct RescalingMembers {
+  LAMMPS_NS::Compute* temperature;
+  const char* variable;
+  const double& start;
+  const double& stop;
+};
+
+// A thermostat that scales the thermal velocities at the end of a step.
+template <class Cpu>
+class RescalingGPU : public ScheduledFix<Cpu, Rescaling> {
+ public:
+  using ScheduledFix<Cpu, Rescaling>::ScheduledFix;
+
+  std::string obstacle() const override {
+    const RescalingMembers bath = members();
+    return first_obstacle(
+        {variable_obstacle(this->lmp, {bath.variable}), temperature_obstacle(*bath.temperature)});
+  }
+
+  StepAction& send_state() override {
+    this->action().upload({this->groupbit, rule(), this->force->boltz, this->force->mvv2e},
+                          read_temperature(*this->lmp, *members().temperature),
+                          {bath_energy(), last_target(), 1});
+    return this->action();
+  }
+
+  void fetch_state() override {
+    bath_energy() = this->action().reported().energy;
+    last_target() = this->action().reported().target;
+  }
+
+ protected:
+  virtual RescalingMembers members() const = 0;
+  virtual double& bath_energy() = 0;
+  virtual RescalingRule rule() const = 0;
+  virtual RescalingNoise draw_noise() { return {}; }
+
+ private:
+  double& last_target() {
+    int dimension = 0;
+    return *static_cast<double*>(this->extract("t_target", dimension));
+  }
+
+  void plan(LAMMPS_NS::bigint step) override {
+    const RescalingMembers bath = members();
+    this->action().plan(
+        step,
+        {target_temperature(this->lmp, *this, bath.variable, bath.start, bath.stop), draw_noise()});
+  }
+};
+
+}  // namespace tessera

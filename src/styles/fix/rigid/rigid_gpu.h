@@ -1,0 +1,207 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "atom.h"
+#include "compute.h"
+#include "domain.h"
+#include "fix_deform.h"
+#include "lib/integrators/nose_hoover.h"
+#include "lib/rigid/rigid_bodies.h"
+#include "modify.h"
+#include "random_mars.h"
+#include "src/styles/fix/fix_on_device.h"
+#include "src/styles/fix/rigid/host_body.h"
+
+namespace tessera {
+
+// What fix rigid and fix rigid/small have in common. The CPU class sets the bodies up, and stays
+// the record for output, restart files and rebuilds on the host.
+template <class Cpu>
+class RigidGPU : public FixOnDevice<Cpu, RigidBodies> {
+ public:
+  RigidGPU(LAMMPS_NS::LAMMPS* lmp, int count, char** arguments)
+      : FixOnDevice<Cpu, RigidBodies>(lmp, count, under_plain_name(arguments)) {}
+
+  std::string obstacle() const override {
+    const LAMMPS_NS::Atom& atom = *this->atom;
+    // The CPU class finds out whether its own atoms are such only after the run has been announced.
+    if (atom.ellipsoid_flag + atom.line_flag + atom.tri_flag + atom.mu_flag + atom.quat_flag > 0) {
+      return "oriented particles";
+    }
+    if (this->id_gravity != nullptr) return "gravity";
+    for (const LAMMPS_NS::Fix* fix : this->modify->get_fix_list()) {
+      const auto* deform = dynamic_cast<const LAMMPS_NS::FixDeform*>(fix);
+      if (deform != nullptr && deform->remapflag != LAMMPS_NS::Domain::X_REMAP) {
+        return "a fix deform that does not remap x";
+      }
+    }
+    return {};
+  }
+
+  // A bath pushes a body as a whole, and the virial of that depends on the image of its centre.
+  // So do the shares of its atoms in any case.
+  bool sees_wrapping() const override {
+    return this->tstat_flag + this->pstat_flag + this->langflag != 0 || has_atom_virials();
+  }
+
+  void setup(int vflag) override {
+    bodies_on_device_ = carries_virials_ = false;
+    Cpu::setup(vflag);
+  }
+
+  StepAction& send_state() override {
+    // Steps that come again, after reset_timestep, must not repeat their noise.
+    if (this->update->ntimestep <= last_step_) ++stream_;
+    BodyNoseHooverState state{};
+    state.step = this->time_step();
+    state.ramp = this->ramp();
+    const bool splits = describe_scheme(state);
+    this->action().configure(
+        {splits, this->earlyflag != 0, this->thermo_virial != 0, has_atom_virials(), langevin()},
+        state, source());
+    this->action().serve_barostats(barostat_virials(), tensor_at(this->virial));
+    return_virials();
+    return this->action();
+  }
+
+  void update_topology() override {
+    this->action().table().follow(source());
+    return_virials();
+  }
+
+  void fetch_state() override {
+    bodies_on_device_ = true;
+    last_step_ = this->update->ntimestep;
+  }
+
+  void fetch_atom_state() override {
+    const RigidBody* bodies = fetch_bodies();
+    if (this->extended != 0) spin_spheres();
+    if (this->langflag == 0) return;
+    // The next run starts from the bath's last push.
+    const std::vector<Wrench> loads = this->action().download_bath_loads();
+    for (std::size_t k = 0; k < loads.size(); ++k) {
+      double* row = bath_row(bodies[k]);
+      store_vector(loads[k].force, row);
+      store_vector(loads[k].torque, row + 3);
+    }
+  }
+
+  void before_host_rebuild() override {
+    fetch_bodies();
+    take_virials();
+  }
+
+  void before_migration(const std::vector<int>& /*leavers*/) override { take_virials(); }
+
+ protected:
+  virtual BodyTable::Source source() = 0;
+  virtual void write(const Box& box, const RigidBody& body) = 0;
+  virtual double* bath_row(const RigidBody& body) = 0;
+  // Returns whether the bodies turn by splitting.
+  virtual bool describe_scheme(BodyNoseHooverState& /*state*/) { return false; }
+
+  bool has_atom_virials() const {
+    const auto& computes = this->modify->get_compute_list();
+    return std::any_of(computes.begin(), computes.end(), [](const LAMMPS_NS::Compute* compute) {
+      return compute->pressatomflag != 0;
+    });
+  }
+
+  // Whether the CPU class's are out of date.
+  bool bodies_on_device() const { return bodies_on_device_; }
+
+  void write_all(const RigidBody* bodies, int count) {
+    const Box& box = this->action().table().box();
+    this->threads().for_each_piece(count, [&](int begin, int end) {
+      for (int k = begin; k < end; ++k) write(box, bodies[k]);
+    });
+  }
+
+  // Stages read(box, k) for each k below the count, which it returns.
+  template <class Read>
+  int stage_all(int count, Read read) {
+    BodyTable& table = this->action().table();
+    RigidBody* bodies = table.staging(count);
+    this->threads().for_each_piece(count, [&](int begin, int end) {
+      for (int k = begin; k < end; ++k) bodies[k] = read(table.box(), k);
+    });
+    return count;
+  }
+
+  const RigidBody* fetch_bodies() {
+    BodyTable& table = this->action().table();
+    const RigidBody* bodies = table.download();
+    write_all(bodies, table.view().count);
+    bodies_on_device_ = false;
+    return bodies;
+  }
+
+ private:
+  static Tensor<double> tensor_at(const double* w) { return {w[0], w[1], w[2], w[3], w[4], w[5]}; }
+
+  // LAMMPS allows a fix that changes the box only after all rigid ones.
+  std::vector<Tensor<double>*> barostat_virials() const {
+    std::vector<Tensor<double>*> virials;
+    for (LAMMPS_NS::Fix* fix : this->modify->get_fix_list()) {
+      auto* device_fix = dynamic_cast<DeviceFix*>(fix);
+      if (device_fix == nullptr || fix->box_change == 0) continue;
+      if (const auto* barostat = dynamic_cast<const NoseHoover*>(&device_fix->term())) {
+        virials.push_back(barostat->held_virial());
+      }
+    }
+    return virials;
+  }
+
+  // Nothing on the device puts a torque on a sphere or reads its spin.
+  void spin_spheres() {
+    const LAMMPS_NS::Atom& atom = *this->atom;
+    const std::vector<Vec3d> spins = this->action().table().download_spins();
+    for (int i = 0; i < atom.nlocal; ++i) {
+      if (in_body(i) && atom.radius[i] > 0) store_vector(spins[i], atom.omega[i]);
+    }
+  }
+
+  BodyLangevin langevin() {
+    if (this->langflag == 0) return {};
+    // The CPU class keeps its generator, but not the seed.
+    if (seed_ == 0) {
+      seed_ = 1 + static_cast<std::uint32_t>(this->random->uniform() * 0x1p31);
+      MPI_Bcast(&seed_, 1, MPI_UINT32_T, 0, this->world);
+    }
+    const LAMMPS_NS::Force& force = *this->force;
+    const double drag = 1 / (this->t_period * force.ftm2v);
+    const double noise_sq =
+        24 * force.boltz * drag / (this->update->dt * force.mvv2e * force.ftm2v);
+    return {true, this->t_start, this->t_stop, drag, noise_sq, seed_, stream_};
+  }
+
+  // The CPU class carries its per-atom virials wherever LAMMPS moves the atoms.
+  void take_virials() {
+    carries_virials_ = this->action().holds_first_atom_virials();
+    if (!carries_virials_) return;
+    this->v_setup(LAMMPS_NS::VIRIAL_ATOM);
+    const std::vector<Tensor<double>> virials = this->action().download_first_atom_virials();
+    for (int i = 0; i < this->atom->nlocal; ++i) add_virial(virials[i], this->vatom[i]);
+  }
+
+  void return_virials() {
+    if (!std::exchange(carries_virials_, false)) return;
+    std::vector<Tensor<double>> virials(this->atom->nlocal);
+    for (int i = 0; i < this->atom->nlocal; ++i) virials[i] = tensor_at(this->vatom[i]);
+    this->action().upload_first_atom_virials(virials);
+  }
+
+  virtual bool in_body(int atom_index) const = 0;
+
+  bool bodies_on_device_ = false;
+  bool carries_virials_ = false;
+  std::uint32_t seed_ = 0;
+  std::uint32_t stream_ = 0;
+  LAMMPS_NS::bigint last_step_ = -1;
+};
+
+}  // namespace tessera

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+#include <map>
+
+#include "fix_shake.h"
+#include "lib/constraints/shake.h"
+#include "src/lammps/version.h"
+#include "src/styles/fix/fix_on_device.h"
+
+namespace tessera {
+
+// The CPU class finds the clusters, and mends the coordinates in set-up.
+class ShakeGPU final : public FixOnDevice<LAMMPS_NS::FixShake, Shake> {
+ public:
+  using FixOnDevice::FixOnDevice;
+
+  std::string obstacle() const override { return stores_forces(*this) ? "store yes" : ""; }
+  StepAction& send_state() override;
+  void update_topology() override;
+  Request start_tallies(int eflag, int vflag) override;
+  Access access_on(LAMMPS_NS::bigint step) const override {
+    return step == next_output ? Access::with_ghosts() : Access{};
+  }
+  void end_step(LAMMPS_NS::bigint step) override;
+
+ private:
+  int type_of(int atom_index);
+  HostTopology read_clusters(int first_atom);
+
+  std::vector<ClusterType> types_;
+  std::map<std::pair<ClusterShape, std::array<double, 3>>, int> type_numbers_;
+};
+
+}  // namespace tessera

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "lib/pair/potentials/born.h"
+#include "lib/pair/potentials/cut_coulomb.h"
+#include "pair_born.h"
+#include "pair_born_coul_long.h"
+#include "pair_buck.h"
+#include "pair_buck_coul_cut.h"
+#include "pair_buck_coul_long.h"
+#include "src/styles/pair/pair_gpu.h"
+
+namespace tessera {
+
+struct BornStyle final : PairGPU<BornStyle, LAMMPS_NS::PairBorn, Born, None> {
+  using PairGPU::PairGPU;
+
+  Vdw::Coefficients vdw_coefficients(int i, int j) const {
+    return Vdw::coefficients(a[i][j], rho[i][j], sigma[i][j], c[i][j], d[i][j], cutsq[i][j],
+                             offset[i][j]);
+  }
+};
+
+struct BornCoulLong final : PairGPU<BornCoulLong, LAMMPS_NS::PairBornCoulLong, Born, EwaldCoulomb> {
+  using PairGPU::PairGPU;
+
+  Vdw::Coefficients vdw_coefficients(int i, int j) const {
+    return Vdw::coefficients(a[i][j], rho[i][j], sigma[i][j], c[i][j], d[i][j], cut_ljsq[i][j],
+                             offset[i][j]);
+  }
+  Coulomb coulomb() { return ewald(g_ewald, cut_coul); }
+};
+
+struct Buck final : PairGPU<Buck, LAMMPS_NS::PairBuck, Born, None> {
+  using PairGPU::PairGPU;
+
+  Vdw::Coefficients vdw_coefficients(int i, int j) const {
+    return Vdw::coefficients(a[i][j], rho[i][j], 0, c[i][j], 0, cutsq[i][j], offset[i][j]);
+  }
+};
+
+struct BuckCoulCut final : PairGPU<BuckCoulCut, LAMMPS_NS::PairBuckCoulCut, Born, CutCoulomb> {
+  using PairGPU::PairGPU;
+
+  Vdw::Coefficients vdw_coefficients(int i, int j) const {
+    return Vdw::coefficients(a[i][j], rho[i][j], 0, c[i][j], 0, cut_ljsq[i][j], offset[i][j]);
+  }
+  Coulomb::Coefficients coulomb_coefficients(int i, int j) const { return {cut_coulsq[i][j], 1}; }
+};
+
+struct BuckCoulLong final : PairGPU<BuckCoulLong, LAMMPS_NS::PairBuckCoulLong, Born, EwaldCoulomb> {
+  using PairGPU::PairGPU;
+
+  Vdw::Coefficients vdw_coefficients(int i, int j) const {
+    return Vdw::coefficients(a[i][j], rho[i][j], 0, c[i][j], 0, cut_ljsq[i][j], offset[i][j]);
+  }
+  Coulomb coulomb() { return ewald(g_ewald, cut_coul); }
+};
+
+}  // namespace tessera

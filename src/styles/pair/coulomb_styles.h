@@ -1,0 +1,45 @@
+#pragma once
+
+#include "lib/pair/potentials/cut_coulomb.h"
+#include "lib/pair/potentials/debye_coulomb.h"
+#include "lib/pair/potentials/dsf_coulomb.h"
+#include "pair_coul_cut.h"
+#include "pair_coul_debye.h"
+#include "pair_coul_dsf.h"
+#include "pair_coul_long.h"
+#include "src/styles/pair/pair_gpu.h"
+
+namespace tessera {
+
+struct CoulCut final : PairGPU<CoulCut, LAMMPS_NS::PairCoulCut, None, CutCoulomb> {
+  using PairGPU::PairGPU;
+
+  Coulomb::Coefficients coulomb_coefficients(int i, int j) const {
+    return {cutsq[i][j], scale[i][j]};
+  }
+};
+
+struct CoulLong final : PairGPU<CoulLong, LAMMPS_NS::PairCoulLong, None, ScaledEwaldCoulomb> {
+  using PairGPU::PairGPU;
+
+  Coulomb coulomb() { return Coulomb(ewald(g_ewald, cut_coul)); }
+  Coulomb::Coefficients coulomb_coefficients(int i, int j) const { return {scale[i][j]}; }
+};
+
+struct CoulDebye final : PairGPU<CoulDebye, LAMMPS_NS::PairCoulDebye, None, DebyeCoulomb> {
+  using PairGPU::PairGPU;
+
+  Coulomb coulomb() const { return {kappa}; }
+  Coulomb::Coefficients coulomb_coefficients(int i, int j) const {
+    return {cutsq[i][j], scale[i][j]};
+  }
+};
+
+struct CoulDsf final : PairGPU<CoulDsf, LAMMPS_NS::PairCoulDSF, None, DsfCoulomb> {
+  using PairGPU::PairGPU;
+
+  Coulomb coulomb() const { return {alpha, cut_coulsq, e_shift, f_shift}; }
+  std::optional<double> self_energy() const override { return -(e_shift + M_2_SQRTPI * alpha) / 2; }
+};
+
+}  // namespace tessera

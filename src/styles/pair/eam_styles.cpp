@@ -1,0 +1,194 @@
+// eam, eam/alloy and eam/fs. They differ in their files, and all end up in the same splines.
+
+#include <algorithm>
+#include <string_view>
+#include <type_traits>
+
+#include "comm.h"
+#include "compute.h"
+#include "error.h"
+#include "fix.h"
+#include "group.h"
+#include "lib/manybody/eam.h"
+#include "neigh_request.h"
+#include "neighbor.h"
+#include "pair_eam_alloy.h"
+#include "pair_eam_fs.h"
+#include "src/core/registry.h"
+#include "src/lammps/version.h"
+#include "src/styles/pair/pair_gpu.h"
+#include "src/styles/pair/read_on_host.h"
+
+namespace tessera {
+namespace {
+
+// LAMMPS does not declare who calls single() or reads the densities.
+constexpr std::string_view reading_computes[] = {
+    "fabric",          "group/group",      "hbond/local", "pair/local",        "stress/cartesian",
+    "stress/cylinder", "stress/spherical", "stress/mop",  "stress/mop/profile"};
+constexpr std::string_view reading_fixes[] = {"bond/swap", "pair", "sgcmc"};
+
+std::string find_reader(LAMMPS_NS::Modify& modify, LAMMPS_NS::Force& force) {
+  const auto among = [](const auto& styles, const char* style) {
+    return std::find(std::begin(styles), std::end(styles), style) != std::end(styles);
+  };
+  for (const LAMMPS_NS::Compute* compute : modify.get_compute_list()) {
+    if (among(reading_computes, compute->style))
+      return std::string("compute ") + compute->id + " " + compute->style;
+  }
+  for (const LAMMPS_NS::Fix* fix : modify.get_fix_list()) {
+    if (among(reading_fixes, fix->style)) return std::string("fix ") + fix->id + " " + fix->style;
+  }
+  for (const char* style : {"quartic", "special"}) {
+    if (force.bond != nullptr && force.bond_match(style) != nullptr)
+      return std::string("bond_style ") + style;
+  }
+  return {};
+}
+
+// The CPU counts points from 1, and keeps a cubic's coefficients behind those of its derivative.
+void append_splines(double*** splines, int count, SplineSet& set) {
+  for (int spline = 0; spline < count; ++spline) {
+    for (int point = 1; point <= set.intervals; ++point) {
+      const double* c = splines[spline][point];
+      set.cubics.push_back({c[3], c[4], c[5], c[6]});
+    }
+  }
+}
+
+template <class Cpu>
+class EamPair final : public PairOnDevice<Cpu>, public ReadOnHost {
+ public:
+  using Base = PairOnDevice<Cpu>;
+
+  explicit EamPair(LAMMPS_NS::LAMMPS* lmp)
+      : EamPair(lmp, std::bool_constant<constructs_eam_base>{}) {}
+
+  const std::string& host_reader() const override { return reader_; }
+
+  void init_style() override {
+    writing_table_ = false;
+    Base::init_style();
+    reader_ = this->cpu_reason().empty() ? find_reader(*this->modify, *this->force) : "";
+    if (!reader_.empty()) this->neighbor->add_request(this)->set_id(half_list_id);
+  }
+
+  void init_list(int id, LAMMPS_NS::NeighList* built) override {
+    (id == half_list_id ? half_list_ : this->list) = built;
+  }
+
+  void compute(int eflag, int vflag) override {
+    if (!reader_.empty()) update_host_densities();
+    Base::compute(eflag, vflag);
+  }
+
+  double single(int i, int j, int type_i, int type_j, double r_sq, double coulomb_weight,
+                double vdw_weight, double& force) override {
+    if (writing_table_) {
+      int no_neighbors = 0;
+      int* const counts = std::exchange(this->numforce, &no_neighbors);
+      const double energy = Base::single(0, j, type_i, type_j, r_sq, 1, 1, force);
+      this->numforce = counts;
+      return energy;
+    }
+    if (reader_.empty() && this->cpu_reason().empty()) {
+      this->error->one(
+          FLERR, LAMMPS_NS::Error::NOLASTLINE,
+          "Tessera keeps the EAM densities on the device, where this command cannot "
+          "read them. Put the pair_style command between 'suffix off' and 'suffix on'");
+    }
+    return Base::single(i, j, type_i, type_j, r_sq, coulomb_weight, vdw_weight, force);
+  }
+
+  // Pair_write calls it before and after its table, which it says has no embedding term.
+  void swap_eam(double* slopes, double** old_slopes) override {
+    writing_table_ = !writing_table_;
+    this->note(
+        "pair_write leaves out the embedding energy. The CPU adds a share of the first atom's to "
+        "every row");
+    Base::swap_eam(slopes, old_slopes);
+  }
+
+  void add_sums(Request request, const Sums<double>& sums) override {
+    if (request.energy) warn_of_high_density(sums.coulomb_energy != 0);
+    Base::add_sums(request, {sums.energy, 0, sums.virial});
+  }
+
+ private:
+  static constexpr int half_list_id = 1;
+  static constexpr bool constructs_eam_base =
+      eam_base_is_virtual && !std::is_same_v<Cpu, LAMMPS_NS::PairEAM>;
+
+  EamPair(LAMMPS_NS::LAMMPS* lmp, std::true_type /*constructs_eam_base*/)
+      : LAMMPS_NS::PairEAM(lmp), Base(lmp) {}
+  EamPair(LAMMPS_NS::LAMMPS* lmp, std::false_type /*constructs_eam_base*/) : Base(lmp) {}
+
+  // single() spreads the embedding energy over an atom's pairs in the CPU's half list, so only the
+  // CPU style itself can prepare for it. Its forces are thrown away.
+  void update_host_densities() {
+    LAMMPS_NS::Atom& atoms = *this->atom;
+    const int values = 3 * (atoms.nlocal + atoms.nghost);
+    double* forces = values > 0 ? atoms.f[0] : nullptr;
+    const std::vector<double> saved(forces, forces + values);
+    std::swap(this->list, half_list_);
+    Cpu::compute(0, 0);  // NOLINT(bugprone-parent-virtual-call)
+    std::swap(this->list, half_list_);
+    std::copy(saved.begin(), saved.end(), forces);
+  }
+
+  // Once a run, and starting as the CPU's message does.
+  void warn_of_high_density(bool seen_here) {
+    if (this->exceeded_rhomax != 0) return;
+    const int seen = seen_here ? 1 : 0;
+    MPI_Allreduce(&seen, &this->exceeded_rhomax, 1, MPI_INT, MPI_MAX, this->world);
+    if (this->exceeded_rhomax == 0 || this->comm->me != 0) return;
+    this->error->warning(FLERR, std::string("A per-atom density exceeded rhomax of the EAM table. "
+                                            "Past it, the embedding energy is a straight line. "
+                                            "Check for overlapping atoms, or use a wider table"));
+  }
+
+  EamType type_of(int i) const {
+    for (int j = 1; j <= this->atom->ntypes; ++j) {
+      if (this->handles(i, j)) return {this->type2frho[i], this->scale[i][i]};
+    }
+    return {-1, 0};
+  }
+
+  EamTypePair pair_of(int i, int j) const {
+    if (!this->handles(i, j)) return {};
+    return {this->type2rhor[j][i], this->type2rhor[i][j], this->nrhor + this->type2z2r[i][j],
+            this->scale[i][j]};
+  }
+
+  std::unique_ptr<PairKernels> make_kernels(System& system) override {
+    EamParameters all{this->cutmax,
+                      this->rhomax,
+                      this->group->bitmask[this->neighbor->includegroup],
+                      {this->nrho - 1, this->rdrho, {}},
+                      {this->nr - 1, this->rdr, {}},
+                      {},
+                      {}};
+    append_splines(this->frho_spline, this->nfrho, all.embedding);
+    append_splines(this->rhor_spline, this->nrhor, all.radial);
+    append_splines(this->z2r_spline, this->nz2r, all.radial);
+    for (int i = 1; i <= this->atom->ntypes; ++i) {
+      all.types.push_back(type_of(i));
+      for (int j = 1; j <= this->atom->ntypes; ++j) all.pairs.push_back(pair_of(i, j));
+    }
+    return make_eam_kernels(system, all);
+  }
+
+  std::string reader_;
+  bool writing_table_ = false;
+  LAMMPS_NS::NeighList* half_list_ = nullptr;
+};
+
+}  // namespace
+
+void add_eam_styles(Registry& registry) {
+  registry.pair<EamPair<LAMMPS_NS::PairEAM>>("eam/gpu");
+  registry.pair<EamPair<LAMMPS_NS::PairEAMAlloy>>("eam/alloy/gpu");
+  registry.pair<EamPair<LAMMPS_NS::PairEAMFS>>("eam/fs/gpu");
+}
+
+}  // namespace tessera

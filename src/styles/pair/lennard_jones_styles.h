@@ -1,0 +1,53 @@
+#pragma once
+
+#include "lib/pair/potentials/cut_coulomb.h"
+#include "lib/pair/potentials/expanded_lennard_jones.h"
+#include "lib/pair/potentials/lennard_jones.h"
+#include "pair_lj_cut.h"
+#include "pair_lj_cut_coul_cut.h"
+#include "pair_lj_cut_coul_long.h"
+#include "pair_lj_expand.h"
+#include "src/styles/pair/pair_gpu.h"
+
+namespace tessera {
+
+struct LjCut final : PairGPU<LjCut, LAMMPS_NS::PairLJCut, LennardJones, None> {
+  using PairGPU::PairGPU;
+
+  Vdw::Coefficients vdw_coefficients(int i, int j) const {
+    return {4 * epsilon[i][j], square(sigma[i][j]), square(cut[i][j]), offset[i][j]};
+  }
+};
+
+struct LjCutCoulCut final
+    : PairGPU<LjCutCoulCut, LAMMPS_NS::PairLJCutCoulCut, LennardJones, CutCoulomb> {
+  using PairGPU::PairGPU;
+
+  Vdw::Coefficients vdw_coefficients(int i, int j) const {
+    return {4 * epsilon[i][j], square(sigma[i][j]), cut_ljsq[i][j], offset[i][j]};
+  }
+  Coulomb::Coefficients coulomb_coefficients(int i, int j) const {
+    return {min(cut_coulsq[i][j], cutsq[i][j]), 1};
+  }
+};
+
+struct LjCutCoulLong final
+    : PairGPU<LjCutCoulLong, LAMMPS_NS::PairLJCutCoulLong, LennardJones, EwaldCoulomb> {
+  using PairGPU::PairGPU;
+
+  Vdw::Coefficients vdw_coefficients(int i, int j) const {
+    return {4 * epsilon[i][j], square(sigma[i][j]), cut_ljsq[i][j], offset[i][j]};
+  }
+  Coulomb coulomb() { return ewald(g_ewald, cut_coul); }
+};
+
+struct LjExpand final : PairGPU<LjExpand, LAMMPS_NS::PairLJExpand, ExpandedLennardJones, None> {
+  using PairGPU::PairGPU;
+
+  // As on the CPU, the cutoff stays where it is when fix adapt changes the shift.
+  Vdw::Coefficients vdw_coefficients(int i, int j) const {
+    return {4 * epsilon[i][j], sigma[i][j], shift[i][j], cutsq[i][j], offset[i][j]};
+  }
+};
+
+}  // namespace tessera

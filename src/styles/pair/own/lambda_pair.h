@@ -1,0 +1,59 @@
+#pragma once
+
+#include <limits>
+
+#include "lib/lambda/lambda_atoms.h"
+#include "src/styles/pair/own/own_pair.h"
+
+namespace tessera {
+
+// A pair style with a lambda for each atom, and a cutoff that may be `none`. It reports dU/dlambda
+// to compute pair.
+class LambdaPair : public OwnPair {
+ public:
+  void init_style() override;
+  bool update_term() override;
+  void update_topology() override;
+  void before_evaluation() override;
+  void add_sums(Request request, const Sums<double>& sums) override;
+
+ protected:
+  static constexpr double no_cutoff = std::numeric_limits<double>::infinity();
+
+  LambdaPair(LAMMPS_NS::LAMMPS* lmp, std::string name, const Words& tables);
+
+  double read_cutoff(const std::string& word) const;
+  static std::string written_cutoff(double cutoff);
+  // Takes `lambda`, `group`, and those of `numbers_` that are named.
+  void read_keywords(const Words& words, std::size_t first, const Words& numeric);
+  // Puts a pair of types on the list, and returns the cutoff to tell LAMMPS.
+  double list_type_pair(int i, int j, double cutoff);
+
+  // The values of a d_NAME of fix property/atom. They move when LAMMPS grows its arrays.
+  const double* property(const std::string& name) const;
+  static bool is_property(const std::string& word) { return word.rfind("d_", 0) == 0; }
+  // An ERROR on all ranks if `valid` is false for any atom.
+  void check_atoms(const std::function<bool(int)>& valid, const std::string& fault) const;
+
+  // Reads the host's atoms as they are now.
+  virtual LambdaAtoms::Reader atom_reader() const;
+  // Comes before all atoms are read, on all ranks together.
+  virtual void survey_atoms();
+
+  LambdaAtoms& device_atoms() const { return *atoms_; }
+  double length_unit() const;
+
+ private:
+  double span_of_box() const;
+  int varying_group() const;
+
+  std::string lambda_property_;
+  std::string group_;
+  double lambda_slope_ = 0;
+  // With no cutoff, the list's cutoff and a pair of types that has it.
+  double list_span_ = 0;
+  std::pair<int, int> uncut_types_;
+  std::unique_ptr<LambdaAtoms> atoms_;
+};
+
+}  // namespace tessera
