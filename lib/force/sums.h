@@ -13,6 +13,7 @@ struct Request {
   bool centroid_virial = false;  // of bonded terms with three or four atoms
   bool discards_forces = false;  // so a term may leave them out
 
+  Request virials_only() const { return {virial, false, atom_virial}; }
   TESSERA_HOST_DEVICE bool per_atom() const { return atom_virial || atom_energy; }
   TESSERA_HOST_DEVICE bool any() const { return virial || energy || per_atom() || centroid_virial; }
 };

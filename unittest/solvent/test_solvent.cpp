@@ -137,7 +137,7 @@ TEST_P(Solvent, ResidentRunFollowsOffload) {
     transcripts.back()["force"] = forces_of(simulation);
   }
   expect_close(transcripts[0], transcripts[1],
-               mixed() ? Tolerance{5e-3, 5e-3} : Tolerance{1e-9, 1e-9});
+               mixed() ? Tolerance{1e-4, 1e-4} : Tolerance{1e-9, 1e-9});
 }
 
 TEST_P(Solvent, LoneIonHasItsBornEnergy) {
