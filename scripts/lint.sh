@@ -48,8 +48,8 @@ lint_shell() {
 # The host preset compiles .cu files as C++, which clang-tidy can read. Only the cuda preset knows
 # the files that call the CUDA runtime.
 lint_tidy() {
-  local preset tidy=(xargs -n 1 -P "$(nproc)" clang-tidy-14 --quiet)
-  install_packages clang-tidy-14 libomp-14-dev
+  local preset tidy=(xargs -n 1 -P "$(nproc)" clang-tidy-22 --quiet)
+  install_packages clang-tidy-22 libomp-22-dev
   # It cannot read GCC's precompiled headers.
   for preset in host cuda; do
     cmake --preset $preset -B build/tidy-$preset -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >/dev/null
@@ -62,7 +62,7 @@ lint_tidy() {
   local tree=$PWD/build/lammps-4Feb2025
   printf 'include(cmake/FetchLammps.cmake)\ntessera_fetch_lammps(4Feb2025 "%s")\n' "$tree" >"$tree.cmake"
   cmake -P "$tree.cmake"
-  clang-tidy-14 --quiet src/lammps/version_20250204.cpp -- -std=c++17 -fno-access-control -I. \
+  clang-tidy-22 --quiet src/lammps/version_20250204.cpp -- -std=c++17 -fno-access-control -I. \
     -isystem "$tree/src" -isystem "$tree/src/STUBS" -DTESSERA_LAMMPS_DATE=20250204
 }
 
