@@ -9,13 +9,12 @@
 #include "lib/runtime/error.h"
 
 namespace tessera {
-
 namespace {
 
 // LAMMPS's own messages on this communicator have tag 0.
 constexpr int tag = 7331;
 
-// Open MPI and MPICH answer this. It is looked up so that one build serves any flavour of either.
+// Open MPI and MPICH have this query. It is looked up at run time, so one build serves any flavour.
 std::optional<bool> mpi_says_cuda_aware() {
   void* query = dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support");
   if (query == nullptr) return std::nullopt;
@@ -24,11 +23,11 @@ std::optional<bool> mpi_says_cuda_aware() {
   return reinterpret_cast<int (*)()>(query)() != 0 && (switched_on == nullptr || *switched_on);
 }
 
-struct Seat {
+struct Location {
   std::array<char, MPI_MAX_PROCESSOR_NAME> node;
   DeviceIdentity gpu;
 
-  bool operator==(const Seat& b) const { return node == b.node && gpu == b.gpu; }
+  bool operator==(const Location& b) const { return node == b.node && gpu == b.gpu; }
 };
 
 }  // namespace
@@ -48,19 +47,19 @@ Communicator::Communicator(const Device& device, const Settings& settings) {
         "keyword out, or use a CUDA-aware MPI");
   }
 
-  Seat mine{{}, Device::visible()[device.index()]};
+  Location mine{{}, Device::visible()[device.index()]};
   int length = 0;
   MPI_Get_processor_name(mine.node.data(), &length);
-  const std::vector<Seat> seats = gather(mine);
-  const auto is_near = [&](const Seat& seat) { return seat.node == mine.node; };
-  count_on_node_ = static_cast<int>(std::count_if(seats.begin(), seats.end(), is_near));
+  const std::vector<Location> locations = gather(mine);
+  const auto on_my_node = [&](const Location& location) { return location.node == mine.node; };
+  count_on_node_ = static_cast<int>(std::count_if(locations.begin(), locations.end(), on_my_node));
   gpu_of_.clear();
   paths_.clear();
-  for (const Seat& seat : seats) {
-    gpu_of_.push_back(
-        static_cast<int>(std::find(seats.begin(), seats.end(), seat) - seats.begin()));
-    const bool beside_mpi = seat == mine && !settings.gpu_aware;
-    paths_.push_back(beside_mpi ? Path::same_gpu : (direct ? Path::direct : Path::staged));
+  for (const Location& location : locations) {
+    gpu_of_.push_back(static_cast<int>(std::find(locations.begin(), locations.end(), location) -
+                                       locations.begin()));
+    const bool bypass_mpi = location == mine && !settings.gpu_aware;
+    paths_.push_back(bypass_mpi ? Path::same_gpu : (direct ? Path::direct : Path::staged));
   }
 }
 

@@ -16,14 +16,14 @@ enum class Path {
   staged,    // through pinned memory
 };
 
-// The MPI ranks of one simulation. Its calls block, and all ranks must make them in the same order.
-// With one rank none reaches MPI.
+// Wraps one simulation's MPI communicator for the rest of lib, and knows which ranks share a GPU.
+// Its calls block, and all ranks must make them in the same order. With one rank none reaches MPI.
 class Communicator {
  public:
   struct Settings {
     // A Fortran handle, so that kernel sources need no mpi.h. Without one this rank is alone.
     std::optional<int> communicator;
-    // Overrides every choice of path.
+    // The `gpu/aware` keyword. If set, it picks the direct or the staged path for every peer.
     std::optional<bool> gpu_aware;
   };
 
@@ -71,7 +71,7 @@ class Communicator {
 
   // Returns what each rank had for this one.
   std::vector<int> all_to_all(const std::vector<int>& for_each_rank);
-  // Only the ranks named take part.
+  // Point to point: only the peers named take part.
   void exchange(const std::vector<Message>& sends, const std::vector<Message>& receives);
 
   const Traffic& traffic() const { return traffic_; }

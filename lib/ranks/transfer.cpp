@@ -4,10 +4,8 @@
 #include <utility>
 
 #include "lib/runtime/copies.h"
-#include "lib/runtime/vec.h"
 
 namespace tessera {
-
 namespace {
 
 constexpr std::size_t alignment = 256;

@@ -23,12 +23,13 @@ using Shares = std::vector<Share>;
 // The same items on their way back.
 Shares reversed(Shares shares);
 
-// Moves items between the device memory of ranks, laid out peer after peer. One round is
+// Moves items between the device memories of ranks, for the halo and the PPPM mesh. It owns the
+// send and receive buffers, which are laid out peer after peer. One round is
 //
 //   outgoing(), a kernel that fills it, post(), anything else, receive(), a kernel that reads it.
 //
-// A round must be queued behind the last one's reading kernel. Its peers may differ from the last
-// one's only if all ranks have met with idle devices in between.
+// A round must be queued behind the previous round's reading kernel. The set of peers may change
+// only after all ranks have synchronized with idle devices.
 class Transfer {
  public:
   Transfer(Device& device, Communicator& ranks, const std::string& name);
@@ -41,7 +42,7 @@ class Transfer {
 
   // Does not block.
   void post(Stream& stream);
-  // Blocks until the stream has come to the post.
+  // Blocks until the work queued before post() is done.
   void wait_for_post();
 
   // Blocks until the peers have sent. The items are there for whatever `stream` does next.
@@ -84,7 +85,7 @@ class Transfer {
   PinnedBuffer<std::byte> staged_out_, staged_in_;
   Event packed_;
   bool waited_ = false;
-  // The last is in use. Outgrown ones stay, since a peer may still have them open.
+  // Only the last is in use. Outgrown ones stay, since a peer may still have them open.
   std::vector<std::unique_ptr<ExportedMemory>> exported_;
   bool second_half_ = false;
   std::map<int, std::unique_ptr<ImportedMemory>> imported_;

@@ -4,9 +4,9 @@
 
 namespace tessera {
 
-// The middle of a counting sort. One kernel clears the counts, the next counts each item into its
-// bucket and keeps the count that it found, and after add_up() the item belongs that far behind the
-// start of its bucket.
+// The counts and the prefix sum of a counting sort; the caller supplies the kernels. One clears the
+// counts, and the next increments each item's bucket and keeps the old count. After add_up(), the
+// item's place is its bucket's start plus that count.
 class Buckets {
  public:
   Buckets(Device& device, const std::string& name)
@@ -21,7 +21,7 @@ class Buckets {
 
   void add_up(Stream& stream);
 
-  // Of both arrays. The last bucket stays empty, so its start is the number of items.
+  // The length of both arrays. The last bucket stays empty, so its start is the number of items.
   int size() const { return size_; }
   int* counts() const { return counts_.data(); }
   int* starts() const { return starts_.data(); }

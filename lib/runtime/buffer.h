@@ -10,7 +10,7 @@
 
 namespace tessera {
 
-// A named array in device memory. The name shows in the memory report and when memory runs out.
+// Owns an array in device memory. Its name shows in the memory report and when memory runs out.
 template <class T>
 class Buffer {
  public:
@@ -22,7 +22,7 @@ class Buffer {
   Buffer(const Buffer&) = delete;
   Buffer& operator=(const Buffer&) = delete;
 
-  // Growing discards the contents. A buffer that grows twice is likely to go on, so it gets spare.
+  // Growing discards the contents. A buffer that regrows is likely to go on, so it gets extra room.
   void reserve(std::size_t count) {
     if (count <= capacity_) return;
     if (capacity_ > 0) count += count / 16;
@@ -39,7 +39,7 @@ class Buffer {
     swap(larger);
   }
 
-  // With a buffer of the same name.
+  // Both must have the same name, since the device counts bytes by name.
   void swap(Buffer& other) noexcept {
     std::swap(data_, other.data_);
     std::swap(capacity_, other.capacity_);
@@ -77,7 +77,7 @@ class Buffer {
   std::size_t capacity_ = 0;
 };
 
-// Host memory that the device copies to and from without blocking. Kernels may also write to it.
+// Owns host memory that the device copies to and from without blocking. Kernels may also access it.
 template <class T>
 class PinnedBuffer {
  public:

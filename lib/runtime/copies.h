@@ -7,14 +7,14 @@
 
 namespace tessera {
 
-// Within device memory, or from there to pinned memory; a multiple of four bytes.
+// A copy within device memory, or from there to pinned memory, of a multiple of four bytes.
 struct Copy {
   const void* from;
   void* to;
   std::size_t bytes;
 };
 
-// With one kernel, where each Stream::copy would cost microseconds.
+// Makes the copies in one kernel, since each Stream::copy() would cost microseconds.
 void copy_together(Stream& stream, const std::vector<Copy>& copies);
 
 }  // namespace tessera

@@ -24,7 +24,8 @@ struct DeviceProperties {
 // The same in every process that sees the GPU, whatever its index there.
 using DeviceIdentity = std::array<char, 16>;
 
-// One GPU, and the ledger of what we hold on it.
+// One GPU, as opened by a System. All buffers allocate through it, so it can count the bytes held
+// under each name for the memory report.
 class Device {
  public:
 #ifdef TESSERA_CUDA
@@ -33,13 +34,11 @@ class Device {
   static constexpr bool is_gpu = false;
 #endif
 
-  // By index. Throws if there is no usable device.
+  // The GPUs that this process sees, by index. Throws if none is usable.
   static std::vector<DeviceIdentity> visible();
 
   explicit Device(int index);
   ~Device();
-  Device(const Device&) = delete;
-  Device& operator=(const Device&) = delete;
 
   // Another LAMMPS instance in the process may have chosen another GPU since our last call.
   void activate() const;

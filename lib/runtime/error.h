@@ -4,13 +4,13 @@
 
 namespace tessera {
 
-// Its message is shown to the user, so it names the cause and the cure.
+// The exception of the device library. Users see its message, so it names the cause and the cure.
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-// Thrown by all ranks at once.
+// An Error that all ranks throw at once.
 class SharedError : public Error {
  public:
   using Error::Error;

@@ -14,16 +14,14 @@ struct alignas(2 * sizeof(Real)) Complex {
 
 enum class FftDirection { real_to_complex, complex_to_real };
 
-// A batch of unnormalized 3-D transforms between real meshes (x fastest) and their half spectra
-// (size.x / 2 + 1 points along x). The inverse overwrites its input. With a size.z of 1 they are
-// 2-D.
+// Owns the plan for a batch of unnormalized transforms between real meshes (x fastest) and their
+// half spectra (size.x / 2 + 1 points along x), for PPPM. They are 3-D, or 2-D if size.z is 1. The
+// inverse overwrites its input.
 template <class Real>
 class RealFft {
  public:
   RealFft(Device& device, Vec3i size, FftDirection direction, int batch);
   ~RealFft();
-  RealFft(const RealFft&) = delete;
-  RealFft& operator=(const RealFft&) = delete;
 
   void execute(Stream& stream, Real* meshes, Complex<Real>* spectra);
 
@@ -32,7 +30,8 @@ class RealFft {
   std::unique_ptr<Backend> backend_;
 };
 
-// Unnormalized complex transforms, in place, down each column of a row-major matrix.
+// Owns the plan for unnormalized complex transforms, in place, down each column of a row-major
+// matrix. The slab FFT on several ranks uses it along z.
 template <class Real>
 class ColumnFft {
  public:
@@ -41,8 +40,6 @@ class ColumnFft {
 
   ColumnFft(Device& device, int rows, int columns);
   ~ColumnFft();
-  ColumnFft(const ColumnFft&) = delete;
-  ColumnFft& operator=(const ColumnFft&) = delete;
 
   void execute(Stream& stream, Complex<Real>* matrix, Sign sign);
 

@@ -48,7 +48,7 @@ TESSERA_DEVICE double inverse_sqrt(double value) {
   return fabs(error) < 1 ? rough + rough * error * (0.5 + 0.375 * error) : rough;
 }
 TESSERA_DEVICE float reciprocal(float value) { return __fdividef(1.0F, value); }
-// So does its division.
+// CUDA's division branches likewise.
 TESSERA_DEVICE double reciprocal(double value) {
   double rough = 0;
   asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(rough) : "d"(value));

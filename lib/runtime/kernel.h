@@ -23,7 +23,7 @@ void launch_threads(Stream& stream, std::int64_t threads, const Kernel& kernel) 
   launch(stream, static_cast<int>(divide_up<std::int64_t>(threads, Kernel::block_size)), kernel);
 }
 
-// Unlike Stream::zero, this leaves its target alone during an interrupt.
+// A kernel that clears values. Unlike Stream::zero(), it does nothing during an interrupt.
 template <class T>
 struct Reset {
   T* values;

@@ -8,7 +8,8 @@
 
 namespace tessera {
 
-// One value on the device, and the host's last sight of it.
+// Owns one value on the device and a pinned copy of it. The copy is as old as the last upload(), or
+// the last time that a HostCopier ran to_host().
 template <class T>
 class Mirrored {
  public:
@@ -32,7 +33,8 @@ class Mirrored {
   PinnedBuffer<T> host_;
 };
 
-// Makes many small copies with one kernel, which runs during an interrupt too.
+// Brings small results to the host with one kernel. It owns an interrupt flag that is never raised,
+// so the host gets them during an interrupt too.
 class HostCopier {
  public:
   explicit HostCopier(Stream& stream) : never_interrupted_(stream.device(), "step status", 1) {

@@ -7,8 +7,8 @@
 
 namespace tessera {
 
-// Converts a struct of doubles to the same struct of Real. A type that holds anything else gives
-// itself a converting constructor.
+// Converts a struct of doubles to the same struct of Real. A type with members of any other kind
+// must have a converting constructor.
 template <class To, class From>
 To narrow(const From& from) {
   if constexpr (std::is_constructible_v<To, const From&>) {

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <string>
-#include <type_traits>
 
 #include "lib/runtime/buffer.h"
 
@@ -16,7 +15,7 @@ decltype(auto) with_real(Precision precision, Function&& function) {
   return precision == Precision::mixed ? function(float{}) : function(double{});
 }
 
-// Something that is dear to make, kept for each precision while a run changes between them.
+// A value for each precision, for what is too costly to make again whenever the precision changes.
 template <class T>
 struct PerPrecision {
   std::array<T, 2> values;

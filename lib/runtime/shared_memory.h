@@ -1,5 +1,3 @@
-// Device memory that another process on the same GPU can read.
-
 #pragma once
 
 #include <array>
@@ -12,6 +10,7 @@ namespace tessera {
 
 using SharedHandle = std::array<std::byte, 64>;
 
+// Owns device memory that another rank on the same GPU can read, given its handle (CUDA IPC).
 class ExportedMemory {
  public:
   ExportedMemory(Device& device, std::string name, std::size_t bytes);
@@ -31,6 +30,7 @@ class ExportedMemory {
   SharedHandle handle_{};
 };
 
+// Maps another rank's ExportedMemory into this process, for Transfer to copy from.
 class ImportedMemory {
  public:
   ImportedMemory(Device& device, const SharedHandle& handle);

@@ -3,7 +3,6 @@
 #include <utility>
 
 namespace tessera {
-
 namespace {
 constexpr std::size_t intervals_in_flight = 64;
 }

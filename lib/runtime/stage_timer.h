@@ -11,8 +11,9 @@
 
 namespace tessera {
 
-// Device time by stage. Every call of a stage is counted; those made while measuring() are also
-// timed, with events that are read only once they have passed, and stand for the rest.
+// Collects device time by stage, for the report after a run. Every call of a stage is counted.
+// Those made while measuring() are also timed, by events that are read without waiting, and their
+// mean stands for the rest.
 class StageTimer {
  public:
   using Counts = std::map<std::string, std::int64_t>;

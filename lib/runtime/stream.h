@@ -9,15 +9,13 @@
 
 namespace tessera {
 
-// A point in a stream's work.
+// A point in a stream's work that the host or another stream can wait for, as a CUDA event.
 class Event {
  public:
   enum class Timing { off, on };
 
   explicit Event(Device& device, Timing timing = Timing::off);
   ~Event();
-  Event(const Event&) = delete;
-  Event& operator=(const Event&) = delete;
 
   bool reached() const;
   void synchronize() const;
@@ -39,8 +37,6 @@ class Stream {
 
   Stream(Device& device, const int* interrupt_flag, Priority priority = Priority::normal);
   ~Stream();
-  Stream(const Stream&) = delete;
-  Stream& operator=(const Stream&) = delete;
 
   // Either side is device or pinned memory.
   void copy(void* to, const void* from, std::size_t bytes);
@@ -75,14 +71,12 @@ class Stream {
   std::unique_ptr<Backend> backend_;
 };
 
-// Work recorded once and launched many times at the cost of one launch.
+// A CUDA graph: work that is recorded once and replayed at the cost of one launch.
 class Graph {
  public:
   // `enqueue` may fork to other streams through events, but must neither allocate nor block.
   Graph(Stream& stream, const std::function<void()>& enqueue);
   ~Graph();
-  Graph(const Graph&) = delete;
-  Graph& operator=(const Graph&) = delete;
 
   void launch(Stream& stream) const;
 

@@ -9,7 +9,7 @@
 
 namespace tessera::tuning {
 
-// Each of these is decided by the constants below, unless it has a value.
+// Overrides for choices that the constants below otherwise decide.
 struct Choices {
   std::optional<bool> tile_lists, ellipsoid_filter, fast_atom_search;
   std::optional<int> fft_slabs;
@@ -58,7 +58,7 @@ inline double most_atoms_with_grown_skin(const DeviceProperties& device) {
 inline std::int64_t least_atoms_to_check_fast_ones(const DeviceProperties& device) {
   return device.resident_threads() / 6;
 }
-// With more than this share of fast atoms in one part of the box, it costs more.
+// With more than this share of fast atoms in one part of the box, a rebuild is cheaper.
 inline constexpr double most_fast_atoms_share = 1.0 / 32;
 
 // Steps
@@ -66,8 +66,7 @@ inline constexpr double most_fast_atoms_share = 1.0 / 32;
 // Capturing a graph costs about as much as this many direct launches.
 inline constexpr int uses_before_capture = 3;
 
-// A bonded kernel mostly waits for scattered atoms. Held to these, it lets the pair kernel compute
-// meanwhile.
+// A bonded kernel mostly waits for scattered atoms. Few blocks leave room for the pair kernel.
 inline int bonded_blocks(const DeviceProperties& device) { return 2 * device.multiprocessors; }
 
 // Enough to fill the memory bus, and few enough for the host to fold in a microsecond or two.

@@ -1,4 +1,4 @@
-// Between vectors and LAMMPS's arrays of three numbers.
+// Converts between Vec3d and LAMMPS's arrays of three doubles.
 #pragma once
 
 #include "lib/runtime/vec.h"

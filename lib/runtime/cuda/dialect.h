@@ -9,6 +9,7 @@
 
 namespace tessera {
 
+// A kernel's handle on its thread: its indices, and the warp's and block's collective operations.
 class Thread {
  public:
   TESSERA_DEVICE int index() const { return static_cast<int>(threadIdx.x); }

@@ -18,7 +18,7 @@ void check(cufftResult status, const char* action) {
               "). Use a coarser mesh and a longer Coulomb cutoff, or a GPU with more free memory");
 }
 
-// A cuFFT plan whose workspace is in our ledger.
+// Owns a cuFFT plan and its workspace, which is a Buffer so that it shows in the memory report.
 class Plan {
  public:
   explicit Plan(Device& device) : workspace_(device, "FFT workspace") {

@@ -1,5 +1,3 @@
-// A host stream is a queue that runs only when something waits for it, so a missing wait reads
-// stale or poisoned data here as it might on a GPU.
 #pragma once
 
 #include <cstdint>
@@ -13,11 +11,13 @@
 
 namespace tessera {
 
-// As an index, a float or a double this byte repeats to something absurdly negative.
+// Fills fresh memory. Read as an int, a float or a double, it is a huge negative number.
 inline constexpr int poison_byte = 0xf7;
 
 using Task = std::function<void()>;
 
+// The work of one host stream. It runs only when something waits for it, so a missing wait reads
+// stale or poisoned data here as it might on a GPU.
 class TaskQueue {
  public:
   void push(Task task) { tasks_.push_back(std::move(task)); }

@@ -11,8 +11,8 @@
 
 namespace tessera {
 
-// Runs the threads of one block as fibers, in shuffled order. A fiber runs until it reaches a
-// barrier, so any use of another thread's data without one goes wrong here too.
+// Runs the threads of one block as fibers, in shuffled order, for the host back end's launch(). A
+// fiber runs until it reaches a barrier, so a missing barrier gives wrong results here too.
 class BlockRunner {
  public:
   static constexpr std::size_t max_exchange_bytes = 64;

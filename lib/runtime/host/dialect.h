@@ -10,6 +10,7 @@
 
 namespace tessera {
 
+// The host's version of the Thread in cuda/dialect.h. Collective operations go to the BlockRunner.
 class Thread {
  public:
   struct Block {

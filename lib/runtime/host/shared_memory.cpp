@@ -1,5 +1,4 @@
 // An anonymous file, which the other process opens through /proc.
-
 #include "lib/runtime/shared_memory.h"
 
 #include <fcntl.h>
@@ -14,7 +13,6 @@
 #include "lib/runtime/intrinsics.h"
 
 namespace tessera {
-
 namespace {
 
 struct File {
