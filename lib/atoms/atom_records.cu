@@ -1,11 +1,11 @@
-// Copies any fields between the store's arrays and records. A warp takes a few records, and its
-// lanes take consecutive words of them, so that records in the host's memory cross the bus in
-// whole lines.
+// Copies fields between the store's arrays and per-atom records. A warp takes a few records and its
+// lanes take consecutive words, so records in pinned memory cross the bus in whole cache lines.
 #include "lib/atoms/atom_store.h"
 #include "lib/runtime/kernel.h"
 
 namespace tessera {
 
+// The arrays of the fields that make up a record, in the record's order.
 struct RecordLayout {
   struct Column {
     RawWord* values;
@@ -95,15 +95,14 @@ AtomRecords AtomStore::records(FieldSet fields, int count) {
 }
 
 void AtomStore::pack(Stream& stream, FieldSet fields, AtomSelection atoms, RawWord* records) const {
-  CopyRecords{layout_of(fields), atoms, store_index_.data(), records, Toward::records}.enqueue(
-      stream);
+  const RecordLayout layout = layout_of(fields);
+  CopyRecords{layout, atoms, store_index_.data(), records, Toward::records}.enqueue(stream);
 }
 
 void AtomStore::unpack(Stream& stream, FieldSet fields, AtomSelection atoms,
                        const RawWord* records) const {
-  CopyRecords{layout_of(fields), atoms, store_index_.data(), const_cast<RawWord*>(records),
-              Toward::store}
-      .enqueue(stream);
+  auto* words = const_cast<RawWord*>(records);
+  CopyRecords{layout_of(fields), atoms, store_index_.data(), words, Toward::store}.enqueue(stream);
 }
 
 void AtomStore::move(Stream& stream, FieldSet fields, int count, const int* from,

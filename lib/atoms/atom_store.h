@@ -16,7 +16,7 @@ namespace tessera {
 
 inline constexpr int all_atoms = 1;  // the bit of LAMMPS's group `all`
 
-// The fields that say what an atom is. They are uploaded together.
+// The fields that a step does not change. They are uploaded together.
 struct alignas(16) AtomProperties {
   int id;
   int type;
@@ -26,7 +26,7 @@ struct alignas(16) AtomProperties {
   double mass;
 };
 
-// Each atom's range of the partners, in host order.
+// The special partners of some atoms: `ranges` has an entry for each atom, in host order.
 struct SpecialLists {
   std::vector<SpecialRange> ranges;
   std::vector<SpecialPartner> partners;
@@ -53,24 +53,24 @@ struct AtomRecords {
   }
 };
 
-// Atoms by their host indices: those in a list, or without one those from `first` on.
+// `count` atoms by host index: those in `list` or, if that is null, consecutive ones from `first`.
 struct AtomSelection {
   int count;
   const int* list = nullptr;
   int first = 0;
 };
 
-// The device's copy of this rank's atoms: an array for each field of fields.h that is in use.
-// Kernels reach them through View. What a step reads is in spatial order, which changes at every
-// rebuild. Copies of other ranks' atoms, the remote atoms, follow the owned ones, and have the same
-// index in both orders.
+// The device's copy of this rank's atoms: owns an array for each field of fields.h that is in use.
+// AtomOwner fills it from LAMMPS, and kernels reach it through View. What a step reads is in store
+// order, which is spatial and changes at every rebuild; the rest is in LAMMPS's (host) order.
+// Remote atoms, the copies of other ranks' atoms, follow the owned ones at the same index in both.
 class AtomStore {
  public:
   struct View {
     int count;
     int remotes;
     Box* box;
-    // In spatial order.
+    // In store order.
     Vec3d* position;
     Vec3d* velocity;  // null unless the run is resident, or a term reads them
     int *id, *type, *groups, *molecule;
@@ -95,7 +95,7 @@ class AtomStore {
       charge[atom] = values.charge;
       mass[atom] = values.mass;
     }
-    // Gives a host atom its index in the spatial order.
+    // Gives a host atom its index in store order.
     TESSERA_HOST_DEVICE void place(int atom, int host) const {
       host_index[atom] = host;
       store_index[host] = atom;
@@ -104,8 +104,7 @@ class AtomStore {
 
   AtomStore(Device& device, Communicator& ranks, const Precision& precision);
 
-  // Makes room for a field from now on, or gives it up. Positions, forces, properties and images
-  // are always kept.
+  // Allocates fields, until drop(). Positions, forces, properties and images are always kept.
   void keep(Stream& stream, std::initializer_list<FieldInfo> fields);
   void drop(FieldSet fields) { kept_ = kept_ - fields; }
   // The kept fields that have these traits.
@@ -116,53 +115,53 @@ class AtomStore {
     return static_cast<T*>(values_of(field));
   }
 
-  // Starts over with these atoms in host order. Positions follow, and then a rebuild. All ranks
-  // call this or the next together.
+  // Replaces all atoms with these, in host order. The caller then uploads positions and rebuilds.
+  // Collective over all ranks, as is update_properties().
   void load(Stream& stream, const std::vector<AtomProperties>& properties,
             const SpecialLists& specials);
-  // The same atoms with other charges, masses or groups.
+  // Gives the same atoms new charges, masses or groups.
   void update_properties(Stream& stream, const std::vector<AtomProperties>& properties);
-  // Keeps the contents, for the caller to add to.
+  // Keeps the contents; the caller fills in the new atoms.
   void resize(Stream& stream, int count, int remotes);
-  // After a change of precision.
+  // Fits the arrays to the atom count and the precision, and keeps their contents.
   void grow_arrays(Stream& stream);
   void swap_special_partners(Buffer<SpecialPartner>& partners, int count);
 
-  // Any fields of any atoms travel as records. None of these blocks, and all records share one
-  // staging area, so the host must wait for the stream before it touches them.
+  // Transfers of any fields of any atoms, as records. None of these calls blocks, and all records
+  // share one staging area, so the host must wait for the stream before it touches them.
   int words_per_record(FieldSet fields) const;
   AtomRecords records(FieldSet fields, int count);
   void pack(Stream& stream, FieldSet fields, AtomSelection atoms, RawWord* records) const;
   void unpack(Stream& stream, FieldSet fields, AtomSelection atoms, const RawWord* records) const;
-  // Copies values within the arrays: each listed index's to the one in the same place of `to`.
+  // Copies the values at array index from[k] to index to[k].
   void move(Stream& stream, FieldSet fields, int count, const int* from, const int* to) const;
   void zero(Stream& stream, FieldSet fields, int first) const;
-  // A sort's own kernels carry positions, velocities and properties. This carries the rest.
+  // Reorders the sorted fields that Slots::rebuild() does not reorder in its own kernels.
   void sort_other_fields(Stream& stream, const int* old_indices) const;
 
-  // Whole arrays of positions, velocities or forces travel faster in pieces, through staged(). That
-  // is a staging area too.
+  // Whole arrays of positions, velocities or forces travel faster in pieces, through staged().
   void reserve_staging(int count);
   template <class T>
   Vec3<T>* staged() const {
     return reinterpret_cast<Vec3<T>*>(host_staging_.data());
   }
-  // The halves of an upload. A load() of that many atoms may come between them.
+  // The two halves of an upload. A load() of as many atoms may come between them.
   void copy_staged(Stream& stream, int begin, int end);
   void put_in_store_order(Stream& stream, const FieldInfo& vectors);
-  // The halves of a download, which comes in this precision.
+  // The precision in which a field is stored and downloaded.
   Precision precision_of(const FieldInfo& values) const {
     return (values.traits & field::narrowed) != 0 ? precision_ : Precision::full_double;
   }
+  // The two halves of a download.
   void put_in_host_order(Stream& stream, const FieldInfo& vectors);
   void copy_to_staging(Stream& stream, const FieldInfo& vectors, int begin, int end);
-  // The host's image flags, which are in staged().
+  // Uploads the image flags that the host has put in staged().
   void upload_images(Stream& stream);
-  // Goes with a download of the positions. The result is in staged(). Blocks.
+  // Downloads the wraps into staged() and clears them. Call it with each position download. Blocks.
   const Vec3i* take_unreported_wraps(Stream& stream);
 
   Mirrored<Box>& box() { return box_; }
-  // Counters that change with: load(); update_properties(); the set of owned and remote atoms.
+  // These change with each load(), each update_properties() and each resize(), respectively.
   int loads() const { return loads_; }
   int edits() const { return edits_; }
   int membership() const { return membership_; }
@@ -172,11 +171,11 @@ class AtomStore {
   int with_remotes() const { return count_ + remotes_; }
   int special_count() const { return special_count_; }
 
-  // These three are of all ranks. A weighted pair is a special one, neither plain nor excluded.
+  // These three cover all ranks. A weighted pair is a special pair that is not excluded.
   double global_count() const { return global_count_; }
   bool has_weighted_pairs() const { return has_weighted_pairs_; }
   double largest_charge() const { return largest_charge_; }
-  // For as long as a kernel has changed the charges.
+  // Lets compute fep override the value while it has perturbed the charges on the device.
   void swap_largest_charge(double& other) { std::swap(largest_charge_, other); }
   // The box as the host last saw it.
   const Box& host_box() const { return box_.host(); }
@@ -185,7 +184,7 @@ class AtomStore {
   Vec4<Real>* force() const {
     return static_cast<Vec4<Real>*>(values_of(field::force));
   }
-  // An item for each owned atom, which transfers and rebuilds use in turn.
+  // Scratch space with an item for each owned atom, shared by transfers and rebuilds.
   Vec3d* scratch() const { return vector_scratch_.data(); }
   AtomProperties* property_scratch() const { return property_scratch_.data(); }
 

@@ -33,6 +33,7 @@ struct Triangular {
   }
 };
 
+// The simulation box, orthogonal or triclinic: LAMMPS's boxlo, h and h_inv.
 struct Box {
   Vec3d lo;
   Triangular cell;

@@ -1,5 +1,3 @@
-// How far a box may change in one run before the run counts as unstable. Without such limits, the
-// ghosts, lists and meshes of a runaway box would fill the GPU, and take minutes to do so.
 #pragma once
 
 #include <cmath>
@@ -8,6 +6,8 @@
 
 namespace tessera {
 
+// How far the box may change in one run before Slots reports the run as unstable. Without limits,
+// the ghosts, lists and meshes of a runaway box would fill the GPU, and take minutes to do so.
 class BoxLimits {
  public:
   BoxLimits() = default;
@@ -17,7 +17,7 @@ class BoxLimits {
     most_boxes_per_length_ = at_start.fractional_margin(max_shrinkage);
   }
 
-  // Also if any part of it is not a number.
+  // Also true if the box contains a NaN.
   TESSERA_HOST_DEVICE bool has_blown_up(const Box& box) const {
     const Vec3d size = box.bounding_size();
     return !(size.x < longest_edge_ && size.y < longest_edge_ && size.z < longest_edge_ &&

@@ -1,11 +1,10 @@
-// How a box changes, and takes atoms along.
 #pragma once
 
 #include "lib/atoms/system.h"
 
 namespace tessera {
 
-// Carries a point of one box to the same fractional place in another.
+// Maps a point in one box to the same fractional coordinates in another.
 struct BoxMap {
   Vec3d from, to;
   Triangular stretch;
@@ -15,14 +14,14 @@ struct BoxMap {
   }
 };
 
-// Gives the box this shape.
+// Changes the box, and returns the map from the old box to the new.
 TESSERA_HOST_DEVICE BoxMap reshape(Box& box, Vec3d lo, const Triangular& cell) {
   const BoxMap map{box.lo, lo, cell * box.inverse_cell};
   box = Box::make(lo, cell, box.periodic, box.dimension);
   return map;
 }
 
-// The atoms that follow the box. Group 0 has none.
+// Moves the atoms of a group along with the box. A `group` of 0 moves none.
 struct Remap {
   int group;
   const BoxMap* map;
@@ -35,7 +34,7 @@ struct Remap {
 
 void remap_atoms(Stream& stream, const System& system, const Remap& remap);
 
-// The streaming of a box that is being deformed: LAMMPS's h_rate and h_ratelo.
+// The streaming velocity in a box that is being deformed: LAMMPS's h_rate and h_ratelo.
 struct Flow {
   Triangular cell_rate;
   Vec3d lo_rate;

@@ -4,7 +4,6 @@
 #include "lib/runtime/kernel.h"
 
 namespace tessera {
-
 namespace {
 
 struct MoveStayers {

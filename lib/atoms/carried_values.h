@@ -8,8 +8,8 @@
 
 namespace tessera {
 
-// A few numbers for each owned atom, in host order, that LAMMPS keeps and a step only reads. They
-// follow the atoms from rank to rank.
+// A device copy of a few doubles for each owned atom, in host order, that LAMMPS keeps and a step
+// only reads. A fix or force term owns one, and calls follow() to keep up with migration.
 class CarriedValues {
  public:
   // Fills in the values of one atom, given its host index.
@@ -19,8 +19,8 @@ class CarriedValues {
 
   // Reads all atoms. Blocks.
   void load(const Reader& read);
-  // Reads only the atoms that are new in the store, and returns whether the store has changed.
-  // Blocks if it has.
+  // Catches up with the store, and returns whether its atoms had changed; only then does it block.
+  // After a single migration it reads just the arrivals.
   bool follow(const Reader& read);
 
   const double* data() const { return values_.data(); }

@@ -1,8 +1,3 @@
-// Space is cut into columns about one cluster wide, and each column into thin cells. Atoms are
-// sorted along their column, so any stretch of a column is one run of consecutive atoms.
-//
-// Grid vectors are in grid axes: x runs along a column, y and z pick the column. The outermost
-// cells reach to infinity, so every position has a cell.
 #pragma once
 
 #include <cstdint>
@@ -13,12 +8,12 @@ namespace tessera {
 
 inline constexpr int cluster_size = 8;
 
-// Chosen on the host; it need not follow a changing box closely.
+// The cell counts of a CellGrid. The host chooses them, and need not follow a changing box closely.
 struct GridShape {
   Vec3i axes;  // the Cartesian axis of each grid axis
   Vec3i box_cells;
   Vec3i halo_cells;  // on each side
-  int fine_bits;     // order atoms inside a cell
+  int fine_bits;     // the low bits of a key, which order the atoms inside a cell
 
   // `density` is that of the occupied parts of the box.
   static GridShape choose(const Box& box, int atoms, double density, double halo_width);
@@ -37,7 +32,11 @@ struct GridShape {
   }
 };
 
-// A shape laid over the box of one rebuild.
+// The cells that atoms are sorted by, laid over the box at a rebuild. Space is cut into columns
+// about one cluster wide and each column into thin cells, so any stretch of a column is one run of
+// consecutive atoms. The outermost cells reach to infinity, so every position has a cell.
+//
+// Vectors are in grid axes: x runs along a column, y and z pick the column.
 struct CellGrid {
   GridShape shape;
   Vec3d origin;

@@ -1,4 +1,5 @@
-// One thread drops one atom into a hashed table of cubes, and counts who was there before it.
+// One thread counts one atom into a hash table of cubes. The counts that the threads find there add
+// up to the number of pairs that share a cube.
 #include "lib/atoms/density.h"
 
 #include "lib/runtime/kernel.h"

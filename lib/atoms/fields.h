@@ -40,10 +40,10 @@ struct AtomField : FieldInfo {
 namespace field {
 
 // Without either of the first two, a field stays in the host's order.
-inline constexpr unsigned spatial = 1;           // is in the store's order, until the next sort
-inline constexpr unsigned sorted = 2 | spatial;  // and a sort carries its values along
+inline constexpr unsigned spatial = 1;           // in store order; a sort invalidates it
+inline constexpr unsigned sorted = 2 | spatial;  // in store order; a sort reorders it
 inline constexpr unsigned halo = 4;              // remote atoms get it at each rebuild
-inline constexpr unsigned migrated = 8;          // otherwise it is zero on an atom's new rank
+inline constexpr unsigned migrated = 8;          // follows an atom to its new rank, or is zeroed
 inline constexpr unsigned narrowed = 16;         // holds floats in mixed precision
 inline constexpr unsigned everywhere = sorted | halo | migrated;
 
@@ -67,6 +67,7 @@ inline constexpr AtomField<Vec3d> shape{15, "orientations", migrated};
 
 }  // namespace field
 
+// A set of per-atom fields, as a bit mask. It names what to keep, transfer or migrate.
 class FieldSet {
  public:
   constexpr FieldSet(std::initializer_list<FieldInfo> fields = {}) {

@@ -1,12 +1,10 @@
-// Finds who needs which atoms. One thread takes one atom, and offers it to each peer in turn.
-
+// Finds the atoms that other ranks need. One thread takes one atom, and tests it against each peer.
 #include "lib/atoms/halo.h"
 
 #include "lib/atoms/route_kernels.h"
 #include "lib/atoms/wrap.h"
 
 namespace tessera {
-
 namespace {
 
 // A sender looks a little farther than the receiver, whatever the rounding.
@@ -29,7 +27,7 @@ struct WrapAndBound {
     Vec3d position = atoms.position[atom];
     Vec3d at = atoms.box->fractional(position);
     if (!check_in_reach(atoms, ranges, atom, at, interrupt)) return;
-    // The host wraps the atoms. Only one that is whole boxes away must not wait for that.
+    // The host wraps atoms as they migrate. Only one that is whole boxes away cannot wait for that.
     const Vec3i far = (at - subdomain.centre()).as<int>() * atoms.box->periodic;
     wrap(atoms, atom, far, position);
     at -= far.as<double>();
@@ -40,7 +38,7 @@ struct WrapAndBound {
   }
 };
 
-// The last shift that brings the point near the region, if any does.
+// Whether any image of `at` is within `margin` of the region. Also gives the highest such shift.
 TESSERA_HOST_DEVICE bool comes_near(const Box& box, const Region& region, Vec3d margin, Vec3d at,
                                     Vec3i& last_shift) {
   for (int axis = 0; axis < box.dimension; ++axis) {

@@ -1,9 +1,3 @@
-// The atoms that this rank needs from the others. Each comes once, as a remote atom in the store,
-// and gets its periodic images like any owned atom.
-//
-// The halo is built around where each rank's atoms are. So it assumes nothing of the decomposition,
-// nor that an atom is inside its owner's subdomain.
-
 #pragma once
 
 #include <vector>
@@ -16,23 +10,26 @@
 
 namespace tessera {
 
-// What a remote atom is needed for. Only remote atoms that a rebuild has marked travel on each
-// step.
+// What a remote atom is needed for. A rebuild sets these bits; only marked atoms travel on a step.
 namespace remote_use {
 inline constexpr unsigned pairs = 1;
 inline constexpr unsigned bonded = 2;
 inline constexpr unsigned constraints = 4;
 }  // namespace remote_use
 
+// Fetches the atoms that this rank needs from other ranks, and owns the routes on which
+// ForcePipeline sends positions out and forces back. Each atom comes once, as a remote atom in the
+// store, and gets periodic images like an owned atom. Peers are found from where the atoms are, so
+// any decomposition works, and an atom may lie outside its owner's subdomain.
 class Halo {
  public:
   struct Home {
     Region subdomain;
-    // How far from it a bonded partner may be; 0 if the atoms have none.
+    // How far outside the subdomain a bonded partner may be; 0 if the atoms have none.
     double bonded_reach = 0;
   };
 
-  // One of each for a remote atom.
+  // Arrays with an entry for each remote atom.
   struct View {
     const Vec3i* side;  // see remote_in_half_shell()
     unsigned* uses;
@@ -51,7 +48,7 @@ class Halo {
   void set_home(const Home& home) { home_ = home; }
   const Home& home() const { return home_; }
 
-  // Each rank's subdomain, grown to hold its atoms at the rebuild.
+  // A rank's subdomain, and in `occupied` the same grown to hold its atoms at the rebuild.
   struct Claim {
     Region subdomain;
     Region occupied;
@@ -73,8 +70,8 @@ class Halo {
   // Passes on any change of charges, masses or groups. Blocks if there was one.
   void update_properties(Stream& stream);
 
-  // The remote atoms in use; those that forces act on; and those in a constraint with an owned
-  // atom.
+  // These carry, in turn: all marked remote atoms, those that receive forces, and those that share
+  // a constraint with an owned atom.
   Route& position_route() { return positions_; }
   Route& force_route() { return forces_; }
   Route& constraint_route() { return constraints_; }

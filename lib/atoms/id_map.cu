@@ -1,11 +1,9 @@
-// One thread enters one atom.
-
+// One thread inserts one atom.
 #include "lib/atoms/id_map.h"
 
 #include "lib/runtime/kernel.h"
 
 namespace tessera {
-
 namespace {
 
 struct EnterAtoms {
@@ -14,8 +12,8 @@ struct EnterAtoms {
 
   TESSERA_DEVICE void operator()(int host) const {
     const int id = atoms.id[atoms.store_index[host]];
-    for (std::uint32_t slot = id;; slot += IdMap::View::stride(id)) {
-      IdMap::Entry& entry = id_map.entries[slot & id_map.mask];
+    for (std::uint32_t probe = id;; probe += IdMap::View::stride(id)) {
+      IdMap::Entry& entry = id_map.entries[probe & id_map.mask];
       if (atomic_compare_exchange(&entry.id, 0, id) != 0) continue;
       entry.host = host;
       return;
@@ -28,10 +26,10 @@ struct EnterAtoms {
 void IdMap::update(Stream& stream, const AtomStore& atoms) {
   if (membership_ == atoms.membership()) return;
   const std::int64_t count = atoms.with_remotes();
-  const std::size_t slots = std::size_t{1} << bits_for(count + count / 2 + 1);
-  entries_.reserve(slots);
-  mask_ = static_cast<std::uint32_t>(slots - 1);
-  entries_.zero(stream, slots);
+  const std::size_t size = std::size_t{1} << bits_for(count + count / 2 + 1);
+  entries_.reserve(size);
+  mask_ = static_cast<std::uint32_t>(size - 1);
+  entries_.zero(stream, size);
   for_each(stream, atoms.with_remotes(), EnterAtoms{atoms.view(), view()});
   membership_ = atoms.membership();
 }

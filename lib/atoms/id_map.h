@@ -6,7 +6,8 @@
 
 namespace tessera {
 
-// A hash table from atom ID to host index, for owned atoms and remote atoms.
+// The device's counterpart of Atom::map(): a hash table from atom ID to host index, for owned and
+// remote atoms. Code that looks up bonded partners calls update() before it rebuilds.
 class IdMap {
  public:
   static constexpr int absent = -1;
@@ -26,8 +27,8 @@ class IdMap {
     }
 
     TESSERA_HOST_DEVICE int find(int id) const {
-      for (std::uint32_t slot = id;; slot += stride(id)) {
-        const Entry entry = entries[slot & mask];
+      for (std::uint32_t probe = id;; probe += stride(id)) {
+        const Entry entry = entries[probe & mask];
         if (entry.id == 0) return absent;
         if (entry.id == id) return entry.host;
       }

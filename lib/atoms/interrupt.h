@@ -2,7 +2,7 @@
 
 namespace tessera {
 
-// Later causes outrank earlier ones. A rebuild cures the first four; the rest end the run.
+// Later causes outrank earlier ones. Up to host_rebuild the run recovers; the rest end it.
 enum class InterruptCause : int {
   none,
   stale_lists,
@@ -27,7 +27,8 @@ enum class InterruptCause : int {
   zero_temperature,
 };
 
-// Raised by a kernel to turn every kernel queued behind it into a no-op, until the host looks.
+// A flag that a kernel raises to turn all kernels queued behind it into no-ops, until the host has
+// dealt with the cause.
 struct Interrupt {
   int cause;
   int atom_id;

@@ -1,20 +1,17 @@
-// One thread takes one atom.
-
+// The kernels that remove and add atoms. One thread takes one atom.
 #include "lib/atoms/migration.h"
 
 #include <algorithm>
 #include <functional>
 #include <numeric>
-#include <tuple>
 
 #include "lib/atoms/wrap.h"
 
 namespace tessera {
-
 namespace {
 
-// The host decides for these, with the arithmetic by which LAMMPS tells whose atom is whose.
-constexpr double face_width = 1e-9;
+// An atom this close to a face goes to the host, which picks its owner with LAMMPS's arithmetic.
+constexpr double face_tolerance = 1e-9;
 
 struct FindLeavers {
   static constexpr int block_size = 128;
@@ -33,7 +30,7 @@ struct FindLeavers {
     if (!check_in_reach(atoms, ranges, atom, at, interrupt)) return false;
     for (int axis = 0; axis < 3; ++axis) {
       const bool inside = max(subdomain.lo[axis] - at[axis], at[axis] - subdomain.hi[axis]) <
-                          slack[axis] - face_width;
+                          slack[axis] - face_tolerance;
       if (!inside && (atoms.box->periodic[axis] != 0 || !subdomain.spans(axis))) return true;
     }
     return false;
@@ -50,7 +47,7 @@ struct FindLeavers {
   }
 };
 
-struct KeepNumbers {
+struct NumberInOrder {
   int* renumbering;
 
   TESSERA_DEVICE void operator()(int host) const { renumbering[host] = host; }
@@ -153,9 +150,10 @@ void Migration::close_holes(Stream& stream, const int* holes, Order order) {
   const auto filled = static_cast<int>(moves.size());
   for (int k = 0; of_host && k < leavers_; ++k) moves.push_back({holes[k], gone});
   const auto count = static_cast<int>(moves.size());
-  std::vector<int> indices(2 * moves.size());
-  for (int k = 0; k < count; ++k)
-    std::tie(indices[k], indices[count + k]) = std::pair(moves[k].from, moves[k].to);
+  std::vector<int> indices;
+  indices.reserve(2 * moves.size());
+  for (const Move& move : moves) indices.push_back(move.from);
+  for (const Move& move : moves) indices.push_back(move.to);
   moves_.upload(stream, indices);
 
   const int* from = moves_.data();
@@ -188,7 +186,7 @@ void Migration::apply(Stream& stream, const std::vector<std::uint32_t>& arrivals
   ++count_;
   stayers_ = atoms_.count() - leavers_;
   renumbering_.reserve(atoms_.count());
-  for_each(stream, atoms_.count(), KeepNumbers{renumbering_.data()});
+  for_each(stream, atoms_.count(), NumberInOrder{renumbering_.data()});
   close_holes(stream, leaving_hosts_.data(), Order::host);
   close_holes(stream, leaving_atoms_.data(), Order::store);
 

@@ -20,29 +20,29 @@ struct Move {
   int to;
 };
 
-// What it comes to if, from the highest hole down, the last of `count` items moves into each.
+// The net moves when each hole, from the highest down, is filled with the last of `count` items.
 std::vector<Move> fill_holes(std::vector<int> holes, int count);
 
-// Takes the atoms that have left this rank's subdomain out of the store, and puts in those that
-// have entered it. The host carries their records between ranks.
+// The device's half of Comm::exchange(): removes from the store the atoms that have left the
+// subdomain, and adds those that have entered it. The host carries their records between ranks.
 class Migration {
  public:
   static constexpr int gone = -1;
 
   Migration(Device& device, AtomStore& atoms);
 
-  // They are the atoms more than `slack` outside, less round-off, and include those that only need
-  // wrapping. Blocks.
+  // Finds the atoms more than `slack` (less round-off) outside the subdomain, including those that
+  // only need wrapping. Blocks.
   Leavers find_leavers(Stream& stream, const Region& subdomain, double slack, const Ranges& ranges,
                        Interrupt* interrupt);
 
-  // Replaces the last leavers with the records of the arrivals, whose `specials` these are. Host
-  // indices change as in fill_holes(), and the arrivals come last. A rebuild must follow. Blocks.
+  // Removes the atoms that find_leavers() last found, and appends the arrivals with their
+  // `specials`. Host indices change as in fill_holes(). A rebuild must follow. Blocks.
   void apply(Stream& stream, const std::vector<std::uint32_t>& arrivals,
              const SpecialLists& specials);
 
-  int count() const { return count_; }
-  // Of the last one: how many atoms stayed, and the new host index of each old one, or `gone`.
+  int count() const { return count_; }  // of migrations so far
+  // Of the last migration: how many atoms stayed, and each old atom's new host index or `gone`.
   int stayers() const { return stayers_; }
   const int* renumbering() const { return renumbering_.data(); }
 

@@ -5,7 +5,7 @@
 
 namespace tessera {
 
-// What the kernels of fixes work on.
+// The atoms as a fix's kernel sees them: the store's arrays, and the forces in their precision.
 template <class Real>
 struct MovingAtoms : AtomStore::View {
   Vec4<Real>* force;

@@ -1,4 +1,3 @@
-// Brings what the pair kernels read of a slot up to date, for kernels with one thread a slot.
 #pragma once
 
 #include "lib/atoms/pair_atoms.h"
@@ -6,6 +5,8 @@
 
 namespace tessera {
 
+// Device code that updates a slot's entry in PairAtoms and measures its displacement, one thread a
+// slot. PairAtoms::refresh() and the fused kick share it.
 template <class Real>
 class PairAtomWriter {
  public:
@@ -27,13 +28,13 @@ class PairAtomWriter {
     }
   }
 
-  // What the box's own motion explains is left out: it is bounded by the strain, for all images.
+  // The displacement less the box's affine motion, which the strain bounds for all images at once.
   TESSERA_DEVICE float own_motion(Vec3d position, Vec3d reference) const {
     const Vec3d carried = (box_.lo - state_.box.lo) + strain_ * (reference - state_.box.lo);
     return std::sqrt(norm_sq((position - reference - carried).as<float>()));
   }
 
-  // Also clears its force and torque. Returns how far it has moved.
+  // Also clears the atom's force and torque. Returns its displacement.
   TESSERA_DEVICE float store_owned(int atom, Vec3d position, Vec3d reference) const {
     const float moved = own_motion(position, reference);
     store(atom, atom, position);
@@ -43,7 +44,7 @@ class PairAtomWriter {
     return moved;
   }
 
-  // All lanes call it. Returns the largest of the warp.
+  // Records and returns the warp's largest displacement. All lanes must call it.
   TESSERA_DEVICE float note_motion(Thread thread, float moved) const {
     // As integers, non-negative floats keep their order and a NaN is the largest.
     const int largest = warp_max(thread, bit_cast<int>(moved) & 0x7fffffff);
@@ -53,7 +54,7 @@ class PairAtomWriter {
     return bit_cast<float>(largest);
   }
 
-  // For the first lane of each warp with owned atoms.
+  // Whether the lists are still valid. The first lane of each warp with owned atoms calls it.
   TESSERA_DEVICE bool lists_hold(int slot, float largest_motion) const {
     const Triangular& e = strain_;
     const double shear = std::fabs(e.xy) + std::fabs(e.xz) + std::fabs(e.yz);

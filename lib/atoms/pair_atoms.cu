@@ -32,7 +32,7 @@ struct RefreshPairAtoms {
 
     moved = writer.note_motion(thread, moved);
     if (thread.lane() != 0) return;
-    // Whether a remote atom has gone too far is for its owner to say.
+    // A remote atom's displacement is checked by the rank that owns it.
     const bool stale = first_slot > 0 ? slot == first_slot && slots.state->found_stale != 0
                                       : !writer.lists_hold(slot, moved);
     if (stale) raise_interrupt(interrupt, InterruptCause::stale_lists);

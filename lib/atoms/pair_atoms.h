@@ -1,4 +1,3 @@
-// What a pair kernel reads of each slot, refreshed on every step.
 #pragma once
 
 #include <cstdint>
@@ -38,12 +37,11 @@ struct alignas(16) PairAtom<double> {
   }
 };
 
-// With `on`, a refresh interrupts once the lists may miss a pair; with `off`, only when they
-// become unusable.
+// When a refresh interrupts: `on`, once the lists may miss a pair; `off`, once they are unusable.
 enum class SkinTest { off, on };
 
-// The coordinates and charges of all slots in the form that pair kernels read fastest. They are
-// refreshed from the store before every evaluation, which is also when displacements are checked.
+// Owns the coordinates and charges of all slots in the form that pair kernels read fastest. They
+// are refreshed from the store before every evaluation, which also checks the displacements.
 class PairAtoms {
  public:
   template <class Real>

@@ -6,10 +6,10 @@
 
 namespace tessera {
 
-// The rest of the calling kernel may or may not run.
+// Threads of the calling kernel that have not started yet may or may not run.
 TESSERA_DEVICE void raise_interrupt(Interrupt* interrupt, InterruptCause cause, int atom_id = 0) {
-  const int rank = static_cast<int>(cause);
-  if (atomic_max(&interrupt->cause, rank) < rank) interrupt->atom_id = atom_id;
+  const int severity = static_cast<int>(cause);
+  if (atomic_max(&interrupt->cause, severity) < severity) interrupt->atom_id = atom_id;
 }
 
 TESSERA_DEVICE void post_warning(StepLog* step_log, KernelWarning::Kind kind, int atom_id,

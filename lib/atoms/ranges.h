@@ -8,6 +8,7 @@ namespace tessera {
 // that a list with each pair once needs.
 enum class Shell { none, half, full };
 
+// The largest force cutoff and the skin, which set how far ghosts and neighbour lists reach.
 struct Ranges {
   double cutoff = 0;
   double skin = 0;

@@ -4,7 +4,7 @@
 
 namespace tessera {
 
-// A block of the box in fractional coordinates. It may reach outside.
+// A block in fractional coordinates, such as a subdomain. It may extend beyond the box.
 struct Region {
   Vec3d lo{0, 0, 0};
   Vec3d hi{1, 1, 1};
@@ -12,7 +12,7 @@ struct Region {
   TESSERA_HOST_DEVICE Vec3d centre() const { return (lo + hi) * 0.5; }
   TESSERA_HOST_DEVICE bool spans(int axis) const { return lo[axis] <= 0 && hi[axis] >= 1; }
 
-  // As a box of its own, which is periodic only along the axes that it spans.
+  // The region as a box of its own, periodic only along the axes that it spans.
   TESSERA_HOST_DEVICE Box within(const Box& box) const {
     const Vec3d size = hi - lo;
     const Vec3i spanned{int{spans(0)}, int{spans(1)}, int{spans(2)}};
@@ -21,8 +21,7 @@ struct Region {
   }
 };
 
-// The shifts, in box lengths, that bring a point within `margin` of a region along the periodic
-// axes.
+// The periodic shifts, in box lengths, that bring a point within `margin` of a region.
 struct ImageRange {
   Vec3i first{};
   Vec3i last{};
@@ -45,8 +44,8 @@ TESSERA_HOST_DEVICE bool points_up(Vec3i direction) {
   return (direction.z != 0 ? direction.z : (direction.y != 0 ? direction.y : direction.x)) > 0;
 }
 
-// Whether the pairs with an image of another rank's atom are this rank's to compute. `side` is -1,
-// 0 or 1 for each axis: where that rank lies. Its own view has both arguments negated.
+// Whether this rank computes the pairs with an image of a remote atom. `side` is the direction of
+// its owner: -1, 0 or 1 on each axis. The owner sees both arguments negated, so exactly one does.
 TESSERA_HOST_DEVICE bool remote_in_half_shell(Vec3i side, Vec3i shift) {
   return points_up(shift * 2 + side);
 }

@@ -36,7 +36,7 @@ struct alignas(16) Quaternion {
   }
 };
 
-// What an ellipsoid has besides a point's state. A point particle among ellipsoids has no shape.
+// The rotational state of one ellipsoid. A point particle among ellipsoids has a zero shape.
 struct Rotor {
   Quaternion orientation;
   Vec3d angular_momentum;
@@ -48,7 +48,7 @@ struct Rotor {
     return Vec3d{sq.y + sq.z, sq.x + sq.z, sq.x + sq.y} * (0.2 * mass);
   }
 
-  // About its own axes, if these were the ones given.
+  // The angular velocity in the body frame, for a particle oriented along `axes`.
   TESSERA_HOST_DEVICE Vec3d body_spin(const Frame<double>& axes, Vec3d inertia) const {
     const Vec3d momentum = axes.to_body(angular_momentum);
     const auto over = [](double value, double moment) { return moment > 0 ? value / moment : 0; };
@@ -56,7 +56,7 @@ struct Rotor {
   }
 };
 
-// An array for each part, since most kernels touch only one or two.
+// All atoms' rotors, with an array for each member, since most kernels touch only one or two.
 struct Rotors {
   Quaternion* orientation;
   Vec3d* angular_momentum;

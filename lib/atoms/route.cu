@@ -1,15 +1,13 @@
 // Both ends of a route keep the same entries in the same order, by a stable sort on one bit. One
 // thread takes one entry or one peer.
-
 #include "lib/atoms/route.h"
 
 #include "lib/runtime/kernel.h"
 
 namespace tessera {
-
 namespace {
 
-// The owned entries, and then the remote atoms'.
+// Entries are numbered through the owned list and then the remote list. Kept ones sort first.
 struct KeyByMark {
   Route::Marks marks;
   int owned_count;
@@ -25,6 +23,7 @@ struct KeyByMark {
   }
 };
 
+// Replaces each bound by the number of kept entries below it.
 struct CountKeptBefore {
   const std::uint32_t* keys;
   const int* entries;
@@ -73,30 +72,24 @@ void Route::select(Stream& stream, const Route& whole, Marks marks, unsigned bit
   if (bits == 0 || entries == 0) return plan({});
 
   Shares kept = whole.shares_;
-  bounds_.reserve(2 * kept.size() + 1);
-  int bounds = 1;
+  // The length of each peer's part, in the order of the entries.
+  std::vector<int*> lengths;
+  lengths.reserve(2 * kept.size());
+  for (Share& share : kept) lengths.push_back(&share.sent);
+  for (Share& share : kept) lengths.push_back(&share.received);
+  const auto parts = static_cast<int>(lengths.size());
+  bounds_.reserve(parts + 1);
   bounds_[0] = 0;
-  for (const auto count : {&Share::sent, &Share::received}) {
-    for (const Share& share : kept) {
-      bounds_[bounds] = bounds_[bounds - 1] + share.*count;
-      ++bounds;
-    }
-  }
+  for (int k = 0; k < parts; ++k) bounds_[k + 1] = bounds_[k] + *lengths[k];
   sorter.reserve(stream, entries);
   for_each(stream, entries,
            KeyByMark{marks, whole.owned_count_, bits, sorter.keys(), sorter.values()});
   sorter.sort(stream, 1);
-  for_each(stream, bounds,
+  for_each(stream, parts + 1,
            CountKeptBefore{sorter.sorted_keys(), sorter.sorted_values(), entries, bounds_.data()});
   stream.synchronize();
 
-  const int* bound = bounds_.data();
-  for (const auto count : {&Share::sent, &Share::received}) {
-    for (Share& share : kept) {
-      share.*count = bound[1] - bound[0];
-      ++bound;
-    }
-  }
+  for (int k = 0; k < parts; ++k) *lengths[k] = bounds_[k + 1] - bounds_[k];
   plan(kept);
   const int* sorted = sorter.sorted_values();
   for_each(stream, owned_count_, GatherKept{sorted, 0, whole.owned(), owned()});

@@ -1,21 +1,19 @@
 #pragma once
 
-#include <vector>
-
 #include "lib/ranks/transfer.h"
 #include "lib/runtime/sort.h"
 
 namespace tessera {
 
-// Which owned atoms go to which rank, and which remote atoms come from it. Any per-atom value can
-// travel on it either way: see route_kernels.h.
+// Like LAMMPS's send and receive lists: which owned atoms go to each rank, and which remote atoms
+// come from it. Halo owns the routes. route_kernels.h sends any per-atom value either way.
 class Route {
  public:
   enum class Direction { to_remotes, to_owners };
 
   Route(Device& device, Communicator& ranks);
 
-  // Every remote atom, in the order of its arrival. The caller then fills the two lists.
+  // Sizes the two lists, owned() and remotes(), which the caller then fills peer by peer.
   void plan(const Shares& shares);
   int* owned() const { return owned_.data(); }
   int* remotes() const { return remotes_.data(); }
@@ -23,7 +21,7 @@ class Route {
   int remote_count() const { return remote_count_; }
   const Shares& shares() const { return shares_; }
 
-  // A bit set for each entry of a route's two lists.
+  // The remote_use bits of each entry in a route's two lists.
   struct Marks {
     const unsigned* of_owned;
     const unsigned* of_remotes;

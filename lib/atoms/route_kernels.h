@@ -4,9 +4,7 @@
 //   Value read(int host) const;
 //   void write(int host, const Value&) const;
 //
-// An atom may be the remote atom of several ranks, so on the way to the owners write() adds
-// atomically.
-
+// Several ranks may hold copies of one atom, so on the way to the owners write() adds atomically.
 #pragma once
 
 #include "lib/atoms/route.h"
@@ -53,7 +51,7 @@ void Route::receive(Stream& stream, Direction direction, const Field& field) {
            UnpackRoute<Field>{field, out ? remotes() : owned(), values});
 }
 
-// Per-atom sums, of any struct of doubles.
+// The field that adds per-atom sums, of any struct of doubles, to those on the owning rank.
 template <class Sums>
 struct TallyField {
   using Value = Words<double, sizeof(Sums) / sizeof(double)>;
@@ -71,7 +69,7 @@ struct TallyField {
   }
 };
 
-// Blocks, unless the route is empty as it is on one rank.
+// Posts and receives a field. Blocks, unless the route is empty, as it is on one rank.
 template <class Field>
 void travel(Stream& stream, Route& route, Route::Direction direction, const Field& field) {
   if (route.shares().empty()) return;

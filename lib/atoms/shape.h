@@ -1,11 +1,11 @@
-// The simple regions of LAMMPS, at rest.
 #pragma once
 
 #include "lib/atoms/box.h"
 
 namespace tessera {
 
-// A value-initialized shape holds all of space.
+// A static LAMMPS region of a simple style, for the kernels of walls and of fixes with a `region`
+// keyword. A value-initialized shape holds all of space.
 struct Shape {
   enum class Kind : int { everywhere, block, prism, sphere, cylinder, half_space };
 
@@ -86,7 +86,7 @@ struct Shape {
     return {dot(hi - point, inward), -inward};
   }
 
-  // With the nearest point of the solid.
+  // The contact with the nearest point of the solid.
   TESSERA_HOST_DEVICE Contact from_outside(Vec3d point) const {
     if (kind == Kind::half_space) return {dot(centre - point, normal), -normal};
     Vec3d gap = point - max(lo, min(point, hi));

@@ -11,9 +11,9 @@ namespace {
 
 constexpr double ghost_headroom = 1.15;
 
-// An entry is an owned atom or, behind those, a ghost in the order of their finding.
+// The input of the sort. Its entries are the owned atoms, then the ghosts in the order found.
 struct Unsorted {
-  KeyAnd* ranks;  // of each entry, among those that were counted into its cell
+  KeyValue* cell_places;  // each entry's key, and its place in the count of its cell
   int* cell_counts;
   Ghost* ghosts;
   int ghost_capacity;
@@ -62,7 +62,7 @@ struct WrapAndFindGhosts {
   TESSERA_DEVICE bool wrap_into_box(int atom, Vec3d& position) const {
     const Vec3d at = atoms.box->fractional(position);
     if (!check_in_reach(atoms, ranges, atom, at, interrupt)) return false;
-    // LAMMPS has an atom on a face inside, whichever way a tilted box's round-off puts it here.
+    // LAMMPS counts an atom on a face as inside, whatever the round-off of a tilted box says here.
     const auto crossed = [](double fraction) {
       return std::fabs(fraction - 0.5) <= 0.5 + 1e-14 ? 0 : std::floor(fraction);
     };
@@ -73,7 +73,7 @@ struct WrapAndFindGhosts {
 
   TESSERA_DEVICE void count_in(int entry, std::uint32_t key) const {
     const int fine_bits = slots.state->grid.shape.fine_bits;
-    unsorted.ranks[entry] = {key, atomic_add(unsorted.cell_counts + (key >> fine_bits), 1)};
+    unsorted.cell_places[entry] = {key, atomic_add(unsorted.cell_counts + (key >> fine_bits), 1)};
   }
 
   template <class Visit>
@@ -119,7 +119,7 @@ struct WrapAndFindGhosts {
 };
 
 struct Permutation {
-  KeyAnd* binned_entries;  // cell by cell, in no order within one
+  KeyValue* binned_entries;  // cell by cell, in no order within one
   std::uint32_t* sorted_keys;
   int* sorted_entries;
   int* new_index;
@@ -132,7 +132,7 @@ struct PutInCells {
   Slots::View slots;
   int fine_bits;
   Unsorted unsorted;
-  KeyAnd* binned_entries;
+  KeyValue* binned_entries;
   Interrupt* interrupt;
 
   TESSERA_DEVICE void operator()(int entry) const {
@@ -140,8 +140,8 @@ struct PutInCells {
     if (ghosts < 0 || ghosts > unsorted.ghost_capacity) {
       if (entry == 0) raise_interrupt(interrupt, InterruptCause::overflow);
     } else if (entry < slots.owned + ghosts) {
-      const auto [key, rank] = load(unsorted.ranks + entry);
-      binned_entries[load(slots.cell_start + (key >> fine_bits)) + rank] = {key, entry};
+      const auto [key, place] = load(unsorted.cell_places + entry);
+      binned_entries[load(slots.cell_start + (key >> fine_bits)) + place] = {key, entry};
     }
   }
 };
@@ -162,7 +162,7 @@ struct OrderCells {
     const int end = min(load(cell + 1), begin + most_compared);
     int slot = begin;
     for (int k = begin; k < end; ++k) {
-      const KeyAnd other = load(permutation.binned_entries + k);
+      const KeyValue other = load(permutation.binned_entries + k);
       slot += other.key < key || (other.key == key && other.value < entry) ? 1 : 0;
     }
     permutation.sorted_keys[slot] = key;
@@ -234,7 +234,7 @@ Slots::Slots(Device& device, const Halo& halo)
       ghosts_(device, "ghosts"),
       unsorted_ghosts_(device, "ghosts"),
       cells_(device, "cells"),
-      ranks_(device, "atom sort"),
+      cell_places_(device, "atom sort"),
       binned_entries_(device, "atom sort"),
       sorted_keys_(device, "atom sort"),
       sorted_entries_(device, "atom sort"),
@@ -279,9 +279,9 @@ void Slots::reserve(Stream& stream, const AtomStore& atoms, const Ranges& ranges
   ghosts_.reserve(ghost_capacity_);
   unsorted_ghosts_.reserve(ghost_capacity_);
   cells_.reserve(2 * shape_.cell_count());
-  // Their sum also runs during an interrupt.
+  // The scan over the counts runs during an interrupt too, when no kernel has cleared them.
   stream.zero(cells_.counts(), cells_.size() * sizeof(int));
-  ranks_.reserve(capacity());
+  cell_places_.reserve(capacity());
   binned_entries_.reserve(capacity());
   sorted_keys_.reserve(capacity());
   sorted_entries_.reserve(capacity());
@@ -291,7 +291,8 @@ void Slots::reserve(Stream& stream, const AtomStore& atoms, const Ranges& ranges
 
 void Slots::rebuild(Stream& stream, const AtomStore& atoms, Interrupt* interrupt) {
   const AtomStore::View store = atoms.view();
-  const Unsorted unsorted{ranks_.data(), cells_.counts(), unsorted_ghosts_.data(), ghost_capacity_};
+  const Unsorted unsorted{cell_places_.data(), cells_.counts(), unsorted_ghosts_.data(),
+                          ghost_capacity_};
   const Permutation permutation{
       binned_entries_.data(), sorted_keys_.data(), sorted_entries_.data(),  new_index_.data(),
       new_host_index_.data(), atoms.scratch(),     atoms.property_scratch()};

@@ -1,5 +1,3 @@
-// A slot is an owned atom or a ghost: an image of an owned atom or of a remote atom. Slots [0,
-// owned) are the atom store's; the ghosts follow. Each of the two ranges is sorted by cell.
 #pragma once
 
 #include <cstdint>
@@ -15,6 +13,7 @@
 
 namespace tessera {
 
+// An image of the owned or remote atom `source`, shifted by whole box lengths.
 struct alignas(16) Ghost {
   int source;
   Vec3i shift;
@@ -25,43 +24,45 @@ struct alignas(8) SlotInfo {
   int source;  // the atom that receives this slot's force
 };
 
-struct alignas(8) KeyAnd {
+struct alignas(8) KeyValue {
   std::uint32_t key;
   int value;
 };
 
-// Written on the device by a rebuild.
+// What the device knows about the last rebuild, and about the motion since.
 struct SlotState {
   Box box;
   CellGrid grid;
   int ghosts;  // past the capacity after an overflow
-  // Since the rebuild, at any time: the largest displacement (the bits of a float).
+  // The largest displacement at any time since the rebuild, as the bits of a float.
   int largest_displacement;
   // Likewise, the most skin that check_fast_atoms() has found an atom to need.
   int largest_need;
-  // At the last refresh: 1 over the least factor by which the change of the box has scaled any
-  // distance.
+  // 1 over the least factor by which the box has scaled any distance, as of the last refresh.
   float box_shrinkage;
-  // By a kernel that must not interrupt. The refresh of the ghosts then does.
+  // Set by a kernel that must not interrupt; the refresh of the ghosts interrupts in its place.
   int found_stale;
 
   TESSERA_HOST_DEVICE double skin_lost(double reach) const {
     return (1 - 1 / box_shrinkage) * reach;
   }
-  // By two atoms that meet head on.
+  // The worst case: two atoms that move towards each other.
   double skin_used(double reach) const {
     return 2 * bit_cast<float>(largest_displacement) + skin_lost(reach);
   }
-  // Where the fast atoms are checked. Until there are any, it is only a guess.
+  // Replaces skin_used() when check_fast_atoms() runs. It is an estimate until an atom is fast.
   double skin_needed(double reach) const {
     return max<double>(bit_cast<float>(largest_displacement) + skin_lost(reach),
                        bit_cast<float>(largest_need));
   }
 };
 
-// The owned slots need nothing from other ranks; the ghosts do.
+// Splits a step on several ranks: the interior needs only owned atoms, and the rest needs ghosts.
 enum class Part { whole, interior, rest };
 
+// Creates the ghosts and sorts the atoms into cells at each rebuild, for the neighbour lists to
+// search. A slot is an owned atom or a ghost, which is an image of an owned or a remote atom. The
+// owned slots come first and match the store's order; each of the two ranges is sorted by cell.
 class Slots {
  public:
   struct View {
@@ -112,7 +113,7 @@ class Slots {
   Buffer<int> id_;
   Buffer<Ghost> ghosts_, unsorted_ghosts_;
   Buckets cells_;
-  Buffer<KeyAnd> ranks_, binned_entries_;
+  Buffer<KeyValue> cell_places_, binned_entries_;
   Buffer<std::uint32_t> sorted_keys_;
   Buffer<int> sorted_entries_, new_index_, new_host_index_;
 };

@@ -14,7 +14,7 @@ struct KernelWarning {
   double value;
 };
 
-// The device's clock, and its warnings since the host last read them.
+// The device's step number, and the warnings that kernels have posted since the host last looked.
 struct StepLog {
   static constexpr int capacity = 16;
 

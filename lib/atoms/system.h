@@ -13,9 +13,8 @@
 
 namespace tessera {
 
-// One simulation's state on the device: the GPU and its main stream, the ranks, and the atoms in
-// all their forms. Every force term and integrator is given it, and owns only what is particular to
-// it.
+// Owns one simulation's state on the device: the GPU and its main stream, the communicator, and the
+// atoms in all their forms. Every force term and integrator holds a reference to it.
 struct System {
   System(int device_index, Precision first_precision,
          const Communicator::Settings& rank_settings = {})
@@ -37,7 +36,7 @@ struct System {
     step_log.upload(stream, {});
   }
 
-  // The forces keep their bytes, not their values. The terms must size their buffers again.
+  // Invalidates the forces. The force terms must then size their buffers again.
   void set_precision(Precision wanted) {
     precision = wanted;
     atoms.grow_arrays(stream);
