@@ -5,7 +5,7 @@
 
 namespace tessera {
 
-// Adds the remote atoms' per-atom tallies to their owners'. Blocks, on all ranks together.
+// Adds the remote atoms' per-atom tallies to their owners'. Collective; blocks.
 void collect_atom_sums(Stream& stream, System& system, AtomSums* in_store_order);
 
 }  // namespace tessera

@@ -18,10 +18,11 @@ struct Outputs {
   }
 };
 
-// In a resident step the tracks run side by side, so every term adds its forces atomically.
+// The stream that a term runs on. They overlap in a resident step, so terms add forces atomically.
 enum class Track { main, mesh, bonded };
 
-// Something that adds to the forces: a pair style, a mesh solver, a set of bonded terms.
+// The interface of anything that adds to the forces: a pair style, a mesh solver, a set of bonded
+// terms. ForceSet sizes, rebuilds and computes the terms; each owns its lists and coefficients.
 class ForceTerm {
  public:
   explicit ForceTerm(System& system) : system_(system) {}
@@ -35,20 +36,19 @@ class ForceTerm {
   virtual Track track() const { return Track::main; }
   // Whether it can be computed in two parts, of which the first needs nothing from other ranks.
   virtual bool has_interior() const { return false; }
-  // Whether, on several ranks, it needs every atom within half the skin of its place at the
-  // rebuild.
+  // Whether, on several ranks, no atom may move more than half the skin between rebuilds.
   virtual bool limits_drift() const { return false; }
 
   // Whether it reads the velocities, which an offloaded evaluation otherwise leaves on the host.
   virtual bool needs_velocities() const { return false; }
-  // The part of a request that this term has anything to add to.
+  // The part of a request that this term contributes to.
   virtual Request answerable(Request request) const { return request; }
 
-  // Sizes buffers for the present atoms, and grows those that overflowed. Only this may allocate or
-  // block: the other two are captured in graphs. On several ranks there are none, and all ranks
-  // call compute() together.
+  // Sizes buffers for the present atoms, and grows those that overflowed. It may allocate and
+  // block, unlike rebuild() and compute(), which are captured in graphs. On several ranks there are
+  // no graphs, and all ranks call compute() together.
   virtual void reserve() = 0;
-  // For an evaluation in another precision than the one that the lists were built in. Blocks.
+  // Prepares for an evaluation in another precision than the lists were built in. Blocks.
   virtual void reserve_for_precision() {}
   // Rebuilds whatever depends on the order of the atoms.
   virtual void rebuild(Stream& stream) = 0;

@@ -1,5 +1,4 @@
 // One warp takes one total, and a lane one copy of each accumulator.
-
 #include "lib/force/rank_sums.h"
 
 #include <algorithm>
@@ -7,7 +6,6 @@
 #include "lib/force/add_sums.h"
 
 namespace tessera {
-
 namespace {
 
 struct SumForHost {

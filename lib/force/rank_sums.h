@@ -13,7 +13,8 @@ struct Accumulators {
   int count;
 };
 
-// Totals accumulators over all ranks, for a kernel that needs a global sum.
+// Sums accumulators over all ranks, through the host and MPI. A fix or term owns one if a kernel of
+// its own needs a global sum in the middle of a step.
 class RankSums {
  public:
   static constexpr int capacity = 3;
@@ -23,7 +24,7 @@ class RankSums {
   // totals[k] becomes the sum of parts[k], which it may overlap. Blocks. Only for several ranks.
   void total(Stream& stream, std::initializer_list<Accumulators> parts, Accumulator* totals);
 
-  // The same in place, which on one rank is nothing to do.
+  // The same in place. Does nothing on one rank.
   void total(Stream& stream, Accumulator* accumulator) {
     if (system_.ranks.several()) total(stream, {{accumulator, 1}}, accumulator);
   }

@@ -4,7 +4,7 @@
 
 namespace tessera {
 
-// What one evaluation must give besides forces.
+// What one evaluation must give besides forces, like LAMMPS's eflag and vflag.
 struct Request {
   bool virial = false;
   bool energy = false;
@@ -13,12 +13,12 @@ struct Request {
   bool centroid_virial = false;  // of bonded terms with three or four atoms
   bool discards_forces = false;  // so a term may leave them out
 
-  Request virials_only() const { return {virial, false, atom_virial}; }
+  Request virials_only() const { return {virial, /*energy=*/false, atom_virial}; }
   TESSERA_HOST_DEVICE bool per_atom() const { return atom_virial || atom_energy; }
   TESSERA_HOST_DEVICE bool any() const { return virial || energy || per_atom() || centroid_virial; }
 };
 
-inline constexpr Request all_sums{true, true};
+inline constexpr Request all_sums{/*virial=*/true, /*energy=*/true};
 
 // The kernel variants. Each computes all that the ones before it do.
 enum class TallyLevel { none, virial, energy, per_atom };
@@ -42,7 +42,8 @@ struct Sums {
   }
 };
 
-// Warps spread their atomic additions over the copies, since one address takes them in series.
+// Where kernels add up a global energy and virial. Atomics on one address run in series, so warps
+// spread theirs over several copies.
 struct Accumulator {
   static constexpr int copies = 32;
   Sums<double> copy[copies];

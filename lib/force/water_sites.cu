@@ -1,11 +1,10 @@
-// One thread takes one owned atom or remote atom.
+// One thread takes one owned or remote atom.
 #include "lib/force/water_sites.h"
 
 #include "lib/atoms/raise_interrupt.h"
 #include "lib/force/add_sums.h"
 
 namespace tessera {
-
 namespace {
 
 using Hydrogens = WaterSites::Hydrogens;

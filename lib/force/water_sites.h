@@ -1,5 +1,3 @@
-// The charge sites of four-site water. An oxygen's charge sits between its two hydrogens, which
-// have the next two IDs, and whatever acts on the charge is shared among the three atoms.
 #pragma once
 
 #include <optional>
@@ -11,13 +9,16 @@ namespace tessera {
 
 struct WaterModel {
   int oxygen, hydrogen;  // atom types, from 0
-  double alpha;          // how far the site is from the oxygen to the middle of the hydrogens
+  double alpha;          // the site's fraction of the way from the oxygen to the H-H midpoint
 
   bool operator==(const WaterModel& b) const {
     return oxygen == b.oxygen && hydrogen == b.hydrogen && alpha == b.alpha;
   }
 };
 
+// The charge sites of four-site water, for the TIP4P pair and PPPM terms. An oxygen's charge sits
+// between its two hydrogens, which have the next two IDs. This class finds the hydrogens, holds the
+// forces on the sites, and shares them among the three atoms.
 class WaterSites {
  public:
   // Indices in the store.
@@ -28,7 +29,7 @@ class WaterSites {
   };
 
   struct View {
-    Hydrogens* hydrogens;  // of each owned atom and remote atom
+    Hydrogens* hydrogens;  // of each owned or remote atom
     double alpha;
 
     // From an atom to its charge.
@@ -51,13 +52,12 @@ class WaterSites {
   const WaterModel& model() const { return model_; }
 
   void reserve();
-  // Finds the hydrogens of the owned oxygens, and of the remote atoms that a list of this reach may
-  // hold.
+  // Finds the hydrogens of owned oxygens, and of remote ones that a list of this reach may hold.
   void rebuild(Stream& stream, std::optional<double> list_reach);
 
-  // On the charge of each owned atom and remote atom. The caller clears them.
+  // The force on the charge of each owned or remote atom. The caller clears them.
   const RealBuffer<Vec4>& forces() const { return forces_; }
-  // Adds those to the atoms' forces.
+  // Adds forces() to the atoms' forces.
   void share_forces(Stream& stream) const;
   // Moves the hydrogens' share of each oxygen's tallies to them.
   void share_tallies(Stream& stream, AtomSums* sums) const;

@@ -39,7 +39,7 @@ void AtomList::reserve(double cutoff, int lanes, int entries) {
   const double reach = cutoff + system_.slots.ranges().skin;
   const double typical = min(system_.density * system_.atoms.host_box().ball_volume(reach),
                              1.0 * system_.slots.capacity());
-  // The spread of a liquid's counts, so that a lattice need not regrow as it melts.
+  // Allows for the spread of a liquid's counts, so that the list need not grow as a lattice melts.
   const double longest =
       max(typical + std::sqrt(typical), 1.0 * longest_.download(system_.stream, 2)[1]);
 

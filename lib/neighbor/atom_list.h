@@ -1,5 +1,3 @@
-// A full neighbour list for short cutoffs. Each atom has 1 to 32 lanes of a warp, and each warp a
-// block of rows with one batch of entries a lane, so that a warp reads a row in one access.
 #pragma once
 
 #include <cstdint>
@@ -22,13 +20,12 @@ struct Neighbor {
   TESSERA_HOST_DEVICE PairKind kind() const { return static_cast<PairKind>(bits >> slot_bits); }
 };
 
-// Written and read in one access. An atom's last batch is filled up with the atom itself.
+// Entries that are read or written in one access. An atom pads its last batch with its own slot.
 struct alignas(16) NeighborBatch {
   static constexpr int size = 4;
   Neighbor entry[size];
 
-  // Without the first entry. No index is needed, so a batch that is being filled stays in
-  // registers.
+  // Shifts in an entry and drops the first. With no indexing, the batch stays in registers.
   TESSERA_HOST_DEVICE NeighborBatch followed_by(Neighbor last) const {
     return {{entry[1], entry[2], entry[3], last}};
   }
@@ -40,6 +37,9 @@ struct alignas(16) RoughSlot {
   int id;
 };
 
+// A full neighbour list for short cutoffs, which a pair term owns and rebuilds. Each atom has 1 to
+// 32 lanes of a warp, and each warp a block of rows with one batch of entries a lane, so that a
+// warp reads a row in one access.
 class AtomList {
  public:
   struct View {
@@ -68,8 +68,8 @@ class AtomList {
 
   explicit AtomList(System& system);
 
-  // `lanes` is a power of two up to 32, or 0 to choose. An atom gets room for `entries` at least.
-  // Blocks.
+  // `lanes` is a power of two up to 32, or 0 to choose. Each atom gets room for at least `entries`
+  // neighbours. Blocks.
   void reserve(double cutoff, int lanes = 0, int entries = 0);
   void rebuild(Stream& stream, const Exclusions& exclusions);
 

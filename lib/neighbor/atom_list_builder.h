@@ -1,7 +1,6 @@
-// Two kernels build per-atom lists. With many atoms a thread takes one, and holds back what it
-// finds, so that all lanes of a warp store their batches of a row at once. With few, that would
-// leave most of the GPU idle, so four threads share an atom's columns and store each entry as they
-// find it.
+// Two kernels build per-atom lists. With many atoms, a thread takes one atom and buffers what it
+// finds, so that a warp stores a whole row at once. With few atoms that would leave most of the GPU
+// idle, so a team of four threads shares an atom's columns and stores each entry at once.
 #pragma once
 
 #include "lib/neighbor/near_slots.h"
@@ -45,7 +44,8 @@ struct BuildByThreads : ListBuild {
     Stretch held[room * block_size];
   };
 
-  // Plain stretches fill a thread's room from the front, and doubtful ones from the back.
+  // One thread's list in the making. Stretches of plain pairs fill its share of `held` from the
+  // front, and those that still need kind_of() from the back.
   struct Row {
     const AtomList::View& list;
     int atom;

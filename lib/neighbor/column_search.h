@@ -9,7 +9,8 @@ struct SlotRun {
   int begin, end;
 };
 
-// Finds the runs of slots that may lie within `reach` of a bounding box.
+// Device code that finds, column by column, the runs of slots that may lie within `reach` of a
+// bounding box. Every neighbour search starts with one.
 class ColumnSearch {
  public:
   // The box is `low` to `high`, relative to `anchor`.
@@ -39,7 +40,7 @@ class ColumnSearch {
     }
   };
 
-  // Those of one column.
+  // The cells within reach in column (y, z).
   TESSERA_DEVICE Cells cells(int y, int z) const {
     const float along_sq = square(reach_) - square(gap(1, y)) - square(gap(2, z));
     if (along_sq < 0) return {0, 0};

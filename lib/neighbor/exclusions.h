@@ -1,4 +1,3 @@
-// Pairs that a list leaves out whatever their distance.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +7,7 @@
 
 namespace tessera {
 
+// An exclusion by group or molecule, from `neigh_modify exclude` or `include`.
 struct GroupRule {
   enum class Kind { between_groups, same_molecule, different_molecules, outside_group };
   Kind kind;
@@ -44,6 +44,8 @@ struct ExclusionRules {
   }
 };
 
+// The device's copy of the rules for pairs that a list leaves out whatever their distance. A pair
+// term owns one, and passes it to its list builder.
 class Exclusions {
  public:
   struct View {

@@ -27,7 +27,8 @@ struct CheckFastAtoms {
   const float* displacement;
   Ranges ranges;
 
-  // How much closer than at the rebuild this lane's atoms within the cutoff are to an image.
+  // The most by which any of this lane's atoms inside the cutoff has approached an image of the
+  // fast atom since the rebuild. The image is at `now`, and was at `then`.
   TESSERA_DEVICE float closing_on(int lane, const ColumnSearch& columns, Vec3d now,
                                   Vec3d then) const {
     const float cutoff_sq = square(static_cast<float>(ranges.cutoff) * (1 + rounding));
@@ -52,8 +53,8 @@ struct CheckFastAtoms {
     return closing;
   }
 
-  // A pair is left to its faster atom, so the other is no further than that from its cell. The
-  // ghosts do not reach so far, and the atom's own images take their place.
+  // A pair is checked by its faster atom, whose displacement bounds how far the other is from its
+  // cell. The ghosts do not reach that far, so the search is around the atom's own images instead.
   TESSERA_DEVICE float skin_needed(int lane, int atom) const {
     const SlotState& state = *slots.state;
     const Box& box = *atoms.box;
@@ -105,7 +106,7 @@ struct CheckFastAtoms {
     }
     thread.sync_block();
 
-    // The second test also stops an atom that is nowhere.
+    // The second test also catches a NaN displacement.
     if (shared.count > room || !(bit_cast<float>(state.largest_displacement) <= ranges.reach())) {
       state.found_stale = 1;
       return;
@@ -121,8 +122,8 @@ struct CheckFastAtoms {
 
 }  // namespace
 
-// Tiles come with a half shell. They are pruned by displacement, so older ones cost what the rarer
-// rebuilds save.
+// Not for tile lists, which have a half shell: they are pruned by displacement, so keeping them
+// longer costs as much as the rarer rebuilds save.
 bool checking_fast_atoms_pays(const System& system) {
   if (system.choices.fast_atom_search) return *system.choices.fast_atom_search;
   return system.slots.shell() == Shell::full &&

@@ -8,7 +8,7 @@
 namespace tessera {
 namespace {
 
-// Of the list's reach: far above round-off, and far below the distance between two images.
+// A fraction of the reach: far above round-off, and far below the distance between two images.
 constexpr double match_tolerance = 1e-4;
 
 struct UnpackRows {
@@ -78,7 +78,7 @@ struct UnpackRows {
     }
     if (lane != 0) return;
     list.counts[atom] = count;
-    // An offloaded evaluation is never split, so nothing is gained by knowing better.
+    // An offloaded evaluation is never split into parts, so the flag may always be set.
     if (atom % warp_size == 0) list.near_ghosts[atom / warp_size] = 1;
   }
 };

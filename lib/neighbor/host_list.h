@@ -1,4 +1,3 @@
-// A full neighbour list that the host has built, and its unpacking into a per-atom list.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +7,8 @@
 
 namespace tessera {
 
-// The host's slots are its owned atoms, in the store's host order, and then its own ghosts.
+// A full LAMMPS neighbour list, packed for upload. Entries index `slots`, which holds LAMMPS's
+// owned atoms and then its ghosts.
 struct PackedList {
   struct alignas(32) Slot {
     Vec3d position;  // at present, however old the list is
@@ -24,6 +24,8 @@ struct PackedList {
   std::vector<Neighbor> entries;
 };
 
+// Supports `neigh no`: holds the device's copy of a list that LAMMPS has built, and unpacks it into
+// the pair term's AtomList at each rebuild.
 class HostList {
  public:
   explicit HostList(System& system);

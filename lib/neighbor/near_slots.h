@@ -1,4 +1,3 @@
-// Scans the columns around one atom, and notes one bit for each slot.
 #pragma once
 
 #include "lib/neighbor/atom_list.h"
@@ -29,6 +28,8 @@ struct SlotSearch {
   double reach;
 };
 
+// Device code that scans the columns around one atom for the per-atom list builders. It tests
+// distances in float, and reports the slots in reach as bit masks.
 template <bool specials>
 class NearSlots {
  public:
@@ -48,8 +49,9 @@ class NearSlots {
     }
   }
 
-  // Calls visit(plain, doubtful) with two stretches, of which the second needs kind_of(). Takes
-  // every `stride`th column along y and z, from these offsets. Returns whether it met ghosts.
+  // Calls visit(plain, doubtful) with two stretches: slots known to form plain pairs, and slots
+  // that need kind_of(). Takes every `stride`th column along y and z, from these offsets. Returns
+  // whether it met ghosts.
   template <class Visit>
   TESSERA_DEVICE bool scan(int stride, int y_offset, int z_offset, Visit visit) const {
     const Slots::View& slots = search_.slots;
@@ -100,7 +102,7 @@ class NearSlots {
   TESSERA_DEVICE void scan_stretch(int first, int end, Visit& visit) const {
     // Each test leaves its answer in a sign bit, which one instruction shifts in.
     unsigned near = 0;
-    unsigned strangers = ~0U;
+    unsigned not_partners = ~0U;
     int slot = first;
 #pragma unroll 1
     for (; slot < end; slot += SlotSearch::slots_at_once) {
@@ -113,13 +115,14 @@ class NearSlots {
         near = near << 1 | bit_cast<unsigned>(beyond) >> 31;
         if constexpr (specials) {
           const int outside = (other.id - least_id_) | (greatest_id_ - other.id);
-          strangers = strangers << 1 | static_cast<unsigned>(outside) >> 31;
+          not_partners = not_partners << 1 | static_cast<unsigned>(outside) >> 31;
         }
       }
     }
     near >>= slot - end;
     if (first <= atom_ && atom_ < end) near &= ~(1U << (end - 1 - atom_));
-    const unsigned plain = too_rough_ || search_.exclusions.any() ? 0 : strangers >> (slot - end);
+    const unsigned plain =
+        too_rough_ || search_.exclusions.any() ? 0 : not_partners >> (slot - end);
     visit(Stretch{end - 1, near & plain}, Stretch{end - 1, near & ~plain});
   }
 
@@ -128,7 +131,7 @@ class NearSlots {
   Vec3f position_;
   float reach_sq_;
   bool too_rough_;  // so far from the centre that each pair is checked again in double
-  // Of the special partners.
+  // The range of the special partners' IDs; empty if there are none.
   int least_id_ = 1;
   int greatest_id_ = 0;
 };

@@ -5,7 +5,7 @@
 
 namespace tessera {
 
-// One owned atom's special partners.
+// One owned atom's 1-2, 1-3 and 1-4 partners, as the list builders' kernels look them up.
 class SpecialPartners {
  public:
   TESSERA_DEVICE SpecialPartners(const AtomStore::View& atoms, int atom) {
@@ -18,7 +18,7 @@ class SpecialPartners {
   TESSERA_DEVICE int count() const { return count_; }
   TESSERA_DEVICE int id(int partner) const { return load(partners_ + partner).id; }
 
-  // The kind of the pair that the atom forms with a slot, a partner's far image being plain.
+  // The kind of the atom's pair with a slot. As in LAMMPS, a partner's distant image is plain.
   TESSERA_DEVICE PairKind kind_with(const Slots::View& slots, int atom, int slot, int id) const {
     PairKind kind = PairKind::plain;
     // Backwards, so that a partner listed twice gets its nearest kind.

@@ -5,7 +5,6 @@
 #include "lib/runtime/kernel.h"
 
 namespace tessera {
-
 namespace {
 
 struct ThinTiles {

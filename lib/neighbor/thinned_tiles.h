@@ -4,13 +4,14 @@
 
 namespace tessera {
 
-// A tile list without the slots of one atom type. It keeps the clusters, the pieces and the order
-// of the slots, so it is pruned like the whole list and can never overflow.
+// A copy of a tile list without the slots of one atom type, with which TIP4P skips the hydrogens in
+// its van der Waals pass. It keeps the clusters, the pieces and the order of the slots, so it is
+// pruned like the whole list and can never overflow.
 class ThinnedTiles {
  public:
   explicit ThinnedTiles(System& system);
 
-  // These follow the whole list's.
+  // Call each after the same function of the whole list.
   void reserve(const TileList& whole);
   void rebuild(Stream& stream, const TileList& whole, int dropped_type);
 

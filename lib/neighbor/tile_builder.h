@@ -1,9 +1,7 @@
 // Builds tile lists. One warp takes one cluster at a time:
 //   1. its lanes take the columns near the cluster's bounding box, and find a run of slots in each;
-//   2. its lanes take those slots, and keep in a scratch list the ones near any atom of the
-//   cluster;
-//   3. it claims exactly the tiles that it needs, and repacks the scratch list into them by
-//   distance.
+//   2. its lanes take those slots, and put the ones near any atom of the cluster in a scratch list;
+//   3. it claims exactly the tiles that it needs, and sorts the scratch list into them by distance.
 #pragma once
 
 #include "lib/neighbor/column_search.h"

@@ -1,5 +1,4 @@
-// Sizes a tile list, and runs the small kernels around its builder, one thread an atom or a piece
-// of work.
+// Sizes a tile list, and runs the small kernels around its builder: a thread an atom or a piece.
 #include "lib/neighbor/tile_list.h"
 
 #include <limits>

@@ -1,10 +1,3 @@
-// A half neighbour list for long cutoffs.
-//
-// A cluster is up to 8 consecutive atoms of one column. Its list holds every slot within reach of
-// any of them, in tiles of 32 slots. Masked tiles come first: they hold the cluster's own atoms and
-// all slots with a special or excluded pair, and carry a 4-bit PairKind for each pair. The rest are
-// in order of their distance from the cluster at the rebuild, so on each step the tiles that no
-// atom can yet have crossed are pruned by ending the loop early.
 #pragma once
 
 #include <cstdint>
@@ -27,7 +20,7 @@ struct alignas(8) Cluster {
   int atoms;
 };
 
-// One warp's share: consecutive tiles of one cluster.
+// A piece of the list: the consecutive tiles of one cluster that one warp computes.
 struct alignas(16) TileWork {
   int first_atom;
   int first_tile;
@@ -49,6 +42,12 @@ struct TileCounts {
   int next_cluster;
 };
 
+// A half neighbour list for long cutoffs, which a pair term owns and rebuilds.
+//
+// A cluster is up to 8 consecutive atoms of one column. Its list holds every slot within reach of
+// any of them, in tiles of 32 slots. Masked tiles come first: they hold the cluster's own atoms and
+// all slots with a special or excluded pair, and carry a 4-bit PairKind for each pair. The rest are
+// sorted by distance at the rebuild, so a pair kernel stops at the first tile still out of range.
 class TileList {
  public:
   struct View {
@@ -67,8 +66,8 @@ class TileList {
   // With `ignore_specials`, special pairs are plain ones.
   void rebuild(Stream& stream, const Exclusions& exclusions, bool ignore_specials = false);
 
-  // Hides the pieces without a marked atom, until it is given null. An atom is marked if it is in
-  // one of the groups that this device array has for its type.
+  // Hides the pieces without a marked atom, until called with null. An atom is marked if it is in
+  // one of the groups that the device array `groups_by_type` has for its type.
   void focus(Stream& stream, const int* groups_by_type);
 
   const TileCounts& capacity() const { return capacity_; }
