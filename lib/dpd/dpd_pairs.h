@@ -70,15 +70,10 @@ struct DpdPairs {
     int type;
   };
 
-  struct Totals {
-    Vec3<Real> force;
-    Sums<Real> sums;
-  };
-
   // `general` is off for one atom type without special pairs, which spares two loads a pair.
   template <bool general>
   TESSERA_DEVICE void add_pair(const Bead& own, const Partner& other, PairKind kind,
-                               Totals& total) const {
+                               LaneTotals<Real>& total) const {
     const auto pair = static_cast<unsigned>(own.row + other.type);
     const DpdCoefficients<Real> c = general ? load(potential.coefficients + pair) : potential.first;
     const auto special = static_cast<unsigned>(kind) % 4;
@@ -112,8 +107,8 @@ struct DpdPairs {
   }
 
   template <bool general>
-  TESSERA_DEVICE Totals sum_neighbors(const ListLane& lane) const {
-    Totals total{};
+  TESSERA_DEVICE LaneTotals<Real> sum_neighbors(const ListLane& lane) const {
+    LaneTotals<Real> total{};
     const int batches = lane.batches(list);
     if (batches == 0) return total;
     const NeighborBatch* column = list.column(lane.index);
@@ -166,7 +161,7 @@ struct DpdPairs {
         return;
     }
     const bool active = lane.atom < atoms;
-    Totals total{};
+    LaneTotals<Real> total{};
     if (active) {
       const bool general = charged || has_weighted_pairs || potential.types > 1;
       total = general ? sum_neighbors<true>(lane) : sum_neighbors<false>(lane);

@@ -2,10 +2,9 @@
 // store order. One thread builds one particle's body, or hands on its sums.
 #pragma once
 
-#include "lib/atoms/route_kernels.h"
-#include "lib/atoms/system.h"
 #include "lib/ellipsoid/parameters.h"
 #include "lib/ellipsoid/vector_sums.h"
+#include "lib/pair/remote_values.h"
 
 namespace tessera {
 
@@ -23,17 +22,6 @@ struct BuildBodies {
     const Quaternion orientation = load(atoms.rotors.orientation + load(atoms.host_index + atom));
     bodies[atom] = Potential::body(orientation.frame(), types[load(atoms.type + atom)]);
   }
-};
-
-template <class Body>
-struct BodyField {
-  using Value = Body;
-
-  Body* bodies;
-  const int* store_index;
-
-  TESSERA_DEVICE Value read(int host) const { return bodies[store_index[host]]; }
-  TESSERA_DEVICE void write(int remote, const Value& body) const { bodies[remote] = body; }
 };
 
 template <class Real>
@@ -71,12 +59,10 @@ class Bodies {
 
   Bodies(System& system, const std::vector<ParticleType>& types)
       : system_(system),
-        types_(system.device, "pair coefficients"),
+        types_(system, types),
         bodies_(system.device, "ellipsoid matrices"),
         force_(system.device, "forces"),
-        torque_(system.device, "torques") {
-    types_.upload(system.stream, types);
-  }
+        torque_(system.device, "torques") {}
 
   void reserve() {
     bodies_.reserve(system_.atoms.with_remotes());
@@ -86,12 +72,10 @@ class Bodies {
 
   // Only a pair of two ellipsoids reads or turns a remote atom. All ranks call these together.
   void build(Stream& stream, bool with_remotes) const {
-    const AtomStore::View atoms = system_.atoms.view();
-    for_each(stream, system_.atoms.with_remotes(),
-             BuildBodies<Potential>{atoms, types_.data(), data(), force(), torque()});
-    if (!with_remotes) return;
-    travel(stream, system_.halo.position_route(), Route::Direction::to_remotes,
-           BodyField<Body>{data(), atoms.store_index});
+    for_each(
+        stream, system_.atoms.with_remotes(),
+        BuildBodies<Potential>{system_.atoms.view(), types_.data(), data(), force(), torque()});
+    if (with_remotes) send_to_remotes(stream, system_, system_.halo.position_route(), data());
   }
 
   void hand_over_sums(Stream& stream, bool with_remotes) const {
@@ -115,7 +99,7 @@ class Bodies {
   static constexpr bool in_planes = VectorSums<Real>::in_planes;
 
   System& system_;
-  Buffer<ParticleType> types_;
+  PairCoefficients<ParticleType> types_;
   Buffer<Body> bodies_;
   Buffer<Vec4<Real>> force_, torque_;
 };

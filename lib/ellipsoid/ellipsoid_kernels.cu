@@ -49,10 +49,7 @@ class EllipsoidKernels final : public PairKernels {
         per_length_(inverse_unit(parameters)),
         lists_(system, parameters, Potential::dense_share),
         bodies_(system, scaled_types(parameters.types, per_length_)),
-        coefficients_(system.device, "pair coefficients") {
-    coefficients_.upload(system.stream, narrow_each<FormCoefficients<Real>>(
-                                            scaled_coefficients(parameters, per_length_)));
-  }
+        coefficients_(system, scaled_coefficients(parameters, per_length_)) {}
 
   bool filters() const override { return true; }
 
@@ -109,7 +106,7 @@ class EllipsoidKernels final : public PairKernels {
   double per_length_;
   FormLists lists_;
   Bodies<Potential> bodies_;
-  Buffer<FormCoefficients<Real>> coefficients_;
+  PairCoefficients<FormCoefficients<Real>> coefficients_;
 };
 
 }  // namespace

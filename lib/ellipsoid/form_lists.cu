@@ -3,8 +3,6 @@
 // pair of it, and again the warp makes one claim. Both keep the order within a warp.
 #include "lib/ellipsoid/form_lists.h"
 
-#include <algorithm>
-
 #include "lib/atoms/raise_interrupt.h"
 #include "lib/runtime/error.h"
 
@@ -167,7 +165,7 @@ FormLists::FormLists(System& system, const EllipsoidParameters& parameters, doub
   std::vector<double> cutoffs(parameters.pairs.size());
   for (int pair = 0; pair < types_ * types_; ++pair) {
     cutoffs[pair] = std::fabs(parameters.pairs[pair].cutoff);
-    cutoff_ = std::max(cutoff_, cutoffs[pair]);
+    cutoff_ = max(cutoff_, cutoffs[pair]);
     if (cutoffs[pair] == 0) continue;
     List& list = lists_[is_sphere[pair / types_] + is_sphere[pair % types_]];
     list.common_cutoff = !list.possible || list.common_cutoff == cutoffs[pair] ? cutoffs[pair] : 0;

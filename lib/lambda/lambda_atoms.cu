@@ -3,7 +3,7 @@
 
 #include <cstring>
 
-#include "lib/lambda/remote_values.h"
+#include "lib/pair/remote_values.h"
 
 namespace tessera {
 
@@ -63,7 +63,8 @@ void LambdaAtoms::rebuild(Stream& stream) {
 double* LambdaAtoms::begin(Stream& stream, Request request) {
   if (std::exchange(remotes_outdated_, false)) {
     with_real(system_.precision, [&](auto zero) {
-      send_to_remotes(stream, system_, for_pairs_.data<decltype(zero)>());
+      send_to_remotes(stream, system_, system_.halo.force_route(),
+                      for_pairs_.data<decltype(zero)>());
     });
   }
   if (!request.energy) return nullptr;

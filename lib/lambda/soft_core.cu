@@ -144,10 +144,7 @@ class SoftCoreKernels final : public TilePasses {
         range_(parameters.range),
         types_(parameters.types),
         settings_(narrow<SoftCoreSettings<Real>>(settings_of(parameters))),
-        coefficients_(system.device, "pair coefficients") {
-    coefficients_.upload(system.stream,
-                         narrow_each<SoftCoreCoefficients<Real>>(coefficients_of(parameters)));
-  }
+        coefficients_(system, coefficients_of(parameters)) {}
 
   using TilePasses::compute;
   void reserve_atoms() override { atoms_.reserve(); }
@@ -168,7 +165,7 @@ class SoftCoreKernels final : public TilePasses {
   PairRange range_;
   int types_;
   SoftCoreSettings<Real> settings_;
-  Buffer<SoftCoreCoefficients<Real>> coefficients_;
+  PairCoefficients<SoftCoreCoefficients<Real>> coefficients_;
 };
 
 }  // namespace

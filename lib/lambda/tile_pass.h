@@ -13,7 +13,6 @@
 
 #include "lib/lambda/lambda_atoms.h"
 #include "lib/pair/tile_kernel.h"
-#include "lib/pair/tile_pruning.h"
 
 namespace tessera {
 

@@ -44,12 +44,6 @@ struct BondForces {
     Vec3<Real> on_first, on_second;
   };
 
-  // What a lane has done to its centre.
-  struct Totals {
-    Vec3<Real> force;
-    Sums<Real> sums;
-  };
-
   TESSERA_DEVICE int pair_of(const Center& center, const Bond& bond) const {
     return center.element * in.elements + bond.element;
   }
@@ -99,7 +93,7 @@ struct BondForces {
 
   // The force on a bond's far end from its own terms.
   TESSERA_DEVICE Vec3<Real> own_terms(const Center& center, int index, const Bond& bond,
-                                      Totals& total) const {
+                                      LaneTotals<Real>& total) const {
     const auto* pair = in.pairs + pair_of(center, bond);
     bool couples = has_triplets;
     if constexpr (has_bond_order) {
@@ -168,7 +162,7 @@ struct BondForces {
     atomic_add(in.forces + atom, force * static_cast<Real>(in.outputs.scale));
   }
 
-  TESSERA_DEVICE void push(const Bond& bond, Vec3<Real> force, Totals& total) const {
+  TESSERA_DEVICE void push(const Bond& bond, Vec3<Real> force, LaneTotals<Real>& total) const {
     add_force(load(&in.slots.info[bond.slot].source), force);
     total.force -= force;
     total.sums.virial += bond.virial(force);
@@ -183,7 +177,7 @@ struct BondForces {
                 load(in.slots.atoms + atom)};
     }
 
-    Totals total{};
+    LaneTotals<Real> total{};
     // Most lanes have one bond, whose force waits here for the second loop.
     Vec3<Real> held{};
     for (int index = share; index < center.bonds; index += lanes) {

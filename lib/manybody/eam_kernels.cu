@@ -1,39 +1,31 @@
 // One step of EAM: densities and embedding, the embedding's slope to remote atoms and ghosts,
 // forces.
-#include "lib/atoms/route_kernels.h"
 #include "lib/manybody/eam_passes.h"
-#include "lib/runtime/narrow.h"
+#include "lib/pair/remote_values.h"
 
 namespace tessera {
 namespace {
-
-template <class Real>
-struct SlopeField {
-  using Value = Real;
-
-  Real* slopes;
-  const int* store_index;
-
-  TESSERA_DEVICE Value read(int host) const { return slopes[store_index[host]]; }
-  TESSERA_DEVICE void write(int remote, Value slope) const { slopes[remote] = slope; }
-};
 
 template <class Real>
 class EamKernels final : public PairKernels {
  public:
   EamKernels(System& system, const EamParameters& parameters)
       : system_(system),
-        radial_cubics_(system.device, "pair coefficients"),
-        embedding_cubics_(system.device, "pair coefficients"),
-        types_(system.device, "pair coefficients"),
-        pairs_(system.device, "pair coefficients"),
+        radial_cubics_(system, parameters.radial.cubics),
+        embedding_cubics_(system, parameters.embedding.cubics),
+        types_(system, parameters.types),
+        pairs_(system, radial_pairs(parameters)),
         kept_(system.device, "EAM lists"),
         kept_counts_(system.device, "EAM lists"),
         slopes_(system.device, "EAM embedding"),
         embedded_(system.device, "EAM embedding") {
-    upload_radial(parameters);
-    embedding_cubics_.upload(system.stream, parameters.embedding.cubics);
-    types_.upload(system.stream, parameters.types);
+    radial_ = {radial_cubics_.data(),
+               pairs_.data(),
+               radial_pairs(parameters).front(),
+               static_cast<int>(parameters.types.size()),
+               parameters.radial.intervals - 1,
+               static_cast<Real>(parameters.radial.per_step),
+               static_cast<Real>(square(parameters.cutoff))};
     embedding_ = {embedding_cubics_.data(),       types_.data(),
                   parameters.embedding.intervals, parameters.group,
                   parameters.embedding.per_step,  parameters.largest_density};
@@ -62,8 +54,7 @@ class EamKernels final : public PairKernels {
     launch_threads(stream, threads(list),
                    SumDensities<Real>{atoms, radial_, embedding_, slots, list.view(), kept,
                                       slopes_.data(), outputs});
-    travel(stream, system_.halo.position_route(), Route::Direction::to_remotes,
-           SlopeField<Real>{slopes_.data(), atoms.store_index});
+    send_to_remotes(stream, system_, system_.halo.position_route(), slopes_.data());
     for_each(stream, system_.slots.capacity(),
              AttachSlopes<Real>{atoms.count, slots, slopes_.data(), embedded_.data()});
     slots.atoms = embedded_.data();
@@ -81,7 +72,7 @@ class EamKernels final : public PairKernels {
     return std::int64_t{system_.atoms.count()} * list.view().lanes();
   }
 
-  void upload_radial(const EamParameters& parameters) {
+  static std::vector<Pair> radial_pairs(const EamParameters& parameters) {
     const int intervals = parameters.radial.intervals;
     std::vector<Pair> pairs;
     pairs.reserve(parameters.pairs.size());
@@ -89,24 +80,16 @@ class EamKernels final : public PairKernels {
       pairs.push_back({pair.density_received * intervals, pair.density_given * intervals,
                        pair.energy_times_r * intervals, static_cast<Real>(pair.scale)});
     }
-    pairs_.upload(system_.stream, pairs);
-    radial_cubics_.upload(system_.stream, narrow_each<Cubic<Real>>(parameters.radial.cubics));
-    radial_ = {radial_cubics_.data(),
-               pairs_.data(),
-               pairs.front(),
-               static_cast<int>(parameters.types.size()),
-               intervals - 1,
-               static_cast<Real>(parameters.radial.per_step),
-               static_cast<Real>(square(parameters.cutoff))};
+    return pairs;
   }
 
   System& system_;
   RadialSplines<Real> radial_{};
   EmbeddingSplines embedding_{};
-  Buffer<Cubic<Real>> radial_cubics_;
-  Buffer<Cubic<double>> embedding_cubics_;
-  Buffer<EamType> types_;
-  Buffer<Pair> pairs_;
+  PairCoefficients<Cubic<Real>> radial_cubics_;
+  PairCoefficients<Cubic<double>> embedding_cubics_;
+  PairCoefficients<EamType> types_;
+  PairCoefficients<Pair> pairs_;
   Buffer<NeighborBatch> kept_;
   Buffer<int> kept_counts_;
   Buffer<Real> slopes_;

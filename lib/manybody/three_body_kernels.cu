@@ -32,10 +32,10 @@ class ThreeBodyKernels final : public PairKernels {
         elements_(parameters.elements),
         has_triplets_(parameters.has_triplets),
         symmetric_(has_symmetric_pairs(parameters)),
-        element_of_type_(system.device, "pair coefficients"),
+        element_of_type_(system, parameters.element_of_type),
         ranges_sq_(system.device, "pair coefficients"),
-        pairs_(system.device, "pair coefficients"),
-        triplets_(system.device, "pair coefficients"),
+        pairs_(system, parameters.pairs),
+        triplets_(system, parameters.triplets),
         bond_slots_(system.device, "three-body lists"),
         bond_counts_(system.device, "three-body lists"),
         by_zeta_(system.device, "three-body lists") {
@@ -43,9 +43,6 @@ class ThreeBodyKernels final : public PairKernels {
     ranges_sq.reserve(parameters.bond_ranges.size());
     for (const double range : parameters.bond_ranges) ranges_sq.push_back(square(range));
     ranges_sq_.upload(system.stream, ranges_sq);
-    element_of_type_.upload(system.stream, parameters.element_of_type);
-    pairs_.upload(system.stream, narrow_each<Pair>(parameters.pairs));
-    triplets_.upload(system.stream, narrow_each<Triplet>(parameters.triplets));
   }
 
   bool filters() const override { return true; }
@@ -96,10 +93,10 @@ class ThreeBodyKernels final : public PairKernels {
   int elements_;
   bool has_triplets_;
   bool symmetric_;
-  Buffer<int> element_of_type_;
+  PairCoefficients<int> element_of_type_;
   Buffer<Real> ranges_sq_;
-  Buffer<Pair> pairs_;
-  Buffer<Triplet> triplets_;
+  PairCoefficients<Pair> pairs_;
+  PairCoefficients<Triplet> triplets_;
   Buffer<int> bond_slots_, bond_counts_;
   Buffer<Real> by_zeta_;
 };

@@ -3,8 +3,7 @@
 // to.
 #pragma once
 
-#include "lib/force/add_sums.h"
-#include "lib/neighbor/atom_list.h"
+#include "lib/pair/list_lane.h"
 #include "lib/pair/potential_view.h"
 
 namespace tessera {
@@ -23,15 +22,11 @@ struct AtomPairs {
   Vec4<Real>* force;
   Outputs outputs;
 
-  struct Totals {
-    Vec3<Real> force;
-    Sums<Real> sums;
-  };
-
   // `general` is off for one atom type without special pairs, which spares a load and the weights.
   template <bool general>
-  TESSERA_DEVICE Totals sum_neighbors(int atom, const NeighborBatch* column, int batches) const {
-    Totals total{};
+  TESSERA_DEVICE LaneTotals<Real> sum_neighbors(int atom, const NeighborBatch* column,
+                                                int batches) const {
+    LaneTotals<Real> total{};
     if (batches == 0) return total;
     NeighborBatch next = load(column);
     const PairAtom<Real> own = load(slots.atoms + atom);
@@ -82,7 +77,7 @@ struct AtomPairs {
       if (first_of_warp >= atoms) return;
       if (!outputs.covers(load(list.near_ghosts + first_of_warp / warp_size) != 0)) return;
     }
-    Totals total{};
+    LaneTotals<Real> total{};
     if (atom < atoms) {
       const int all_batches = divide_up(load(list.counts + atom), batch);
       const int count = (all_batches - share + list.lanes() - 1) >> list.lane_bits;

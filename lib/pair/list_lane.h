@@ -7,6 +7,13 @@
 
 namespace tessera {
 
+// The force and the tallies that one lane has summed for its atom.
+template <class Real>
+struct LaneTotals {
+  Vec3<Real> force;
+  Sums<Real> sums;
+};
+
 // One thread's part of an atom's list.
 struct ListLane {
   std::int64_t index;

@@ -5,12 +5,6 @@
 #include "lib/runtime/tuning.h"
 
 namespace tessera {
-namespace {
-
-// No force survives it, but tallies, which are scaled in double, keep all their digits.
-constexpr double least_scale = 0x1p-300;
-
-}  // namespace
 
 PairTerm::PairTerm(System& system)
     : ForceTerm(system), exclusions_(system.device), self_energy_(system) {}
@@ -62,6 +56,8 @@ void PairTerm::focus(const int* groups_by_type) {
 }
 
 bool PairTerm::set_scale(double scale) {
+  // Stands for zero: it leaves no force, but the tallies, scaled in double, keep all their digits.
+  constexpr double least_scale = 0x1p-300;
   if (std::fabs(scale) < least_scale) scale = least_scale;
   return std::exchange(scale_, scale) != scale;
 }

@@ -7,6 +7,7 @@
 #include "lib/neighbor/atom_list.h"
 #include "lib/neighbor/tile_list.h"
 #include "lib/pair/evaluator.h"
+#include "lib/runtime/narrow.h"
 
 namespace tessera {
 
@@ -15,6 +16,16 @@ template <class Real>
 struct SpecialWeights {
   Real vdw[4];
   Real coulomb[4];
+};
+
+// A device array of coefficients, uploaded and rounded to T when it is made. Making one blocks.
+template <class T>
+struct PairCoefficients : Buffer<T> {
+  template <class Exact>
+  PairCoefficients(System& system, const std::vector<Exact>& values)
+      : Buffer<T>(system.device, "pair coefficients") {
+    this->upload(system.stream, narrow_each<T>(values));
+  }
 };
 
 class TileKernels {

@@ -21,13 +21,8 @@ class PotentialKernels final : public PairKernels, public TileKernels, public St
         coulomb_constant_(static_cast<Real>(parameters.coulomb_constant)),
         vdw_(narrow<Vdw<Real>>(parameters.vdw)),
         coulomb_(narrow<Coulomb<Real>>(parameters.coulomb)),
-        vdw_coefficients_(system.device, "pair coefficients"),
-        coulomb_coefficients_(system.device, "pair coefficients") {
-    vdw_coefficients_.upload(
-        system.stream, narrow_each<typename View::VdwCoefficients>(parameters.vdw_coefficients));
-    coulomb_coefficients_.upload(system.stream, narrow_each<typename View::CoulombCoefficients>(
-                                                    parameters.coulomb_coefficients));
-  }
+        vdw_coefficients_(system, parameters.vdw_coefficients),
+        coulomb_coefficients_(system, parameters.coulomb_coefficients) {}
 
   const TileKernels* on_tiles() const override {
     return has_tile_kernels<Vdw, Coulomb> ? this : nullptr;
@@ -58,11 +53,11 @@ class PotentialKernels final : public PairKernels, public TileKernels, public St
 
   void compute(Stream& stream, const AtomList& list, StandIns stand_ins,
                const SpecialWeights<double>& weights, const Outputs& outputs) const override {
-    const AtomStore::View atoms = system_.atoms.view();
+    const int atoms = system_.atoms.count();
     with_tally<mixed ? TallyLevel::none : TallyLevel::energy>(outputs.request, [&](auto tally) {
-      launch_threads(stream, std::int64_t{atoms.count} * list.view().lanes(),
+      launch_threads(stream, std::int64_t{atoms} * list.view().lanes(),
                      AtomPairs<View, decltype(tally)::value>{
-                         atoms.count, system_.atoms.has_weighted_pairs(), view(weights, outputs),
+                         atoms, system_.atoms.has_weighted_pairs(), view(weights, outputs),
                          list.view(), slots(stand_ins), forces(stand_ins), outputs});
     });
   }
@@ -71,8 +66,8 @@ class PotentialKernels final : public PairKernels, public TileKernels, public St
   using View = PotentialView<Real, Vdw, Coulomb>;
   static constexpr bool mixed = std::is_same_v<Real, float>;
 
-  // Takes the first variant from `least` on that will do. Double has fewer, to keep the build
-  // short.
+  // Calls `launch` with the first tally level, from `least` on, that covers the request. Each level
+  // is a kernel to compile, so double starts at a higher one.
   template <TallyLevel least, class Launch>
   static void with_tally(Request request, Launch launch) {
     if (tally_for(request) <= least) return launch(std::integral_constant<TallyLevel, least>{});
@@ -111,8 +106,8 @@ class PotentialKernels final : public PairKernels, public TileKernels, public St
   Real coulomb_constant_;
   Vdw<Real> vdw_;
   Coulomb<Real> coulomb_;
-  Buffer<typename View::VdwCoefficients> vdw_coefficients_;
-  Buffer<typename View::CoulombCoefficients> coulomb_coefficients_;
+  PairCoefficients<typename View::VdwCoefficients> vdw_coefficients_;
+  PairCoefficients<typename View::CoulombCoefficients> coulomb_coefficients_;
 };
 
 template <template <class> class Vdw, template <class> class Coulomb>

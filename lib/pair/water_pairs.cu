@@ -53,8 +53,8 @@ class WaterPairs::Kernels final : public PairKernels, public TileKernels {
       : pairs_(pairs), vdw_(std::move(vdw)), coulomb_(std::move(coulomb)) {}
 
   const TileKernels* on_tiles() const override {
-    return coulomb_->on_tiles() != nullptr && (!vdw_ || vdw_->on_tiles() != nullptr) ? this
-                                                                                     : nullptr;
+    if (vdw_ && vdw_->on_tiles() == nullptr) return nullptr;
+    return coulomb_->on_tiles() != nullptr ? this : nullptr;
   }
 
   void compute(Stream& stream, const TileList& list, const SpecialWeights<double>& weights,

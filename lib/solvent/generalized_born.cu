@@ -3,8 +3,7 @@
 // and what the owners make of them comes back.
 #include "lib/solvent/generalized_born.h"
 
-#include "lib/lambda/remote_values.h"
-#include "lib/runtime/narrow.h"
+#include "lib/pair/remote_values.h"
 #include "lib/solvent/born_passes.h"
 
 namespace tessera {
@@ -37,8 +36,7 @@ class BornKernels final : public TilePasses {
         atoms_(atoms),
         workspace_(workspace),
         parameters_(parameters),
-        types_(system.device, "pair coefficients") {
-    types_.upload(system.stream, narrow_each<TypeSphere<Real>>(types));
+        types_(system, types) {
     for (const TypeSphere<double>& type : types) {
       largest_radius_ = max(largest_radius_, type.radius);
       largest_scale_ = max(largest_scale_, type.scale);
@@ -87,7 +85,7 @@ class BornKernels final : public TilePasses {
       travel(stream, system_.halo.force_route(), Route::Direction::to_owners,
              GatheredField{born.gathered, store.store_index});
       enqueue();
-      send_to_remotes(stream, system_, born.atoms);
+      send_to_remotes(stream, system_, system_.halo.force_route(), born.atoms);
     };
 
     run_pass(stream, list, frame, SumDescreening<Real, Model>{descreening});
@@ -108,7 +106,7 @@ class BornKernels final : public TilePasses {
   LambdaAtoms& atoms_;
   BornWorkspace& workspace_;
   BornParameters parameters_;
-  Buffer<TypeSphere<Real>> types_;
+  PairCoefficients<TypeSphere<Real>> types_;
   double largest_radius_ = 0;
   double largest_scale_ = 0;
 };

@@ -16,10 +16,10 @@ struct StoreOrderField {
   TESSERA_DEVICE void write(int remote, const T& value) const { values[remote] = value; }
 };
 
-// Copies the owners' values to the remote atoms that a half list may hold. Blocks on several ranks.
+// Copies the owners' values to the remote atoms on `route`. Blocks on several ranks.
 template <class T>
-void send_to_remotes(Stream& stream, System& system, T* in_store_order) {
-  travel(stream, system.halo.force_route(), Route::Direction::to_remotes,
+void send_to_remotes(Stream& stream, System& system, Route& route, T* in_store_order) {
+  travel(stream, route, Route::Direction::to_remotes,
          StoreOrderField<T>{in_store_order, system.atoms.view().store_index});
 }
 
