@@ -1,4 +1,3 @@
-// Dissipative particle dynamics (Groot and Warren, 1997), with or without smeared charges.
 #pragma once
 
 #include <memory>
@@ -16,6 +15,7 @@ struct DpdTypePair {
   double coulomb_cutoff_sq;
 };
 
+// Dissipative particle dynamics (Groot and Warren, 1997), with or without smeared charges.
 struct DpdParameters {
   int types;
   std::vector<DpdTypePair> pairs;  // types x types

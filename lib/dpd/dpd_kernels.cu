@@ -1,4 +1,3 @@
-// One evaluation of DPD: the slots' velocities and random words, and then the pairs.
 #include "lib/dpd/dpd_pairs.h"
 #include "lib/runtime/narrow.h"
 
@@ -6,6 +5,7 @@ namespace tessera {
 
 namespace {
 
+// Runs a DPD style: refreshes the slots' velocities and random words, then computes the pairs.
 template <class Real, bool charged>
 class DpdKernels final : public PairKernels {
  public:
@@ -51,7 +51,7 @@ class DpdKernels final : public PairKernels {
 
  private:
   DpdPotential<Real> potential(const SpecialWeights<double>& special) const {
-    // The root keeps the noise in balance with the friction.
+    // The square root keeps the noise in balance with the friction.
     DpdWeights<double> weights{special, {}};
     for (int kind = 0; kind < 4; ++kind) weights.noise[kind] = std::sqrt(special.vdw[kind]);
     return {types_,

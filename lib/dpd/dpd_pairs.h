@@ -1,7 +1,3 @@
-// The DPD kernel on per-atom lists. Each atom has 1 to 32 lanes, which share its neighbours. Every
-// pair is computed from both sides, with the same noise. A lane takes four neighbours at a time: it
-// loads their positions, and then the velocities of those in range, which are under half. Warps
-// share nothing.
 #pragma once
 
 #include "lib/dpd/dpd.h"
@@ -34,6 +30,9 @@ struct DpdPotential {
   const Real* coulomb_cutoffs_sq;
 };
 
+// The DPD kernel. Each atom has 1 to 32 lanes, which share its neighbours. Every pair is computed
+// from both sides, with the same noise. A lane takes four neighbours at a time: it loads their
+// positions, and then the velocities of only those in range, which are under half.
 template <class Real, bool charged, bool tallies>
 struct DpdPairs {
   static constexpr int block_size = 128;
@@ -41,7 +40,7 @@ struct DpdPairs {
   static constexpr int resident_blocks =
       std::is_same_v<Real, float> && !charged && !tallies ? 8 : 1;
   static constexpr int batch = NeighborBatch::size;
-  // Beads may coincide, and the CPU leaves out a pair this close. So are a list's fillers.
+  // The CPU skips a closer pair, since beads may coincide. This also skips the list's padding.
   static constexpr Real closest_sq = 1e-20;
 
   int atoms;
@@ -83,10 +82,11 @@ struct DpdPairs {
     const auto r = Distance<Real>::from_squared(other.r_squared);
     const Vec3<Real> d = other.separation;
     const Real fade = max(Real{0}, 1 - r.value() * c.inverse_cutoff);
-    const Real parting = dot(d, own.motion.velocity - other.motion.velocity) * r.inverse;
+    const Real radial_velocity = dot(d, own.motion.velocity - other.motion.velocity) * r.inverse;
     const Real kick =
         c.noise * own.noise_scale * pair_noise<Real>(own.motion.word, other.motion.word);
-    const Real push = weight * (c.repulsion - c.friction * fade * parting) + noise_weight * kick;
+    const Real push =
+        weight * (c.repulsion - c.friction * fade * radial_velocity) + noise_weight * kick;
     Real force_over_r = other.near ? push * fade * r.inverse : 0;
     if constexpr (tallies) {
       const Real energy = weight * c.repulsion * square(fade) * reciprocal(2 * c.inverse_cutoff);

@@ -1,5 +1,3 @@
-// One thread gives one slot its velocity and its random word. Remote atoms get theirs from their
-// owners.
 #include "lib/dpd/slot_motions.h"
 
 #include "lib/atoms/route_kernels.h"
@@ -15,7 +13,7 @@ TESSERA_DEVICE std::uint32_t domain_of(int sub_style) {
   return 0x80000000U + (static_cast<std::uint32_t>(sub_style) << 24);
 }
 
-// Also the field that takes them to the remote atoms.
+// Computes an owned atom's SlotMotion. It is also the route field that sends it to other ranks.
 template <class Real>
 struct AtomMotions {
   using Value = SlotMotion<Real>;
@@ -37,7 +35,7 @@ struct AtomMotions {
     if (settings.images_slide) {
       velocity -= settings.box_rate * atoms.unreported_wraps[atoms.host_index[atom]].as<double>();
     }
-    // Atoms without IDs go by their rank and their place in the store.
+    // An atom without an ID is keyed by its rank and its index in the store.
     const int id = load(ids + atom);
     const std::int64_t now = step();
     const RandomWords counter{static_cast<std::uint32_t>(id != 0 ? id : atom),
@@ -53,6 +51,7 @@ struct AtomMotions {
   }
 };
 
+// One thread gives one slot its velocity and its random word.
 template <class Real>
 struct RefreshMotions {
   AtomMotions<Real> sources;

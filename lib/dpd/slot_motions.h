@@ -1,4 +1,3 @@
-// What dissipative particle dynamics reads of each slot besides its position.
 #pragma once
 
 #include "lib/actions/step_action.h"
@@ -26,17 +25,18 @@ struct BathSettings {
   Triangular box_rate;
 };
 
-// An atom's word depends only on the first three settings, the step and its ID.
+// Keeps a velocity and a random word for each slot. A DPD style owns it, and its kernels refresh
+// it. A word depends only on the seed, stream and sub-style, the step, and the atom's ID.
 class SlotMotions {
  public:
   explicit SlotMotions(System& system);
 
-  // Kernels take these by value.
+  // Kernels copy the settings when they are launched.
   void configure(const BathSettings& settings) { settings_ = settings; }
 
   void reserve();
-  // For this part of the pairs, whose noise reaches to `cutoff`. Unless it is the interior, it
-  // blocks on several ranks.
+  // Updates the slots that this part of the pairs reads. `cutoff` is the range of the noise. On
+  // several ranks it blocks, except for Part::interior.
   void refresh(Stream& stream, Part part, double cutoff);
 
   template <class Real>

@@ -1,5 +1,3 @@
-// What a pair kernel reads of a particle's orientation, and the sums that it leaves, both in
-// store order. One thread builds one particle's body, or hands on its sums.
 #pragma once
 
 #include "lib/ellipsoid/parameters.h"
@@ -8,6 +6,7 @@
 
 namespace tessera {
 
+// One thread clears one particle's sums and, if it is owned, builds its matrices.
 template <class Potential>
 struct BuildBodies {
   AtomStore::View atoms;
@@ -37,9 +36,10 @@ struct TorqueField {
   }
 };
 
-// Only pair terms add torques while forces are computed, and they share one stream.
+// One thread adds one particle's sums to the store. The torque needs no atomic: only pair terms add
+// torques while forces are computed, and they share one stream.
 template <class Real>
-struct HandOverSums {
+struct AddSumsToStore {
   AtomStore::View atoms;
   VectorSums<Real> force, torque;
   Vec4<Real>* total_force;
@@ -51,6 +51,7 @@ struct HandOverSums {
   }
 };
 
+// Owns each particle's matrices, and the sums of its pair forces and torques, in store order.
 template <class Potential>
 class Bodies {
  public:
@@ -70,7 +71,8 @@ class Bodies {
     torque_.reserve(system_.atoms.with_remotes());
   }
 
-  // Only a pair of two ellipsoids reads or turns a remote atom. All ranks call these together.
+  // `with_remotes` is for ellipsoid-ellipsoid pairs, which alone need a remote atom's body or give
+  // it a torque. All ranks call this and add_sums_to_store() together.
   void build(Stream& stream, bool with_remotes) const {
     for_each(
         stream, system_.atoms.with_remotes(),
@@ -78,14 +80,14 @@ class Bodies {
     if (with_remotes) send_to_remotes(stream, system_, system_.halo.position_route(), data());
   }
 
-  void hand_over_sums(Stream& stream, bool with_remotes) const {
+  void add_sums_to_store(Stream& stream, bool with_remotes) const {
     const AtomStore::View atoms = system_.atoms.view();
     if (with_remotes) {
       travel(stream, system_.halo.force_route(), Route::Direction::to_owners,
              TorqueField<Real>{torque(), atoms.store_index});
     }
     for_each(stream, system_.atoms.with_remotes(),
-             HandOverSums<Real>{atoms, force(), torque(), system_.atoms.force<Real>()});
+             AddSumsToStore<Real>{atoms, force(), torque(), system_.atoms.force<Real>()});
   }
 
   Body* data() const { return bodies_.data(); }
@@ -95,11 +97,11 @@ class Bodies {
   VectorSums<Real> torque() const { return {torque_.data(), system_.atoms.with_remotes()}; }
 
  private:
-  // Otherwise forces go straight to the store.
+  // If not in planes, forces go straight to the store.
   static constexpr bool in_planes = VectorSums<Real>::in_planes;
 
   System& system_;
-  PairCoefficients<ParticleType> types_;
+  CoefficientBuffer<ParticleType> types_;
   Buffer<Body> bodies_;
   Buffer<Vec4<Real>> force_, torque_;
 };

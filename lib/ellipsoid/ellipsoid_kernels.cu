@@ -1,4 +1,3 @@
-// One step of a pair style for ellipsoids: bodies, filter, a kernel for each form, sums.
 #include "lib/ellipsoid/bodies.h"
 #include "lib/ellipsoid/form_kernel.h"
 #include "lib/ellipsoid/gay_berne.h"
@@ -37,6 +36,7 @@ std::vector<FormCoefficients<double>> scaled_coefficients(const EllipsoidParamet
   return table;
 }
 
+// Runs gayberne or resquared: builds the bodies, filters the lists, and computes each form's pairs.
 template <class Potential>
 class EllipsoidKernels final : public PairKernels {
  public:
@@ -62,16 +62,16 @@ class EllipsoidKernels final : public PairKernels {
 
   void compute(Stream& stream, const AtomList& /*list*/, const SpecialWeights<double>& weights,
                const Outputs& outputs) const override {
-    const bool turns_remotes = lists_.has(Form::ellipsoids);
+    const bool with_remotes = lists_.has(Form::ellipsoids);
     const bool has_sums =
-        VectorSums<Real>::in_planes || turns_remotes || lists_.has(Form::ellipsoid_sphere);
-    if (has_sums) bodies_.build(stream, turns_remotes);
+        VectorSums<Real>::in_planes || with_remotes || lists_.has(Form::ellipsoid_sphere);
+    if (has_sums) bodies_.build(stream, with_remotes);
     lists_.filter(stream);
     const FormInputs<Potential> shared = inputs(weights, outputs);
     compute_form<Form::ellipsoids>(stream, shared);
     compute_form<Form::ellipsoid_sphere>(stream, shared);
     compute_form<Form::spheres>(stream, shared);
-    if (has_sums) bodies_.hand_over_sums(stream, turns_remotes);
+    if (has_sums) bodies_.add_sums_to_store(stream, with_remotes);
   }
 
  private:
@@ -106,7 +106,7 @@ class EllipsoidKernels final : public PairKernels {
   double per_length_;
   FormLists lists_;
   Bodies<Potential> bodies_;
-  PairCoefficients<FormCoefficients<Real>> coefficients_;
+  CoefficientBuffer<FormCoefficients<Real>> coefficients_;
 };
 
 }  // namespace

@@ -1,6 +1,3 @@
-// The pair kernel for one form. A thread computes one pair at a time, and adds to the second
-// particle atomically. A warp first sums the first particle's side over each run of its pairs. A
-// block takes a slab of the list, whose particles then stay in its cache.
 #pragma once
 
 #include "lib/atoms/raise_interrupt.h"
@@ -13,21 +10,21 @@
 namespace tessera {
 
 template <class Real>
-struct Wrench {
+struct ForceTorque {
   Vec3<Real> force;
   Vec3<Real> torque;
 };
 
-// Gives the first lane of each run of equal keys the sum over the run, and tells it so.
+// Gives the first lane of each run of equal keys the run's sum, and returns true in that lane.
 template <class Real>
-TESSERA_DEVICE bool sum_over_run(Thread thread, int key, Wrench<Real>& sum) {
+TESSERA_DEVICE bool sum_over_run(Thread thread, int key, ForceTorque<Real>& sum) {
   const int lane = thread.lane();
   const bool leads = thread.shuffle(key, (lane - 1) & (warp_size - 1)) != key || lane == 0;
   const unsigned later_leaders = (thread.ballot(leads) >> 1 | 1U << (warp_size - 1)) >> lane;
   const int followers = count_bits(~later_leaders & (later_leaders - 1));
 #pragma unroll
   for (int step = 1; step < warp_size; step *= 2) {
-    const Wrench<Real> other = thread.shuffle(sum, (lane + step) & (warp_size - 1));
+    const ForceTorque<Real> other = thread.shuffle(sum, (lane + step) & (warp_size - 1));
     if (step <= followers) {
       sum.force += other.force;
       sum.torque += other.torque;
@@ -36,7 +33,7 @@ TESSERA_DEVICE bool sum_over_run(Thread thread, int key, Wrench<Real>& sum) {
   return leads;
 }
 
-// What all forms of a potential need.
+// The kernel arguments that the three forms share.
 template <class Potential>
 struct FormInputs {
   using Real = typename Potential::Real;
@@ -55,6 +52,9 @@ struct FormInputs {
   Interrupt* interrupt;
 };
 
+// The pair kernel for one form. A thread computes one pair at a time, and adds to the second
+// particle atomically. A warp first sums the first particle's side over each run of its pairs. A
+// block takes a slab of the list, whose particles then stay in its cache.
 template <class Potential, Form form>
 struct FormPairs {
   using Real = typename Potential::Real;
@@ -83,7 +83,7 @@ struct FormPairs {
   }
 
   // Returns what acts on the first particle.
-  TESSERA_DEVICE Wrench<Real> interact(FormPair pair, Sums<Real>& sums) const {
+  TESSERA_DEVICE ForceTorque<Real> interact(FormPair pair, Sums<Real>& sums) const {
     const int slot = pair.second.slot();
     const SlotInfo second = load(in.slots.info + slot);
     const int row = in.types > 1 ? load(&in.slots.info[pair.first].type) * in.types : 0;
@@ -100,8 +100,8 @@ struct FormPairs {
       return {};
     }
     const Vec3<Real> unscaled_force = u.gradient.by_r * (weight * in.per_length);
-    const Wrench<Real> own{unscaled_force * in.force_scale,
-                           u.gradient.by_turn * (-weight * in.force_scale)};
+    const ForceTorque<Real> own{unscaled_force * in.force_scale,
+                                u.gradient.by_rotation * (-weight * in.force_scale)};
     in.force.add(second.source, -own.force);
     if constexpr (form == Form::ellipsoids) {
       in.torque.add(second.source, cross(r, own.force) - own.torque);
@@ -133,7 +133,7 @@ struct FormPairs {
       const bool active = row + thread.lane() < end;
       const FormPair pair = next;
       next = load(list.pairs + min(row + block_size + thread.lane(), end - 1));
-      Wrench<Real> own{};
+      ForceTorque<Real> own{};
       if (active) own = interact(pair, sums);
       if (sum_over_run(thread, pair.first, own)) {
         in.force.add(pair.first, own.force);

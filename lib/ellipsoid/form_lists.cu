@@ -1,6 +1,3 @@
-// Splitting: a warp takes the lists of a few atoms, 32 entries at a time, and claims room for all
-// its pairs of a form at once. Filtering: a warp takes a slab of one flat list, a thread every 32nd
-// pair of it, and again the warp makes one claim. Both keep the order within a warp.
 #include "lib/ellipsoid/form_lists.h"
 
 #include "lib/atoms/raise_interrupt.h"
@@ -13,6 +10,8 @@ constexpr double headroom = 1.15;
 // Leaves room for the spare of a buffer that grows, within the range of an int.
 constexpr double max_pairs = 2e9;
 
+// A warp splits the lists of a few atoms by form, 32 entries at a time and in order. It claims room
+// for all its pairs of a form with one atomic.
 struct SplitByForm {
   static constexpr int block_size = 128;
   static constexpr int atoms_per_warp = 8;
@@ -36,7 +35,7 @@ struct SplitByForm {
     return keeps ? 2 * sphere : no_form;
   }
 
-  // In batches, which also brings the lists into the cache.
+  // Reads whole batches, which also brings the lists into the cache for write_pairs().
   TESSERA_DEVICE void count_pairs(Thread thread, int first_atom, int (&counts)[form_count]) const {
     const int atom = first_atom + thread.lane() % atoms_per_warp;
     if (atom >= slots.owned) return;
@@ -101,6 +100,7 @@ struct CheckRoom {
   }
 };
 
+// A warp filters a slab of one list in order, with one atomic. A thread takes every 32nd pair.
 template <class Real>
 struct KeepInRange {
   static constexpr int block_size = 128;
@@ -187,7 +187,7 @@ bool FormLists::filter_pays() const {
 }
 
 void FormLists::reserve() {
-  tests_range_ = filter_pays();
+  filters_ = filter_pays();
   const std::vector<int> counts = counts_.download(system_.stream, form_count);
   const double reach = cutoff_ + system_.slots.ranges().skin;
   const double neighbors = min(system_.density * system_.atoms.host_box().ball_volume(reach),
@@ -206,7 +206,7 @@ void FormLists::reserve() {
     }
     list.listed.reserve(static_cast<std::size_t>(pairs) + warp_size);
     // With room for every listed pair, a plain step cannot overflow.
-    if (tests_range_) list.kept.reserve(list.listed.capacity());
+    if (filters_) list.kept.reserve(list.listed.capacity());
   }
 }
 
@@ -218,7 +218,7 @@ FormLists::View FormLists::listed(int form) const {
 FormLists::View FormLists::in_range(Form form) const {
   const int index = static_cast<int>(form);
   const View all = listed(index);
-  return tests_range_ ? View{lists_[index].kept.data(), all.count + form_count, all.capacity} : all;
+  return filters_ ? View{lists_[index].kept.data(), all.count + form_count, all.capacity} : all;
 }
 
 void FormLists::rebuild(Stream& stream, const AtomList& list) {
@@ -236,7 +236,7 @@ void FormLists::rebuild(Stream& stream, const AtomList& list) {
 }
 
 void FormLists::filter(Stream& stream) const {
-  if (!tests_range_) return;
+  if (!filters_) return;
   for_each(stream, form_count, Reset<int>{counts_.data() + form_count});
   with_real(system_.precision, [&](auto zero) {
     using Real = decltype(zero);

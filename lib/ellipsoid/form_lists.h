@@ -1,5 +1,3 @@
-// Flat lists with each pair once, one for each form. A rebuild splits a full per-atom list into
-// them, and each step filters them down to the pairs inside their cutoff.
 #pragma once
 
 #include <array>
@@ -10,7 +8,7 @@
 
 namespace tessera {
 
-// Its value is the number of spheres in the pair. An ellipsoid comes before a sphere.
+// A pair's kind, whose value is its number of spheres. In a mixed pair the ellipsoid is first.
 enum class Form { ellipsoids, ellipsoid_sphere, spheres };
 inline constexpr int form_count = 3;
 
@@ -20,6 +18,8 @@ struct alignas(8) FormPair {
   Neighbor second;
 };
 
+// Owns one flat list for each form, with each pair once. A rebuild splits a full per-atom list into
+// them, and each step filters them down to the pairs inside their cutoff.
 class FormLists {
  public:
   struct View {
@@ -31,7 +31,7 @@ class FormLists {
   // The filter is skipped if more than `dense_share` of the listed pairs are expected in range.
   FormLists(System& system, const EllipsoidParameters& parameters, double dense_share = 1);
 
-  // The same on all ranks.
+  // Whether the types can make such a pair. The same on all ranks.
   bool has(Form form) const { return lists_[static_cast<int>(form)].possible; }
 
   // Blocks.
@@ -58,7 +58,7 @@ class FormLists {
   System& system_;
   int types_;
   double dense_share_;
-  bool tests_range_ = true;
+  bool filters_ = true;
   double cutoff_ = 0;
   std::array<List, form_count> lists_;
   Buffer<int> counts_;  // of the listed pairs of each form, then of the kept ones

@@ -1,5 +1,3 @@
-// The Gay-Berne potential for biaxial ellipsoids: a shifted Lennard-Jones function of the gap,
-// times eta, which depends on the orientations, and chi, which also depends on the direction.
 #pragma once
 
 #include <type_traits>
@@ -24,6 +22,8 @@ TESSERA_DEVICE Real power(Real base, Real exponent) {
   }
 }
 
+// The Gay-Berne potential for biaxial ellipsoids: a shifted Lennard-Jones function of the gap,
+// times eta, which depends on the orientations, and chi, which also depends on the direction.
 template <class RealType>
 struct GayBerne {
   using Real = RealType;
@@ -76,10 +76,11 @@ struct GayBerne {
     const Real by_depth = value * mu * reciprocal(depth.value);
     const Vec3<Real> turn_by_eta =
         twist(first.shape, g.cofactors) * (-2 * upsilon * value * inverse_determinant);
-    return {value,
-            gap.gradient * by_gap + Gradient<Real>{depth.gradient.by_r * by_depth,
-                                                   depth.gradient.by_turn * by_depth + turn_by_eta},
-            g.determinant == 0 || b.determinant == 0};
+    return {
+        value,
+        gap.gradient * by_gap + Gradient<Real>{depth.gradient.by_r * by_depth,
+                                               depth.gradient.by_rotation * by_depth + turn_by_eta},
+        g.determinant == 0 || b.determinant == 0};
   }
 };
 

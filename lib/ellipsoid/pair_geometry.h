@@ -8,16 +8,16 @@
 
 namespace tessera {
 
-// Of one scalar: by r, and by the angles through which the first particle is turned.
+// The derivatives of a scalar by r, and by the angles through which the first particle is rotated.
 template <class Real>
 struct Gradient {
   Vec3<Real> by_r;
-  Vec3<Real> by_turn;
+  Vec3<Real> by_rotation;
 
   TESSERA_DEVICE Gradient operator+(const Gradient& b) const {
-    return {by_r + b.by_r, by_turn + b.by_turn};
+    return {by_r + b.by_r, by_rotation + b.by_rotation};
   }
-  TESSERA_DEVICE Gradient operator*(Real s) const { return {by_r * s, by_turn * s}; }
+  TESSERA_DEVICE Gradient operator*(Real s) const { return {by_r * s, by_rotation * s}; }
 };
 
 template <class Real>
@@ -34,7 +34,7 @@ struct alignas(16) FormCoefficients {
   Real sigma;
   Real cutoff_sq;
   Real offset;
-  // Gay-Berne's alone.
+  // Only Gay-Berne uses these.
   Real eta_numerator;
   Real sphere_radius_sq;
   Real sphere_well;

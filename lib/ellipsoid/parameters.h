@@ -1,4 +1,3 @@
-// The coefficients of a pair style for ellipsoids, and the kernels made from them.
 #pragma once
 
 #include <memory>
@@ -9,7 +8,7 @@
 namespace tessera {
 
 struct ParticleType {
-  bool is_ellipsoid;  // to the potential, whatever the atoms' shape
+  bool is_ellipsoid;  // as the potential treats it, whatever the atoms' shape
   Vec3d shape;        // half axes
   Vec3d well;         // the eigenvalues of the well matrix
 };

@@ -1,7 +1,3 @@
-// The RE-squared potential: Lennard-Jones matter integrated over two ellipsoids, or over one
-// ellipsoid beside a point. Its attractive and its repulsive part each have the form
-//
-//   (1 + a eta chi sigma / h)  times the product over all half axes s of  s / (s + h / k).
 #pragma once
 
 #include "lib/ellipsoid/pair_geometry.h"
@@ -9,6 +5,9 @@
 
 namespace tessera {
 
+// The RE-squared potential: Lennard-Jones matter integrated over two ellipsoids, or over one beside
+// a point. Its attractive and its repulsive part each have the form
+//   (1 + a eta chi sigma / h)  times the product over all half axes s of  s / (s + h / k).
 template <class RealType>
 struct ReSquared {
   using Real = RealType;

@@ -37,7 +37,7 @@ TESSERA_DEVICE Vec3<Real> twist(const Tensor<Real>& a, const Tensor<Real>& b) {
           a.xz * b.yz - a.yz * b.xz + (a.xx - a.yy) * b.xy - a.xy * (b.xx - b.yy)};
 }
 
-// The division is left to the user, who mostly has a scalar to fold it into.
+// An inverse as cofactors and determinant, since most callers can fold the division into a scalar.
 template <class Real>
 struct Inverse {
   Tensor<Real> cofactors;

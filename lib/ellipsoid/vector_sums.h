@@ -4,9 +4,8 @@
 
 namespace tessera {
 
-// A vector for each atom, to which many threads add. The L2 cache pays by the sector, and there is
-// no vector atomic for doubles. So those get a plane for each axis, in which the atomics on
-// neighbouring atoms share their sectors.
+// A view of one vector for each atom, to which many threads add. Doubles have no vector atomic, and
+// the L2 cache pays by the sector, so they get a plane for each axis, where atoms share sectors.
 template <class Real>
 class VectorSums {
  public:

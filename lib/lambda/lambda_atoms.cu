@@ -1,4 +1,3 @@
-// One thread puts one atom's parameters in its place in the store's order.
 #include "lib/lambda/lambda_atoms.h"
 
 #include <cstring>
@@ -9,14 +8,15 @@ namespace tessera {
 
 namespace {
 
+// One thread copies one atom's parameters from host order to store order.
 template <class Real>
 struct ArrangeParameters {
   const int* host_index;
-  const AtomParameters* whole;
+  const AtomParameters* in_host_order;
   PairParameters<Real>* for_pairs;
 
   TESSERA_DEVICE void operator()(int atom) const {
-    const AtomParameters& from = whole[host_index[atom]];
+    const AtomParameters& from = in_host_order[host_index[atom]];
     for_pairs[atom] = {static_cast<Real>(from.lambda), static_cast<Real>(from.varies),
                        static_cast<Real>(from.radius), static_cast<Real>(from.scale)};
   }
@@ -52,11 +52,11 @@ void LambdaAtoms::reserve() { for_pairs_.reserve(system_.atoms.with_remotes()); 
 void LambdaAtoms::rebuild(Stream& stream) {
   with_real(system_.precision, [&](auto zero) {
     using Real = decltype(zero);
-    for_each(
-        stream, system_.atoms.count(),
-        ArrangeParameters<Real>{system_.atoms.view().host_index, whole(), for_pairs_.data<Real>()});
+    for_each(stream, system_.atoms.count(),
+             ArrangeParameters<Real>{system_.atoms.view().host_index, in_host_order(),
+                                     for_pairs_.data<Real>()});
   });
-  // The routes are chosen only after the rebuild.
+  // The halo's routes are chosen only after the rebuild, so begin() sends the values.
   remotes_outdated_ = true;
 }
 

@@ -1,4 +1,3 @@
-// One tile pass, in which a lane takes one slot and the eight atoms of a cluster.
 #include "lib/lambda/soft_core.h"
 
 #include <limits>
@@ -27,11 +26,12 @@ struct SoftCoreSettings {
   Real curvature, depth;
 };
 
+// The formulas for TilePass: soft-core Lennard-Jones at the pair's smaller lambda, and Coulomb.
 template <class RealType>
 struct SoftCorePass {
   using Real = RealType;
-  static constexpr bool pushes = true;
-  static constexpr bool gathers = false;
+  static constexpr bool has_forces = true;
+  static constexpr bool has_atom_sums = false;
   static constexpr bool has_close_form = false;
 
   struct Stored {
@@ -58,7 +58,7 @@ struct SoftCorePass {
     return {charge, atom.parameters.lambda, atom.type, atom.parameters.varies};
   }
 
-  // `softness` is 1 / s.
+  // `softness` is 1 / (alpha (1 - lambda) + (r / sigma)^6).
   static TESSERA_DEVICE Real shape(Real softness) { return softness * (softness - 1); }
   static TESSERA_DEVICE Real steepness(Real softness) {
     return square(softness) * (2 * softness - 1);
@@ -135,6 +135,7 @@ std::vector<SoftCoreCoefficients<double>> coefficients_of(const SoftCoreParamete
   return table;
 }
 
+// Owns the soft core's coefficients, and runs it as one tile pass.
 template <class Real>
 class SoftCoreKernels final : public TilePasses {
  public:
@@ -165,7 +166,7 @@ class SoftCoreKernels final : public TilePasses {
   PairRange range_;
   int types_;
   SoftCoreSettings<Real> settings_;
-  PairCoefficients<SoftCoreCoefficients<Real>> coefficients_;
+  CoefficientBuffer<SoftCoreCoefficients<Real>> coefficients_;
 };
 
 }  // namespace

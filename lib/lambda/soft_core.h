@@ -1,4 +1,3 @@
-// Soft-core Lennard-Jones with a lambda for each atom, and plain or reaction-field Coulomb.
 #pragma once
 
 #include <memory>
@@ -8,6 +7,7 @@
 
 namespace tessera {
 
+// Soft-core Lennard-Jones with a lambda for each atom, and plain or reaction-field Coulomb.
 struct SoftCoreParameters {
   struct TypePair {
     double epsilon, sigma, cutoff;

@@ -1,14 +1,3 @@
-// One pass over a tile list, for potentials with values of their own on each atom. As in
-// pair/tile_kernel.h, a block is one warp and takes a piece of a cluster's list. A lane holds one
-// slot of each tile, and loops over the cluster's atoms.
-//
-// A Pass has:
-//   pushes, gathers                   whether it gives forces, and a number to sum for each atom
-//   Stored fetch(atom)                its loads for an atom of the store
-//   Values values(stored, charge)     what a pair needs of them
-//   PassResult pair(r_squared, kind, own, other)
-//   has_close_form                    whether pairs nearer than its `close_sq` take a costlier
-//   PassResult close_pair(r_squared, own, other)
 #pragma once
 
 #include "lib/lambda/lambda_atoms.h"
@@ -24,7 +13,7 @@ struct PassResult {
   Real lambda_slope;
 };
 
-// What all passes of an evaluation share. Its lengths are in the style's length unit.
+// The kernel arguments that all passes share. Lengths are in the style's length unit.
 template <class Real>
 struct PassFrame {
   TileList::View list;
@@ -65,12 +54,20 @@ TESSERA_DEVICE void add_lambda_slope(Thread thread, double* total, Real slope) {
   if (thread.lane() == 0 && slope != 0) atomic_add(total, static_cast<double>(slope));
 }
 
+// The tile kernel for potentials with per-atom values. As in TilePairs, a block is one warp and
+// takes a piece of a cluster's list, and a lane holds one slot of each tile. A Pass has:
+//   has_forces, has_atom_sums      whether it gives forces, and a number to sum for each atom
+//   Stored fetch(atom)             loads what it needs of an atom
+//   Values values(stored, charge)  prepares that for the pairs
+//   PassResult pair(r_squared, kind, own, other)
+//   has_close_form                 whether pairs nearer than its `close_sq` need a costlier form:
+//   PassResult close_pair(r_squared, own, other)
 template <class Pass, TallyLevel tally>
 struct TilePass : PassFrame<typename Pass::Real> {
   using Real = typename Pass::Real;
   static constexpr int block_size = warp_size;
   static constexpr int resident_blocks = sizeof(Real) == 8 || tally == TallyLevel::per_atom ? 8
-                                         : Pass::pushes                                     ? 16
+                                         : Pass::has_forces                                 ? 16
                                                                                             : 24;
 
   struct Particle {
@@ -82,23 +79,23 @@ struct TilePass : PassFrame<typename Pass::Real> {
     alignas(16) Particle member[cluster_size];
   };
 
-  // Of each of the cluster's atoms, and of all pairs.
+  // A lane's sums over all tiles.
   struct Totals {
     Vec3<Real> force[cluster_size];
     Real gathered[cluster_size];
-    AtomShare<Real> share[cluster_size];
+    AtomTallies<Real> share[cluster_size];
     Sums<Real> sums;
     Real lambda_slope;
   };
 
-  // Of one slot, over one tile.
+  // One slot's sums over one tile.
   struct SlotTotals {
     Vec3<Real> force;
     Real gathered;
-    AtomShare<Real> share;
+    AtomTallies<Real> share;
   };
 
-  // As loaded. Nothing is computed from it until the tile before it is done.
+  // A prefetched slot. Nothing is computed from it until the tile before it is done.
   struct Loaded {
     PairAtom<Real> place;
     int atom;
@@ -117,28 +114,28 @@ struct TilePass : PassFrame<typename Pass::Real> {
             pass.values(slot.stored, slot.place.charge)};
   }
 
-  TESSERA_DEVICE void deliver(const Particle& particle, const SlotTotals& got,
-                              Sums<Real>& sums) const {
+  TESSERA_DEVICE void add_to_atom(const Particle& particle, const SlotTotals& sum,
+                                  Sums<Real>& sums) const {
     if (particle.atom == no_slot) return;
-    if constexpr (Pass::gathers)
-      atomic_add(this->gathered + particle.atom, static_cast<double>(got.gathered));
-    if constexpr (Pass::pushes)
-      atomic_add(this->force + particle.atom, got.force * this->force_scale);
-    if constexpr (tally >= TallyLevel::virial) sums.virial += outer(particle.position, got.force);
+    if constexpr (Pass::has_atom_sums)
+      atomic_add(this->gathered + particle.atom, static_cast<double>(sum.gathered));
+    if constexpr (Pass::has_forces)
+      atomic_add(this->force + particle.atom, sum.force * this->force_scale);
+    if constexpr (tally >= TallyLevel::virial) sums.virial += outer(particle.position, sum.force);
     if constexpr (tally == TallyLevel::per_atom) {
-      add_atom_sums(this->outputs.atom_sums + particle.atom, got.share.energy, got.share.virial,
+      add_atom_sums(this->outputs.atom_sums + particle.atom, sum.share.energy, sum.share.virial,
                     this->outputs.scale);
     }
   }
 
-  // Of the cluster's atom k and a slot that is `d` behind it.
+  // `d` points from the slot to the cluster's atom k.
   static TESSERA_DEVICE void add_pair(int k, Vec3<Real> d, const PassResult<Real>& pair,
                                       Totals& totals, SlotTotals& slot) {
-    if constexpr (Pass::pushes) {
+    if constexpr (Pass::has_forces) {
       totals.force[k] += d * pair.force_over_r;
       slot.force -= d * pair.force_over_r;
     }
-    if constexpr (Pass::gathers) {
+    if constexpr (Pass::has_atom_sums) {
       totals.gathered[k] += pair.to_own;
       slot.gathered += pair.to_other;
     }
@@ -148,8 +145,8 @@ struct TilePass : PassFrame<typename Pass::Real> {
       totals.lambda_slope += pair.lambda_slope;
     }
     if constexpr (tally == TallyLevel::per_atom) {
-      const AtomShare<Real> half{(pair.energy + pair.coulomb_energy) / 2,
-                                 outer(d, d) * (pair.force_over_r / 2)};
+      const AtomTallies<Real> half{(pair.energy + pair.coulomb_energy) / 2,
+                                   outer(d, d) * (pair.force_over_r / 2)};
       totals.share[k] = totals.share[k] + half;
       slot.share = slot.share + half;
     }
@@ -200,12 +197,12 @@ struct TilePass : PassFrame<typename Pass::Real> {
 
   TESSERA_DEVICE void finish(Thread thread, const Shared& cluster, Totals& totals) const {
     constexpr int lanes_each = warp_size / cluster_size;
-    SlotTotals got{};
-    if constexpr (Pass::pushes) got.force = warp_sum_each(thread, totals.force);
-    if constexpr (Pass::gathers) got.gathered = warp_sum_each(thread, totals.gathered);
-    if constexpr (tally == TallyLevel::per_atom) got.share = warp_sum_each(thread, totals.share);
+    SlotTotals sum{};
+    if constexpr (Pass::has_forces) sum.force = warp_sum_each(thread, totals.force);
+    if constexpr (Pass::has_atom_sums) sum.gathered = warp_sum_each(thread, totals.gathered);
+    if constexpr (tally == TallyLevel::per_atom) sum.share = warp_sum_each(thread, totals.share);
     if (thread.lane() % lanes_each == 0)
-      deliver(cluster.member[thread.lane() / lanes_each], got, totals.sums);
+      add_to_atom(cluster.member[thread.lane() / lanes_each], sum, totals.sums);
     if constexpr (tally >= TallyLevel::virial)
       add_sums(thread, this->outputs.accumulator, totals.sums, this->outputs.scale);
     if constexpr (tally >= TallyLevel::energy)
@@ -253,25 +250,25 @@ struct TilePass : PassFrame<typename Pass::Real> {
       if constexpr (Pass::has_close_form) {
         if (any_close) add_close_pairs(cluster, other, mask, totals, slot);
       }
-      deliver(other, slot, totals.sums);
+      add_to_atom(other, slot, totals.sums);
     }
     finish(thread, cluster, totals);
   }
 };
 
-// Double has fewer variants, to keep the build short. So have the passes that gather or have a
-// close form: an implicit solvent is seldom under a barostat, which is what needs the virial alone.
+// To keep the build short, double has fewer variants. Passes with atom sums or a close form have
+// none for the virial alone, which only a barostat needs, and an implicit solvent seldom has one.
 template <class Pass>
 void run_pass(Stream& stream, const TileList& list, const PassFrame<typename Pass::Real>& frame,
               const Pass& pass) {
   const auto run = [&](auto kernel) { launch(stream, list.work_capacity(), kernel); };
-  if constexpr (!Pass::pushes) {
+  if constexpr (!Pass::has_forces) {
     run(TilePass<Pass, TallyLevel::none>{frame, pass});
   } else {
     const TallyLevel tally = tally_for(frame.outputs.request);
     if constexpr (std::is_same_v<typename Pass::Real, float>) {
       if (tally == TallyLevel::none) return run(TilePass<Pass, TallyLevel::none>{frame, pass});
-      if constexpr (!Pass::gathers && !Pass::has_close_form) {
+      if constexpr (!Pass::has_atom_sums && !Pass::has_close_form) {
         if (tally == TallyLevel::virial)
           return run(TilePass<Pass, TallyLevel::virial>{frame, pass});
       }

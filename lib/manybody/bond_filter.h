@@ -1,12 +1,11 @@
-// Filters a per-atom list down to the bonds. An atom has 1 to 32 lanes, which share its neighbours
-// and agree on the bonds' places by ballot. A two-body term that reaches far past the bonds is
-// computed here, from both sides.
 #pragma once
 
 #include "lib/manybody/bond_list.h"
 
 namespace tessera {
 
+// Filters a per-atom list down to the bonds. An atom has 1 to 32 lanes, which share its neighbours
+// and agree on the bonds' places by ballot. It also computes a two-body term that has_long_pairs.
 template <class Real, template <class> class Potential, bool tallies>
 struct FindBonds {
   static constexpr int block_size = 128;
@@ -20,8 +19,8 @@ struct FindBonds {
   // `d` points from the slot to the atom.
   TESSERA_DEVICE Vec3<Real> pair_force(int atom, int own_element, int slot, int element,
                                        Vec3<Real> d, Sums<Real>& sums) const {
-    const int pair = in.claim_to_pair(atom, slot) > 0 ? own_element * in.elements + element
-                                                      : element * in.elements + own_element;
+    const int pair = in.two_body_weight(atom, slot) > 0 ? own_element * in.elements + element
+                                                        : element * in.elements + own_element;
     const Real r = std::sqrt(norm_sq(d));
     const Sloped<Real> energy = in.potential.two_body(r, load(&in.pairs[pair].two_body));
     const Vec3<Real> push = d * (-energy.slope * reciprocal(r));

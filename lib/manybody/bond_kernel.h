@@ -1,13 +1,12 @@
-// The three-body kernel. An atom has four lanes, which take its bonds in turn. A lane loops over
-// the atom's other bonds and assembles the whole force on the far end of its own, which leaves in
-// one atomic. With a bond order there are two loops: the first gives each bond's zeta, the second
-// the force through the zetas of the others.
 #pragma once
 
 #include "lib/manybody/bond_list.h"
 
 namespace tessera {
 
+// The three-body kernel. An atom has four lanes, which share its bonds. A lane loops over the
+// atom's other bonds to sum the whole force on its own bond's far end, and adds it in one atomic.
+// With a bond order, a second loop adds the force through the zetas of the other bonds.
 template <class Real, template <class> class Potential, bool tallies>
 struct BondForces {
   static constexpr int block_size = 128;
@@ -73,8 +72,8 @@ struct BondForces {
               a.decay.value * b.decay.slope * angle.value, decay * angle.slope};
     }
     const auto force = [&](const Bond& own, const Bond& other, Real by_length) {
-      const Real turn = term.by_cosine * own.inverse_length;
-      return own.direction * (turn * cosine - by_length) - other.direction * turn;
+      const Real bend = term.by_cosine * own.inverse_length;
+      return own.direction * (bend * cosine - by_length) - other.direction * bend;
     };
     return {term.value, force(a, b, term.by_first), force(b, a, term.by_second)};
   }
@@ -103,8 +102,8 @@ struct BondForces {
     Real sum = 0;
     Vec3<Real> force{};
 #pragma unroll 1
-    for (int turn = 1; couples && turn < center.bonds; ++turn) {
-      const Bond other = bond_of(center, other_index(center, index, turn));
+    for (int offset = 1; couples && offset < center.bonds; ++offset) {
+      const Bond other = bond_of(center, other_index(center, index, offset));
       const Triplet term = triplet(center, bond, other);
       sum += term.value;
       force += term.on_first;
@@ -117,7 +116,7 @@ struct BondForces {
     Sloped<Real> along{};
     if constexpr (!Potential<Real>::has_long_pairs) {
       along = in.potential.two_body(bond.length, load(&pair->two_body)) *
-              in.claim_to_pair(center.atom, bond.slot);
+              in.two_body_weight(center.atom, bond.slot);
     }
     if constexpr (has_bond_order) {
       typename Potential<Real>::Attraction attraction{};
@@ -138,8 +137,8 @@ struct BondForces {
   TESSERA_DEVICE Vec3<Real> screening(const Center& center, int index, const Bond& bond) const {
     Vec3<Real> force{};
 #pragma unroll 1
-    for (int turn = 1; turn < center.bonds; ++turn) {
-      const int screened = other_index(center, index, turn);
+    for (int offset = 1; offset < center.bonds; ++offset) {
+      const int screened = other_index(center, index, offset);
       const Real weight = by_zeta[in.bonds.place(center.atom, screened)];
       const Bond other = bond_of(center, screened);
       if (weight == 0) continue;
@@ -154,8 +153,8 @@ struct BondForces {
   }
 
   // Each lane starts after its own bond, so that none idles on it.
-  static TESSERA_DEVICE int other_index(const Center& center, int index, int turn) {
-    return index + turn < center.bonds ? index + turn : index + turn - center.bonds;
+  static TESSERA_DEVICE int other_index(const Center& center, int index, int offset) {
+    return index + offset < center.bonds ? index + offset : index + offset - center.bonds;
   }
 
   TESSERA_DEVICE void add_force(int atom, Vec3<Real> force) const {

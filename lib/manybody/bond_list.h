@@ -1,4 +1,3 @@
-// What the two three-body kernels share: each atom's bonds on this step, and the coefficients.
 #pragma once
 
 #include "lib/manybody/three_body.h"
@@ -6,8 +5,8 @@
 
 namespace tessera {
 
-// The slots within bonding range of each atom. A row holds a few of every atom's, so that the rows
-// that no atom needs are never touched.
+// The slots within bonding range of each atom on this step. A row holds four bonds of every atom,
+// so the rows that no atom needs are never touched.
 struct BondList {
   static constexpr int row_width = 4;
 
@@ -21,6 +20,7 @@ struct BondList {
   }
 };
 
+// The arguments that FindBonds and BondForces share.
 template <class Real, template <class> class Potential>
 struct ThreeBodyInputs {
   Potential<Real> potential;
@@ -39,9 +39,9 @@ struct ThreeBodyInputs {
     return elements > 1 ? load(element_of_type + load(&slots.info[slot].type)) : 0;
   }
 
-  // 1 or 0, as the CPU takes a pair's two-body term from this atom's entry or from the slot's; a
-  // half where that makes no difference.
-  TESSERA_DEVICE Real claim_to_pair(int atom, int slot) const {
+  // The CPU picks by the two IDs whether a pair's two-body term is from this atom's entry (1) or
+  // the slot's (0). Where that makes no difference, each side takes half.
+  TESSERA_DEVICE Real two_body_weight(int atom, int slot) const {
     if (ids == nullptr) return Real{0.5};
     const int own = load(ids + atom);
     const int other = load(ids + slot);

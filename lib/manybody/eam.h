@@ -1,4 +1,3 @@
-// The tables of an embedded-atom potential, and the kernels made from them.
 #pragma once
 
 #include <memory>
@@ -21,7 +20,7 @@ struct EamType {
   double scale;
 };
 
-// Of an atom's type and its neighbour's. All but the scale name a radial spline.
+// For the types of an atom and its neighbour. The integers are indices of radial splines.
 struct EamTypePair {
   int density_received;
   int density_given;

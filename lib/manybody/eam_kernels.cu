@@ -1,11 +1,11 @@
-// One step of EAM: densities and embedding, the embedding's slope to remote atoms and ghosts,
-// forces.
 #include "lib/manybody/eam_passes.h"
 #include "lib/pair/remote_values.h"
 
 namespace tessera {
 namespace {
 
+// Runs EAM: sums the densities, sends the embedding's slopes to remote atoms and ghosts, and
+// computes the forces. It owns the splines, and the list of neighbours in range on this step.
 template <class Real>
 class EamKernels final : public PairKernels {
  public:
@@ -86,10 +86,10 @@ class EamKernels final : public PairKernels {
   System& system_;
   RadialSplines<Real> radial_{};
   EmbeddingSplines embedding_{};
-  PairCoefficients<Cubic<Real>> radial_cubics_;
-  PairCoefficients<Cubic<double>> embedding_cubics_;
-  PairCoefficients<EamType> types_;
-  PairCoefficients<Pair> pairs_;
+  CoefficientBuffer<Cubic<Real>> radial_cubics_;
+  CoefficientBuffer<Cubic<double>> embedding_cubics_;
+  CoefficientBuffer<EamType> types_;
+  CoefficientBuffer<Pair> pairs_;
   Buffer<NeighborBatch> kept_;
   Buffer<int> kept_counts_;
   Buffer<Real> slopes_;

@@ -1,6 +1,3 @@
-// The two passes of EAM. In both, an atom has 1 to 32 lanes, which share its neighbours, and every
-// pair is computed from both sides. In the first each lane also packs the neighbours that it finds
-// in range, so that the second visits no other.
 #pragma once
 
 #include "lib/manybody/eam.h"
@@ -11,7 +8,7 @@ namespace tessera {
 // The radial splines as a kernel sees them.
 template <class Real>
 struct RadialSplines {
-  // EamTypePair, with the splines' first intervals.
+  // An EamTypePair in which each spline is given by its first interval.
   struct alignas(16) Pair {
     int density_received, density_given, energy_times_r;
     Real scale;
@@ -40,7 +37,7 @@ struct RadialSplines {
     return {interval, min(steps - static_cast<Real>(interval), Real{1})};
   }
 
-  // The slope is by steps of the grid.
+  // The slope is per step of the grid.
   TESSERA_DEVICE Sloped<Real> at(int spline, Point point) const {
     return load(cubics + static_cast<unsigned>(spline + point.interval)).at(point.fraction);
   }
@@ -65,6 +62,8 @@ struct EmbeddingSplines {
   }
 };
 
+// The first pass of EAM. An atom's 1 to 32 lanes sum its density, and one of them embeds it. Each
+// lane also packs the neighbours that it finds in range, for the second pass.
 template <class Real>
 struct SumDensities {
   static constexpr int block_size = 128;
@@ -76,7 +75,7 @@ struct SumDensities {
   EmbeddingSplines embedding;
   PairAtoms::View<Real> slots;
   AtomList::View list;
-  AtomList::View kept;  // its counts are of each lane's batches
+  AtomList::View kept;  // its counts are batches for each lane, not neighbours for each atom
   Real* embedding_slopes;
   Outputs outputs;
 
@@ -161,6 +160,7 @@ struct AttachSlopes {
   }
 };
 
+// The second pass of EAM. Each lane walks its packed neighbours, with every pair from both sides.
 template <class Real, bool tallies>
 struct EamForces {
   static constexpr int block_size = 128;

@@ -1,5 +1,3 @@
-// Tersoff's potential, with the modified and the ZBL form as settings. A bond's attraction is
-// weakened by its order, a function of the sum of its triplet terms, zeta.
 #pragma once
 
 #include "lib/manybody/three_body.h"
@@ -18,6 +16,8 @@ TESSERA_DEVICE Sloped<float> sine(float x) {
   return {x * odd, even};
 }
 
+// tersoff, tersoff/mod and tersoff/zbl, as settings of one potential. A bond's attraction is
+// weakened by its order, a function of zeta, the sum of its triplet terms.
 template <class Real>
 struct Tersoff {
   static constexpr bool has_bond_order = true;
@@ -74,7 +74,7 @@ struct Tersoff {
     return {x > 0 ? upper : small * upper, small * upper * upper};
   }
 
-  // The share of the core for a side of -1, and of the rest for 1.
+  // The weight of the ZBL core if `side` is -1, and of the Tersoff terms if it is 1.
   static TESSERA_DEVICE Sloped<Real> blend(Real r, Real side, const TwoBody& c) {
     const Real rate = side * c.core_sharpness;
     const Sloped<Real> share = logistic(rate * (r - c.core_radius));
@@ -119,7 +119,7 @@ struct Tersoff {
     return {value, -c.tail_power * value * saturation / zeta};
   }
 
-  // Of one of the two directions of a bond that binds.
+  // Half of a bond's attraction; the other atom adds its own half. binds() must hold.
   TESSERA_DEVICE Attraction attraction(Real distance, Real zeta, const Pair& c) const {
     const Real r = distance + shift;
     Sloped<Real> bare = exponential(-c.depth / 2, c.rate, r) * taper(r, c.two_body.taper);
@@ -140,7 +140,7 @@ struct Tersoff {
     return {c.base + rise.value, rise.slope};
   }
 
-  // Its limits are the CPU's.
+  // The factor for the difference of two bond lengths, clamped as on the CPU.
   static TESSERA_DEVICE Sloped<Real> imbalance(Real difference, const Triplet& c) {
     constexpr auto limit = static_cast<Real>(69.0776);
     const Real x = c.length_rate * difference;

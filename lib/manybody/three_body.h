@@ -1,8 +1,6 @@
-// The coefficients of a three-body potential, and the kernels made from them.
-//
-// A potential is a struct template on the real type. Its members are the style's settings, its Pair
-// belongs to the elements of an atom and a neighbour, its Triplet to those of an atom and two
-// neighbours, and all three hold nothing but Real values. It has
+// A three-body potential is a struct template on the real type. Its members are the style's
+// settings, its Pair belongs to the elements of an atom and a neighbour, its Triplet to those of an
+// atom and two neighbours, and all three hold nothing but Real values. It has
 //
 //   Sloped<Real> two_body(Real r, const TwoBody&)    of Pair::two_body; zero beyond its cutoff
 //   has_long_pairs                                   whether that reaches far past the bonds

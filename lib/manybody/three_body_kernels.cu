@@ -1,4 +1,3 @@
-// One step of a three-body potential: the filter, then the forces of the bonds.
 #include "lib/manybody/bond_filter.h"
 #include "lib/manybody/bond_kernel.h"
 #include "lib/manybody/stillinger_weber.h"
@@ -23,6 +22,7 @@ bool has_symmetric_pairs(const ThreeBodyParameters<Potential>& parameters) {
   return true;
 }
 
+// Runs FindBonds and then BondForces, and owns their coefficients and the bond list.
 template <class Real, template <class> class Potential>
 class ThreeBodyKernels final : public PairKernels {
  public:
@@ -93,10 +93,10 @@ class ThreeBodyKernels final : public PairKernels {
   int elements_;
   bool has_triplets_;
   bool symmetric_;
-  PairCoefficients<int> element_of_type_;
+  CoefficientBuffer<int> element_of_type_;
   Buffer<Real> ranges_sq_;
-  PairCoefficients<Pair> pairs_;
-  PairCoefficients<Triplet> triplets_;
+  CoefficientBuffer<Pair> pairs_;
+  CoefficientBuffer<Triplet> triplets_;
   Buffer<int> bond_slots_, bond_counts_;
   Buffer<Real> by_zeta_;
 };

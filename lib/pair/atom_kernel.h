@@ -1,6 +1,3 @@
-// The pair kernel on per-atom lists. Each atom has 1 to 32 lanes, which share its neighbours and
-// sum their forces at the end. Every pair is computed from both sides, so no neighbour is written
-// to.
 #pragma once
 
 #include "lib/pair/list_lane.h"
@@ -8,6 +5,8 @@
 
 namespace tessera {
 
+// The pair kernel on per-atom lists. Each atom has 1 to 32 lanes, which share its neighbours and
+// sum their forces at the end. Each pair is computed from both sides, so no neighbour is written.
 template <class Potential, TallyLevel tally>
 struct AtomPairs {
   using Real = typename Potential::Real;

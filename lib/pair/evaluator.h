@@ -1,5 +1,5 @@
-// An evaluator is a struct template on the real type. Its members are the style's global settings,
-// its nested Coefficients are those of one type pair, and both hold nothing but Real values.
+// An evaluator is the formula of a pair style, as a struct template on the real type. Its members
+// are the global settings, its Coefficients belong to one type pair, and both hold only Reals.
 //
 //   van der Waals:  Interaction<Real> operator()(Distance<Real>, const Coefficients&) const
 //   Coulomb:        Interaction<Real> operator()(Distance<Real>, const Coefficients&,
@@ -23,7 +23,7 @@ struct Distance {
     const Real inverse = inverse_sqrt(squared);
     return {squared, inverse, inverse * inverse};
   }
-  // Not a number at zero distance.
+  // NaN at zero distance.
   TESSERA_DEVICE Real value() const { return squared * inverse; }
 };
 
@@ -42,7 +42,7 @@ struct Interaction {
 
 struct NoCoefficients {};
 
-// Stands for the half that a style does not have.
+// The evaluator for the part, van der Waals or Coulomb, that a style does not have.
 template <class Real>
 struct None {
   using Coefficients = NoCoefficients;

@@ -1,4 +1,3 @@
-// What the many-body kernels that walk a per-atom list have in common.
 #pragma once
 
 #include "lib/force/add_sums.h"
@@ -14,7 +13,7 @@ struct LaneTotals {
   Sums<Real> sums;
 };
 
-// One thread's part of an atom's list.
+// One thread's share of an atom's neighbours, for kernels that give each atom 1 to 32 lanes.
 struct ListLane {
   std::int64_t index;
   int atom;
@@ -32,7 +31,7 @@ struct ListLane {
     return (all - share + lanes - 1) >> list.lane_bits;
   }
 
-  // Each batch is loaded while the one before it is visited.
+  // Loads the next batch while `visit` works on the present one.
   template <class Visit>
   TESSERA_DEVICE void for_each_batch(const AtomList::View& list, int batches, Visit visit) const {
     const NeighborBatch* column = list.column(index);
@@ -53,7 +52,7 @@ struct ListLane {
     return value;
   }
 
-  // Ends a kernel that has computed each pair from both sides.
+  // Adds the force and half the tallies, for a kernel that computes each pair from both sides.
   template <bool tallies, class Real>
   TESSERA_DEVICE void add_results(Thread thread, bool active, Vec3<Real> force,
                                   const Sums<Real>& sums, Vec4<Real>* forces,

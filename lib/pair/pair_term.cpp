@@ -40,7 +40,7 @@ void PairTerm::borrow_kernels(PairKernels* other) {
   borrowed_ = other;
   if (cutoff_ <= 0) return;
   if (water_) water_->reserve(tiles_.get());
-  // All passes share the values of the atoms.
+  // The borrowed kernels share their per-atom values with the term's own.
   if (passes() != nullptr) {
     passes()->reserve_atoms();
     passes()->rebuild_atoms(system_.stream);
@@ -50,7 +50,7 @@ void PairTerm::borrow_kernels(PairKernels* other) {
   if (filters()) other->rebuild(system_.stream, *atom_list_);
 }
 
-// In passes, a pair's energy may depend on a third atom.
+// TilePasses need every pair, since a pair's energy may depend on a third atom.
 void PairTerm::focus(const int* groups_by_type) {
   if (tiles_ && passes() == nullptr) tiles_->focus(system_.stream, groups_by_type);
 }
@@ -95,9 +95,9 @@ void PairTerm::reserve() {
 
 void PairTerm::rebuild(Stream& stream) {
   system_.timer.time(stream, "pair list", [&] {
-    TilePasses* const own = passes();
-    if (own != nullptr) own->rebuild_atoms(stream);
-    if (tiles_) tiles_->rebuild(stream, exclusions_, own != nullptr && own->ignores_specials());
+    if (passes() != nullptr) passes()->rebuild_atoms(stream);
+    const bool ignores_specials = passes() != nullptr && passes()->ignores_specials();
+    if (tiles_) tiles_->rebuild(stream, exclusions_, ignores_specials);
     if (water_ && cutoff_ > 0) water_->rebuild(stream, tiles_.get(), cutoff_);
     if (!atom_list_) return;
     if (host_list_) {
@@ -117,7 +117,7 @@ void PairTerm::compute(Stream& stream, const Outputs& outputs) {
     if (atom_list_) kernels()->compute(stream, *atom_list_, weights_, scaled);
     if (outputs.part != Part::interior) self_energy_.add(stream, scaled);
   };
-  // The two parts count as one call.
+  // Only the second part is timed, so that the two count as one call.
   if (outputs.part == Part::interior) return launch();
   system_.timer.time(stream, "pair", launch);
 }

@@ -14,40 +14,40 @@ class WaterPairs;
 struct WaterModel;
 class TilePasses;
 
-// One pair style: its neighbour list and its kernels.
+// The force term of one pair style. The style gives it kernels and settings, and the force pipeline
+// runs it. It owns the kernels and the neighbour list, and chooses which kind of list to use.
 class PairTerm final : public ForceTerm {
  public:
   explicit PairTerm(System& system);
   ~PairTerm() override;
 
-  // From now on the kernels are those that this composes. set_kernels() must follow.
+  // Makes this a TIP4P style. set_kernels() must follow, with the result of WaterPairs::compose().
   WaterPairs& water(const WaterModel& model);
 
   // For both precisions. set_kernels() must follow.
   void drop_kernels() { kernels_ = {}; }
-  // These two are for the present precision.
+  // This and set_kernels() apply to the present precision only.
   bool has_kernels() const { return kernels() != nullptr; }
-  // Returns whether the list must be rebuilt for them.
+  // Returns whether the list must be rebuilt for the new kernels.
   bool set_kernels(std::unique_ptr<PairKernels> kernels);
   void set_special_weights(const SpecialWeights<double>& weights) { weights_ = weights; }
   SelfEnergy& self_energy() { return self_energy_; }
-  // Uses kernels that differ only in their coefficients or precision on the list as it is, until it
-  // is given null. May allocate.
+  // Runs `other` on the present list in place of the term's own kernels, until called with null.
+  // The two may differ only in coefficients or precision. May allocate.
   void borrow_kernels(PairKernels* other);
-  // Lets it leave out any pair without a marked atom, until it is given null. An atom is marked if
-  // it is in one of the groups that this device array has for its type.
+  // Allows the term to skip pairs without a marked atom, until called with null. An atom is marked
+  // if it is in one of the groups that this device array gives for its type.
   void focus(const int* groups_by_type);
   // Returns whether anything changed, in which case the list must be rebuilt.
   bool set_list_rules(double cutoff, const ExclusionRules& rules);
-  // Of a per-atom list: a power of two up to 32, or 0 to choose.
+  // The lanes for each atom of a per-atom list: a power of two up to 32, or 0 to choose.
   void set_lanes(int lanes) { lanes_ = lanes; }
-  // From now on the list is the host's, which has applied the exclusions. `read` is called before
-  // each rebuild, so the term is of no use in a resident step.
+  // Takes the neighbour list from LAMMPS, which has applied the exclusions. `read` is called before
+  // each rebuild, so the term cannot run in a resident step.
   void use_host_list(std::function<const PackedList&()> read);
-  // For kernels that read them.
   void read_velocities() { needs_velocities_ = true; }
 
-  // Multiplies forces and tallies. Returns whether it has changed.
+  // Sets the factor on forces and tallies, and returns whether it has changed.
   bool set_scale(double scale);
   // Never quite zero, so that the tallies can be divided by it.
   double scale() const { return scale_; }

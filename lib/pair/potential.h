@@ -1,4 +1,3 @@
-// A van der Waals and a Coulomb evaluator, composed, with their coefficients on the device.
 #pragma once
 
 #include <vector>
@@ -11,7 +10,7 @@
 
 namespace tessera {
 
-// Indexed by PairKind.
+// The factors of special_bonds, indexed by PairKind.
 template <class Real>
 struct SpecialWeights {
   Real vdw[4];
@@ -20,14 +19,15 @@ struct SpecialWeights {
 
 // A device array of coefficients, uploaded and rounded to T when it is made. Making one blocks.
 template <class T>
-struct PairCoefficients : Buffer<T> {
+struct CoefficientBuffer : Buffer<T> {
   template <class Exact>
-  PairCoefficients(System& system, const std::vector<Exact>& values)
+  CoefficientBuffer(System& system, const std::vector<Exact>& values)
       : Buffer<T>(system.device, "pair coefficients") {
     this->upload(system.stream, narrow_each<T>(values));
   }
 };
 
+// The part of a pair style's kernels that runs on a tile list. See PairKernels::on_tiles().
 class TileKernels {
  public:
   virtual void compute(Stream& stream, const TileList& list, const SpecialWeights<double>& weights,
@@ -37,7 +37,8 @@ class TileKernels {
   ~TileKernels() = default;
 };
 
-// What a pair term needs of a potential, whatever its evaluators.
+// The kernels of one pair style in one precision, with its coefficients on the device. The style
+// makes them, and its PairTerm owns and calls them.
 class PairKernels {
  public:
   PairKernels() = default;
@@ -45,18 +46,19 @@ class PairKernels {
   PairKernels(const PairKernels&) = delete;
   PairKernels& operator=(const PairKernels&) = delete;
 
-  // Such kernels filter a per-atom list into lists of their own, with each pair once. They never
-  // get tiles, nor a part of a step, and rebuild() follows the list's, as reserve() does for all.
+  // Whether the kernels filter the per-atom list into lists of their own. If so they always get
+  // Part::whole, and rebuild() follows each rebuild of the list. All kernels get reserve().
   virtual bool filters() const { return false; }
   virtual void reserve(const AtomList& /*list*/) {}
   virtual void rebuild(Stream& /*stream*/, const AtomList& /*list*/) {}
 
-  // Null for those that have only kernels for per-atom lists.
+  // Null if there are only kernels for per-atom lists.
   virtual const TileKernels* on_tiles() const { return nullptr; }
   virtual void compute(Stream& stream, const AtomList& list, const SpecialWeights<double>& weights,
                        const Outputs& outputs) const = 0;
 };
 
+// A van der Waals and a Coulomb evaluator with their coefficients, as a style hands them over.
 template <template <class> class Vdw, template <class> class Coulomb>
 struct PotentialParameters {
   int types;

@@ -1,4 +1,3 @@
-// Compiles every kernel of one composed potential.
 #pragma once
 
 #include "lib/pair/atom_kernel.h"
@@ -12,6 +11,7 @@ namespace tessera {
 template <template <class> class Vdw, template <class> class Coulomb>
 inline constexpr bool has_tile_kernels = false;
 
+// The kernels of a style made of a van der Waals and a Coulomb evaluator, for both kinds of list.
 template <class Real, template <class> class Vdw, template <class> class Coulomb>
 class PotentialKernels final : public PairKernels, public TileKernels, public StandInKernels {
  public:
@@ -41,6 +41,7 @@ class PotentialKernels final : public PairKernels, public TileKernels, public St
   void compute(Stream& stream, const TileList::View& list, int pieces, StandIns stand_ins,
                const SpecialWeights<double>& weights, const Outputs& outputs) const override {
     if constexpr (has_tile_kernels<Vdw, Coulomb>) {
+      // Only the kernels that tally energy apply the scale.
       Request variant = outputs.request;
       variant.energy |= outputs.scale != 1;
       with_tally<mixed ? TallyLevel::none : TallyLevel::virial>(variant, [&](auto tally) {
@@ -106,8 +107,8 @@ class PotentialKernels final : public PairKernels, public TileKernels, public St
   Real coulomb_constant_;
   Vdw<Real> vdw_;
   Coulomb<Real> coulomb_;
-  PairCoefficients<typename View::VdwCoefficients> vdw_coefficients_;
-  PairCoefficients<typename View::CoulombCoefficients> coulomb_coefficients_;
+  CoefficientBuffer<typename View::VdwCoefficients> vdw_coefficients_;
+  CoefficientBuffer<typename View::CoulombCoefficients> coulomb_coefficients_;
 };
 
 template <template <class> class Vdw, template <class> class Coulomb>

@@ -19,7 +19,7 @@ template <class Coulomb>
 inline constexpr bool sets_vdw_distance<Coulomb, std::void_t<decltype(&Coulomb::vdw_distance)>> =
     true;
 
-// A composed potential as a kernel sees it.
+// A style's two evaluators and their coefficients, as the pair kernels call them for each pair.
 template <class RealType, template <class> class Vdw, template <class> class Coulomb>
 struct PotentialView {
   using Real = RealType;
@@ -77,7 +77,7 @@ struct PotentialView {
   TESSERA_DEVICE PairResult<Real> of_kind(PairKind kind, Real r_squared, int row, int column,
                                           Real charge_product) const {
     const unsigned weight = static_cast<unsigned>(kind) % 4;
-    // A NaN must stay one.
+    // Not max(), which would hide a NaN.
     const Real kept = r_squared < closest * closest ? closest * closest : r_squared;
     return plain(kind == PairKind::excluded ? far * far : kept, row, column, charge_product,
                  weights.vdw[weight], weights.coulomb[weight]);

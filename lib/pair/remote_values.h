@@ -5,6 +5,7 @@
 
 namespace tessera {
 
+// The route field for an array in store order, whose remote atoms follow the owned ones.
 template <class T>
 struct StoreOrderField {
   using Value = T;

@@ -1,4 +1,3 @@
-// One thread takes one atom. A warp adds its energies together.
 #include "lib/pair/self_energy.h"
 
 #include "lib/force/add_sums.h"
@@ -6,6 +5,7 @@
 namespace tessera {
 namespace {
 
+// One thread takes one atom, and a warp sums its energies.
 struct AddSelfEnergies {
   static constexpr int block_size = 128;
 

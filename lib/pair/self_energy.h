@@ -6,7 +6,7 @@
 
 namespace tessera {
 
-// The Coulomb energy of each charge with itself, which a damped sum has beside its pairs.
+// Tallies the energy of each charge with itself, for damped Coulomb sums such as coul/dsf.
 class SelfEnergy {
  public:
   explicit SelfEnergy(System& system)

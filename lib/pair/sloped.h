@@ -4,7 +4,7 @@
 
 namespace tessera {
 
-// A function of one variable at one point.
+// The value and the derivative of a function of one variable, at one point.
 template <class Real>
 struct Sloped {
   Real value;

@@ -4,14 +4,14 @@
 
 namespace tessera {
 
-// What a pair kernel reads for each slot, and adds to for each atom. Null for the system's own.
+// Replacements for a pair kernel's coordinates and forces. Null means the system's own array.
 struct StandIns {
   const RealBuffer<PairAtom>* slots = nullptr;
   const RealBuffer<Vec4>* forces = nullptr;
 };
 
-// The kernels that make_pair_kernels() gives can also work on points that stand in for the atoms.
-// Lists are still built and pruned by the atoms, so their cutoff must allow for the difference.
+// Runs the result of make_pair_kernels() on points other than the atoms, such as TIP4P's charge
+// sites. The list is still that of the atoms, so its cutoff must allow for the offset.
 class StandInKernels {
  public:
   virtual void compute(Stream& stream, const TileList::View& list, int pieces, StandIns stand_ins,

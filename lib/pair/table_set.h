@@ -14,7 +14,7 @@ struct TableCubics {
   std::vector<Cubic<double>> forces_over_r, energies;
 };
 
-// The tables of one pair style, on the device.
+// The tables of pair_style table on the device. It must outlive the evaluators that it gives out.
 class TableSet {
  public:
   // Blocks.

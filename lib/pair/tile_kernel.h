@@ -1,9 +1,3 @@
-// The pair kernel on tile lists. A block is one warp and takes one piece of a cluster's list. For
-// each tile a lane holds one slot and loops over the cluster's 8 atoms, so the loop has no shuffle:
-// the slot's force leaves in one atomic, and the cluster's forces are summed once, at the end.
-//
-// Coordinates are relative to an atom of the cluster. They are small, so the virial can be summed
-// over atoms and slots instead of pairs without losing digits.
 #pragma once
 
 #include "lib/force/add_sums.h"
@@ -12,8 +6,8 @@
 
 namespace tessera {
 
-// How many tiles of a piece of work are needed: those whose gap the cluster and some slot together
-// may have closed. Each group of `cluster_size` lanes passes all the cluster's atoms.
+// Counts the tiles that may be in range on this step: those whose gap the atoms' motion may have
+// closed. In each group of `cluster_size` lanes, `atom` must cover all the cluster's atoms.
 template <class Slots>
 TESSERA_DEVICE int unpruned_tiles(Thread thread, const TileList::View& list, const Slots& slots,
                                   const TileWork& work, int atom) {
@@ -25,15 +19,21 @@ TESSERA_DEVICE int unpruned_tiles(Thread thread, const TileList::View& list, con
 }
 
 template <class Real>
-struct AtomShare {
+struct AtomTallies {
   Real energy;
   Tensor<Real> virial;
 
-  TESSERA_DEVICE AtomShare operator+(const AtomShare& b) const {
+  TESSERA_DEVICE AtomTallies operator+(const AtomTallies& b) const {
     return {energy + b.energy, virial + b.virial};
   }
 };
 
+// The pair kernel on tile lists. A block is one warp and takes one piece of a cluster's list. For
+// each tile a lane holds one slot and loops over the cluster's 8 atoms, so the loop has no shuffle:
+// the slot's force leaves in one atomic, and the cluster's forces are summed once, at the end.
+//
+// Coordinates are relative to an atom of the cluster. They are small, so the virial can be summed
+// over atoms and slots instead of pairs without losing digits.
 template <class Potential, TallyLevel tally>
 struct TilePairs {
   using Real = typename Potential::Real;
@@ -47,9 +47,9 @@ struct TilePairs {
     int row[cluster_size];
   };
 
-  struct Accumulators {
+  struct Totals {
     Vec3<Real> force[cluster_size];
-    AtomShare<Real> share[cluster_size];
+    AtomTallies<Real> share[cluster_size];
     Sums<Real> sums;
   };
 
@@ -65,7 +65,7 @@ struct TilePairs {
   Vec4<Real>* force;
   Outputs outputs;
 
-  // The kernels of plain steps are spared the factor of a scaled hybrid.
+  // Only the variants with energy apply hybrid/scaled's factor, which spares plain steps the cost.
   TESSERA_DEVICE Vec3<Real> scaled(Vec3<Real> push) const {
     return tally >= TallyLevel::energy ? push * potential.force_scale : push;
   }
@@ -77,12 +77,12 @@ struct TilePairs {
 
   template <bool masked>
   TESSERA_DEVICE void add_tile(const Shared& cluster, const PairAtom<Real>& anchor,
-                               const Slot& slot, std::uint32_t mask, Accumulators& total) const {
+                               const Slot& slot, std::uint32_t mask, Totals& total) const {
     Vec3<Real> position = slot.atom.relative_to(anchor, slots.resolution);
     if (slot.index == no_slot) position.x = -potential.far;
 
     Vec3<Real> slot_force{};
-    AtomShare<Real> slot_share{};
+    AtomTallies<Real> slot_share{};
 #pragma unroll
     for (int k = 0; k < cluster_size; ++k) {
       const Vec4<Real> atom = cluster.atom[k];
@@ -99,8 +99,8 @@ struct TilePairs {
         total.sums.coulomb_energy += pair.coulomb_energy;
       }
       if constexpr (tally == TallyLevel::per_atom) {
-        const AtomShare<Real> half{(pair.vdw_energy + pair.coulomb_energy) / 2,
-                                   outer(d, d * (pair.force_over_r / 2))};
+        const AtomTallies<Real> half{(pair.vdw_energy + pair.coulomb_energy) / 2,
+                                     outer(d, d * (pair.force_over_r / 2))};
         total.share[k] = total.share[k] + half;
         slot_share = slot_share + half;
       }
@@ -141,7 +141,7 @@ struct TilePairs {
     thread.sync_warp();
 
     // The next tile's slots, and the indices of the one after, load while this one is computed.
-    Accumulators total{};
+    Totals total{};
     int tile = 0;
     const auto advance = [&] {
       const Slot current = slot;
@@ -169,7 +169,7 @@ struct TilePairs {
     if constexpr (tally >= TallyLevel::virial)
       add_sums(thread, outputs.accumulator, total.sums, outputs.scale);
     if constexpr (tally == TallyLevel::per_atom) {
-      const AtomShare<Real> share = warp_sum_each(thread, total.share);
+      const AtomTallies<Real> share = warp_sum_each(thread, total.share);
       if (writes) {
         add_atom_sums(outputs.atom_sums + work.first_atom + summed, share.energy, share.virial,
                       outputs.scale);

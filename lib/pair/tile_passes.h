@@ -5,11 +5,11 @@
 
 namespace tessera {
 
-// Kernels that exist only for tile lists, and keep values of their own for each atom. They never
-// get a part of a step.
+// The base of kernels that run only on tile lists and keep per-atom values of their own, such as
+// generalized Born. They always get Part::whole.
 class TilePasses : public PairKernels, public TileKernels {
  public:
-  // These two follow the list's.
+  // PairTerm calls these two whenever it reserves or rebuilds the list.
   virtual void reserve_atoms() = 0;
   virtual void rebuild_atoms(Stream& stream) = 0;
   // Whether the list treats special pairs like any other, even those with no weight.

@@ -1,4 +1,3 @@
-// One thread places the charge of one site.
 #include "lib/pair/water_pairs.h"
 
 #include "lib/runtime/kernel.h"
@@ -7,6 +6,7 @@ namespace tessera {
 
 namespace {
 
+// One thread copies one slot's coordinates, and moves an oxygen's to its charge site.
 template <class Real>
 struct PlaceCharges {
   AtomStore::View atoms;

@@ -1,6 +1,3 @@
-// The pairs of four-site water, in two passes over one list: the Coulomb kernel on the charge
-// sites, and the van der Waals kernel on the atoms. Hydrogens have no van der Waals term, so on
-// tiles that pass gets a list without them, a third as long.
 #pragma once
 
 #include <memory>
@@ -11,7 +8,9 @@
 
 namespace tessera {
 
-// What follows the list, and so outlasts a change of coefficients.
+// Computes TIP4P pairs in two passes over one list: Coulomb on the charge sites, and van der Waals
+// on the atoms. On tiles the second gets a list without the hydrogens, a third as long. PairTerm
+// owns it, so that the sites and that list outlast a change of coefficients.
 class WaterPairs {
  public:
   WaterPairs(System& system, const WaterModel& model);
@@ -22,7 +21,7 @@ class WaterPairs {
   std::unique_ptr<PairKernels> compose(std::unique_ptr<PairKernels> vdw,
                                        std::unique_ptr<PairKernels> coulomb);
 
-  // These follow the list's. `tiles` is null for a per-atom list.
+  // These two follow the same calls of the list. `tiles` is null for a per-atom list.
   void reserve(const TileList* tiles);
   void rebuild(Stream& stream, const TileList* tiles, double cutoff);
 

@@ -1,5 +1,3 @@
-// The three tile passes of generalized Born, and the kernels between them, in which one thread
-// takes one owned atom.
 #pragma once
 
 #include "lib/lambda/tile_pass.h"
@@ -7,7 +5,7 @@
 
 namespace tessera {
 
-// What the first and the last pass have in common.
+// The base of the first and the last tile pass, which both need each atom's sphere.
 template <class RealType, class Model>
 struct DescreeningPass {
   using Real = RealType;
@@ -43,9 +41,9 @@ struct DescreeningPass {
     return {square(scaled), volume, atom.lambda, atom.varies, radius, scaled};
   }
 
-  // Of `atom` by `other`, but for that one's lambda.
-  static TESSERA_DEVICE Descreening<Real> from_close_by(Real r_squared, const Sphere& atom,
-                                                        const Sphere& other) {
+  // The descreening of `atom` by `other`, without the factor of the other's lambda.
+  static TESSERA_DEVICE Descreening<Real> close_descreening(Real r_squared, const Sphere& atom,
+                                                            const Sphere& other) {
     // The integrals are flat around zero distance, where their formulas lose all digits.
     constexpr Real closest = std::is_same_v<Real, float> ? 0x1p-6 : 0x1p-14;
     return Model::anywhere(Distance<Real>::from_squared(max(r_squared, square(closest))),
@@ -53,11 +51,11 @@ struct DescreeningPass {
   }
 };
 
-// Gathers each atom's descreening integral.
+// The first tile pass: sums each atom's descreening integral.
 template <class Real, class Model>
 struct SumDescreening : DescreeningPass<Real, Model> {
-  static constexpr bool pushes = false;
-  static constexpr bool gathers = true;
+  static constexpr bool has_forces = false;
+  static constexpr bool has_atom_sums = true;
   using Stored = typename DescreeningPass<Real, Model>::StoredSphere;
   using Values = typename DescreeningPass<Real, Model>::Sphere;
 
@@ -77,13 +75,13 @@ struct SumDescreening : DescreeningPass<Real, Model> {
   TESSERA_DEVICE PassResult<Real> close_pair(Real r_squared, const Values& own,
                                              const Values& other) const {
     PassResult<Real> result{};
-    result.to_own = other.lambda * this->from_close_by(r_squared, own, other).integral;
-    result.to_other = own.lambda * this->from_close_by(r_squared, other, own).integral;
+    result.to_own = other.lambda * this->close_descreening(r_squared, own, other).integral;
+    result.to_other = own.lambda * this->close_descreening(r_squared, other, own).integral;
     return result;
   }
 };
 
-// What the kernels between the passes work on.
+// The arguments of the kernels between the passes, in which one thread takes one owned atom.
 template <class Real>
 struct BornAtoms {
   AtomStore::View store;
@@ -93,7 +91,7 @@ struct BornAtoms {
   double* gathered;
   BornAtom<Real>* atoms;
 
-  // With its type's share. The radius is zero if it takes no part.
+  // The atom's parameters plus its type's. The radius is zero if the atom takes no part.
   TESSERA_DEVICE AtomParameters parameters_of(int atom) const {
     AtomParameters own = parameters[store.host_index[atom]];
     const TypeSphere<Real> of_type = types[store.type[atom]];
@@ -120,12 +118,12 @@ struct FindBornRadii : BornAtoms<Real> {
   }
 };
 
-// Still's pair energy at fixed Born radii. Gathers its derivative by the logarithm of each radius.
+// The second tile pass: Still's pair energy, and its derivative by the log of each Born radius.
 template <class RealType>
 struct PolarPairs {
   using Real = RealType;
-  static constexpr bool pushes = true;
-  static constexpr bool gathers = true;
+  static constexpr bool has_forces = true;
+  static constexpr bool has_atom_sums = true;
   static constexpr bool has_close_form = false;
   using Stored = Real;
   struct alignas(16) Values {
@@ -155,7 +153,7 @@ struct PolarPairs {
   }
 };
 
-// Adds each atom's own polar and non-polar energy, and finds its pull.
+// Adds each atom's own polar and non-polar energy, and sets BornAtom::by_integral.
 template <class Real, class Model>
 struct AddSelfTerms : BornAtoms<Real> {
   static constexpr int block_size = 128;
@@ -182,7 +180,7 @@ struct AddSelfTerms : BornAtoms<Real> {
       slope = own.varies * nonpolar;
       const double by_radius =
           this->take_gathered(atom) - sums.coulomb_energy - Model::nonpolar_power * sums.energy;
-      born.pull = static_cast<Real>(by_radius) * born.growth;
+      born.by_integral = static_cast<Real>(by_radius) * born.growth;
       if (outputs.request.per_atom()) {
         atomic_add(&outputs.atom_sums[atom].energy,
                    (sums.energy + sums.coulomb_energy) * outputs.scale);
@@ -194,54 +192,55 @@ struct AddSelfTerms : BornAtoms<Real> {
   }
 };
 
-// The forces that act through the Born radii.
+// The last tile pass: the forces that act through the Born radii.
 template <class Real, class Model>
 struct ChainForces : DescreeningPass<Real, Model> {
-  static constexpr bool pushes = true;
-  static constexpr bool gathers = false;
+  static constexpr bool has_forces = true;
+  static constexpr bool has_atom_sums = false;
   using Sphere = typename DescreeningPass<Real, Model>::Sphere;
   struct Stored {
     typename DescreeningPass<Real, Model>::StoredSphere sphere;
-    Real pull;
+    Real by_integral;
   };
   struct alignas(16) Values {
-    Real pull;
+    Real by_integral;
     Sphere sphere;
   };
 
   const BornAtom<Real>* atoms;
 
   TESSERA_DEVICE Stored fetch(int atom) const {
-    return {this->fetch_sphere(atom), load(&atoms[atom].pull)};
+    return {this->fetch_sphere(atom), load(&atoms[atom].by_integral)};
   }
   TESSERA_DEVICE Values values(const Stored& atom, Real /*charge*/) const {
-    return {atom.pull, this->sphere_of(atom.sphere)};
+    return {atom.by_integral, this->sphere_of(atom.sphere)};
   }
 
   TESSERA_DEVICE PassResult<Real> pair(Real r_squared, PairKind /*kind*/, const Values& own,
                                        const Values& other) const {
-    const auto through = [&](Real pull, const Sphere& by) {
+    const auto through = [&](Real by_integral, const Sphere& by) {
       const Descreening<Real> part = Model::apart(r_squared, by.scaled_sq);
-      return Way{pull * by.volume * part.slope_over_r,
-                 pull * by.varies * by.scaled_sq * by.scaled_radius * part.integral};
+      return Slopes{by_integral * by.volume * part.slope_over_r,
+                    by_integral * by.varies * by.scaled_sq * by.scaled_radius * part.integral};
     };
-    return both_ways(through(own.pull, other.sphere), through(other.pull, own.sphere));
+    return combine(through(own.by_integral, other.sphere), through(other.by_integral, own.sphere));
   }
 
   TESSERA_DEVICE PassResult<Real> close_pair(Real r_squared, const Values& own,
                                              const Values& other) const {
     const auto through = [&](const Values& atom, const Sphere& by) {
-      const Descreening<Real> part = this->from_close_by(r_squared, atom.sphere, by);
-      return Way{atom.pull * by.lambda * part.slope_over_r, atom.pull * by.varies * part.integral};
+      const Descreening<Real> part = this->close_descreening(r_squared, atom.sphere, by);
+      return Slopes{atom.by_integral * by.lambda * part.slope_over_r,
+                    atom.by_integral * by.varies * part.integral};
     };
-    return both_ways(through(own, other.sphere), through(other, own.sphere));
+    return combine(through(own, other.sphere), through(other, own.sphere));
   }
 
-  // The energy's derivatives through the Born radius of one of the two.
-  struct Way {
+  // The energy's derivatives through the Born radius of one of the two atoms.
+  struct Slopes {
     Real slope_over_r, lambda_slope;
   };
-  static TESSERA_DEVICE PassResult<Real> both_ways(Way first, Way second) {
+  static TESSERA_DEVICE PassResult<Real> combine(Slopes first, Slopes second) {
     PassResult<Real> result{};
     result.force_over_r = -first.slope_over_r - second.slope_over_r;
     result.lambda_slope = first.lambda_slope + second.lambda_slope;

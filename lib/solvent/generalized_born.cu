@@ -1,6 +1,3 @@
-// One evaluation of generalized Born: Born radii, pair energies, and the forces through the radii.
-// Each is a pass over one half list. Between the passes the remote atoms' sums go to their owners,
-// and what the owners make of them comes back.
 #include "lib/solvent/generalized_born.h"
 
 #include "lib/pair/remote_values.h"
@@ -10,7 +7,7 @@ namespace tessera {
 
 namespace {
 
-// Leaves the remote atoms' sums at zero, for the next pass.
+// The route field that adds the remote atoms' sums to their owners', and zeroes them.
 struct GatheredField {
   using Value = double;
 
@@ -27,6 +24,8 @@ struct GatheredField {
   }
 };
 
+// Runs generalized Born as three passes over one half list: Born radii, pair energies, and forces
+// through the radii. In between, remote atoms' sums go to their owners, and the results come back.
 template <class Real, class Model>
 class BornKernels final : public TilePasses {
  public:
@@ -46,7 +45,7 @@ class BornKernels final : public TilePasses {
   using TilePasses::compute;
   bool ignores_specials() const override { return true; }
   // The chain of passes leaves gaps, which the force field's pair kernel can fill. On several ranks
-  // only the main track may push remote atoms.
+  // only the main track may put forces on remote atoms.
   Track track() const override { return system_.ranks.several() ? Track::main : Track::mesh; }
 
   void reserve_atoms() override {
@@ -65,12 +64,9 @@ class BornKernels final : public TilePasses {
                const Outputs& outputs) const override {
     const AtomStore::View store = system_.atoms.view();
     const PairRange range = parameters_.range;
-    const BornAtoms<Real> born{store,
-                               atoms_.whole(),
-                               types_.data(),
-                               parameters_,
-                               workspace_.gathered.data(),
-                               workspace_.atoms.data<Real>()};
+    const BornAtoms<Real> born{
+        store,       atoms_.in_host_order(),     types_.data(),
+        parameters_, workspace_.gathered.data(), workspace_.atoms.data<Real>()};
     double* lambda_slope = atoms_.begin(stream, outputs.request);
     const auto frame =
         PassFrame<Real>::of(system_, list, range, outputs, lambda_slope, born.gathered);
@@ -106,7 +102,7 @@ class BornKernels final : public TilePasses {
   LambdaAtoms& atoms_;
   BornWorkspace& workspace_;
   BornParameters parameters_;
-  PairCoefficients<TypeSphere<Real>> types_;
+  CoefficientBuffer<TypeSphere<Real>> types_;
   double largest_radius_ = 0;
   double largest_scale_ = 0;
 };

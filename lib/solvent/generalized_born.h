@@ -1,4 +1,3 @@
-// Generalized Born implicit solvent.
 #pragma once
 
 #include <memory>
@@ -34,17 +33,17 @@ struct alignas(4 * sizeof(Real)) TypeSphere {
 template <class Real>
 struct BornAtom {
   Real born_radius;
-  Real growth;  // of its logarithm, with the descreening integral
-  Real pull;    // the energy's derivative by that integral
+  Real growth;       // the derivative of its logarithm by the descreening integral
+  Real by_integral;  // the energy's derivative by that integral
 };
 
-// What outlasts a change of the parameters. The arrays are in store order, with the remote atoms.
+// Per-atom arrays in store order. The style owns them, so they outlast a change of parameters.
 struct BornWorkspace {
   explicit BornWorkspace(System& system)
       : gathered(system.device, "Born radii"),
         atoms(system.device, "Born radii", system.precision) {}
 
-  // Of the AtomParameters of all ranks.
+  // Over the AtomParameters of all ranks.
   double largest_radius = 0;
   double largest_scale = 0;
   Buffer<double> gathered;  // zero between passes

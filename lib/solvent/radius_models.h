@@ -20,7 +20,7 @@ struct Descreening {
 
 struct BornRadius {
   double value;
-  double growth;  // of its logarithm, with the sum of the integrals
+  double growth;  // the derivative of its logarithm by the sum of the integrals
 };
 
 // The shells around an atom that another's sphere cuts. Those further in lie wholly inside that
@@ -50,7 +50,7 @@ struct CutShells {
 struct Obc {
   static constexpr int nonpolar_power = 6;
 
-  // Of an atom whose Born radius is its radius.
+  // For a fully exposed atom, whose Born radius is its radius.
   static TESSERA_DEVICE double nonpolar_energy(double radius, double /*gamma*/,
                                                const BornParameters& parameters) {
     return 4 * pi * parameters.tension * square(radius + parameters.probe_radius);

@@ -4,7 +4,7 @@
 
 namespace tessera {
 
-// As on the CPU, the switch scales force and energy alike; its own slope adds no force.
+// Switched Coulomb. As on the CPU, the switch scales force and energy, and its slope adds no force.
 template <class Real>
 struct CharmmCoulomb {
   using Coefficients = NoCoefficients;

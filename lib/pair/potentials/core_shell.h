@@ -5,8 +5,8 @@
 
 namespace tessera {
 
-// A shell may lie exactly on its core. Double keeps the two apart as the CPU does. Float needs
-// nothing: a special pair has a least distance there, and the fits to erf hold down to zero.
+// In the /cs styles a shell may lie exactly on its core. Double keeps the two apart as the CPU
+// does. Float need not: it clamps a special pair's distance, and its fits to erf hold at zero.
 template <class Real>
 TESSERA_DEVICE Distance<Real> kept_apart(Distance<Real> r) {
   return std::is_same_v<Real, float> ? r : Distance<Real>::from_squared(r.squared + Real{1e-20});
@@ -43,7 +43,7 @@ struct CoreShellEwald : ScaledEwaldCoulomb<Real> {
     return ScaledEwaldCoulomb<Real>::operator()(apart, c, charge_product, weight);
   }
 
-  // On the CPU the margin for special pairs also gets into every 1 / r^2 of the other half.
+  // On the CPU the margin for special pairs also enters the van der Waals term's 1 / r^2.
   TESSERA_DEVICE Distance<Real> vdw_distance(Distance<Real> r, Real weight) const {
     Distance<Real> apart = kept_apart(r);
     if constexpr (std::is_same_v<Real, double>) {

@@ -17,7 +17,7 @@ struct alignas(16) EwaldLine {
 template <class Real>
 struct EwaldCoulomb;
 
-// Follows the CPU's two approximations of erfc, so that the results agree to round-off.
+// Uses the CPU's table and its series for erfc, so that the results agree to round-off.
 template <>
 struct EwaldCoulomb<double> {
   using Coefficients = NoCoefficients;

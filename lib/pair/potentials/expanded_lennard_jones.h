@@ -4,7 +4,7 @@
 
 namespace tessera {
 
-// Lennard-Jones in the distance from a hard core.
+// lj/expand: Lennard-Jones in the distance from a hard core.
 template <class Real>
 struct ExpandedLennardJones {
   struct Coefficients {

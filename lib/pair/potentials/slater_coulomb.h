@@ -26,7 +26,7 @@ struct SlaterCoulomb {
     const Real x = decay_rate * r.value();
     const Real decay = std::exp(-x);
     Real enclosed = 1 - decay * (1 + x * (1 + x / 2));
-    // Such beads overlap, and there that difference leaves a float no digits.
+    // Where beads overlap, that difference cancels all of a float's digits, so use its series.
     if (std::is_same_v<Real, float> && x < 1) {
       Real series = 1;
       for (int n = 10; n > 3; --n) series = 1 + series * x * (Real{1} / n);

@@ -1,10 +1,10 @@
-// Coulomb potentials with a soft core: r^2 becomes core_sq + r^2.
 #pragma once
 
 #include "lib/pair/potentials/ewald_coulomb.h"
 
 namespace tessera {
 
+// Coulomb with a soft core: r^2 becomes core_sq + r^2.
 template <class Real>
 struct SoftCoreCoulomb {
   struct alignas(4 * sizeof(Real)) Coefficients {
@@ -21,8 +21,8 @@ struct SoftCoreCoulomb {
   }
 };
 
-// As on the CPU, the screening sees the true distance, and the force is the soft one times the
-// usual screening factor. So with a core it is not quite the derivative of the energy.
+// Its Ewald form. As on the CPU, the screening sees the true distance, and the force is the soft
+// one times the usual screening factor, so it is not quite the derivative of the energy.
 template <class Real>
 struct SoftCoreEwald {
   struct alignas(2 * sizeof(Real)) Coefficients {

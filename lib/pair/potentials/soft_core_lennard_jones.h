@@ -16,7 +16,7 @@ struct alignas(4 * sizeof(Real)) SoftCoreCoefficients {
   Real offset;
 };
 
-// What stands in for (r / sigma)^6.
+// The softened sixth power, core + (r / sigma)^6.
 template <class Real>
 struct SoftSixthPower {
   Real inverse;
@@ -42,8 +42,7 @@ struct SoftCoreLennardJones {
   }
 };
 
-// The 12-6 or the 9-6 form, with CHARMM's switch or without, so that the rarer styles share
-// kernels.
+// The 12-6 or 9-6 form, with or without CHARMM's switch, so that the rarer styles share kernels.
 template <class Real>
 struct SoftCoreMie {
   using Coefficients = SoftCoreCoefficients<Real>;

@@ -4,7 +4,7 @@
 
 namespace tessera {
 
-// Morse's potential and a third power of its exponential, which flattens the core.
+// morse/soft: Morse's potential plus the cube of its exponential, which flattens the core.
 template <class Real>
 struct SoftCoreMorse {
   struct Coefficients {

@@ -4,7 +4,7 @@
 
 namespace tessera {
 
-// Lennard-Jones up to an inner cutoff. Beyond it a quartic is added to it, or takes its place.
+// lj/cubic, lj/gromacs and lj/smooth: past an inner cutoff, a quartic adds to or replaces the 12-6.
 template <class Real>
 struct SplicedLennardJones {
   static constexpr int terms = 5;

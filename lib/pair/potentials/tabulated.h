@@ -13,7 +13,7 @@ struct TableRows {
   const void* energies;
 };
 
-// Tables of the squared distance. Every form of interpolation is a cubic in each row.
+// pair_style table. Each form of interpolation is recast as one cubic for each row of r^2.
 template <class Real>
 struct Tabulated {
   struct alignas(16) Coefficients {

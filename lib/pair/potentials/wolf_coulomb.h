@@ -25,7 +25,7 @@ struct WolfCoulomb {
         energy_shift(static_cast<Real>(exact.energy_shift)),
         force_shift(static_cast<Real>(exact.force_shift)) {}
 
-  // For each squared charge.
+  // Per squared charge.
   double self_energy() const { return -(energy_shift + M_2_SQRTPI * damped.g_ewald) / 2; }
 
   TESSERA_DEVICE Interaction<Real> operator()(Distance<Real> r, const Coefficients& /*unused*/,
