@@ -21,10 +21,8 @@ class DpdKernels final : public PairKernels {
     std::vector<Real> coulomb_cutoffs_sq;
     for (const DpdTypePair& pair : parameters.pairs) {
       // A cutoff of zero switches a pair of types off.
-      const DpdCoefficients<double> exact =
-          pair.cutoff > 0
-              ? DpdCoefficients<double>{pair.repulsion, pair.friction, pair.noise, 1 / pair.cutoff}
-              : DpdCoefficients<double>{0, 0, 0, 1};
+      DpdCoefficients<double> exact{0, 0, 0, 1};
+      if (pair.cutoff > 0) exact = {pair.repulsion, pair.friction, pair.noise, 1 / pair.cutoff};
       coefficients.push_back(narrow<DpdCoefficients<Real>>(exact));
       coulomb_cutoffs_sq.push_back(static_cast<Real>(pair.coulomb_cutoff_sq));
       reach_ = max(reach_, pair.cutoff);

@@ -67,7 +67,19 @@ class EllipsoidKernels final : public PairKernels {
         VectorSums<Real>::in_planes || with_remotes || lists_.has(Form::ellipsoid_sphere);
     if (has_sums) bodies_.build(stream, with_remotes);
     lists_.filter(stream);
-    const FormInputs<Potential> shared = inputs(weights, outputs);
+    const FormInputs<Potential> shared{potential_,
+                                       types_,
+                                       coefficients_.data(),
+                                       narrow<SpecialWeights<Real>>(weights),
+                                       static_cast<Real>(outputs.scale),
+                                       static_cast<Real>(per_length_),
+                                       system_.pair_atoms.view<Real>(system_.slots),
+                                       system_.slots.view().id,
+                                       bodies_.data(),
+                                       bodies_.force(),
+                                       bodies_.torque(),
+                                       outputs,
+                                       system_.interrupt.data()};
     compute_form<Form::ellipsoids>(stream, shared);
     compute_form<Form::ellipsoid_sphere>(stream, shared);
     compute_form<Form::spheres>(stream, shared);
@@ -75,23 +87,6 @@ class EllipsoidKernels final : public PairKernels {
   }
 
  private:
-  FormInputs<Potential> inputs(const SpecialWeights<double>& weights,
-                               const Outputs& outputs) const {
-    return {potential_,
-            types_,
-            coefficients_.data(),
-            narrow<SpecialWeights<Real>>(weights),
-            static_cast<Real>(outputs.scale),
-            static_cast<Real>(per_length_),
-            system_.pair_atoms.view<Real>(system_.slots),
-            system_.slots.view().id,
-            bodies_.data(),
-            bodies_.force(),
-            bodies_.torque(),
-            outputs,
-            system_.interrupt.data()};
-  }
-
   template <Form form>
   void compute_form(Stream& stream, const FormInputs<Potential>& shared) const {
     using Kernel = FormPairs<Potential, form>;

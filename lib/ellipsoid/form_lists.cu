@@ -176,22 +176,19 @@ FormLists::FormLists(System& system, const EllipsoidParameters& parameters, doub
   cutoffs_.upload(system.stream, cutoffs);
 }
 
-bool FormLists::filter_pays() const {
+bool FormLists::filter_pays(double listed_volume) const {
   if (system_.choices.ellipsoid_filter) return *system_.choices.ellipsoid_filter;
   for (const List& list : lists_) {
     if (list.possible && list.common_cutoff != cutoff_) return true;
   }
-  const Box& box = system_.atoms.host_box();
-  const double reach = cutoff_ + system_.slots.ranges().skin;
-  return box.ball_volume(cutoff_) <= dense_share_ * box.ball_volume(reach);
+  return system_.atoms.host_box().ball_volume(cutoff_) <= dense_share_ * listed_volume;
 }
 
 void FormLists::reserve() {
-  filters_ = filter_pays();
+  const double volume = system_.atoms.host_box().ball_volume(cutoff_ + system_.slots.ranges().skin);
+  filters_ = filter_pays(volume);
   const std::vector<int> counts = counts_.download(system_.stream, form_count);
-  const double reach = cutoff_ + system_.slots.ranges().skin;
-  const double neighbors = min(system_.density * system_.atoms.host_box().ball_volume(reach),
-                               1.0 * system_.slots.capacity());
+  const double neighbors = min(system_.density * volume, 1.0 * system_.slots.capacity());
   // In a mixture the first guess for each form is half of all pairs.
   const double guess =
       system_.atoms.count() * neighbors / (has(Form::ellipsoid_sphere) ? 4.0 : 2.0);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <vector>
 
 #include "lib/ellipsoid/parameters.h"
 #include "lib/neighbor/atom_list.h"
@@ -53,7 +52,7 @@ class FormLists {
   };
 
   View listed(int form) const;
-  bool filter_pays() const;
+  bool filter_pays(double listed_volume) const;
 
   System& system_;
   int types_;

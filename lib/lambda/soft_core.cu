@@ -31,7 +31,7 @@ template <class RealType>
 struct SoftCorePass {
   using Real = RealType;
   static constexpr bool has_forces = true;
-  static constexpr bool has_atom_sums = false;
+  static constexpr bool gathers = false;
   static constexpr bool has_close_form = false;
 
   struct Stored {

@@ -56,7 +56,7 @@ TESSERA_DEVICE void add_lambda_slope(Thread thread, double* total, Real slope) {
 
 // The tile kernel for potentials with per-atom values. As in TilePairs, a block is one warp and
 // takes a piece of a cluster's list, and a lane holds one slot of each tile. A Pass has:
-//   has_forces, has_atom_sums      whether it gives forces, and a number to sum for each atom
+//   has_forces, gathers            whether it gives forces, and a number to sum for each atom
 //   Stored fetch(atom)             loads what it needs of an atom
 //   Values values(stored, charge)  prepares that for the pairs
 //   PassResult pair(r_squared, kind, own, other)
@@ -114,16 +114,16 @@ struct TilePass : PassFrame<typename Pass::Real> {
             pass.values(slot.stored, slot.place.charge)};
   }
 
-  TESSERA_DEVICE void add_to_atom(const Particle& particle, const SlotTotals& sum,
+  TESSERA_DEVICE void add_to_atom(const Particle& particle, const SlotTotals& own,
                                   Sums<Real>& sums) const {
     if (particle.atom == no_slot) return;
-    if constexpr (Pass::has_atom_sums)
-      atomic_add(this->gathered + particle.atom, static_cast<double>(sum.gathered));
+    if constexpr (Pass::gathers)
+      atomic_add(this->gathered + particle.atom, static_cast<double>(own.gathered));
     if constexpr (Pass::has_forces)
-      atomic_add(this->force + particle.atom, sum.force * this->force_scale);
-    if constexpr (tally >= TallyLevel::virial) sums.virial += outer(particle.position, sum.force);
+      atomic_add(this->force + particle.atom, own.force * this->force_scale);
+    if constexpr (tally >= TallyLevel::virial) sums.virial += outer(particle.position, own.force);
     if constexpr (tally == TallyLevel::per_atom) {
-      add_atom_sums(this->outputs.atom_sums + particle.atom, sum.share.energy, sum.share.virial,
+      add_atom_sums(this->outputs.atom_sums + particle.atom, own.share.energy, own.share.virial,
                     this->outputs.scale);
     }
   }
@@ -135,7 +135,7 @@ struct TilePass : PassFrame<typename Pass::Real> {
       totals.force[k] += d * pair.force_over_r;
       slot.force -= d * pair.force_over_r;
     }
-    if constexpr (Pass::has_atom_sums) {
+    if constexpr (Pass::gathers) {
       totals.gathered[k] += pair.to_own;
       slot.gathered += pair.to_other;
     }
@@ -197,12 +197,12 @@ struct TilePass : PassFrame<typename Pass::Real> {
 
   TESSERA_DEVICE void finish(Thread thread, const Shared& cluster, Totals& totals) const {
     constexpr int lanes_each = warp_size / cluster_size;
-    SlotTotals sum{};
-    if constexpr (Pass::has_forces) sum.force = warp_sum_each(thread, totals.force);
-    if constexpr (Pass::has_atom_sums) sum.gathered = warp_sum_each(thread, totals.gathered);
-    if constexpr (tally == TallyLevel::per_atom) sum.share = warp_sum_each(thread, totals.share);
+    SlotTotals own{};
+    if constexpr (Pass::has_forces) own.force = warp_sum_each(thread, totals.force);
+    if constexpr (Pass::gathers) own.gathered = warp_sum_each(thread, totals.gathered);
+    if constexpr (tally == TallyLevel::per_atom) own.share = warp_sum_each(thread, totals.share);
     if (thread.lane() % lanes_each == 0)
-      add_to_atom(cluster.member[thread.lane() / lanes_each], sum, totals.sums);
+      add_to_atom(cluster.member[thread.lane() / lanes_each], own, totals.sums);
     if constexpr (tally >= TallyLevel::virial)
       add_sums(thread, this->outputs.accumulator, totals.sums, this->outputs.scale);
     if constexpr (tally >= TallyLevel::energy)
@@ -256,8 +256,8 @@ struct TilePass : PassFrame<typename Pass::Real> {
   }
 };
 
-// To keep the build short, double has fewer variants. Passes with atom sums or a close form have
-// none for the virial alone, which only a barostat needs, and an implicit solvent seldom has one.
+// To keep the build short, double has fewer variants. Passes that gather or have a close form have
+// none for the virial alone: only a barostat needs it, and an implicit solvent seldom has one.
 template <class Pass>
 void run_pass(Stream& stream, const TileList& list, const PassFrame<typename Pass::Real>& frame,
               const Pass& pass) {
@@ -268,7 +268,7 @@ void run_pass(Stream& stream, const TileList& list, const PassFrame<typename Pas
     const TallyLevel tally = tally_for(frame.outputs.request);
     if constexpr (std::is_same_v<typename Pass::Real, float>) {
       if (tally == TallyLevel::none) return run(TilePass<Pass, TallyLevel::none>{frame, pass});
-      if constexpr (!Pass::has_atom_sums && !Pass::has_close_form) {
+      if constexpr (!Pass::gathers && !Pass::has_close_form) {
         if (tally == TallyLevel::virial)
           return run(TilePass<Pass, TallyLevel::virial>{frame, pass});
       }

@@ -5,7 +5,7 @@
 namespace tessera {
 
 // Filters a per-atom list down to the bonds. An atom has 1 to 32 lanes, which share its neighbours
-// and agree on the bonds' places by ballot. It also computes a two-body term that has_long_pairs.
+// and agree on the bonds' places by ballot. With has_long_pairs it also adds the two-body term.
 template <class Real, template <class> class Potential, bool tallies>
 struct FindBonds {
   static constexpr int block_size = 128;

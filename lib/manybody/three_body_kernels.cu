@@ -40,7 +40,6 @@ class ThreeBodyKernels final : public PairKernels {
         bond_counts_(system.device, "three-body lists"),
         by_zeta_(system.device, "three-body lists") {
     std::vector<Real> ranges_sq;
-    ranges_sq.reserve(parameters.bond_ranges.size());
     for (const double range : parameters.bond_ranges) ranges_sq.push_back(square(range));
     ranges_sq_.upload(system.stream, ranges_sq);
   }
@@ -60,7 +59,17 @@ class ThreeBodyKernels final : public PairKernels {
   void compute(Stream& stream, const AtomList& list, const SpecialWeights<double>& /*weights*/,
                const Outputs& outputs) const override {
     const std::int64_t atoms = system_.atoms.count();
-    const ThreeBodyInputs<Real, Potential> in = inputs(outputs);
+    const ThreeBodyInputs<Real, Potential> in{
+        potential_,
+        elements_,
+        element_of_type_.data(),
+        pairs_.data(),
+        triplets_.data(),
+        symmetric_ ? nullptr : system_.slots.view().id,
+        system_.pair_atoms.view<Real>(system_.slots),
+        {bond_slots_.data(), bond_counts_.data(), system_.atoms.count()},
+        system_.atoms.force<Real>(),
+        outputs};
     with_tallies<Real>(outputs.request, [&](auto variant) {
       constexpr bool tallies = decltype(variant)::value;
       using Filter = FindBonds<Real, Potential, (tallies && Potential<Real>::has_long_pairs)>;
@@ -74,19 +83,6 @@ class ThreeBodyKernels final : public PairKernels {
  private:
   using Pair = typename Potential<Real>::Pair;
   using Triplet = typename Potential<Real>::Triplet;
-
-  ThreeBodyInputs<Real, Potential> inputs(const Outputs& outputs) const {
-    return {potential_,
-            elements_,
-            element_of_type_.data(),
-            pairs_.data(),
-            triplets_.data(),
-            symmetric_ ? nullptr : system_.slots.view().id,
-            system_.pair_atoms.view<Real>(system_.slots),
-            {bond_slots_.data(), bond_counts_.data(), system_.atoms.count()},
-            system_.atoms.force<Real>(),
-            outputs};
-  }
 
   System& system_;
   Potential<Real> potential_;

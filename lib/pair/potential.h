@@ -46,8 +46,8 @@ class PairKernels {
   PairKernels(const PairKernels&) = delete;
   PairKernels& operator=(const PairKernels&) = delete;
 
-  // Whether the kernels filter the per-atom list into lists of their own. If so they always get
-  // Part::whole, and rebuild() follows each rebuild of the list. All kernels get reserve().
+  // Whether they filter the per-atom list into lists of their own. If so they compute all pairs in
+  // one call, and rebuild() follows each rebuild of the list. All kernels get reserve().
   virtual bool filters() const { return false; }
   virtual void reserve(const AtomList& /*list*/) {}
   virtual void rebuild(Stream& /*stream*/, const AtomList& /*list*/) {}

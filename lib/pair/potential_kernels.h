@@ -17,12 +17,18 @@ class PotentialKernels final : public PairKernels, public TileKernels, public St
  public:
   PotentialKernels(System& system, const PotentialParameters<Vdw, Coulomb>& parameters)
       : system_(system),
-        types_(parameters.types),
-        coulomb_constant_(static_cast<Real>(parameters.coulomb_constant)),
-        vdw_(narrow<Vdw<Real>>(parameters.vdw)),
-        coulomb_(narrow<Coulomb<Real>>(parameters.coulomb)),
         vdw_coefficients_(system, parameters.vdw_coefficients),
-        coulomb_coefficients_(system, parameters.coulomb_coefficients) {}
+        coulomb_coefficients_(system, parameters.coulomb_coefficients),
+        view_{parameters.types,
+              static_cast<Real>(parameters.coulomb_constant),
+              narrow<Vdw<Real>>(parameters.vdw),
+              narrow<Coulomb<Real>>(parameters.coulomb),
+              vdw_coefficients_.data(),
+              coulomb_coefficients_.data(),
+              {},
+              0,
+              0,
+              0} {}
 
   const TileKernels* on_tiles() const override {
     return has_tile_kernels<Vdw, Coulomb> ? this : nullptr;
@@ -90,25 +96,18 @@ class PotentialKernels final : public PairKernels, public TileKernels, public St
 
   View view(const SpecialWeights<double>& weights, const Outputs& outputs) const {
     const double period = slots().resolution * 0x1p32;
-    return {types_,
-            coulomb_constant_,
-            vdw_,
-            coulomb_,
-            vdw_coefficients_.data(),
-            coulomb_coefficients_.data(),
-            narrow<SpecialWeights<Real>>(weights),
-            static_cast<Real>(period),
-            static_cast<Real>(mixed ? 1e-7 * period : 0),
-            static_cast<Real>(outputs.scale)};
+    View view = view_;
+    view.weights = narrow<SpecialWeights<Real>>(weights);
+    view.far = static_cast<Real>(period);
+    view.closest = static_cast<Real>(mixed ? 1e-7 * period : 0);
+    view.force_scale = static_cast<Real>(outputs.scale);
+    return view;
   }
 
   System& system_;
-  int types_;
-  Real coulomb_constant_;
-  Vdw<Real> vdw_;
-  Coulomb<Real> coulomb_;
   CoefficientBuffer<typename View::VdwCoefficients> vdw_coefficients_;
   CoefficientBuffer<typename View::CoulombCoefficients> coulomb_coefficients_;
+  View view_;  // view() fills in what can change between launches
 };
 
 template <template <class> class Vdw, template <class> class Coulomb>

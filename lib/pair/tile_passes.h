@@ -6,7 +6,7 @@
 namespace tessera {
 
 // The base of kernels that run only on tile lists and keep per-atom values of their own, such as
-// generalized Born. They always get Part::whole.
+// generalized Born. They compute all pairs in one call, and ignore Outputs::part.
 class TilePasses : public PairKernels, public TileKernels {
  public:
   // PairTerm calls these two whenever it reserves or rebuilds the list.

@@ -55,7 +55,7 @@ struct DescreeningPass {
 template <class Real, class Model>
 struct SumDescreening : DescreeningPass<Real, Model> {
   static constexpr bool has_forces = false;
-  static constexpr bool has_atom_sums = true;
+  static constexpr bool gathers = true;
   using Stored = typename DescreeningPass<Real, Model>::StoredSphere;
   using Values = typename DescreeningPass<Real, Model>::Sphere;
 
@@ -123,7 +123,7 @@ template <class RealType>
 struct PolarPairs {
   using Real = RealType;
   static constexpr bool has_forces = true;
-  static constexpr bool has_atom_sums = true;
+  static constexpr bool gathers = true;
   static constexpr bool has_close_form = false;
   using Stored = Real;
   struct alignas(16) Values {
@@ -196,7 +196,7 @@ struct AddSelfTerms : BornAtoms<Real> {
 template <class Real, class Model>
 struct ChainForces : DescreeningPass<Real, Model> {
   static constexpr bool has_forces = true;
-  static constexpr bool has_atom_sums = false;
+  static constexpr bool gathers = false;
   using Sphere = typename DescreeningPass<Real, Model>::Sphere;
   struct Stored {
     typename DescreeningPass<Real, Model>::StoredSphere sphere;

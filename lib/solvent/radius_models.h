@@ -7,7 +7,6 @@
 #include <limits>
 
 #include "lib/pair/evaluator.h"
-#include "lib/runtime/kernel.h"
 #include "lib/solvent/generalized_born.h"
 
 namespace tessera {

@@ -21,8 +21,8 @@ struct SoftCoreCoulomb {
   }
 };
 
-// Its Ewald form. As on the CPU, the screening sees the true distance, and the force is the soft
-// one times the usual screening factor, so it is not quite the derivative of the energy.
+// Soft-core Ewald. As on the CPU, the screening sees the true distance, and the force is the soft
+// one times the usual screening factor, so with a core it is not quite the energy's derivative.
 template <class Real>
 struct SoftCoreEwald {
   struct alignas(2 * sizeof(Real)) Coefficients {
