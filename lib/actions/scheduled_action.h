@@ -6,12 +6,13 @@
 
 namespace tessera {
 
-// An action that has a turn on some steps, and queues nothing on the others.
+// An action that is due every few steps, and queues nothing on the others. A ScheduledFix sets its
+// schedule.
 class ScheduledAction : public StepAction {
  public:
   using StepAction::StepAction;
 
-  // The host takes the turn of the `skipped` step.
+  // On the `skipped` step the CPU class acts instead.
   void schedule(int every, std::optional<std::int64_t> skipped) {
     every_ = every;
     skipped_ = skipped;

@@ -11,14 +11,14 @@ namespace tessera {
 // Whether the host will read a step's sums, box and fixes' state.
 enum class Reports { no, yes };
 
-// A fix's part in a resident step. Its functions are named after LAMMPS's hooks, and compute() is
-// post_force(). Each only queues kernels, since a step may be captured as a graph. The fix's /gpu
-// style owns it, and gives it its settings before the steps.
+// The device side of a fix. The stepper calls its functions, which are named after LAMMPS's hooks
+// (compute() is post_force()); each only queues kernels, since a step may be captured as a graph.
+// The fix's /gpu style owns it, and gives it its settings before the steps.
 class StepAction : public ForceTerm {
  public:
   using ForceTerm::ForceTerm;
 
-  // What the step that starts next will tally.
+  // Announces the tallies that the next step needs.
   virtual void expect(Request /*request*/) {}
   virtual void initial_integrate(Stream& /*stream*/) {}
   virtual void post_integrate(Stream& /*stream*/) {}
@@ -30,15 +30,15 @@ class StepAction : public ForceTerm {
   virtual void final_integrate(Stream& /*stream*/, Accumulators /*accumulators*/) {}
   virtual void end_of_step(Stream& /*stream*/) {}
 
-  // Whether compute() is its only turn.
+  // Whether compute() is its only hook.
   virtual bool acts_only_after_forces() const { return false; }
   // Whether a run can recover from forces that are too large for a float.
   virtual bool tames_overlaps() const { return false; }
   virtual bool needs_virial() const { return false; }
-  // The few numbers that the host gets whenever it looks.
+  // The few values to copy to the host on a step that reports.
   virtual std::vector<Copy> reports() const { return {}; }
-  // Before a step is queued, or queued again. Steps share a graph only if they return the same
-  // number and agree in `reports`, so an action may queue other kernels on some, or none.
+  // Called before a step is queued, or queued again. Returns a number for the set of kernels that
+  // the action will queue: steps share a graph only if that number and `reports` agree.
   virtual int prepare(std::int64_t /*step*/, Reports /*reports*/) { return 0; }
 
   Request answerable(Request /*request*/) const override { return {}; }

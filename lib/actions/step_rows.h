@@ -4,8 +4,8 @@
 
 namespace tessera {
 
-// Step values as a struct, for a kernel in which one warp does a fix's scalar work. That reads the
-// host's memory itself, which saves the launch of a fetch.
+// StepValues with a struct for a row, for a kernel in which one warp does a fix's scalar work. That
+// kernel reads the pinned rows directly, which saves the launch of a fetch.
 template <class Row>
 class StepRows {
  public:

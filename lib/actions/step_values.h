@@ -4,8 +4,9 @@
 
 namespace tessera {
 
-// A few numbers that the host works out for each step before it queues it. Kernels read them from
-// device memory, so the step stays a graph while they change, and a replayed step finds them again.
+// A ring in pinned memory with a row of numbers for each step, which the host fills before it
+// queues the step. The device picks the row by its own step count, so a graph stays valid while the
+// values change, and a replayed step finds them again.
 class StepValues {
  public:
   // The host is never this many steps ahead of the device.
@@ -13,7 +14,6 @@ class StepValues {
 
   StepValues(System& system, int width);
 
-  // For the host to fill.
   double* row(std::int64_t step) const { return rows_.data() + step % max_lead * width_; }
   // Queues the copy of the present step's row to current().
   void fetch(Stream& stream) const;

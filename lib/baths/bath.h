@@ -1,4 +1,3 @@
-// The drag and the noise of a Langevin bath, for kernels.
 #pragma once
 
 #include "lib/baths/langevin.h"
@@ -11,7 +10,7 @@ namespace tessera {
 TESSERA_DEVICE Vec3d bath_draw(const Bath& bath, const AtomStore::View& atoms, int atom,
                                std::int64_t step, int draw) {
   const int id = load(bath.ids + atom);
-  // Atoms without IDs go by their rank and their place on the host.
+  // An atom without an ID is identified by its rank and its host index.
   const RandomWords words =
       philox({static_cast<std::uint32_t>(id != 0 ? id : load(atoms.host_index + atom)),
               static_cast<std::uint32_t>(step), static_cast<std::uint32_t>(step >> 32),
@@ -26,6 +25,7 @@ TESSERA_DEVICE double bath_temperature(const Bath& bath, std::int64_t step) {
                           : settings.ramp.between(settings.start, settings.stop, step);
 }
 
+// The drag and the noise of a Langevin bath on one atom, for the kernels of Langevin and FusedKick.
 struct BathPush {
   Vec3d noise;
   double drag;  // force over velocity

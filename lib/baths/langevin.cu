@@ -41,7 +41,7 @@ struct AddBathForces {
   }
 };
 
-// Like the CPU, this weighs the lab's axes with the moments about the body's.
+// Like the CPU, this applies the moments about the body's axes to the lab's axes.
 struct AddBathTorques {
   AtomStore::View atoms;
   Bath bath;

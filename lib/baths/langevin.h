@@ -18,17 +18,17 @@ struct LangevinSettings {
   std::uint32_t stream;  // tells apart runs that cover the same steps
   bool zero_sum;
   bool tally;
-  double rotational_scale;  // of the damping of ellipsoids; 0 leaves their turning alone
+  double rotational_scale;  // of the damping of ellipsoids; 0 for no torque
 };
 
-// Of the work done on the atoms, as a power.
+// The power that the bath puts into the atoms, for `tally yes`.
 struct BathWork {
   Accumulator last_step;
   Accumulator step_before;
   Accumulator all_steps;  // since Langevin::configure()
 };
 
-// As a kernel sees it.
+// What kernels need of a Langevin action.
 struct Bath {
   LangevinSettings settings;
   const double* rates;
@@ -41,13 +41,14 @@ struct Bath {
   const double* planned_temperature;
 };
 
-// Its random numbers depend only on the seed, the stream, the step and the atom's ID.
+// Fix langevin: adds drag and noise to the forces, and can tally their work. The noise depends only
+// on the seed, the stream, the step and the atom's ID, so a replayed step repeats it.
 class Langevin final : public StepAction {
  public:
   explicit Langevin(System& system);
 
   // `damping_scales` has one value an atom type. Only the bias of `temperature` matters.
-  // `last_power` is that of the step before the first. Blocks.
+  // `last_power` is the tally of the preceding step. Blocks.
   void configure(const LangevinSettings& settings, const std::vector<double>& damping_scales,
                  const Temperature& temperature, double last_power);
   void plan(std::int64_t step, double temperature) { *temperatures_.row(step) = temperature; }

@@ -33,20 +33,20 @@ struct ChooseFactor {
   static constexpr int block_size = warp_size;
   RescalingSettings settings;
   Thermometer::View thermometer;
-  StepRows<RescalingStep>::View turns;
+  StepRows<RescalingStep>::View plans;
   Rescaling::State* state;
   const StepLog* step_log;
   Interrupt* interrupt;
 
   // The new temperature over the present one.
-  TESSERA_DEVICE double heating(const RescalingStep& turn, double temperature,
+  TESSERA_DEVICE double heating(const RescalingStep& plan, double temperature,
                                 double freedoms) const {
     const RescalingRule& rule = settings.rule;
-    const double ratio = turn.target / temperature;
+    const double ratio = plan.target / temperature;
     if (rule.kind != RescalingRule::Kind::canonical) return 1 + rule.fraction * (ratio - 1);
     const double memory = std::exp(-rule.fraction);
     const double share = (1 - memory) * ratio / freedoms;
-    const RescalingNoise& noise = turn.noise;
+    const RescalingNoise& noise = plan.noise;
     const double others =
         thermometer.freedoms.per_atom == 0
             ? noise.others
@@ -56,7 +56,7 @@ struct ChooseFactor {
   }
 
   TESSERA_DEVICE void operator()(Thread thread) const {
-    const RescalingStep turn = turns.at(step_log->step);
+    const RescalingStep plan = plans.at(step_log->step);
     const KineticReading reading = read_kinetic(thread, thermometer);
     if (thread.lane() != 0) return;
     state->factor = 1;
@@ -64,10 +64,10 @@ struct ChooseFactor {
     const double temperature = reading.temperature(settings.boltzmann / settings.kinetic_to_energy);
     if (temperature == 0) return raise_interrupt(interrupt, InterruptCause::zero_temperature);
 
-    state->target = turn.target;
+    state->target = plan.target;
     const bool windowed = settings.rule.kind == RescalingRule::Kind::window;
-    if (windowed && !(std::fabs(temperature - turn.target) > settings.rule.window)) return;
-    const double ratio = heating(turn, temperature, reading.freedoms);
+    if (windowed && !(std::fabs(temperature - plan.target) > settings.rule.window)) return;
+    const double ratio = heating(plan, temperature, reading.freedoms);
     if (windowed) state->target = temperature * ratio;
     state->factor = std::sqrt(ratio);
     state->energy += (1 - ratio) * temperature * settings.boltzmann * reading.freedoms / 2;
@@ -95,7 +95,7 @@ struct ScaleThermal {
 
 Rescaling::Rescaling(System& system)
     : ScheduledAction(system),
-      turns_(system),
+      plans_(system),
       state_(system.device, "fix state"),
       thermometer_(system) {}
 
@@ -108,10 +108,9 @@ void Rescaling::upload(const RescalingSettings& settings, const Temperature& tem
 
 void Rescaling::end_of_step(Stream& stream) {
   if (!due_) return;
-  thermometer_.sum_atoms(stream);
-  thermometer_.total_over_ranks(stream);
+  thermometer_.sum(stream);
   launch(stream, 1,
-         ChooseFactor{settings_, thermometer_.view(), turns_.view(), state_.data(),
+         ChooseFactor{settings_, thermometer_.view(), plans_.view(), state_.data(),
                       system_.step_log.data(), system_.interrupt.data()});
   for_each_atom_with_bias<ScaleThermal>(stream, system_, thermometer_.bias(), settings_.group,
                                         state_.data());

@@ -33,13 +33,14 @@ struct RescalingNoise {
   double others;
 };
 
-// The host's part of one step.
+// What the host works out for one step.
 struct RescalingStep {
   double target;
   RescalingNoise noise;
 };
 
-// Scales the thermal velocities at the end of a step.
+// Fix temp/rescale, temp/berendsen and temp/csvr: measures the temperature at the end of a step,
+// and scales the thermal velocities. It keeps the energy that the bath has taken.
 class Rescaling final : public ScheduledAction {
  public:
   struct State {
@@ -53,7 +54,7 @@ class Rescaling final : public ScheduledAction {
   // Blocks.
   void upload(const RescalingSettings& settings, const Temperature& temperature,
               const State& state);
-  void plan(std::int64_t step, const RescalingStep& turn) { turns_.set(step, turn); }
+  void plan(std::int64_t step, const RescalingStep& values) { plans_.set(step, values); }
   const State& reported() const { return state_.host(); }
 
   void end_of_step(Stream& stream) override;
@@ -61,7 +62,7 @@ class Rescaling final : public ScheduledAction {
 
  private:
   RescalingSettings settings_{};
-  StepRows<RescalingStep> turns_;
+  StepRows<RescalingStep> plans_;
   Mirrored<State> state_;
   Thermometer thermometer_;
 };

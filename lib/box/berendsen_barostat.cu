@@ -56,8 +56,7 @@ void BerendsenBarostat::configure(const BerendsenSettings& settings,
 
 void BerendsenBarostat::end_of_step(Stream& stream) {
   if (!due_) return;
-  thermometer_.sum_atoms(stream);
-  const Accumulators virial = thermometer_.total_over_ranks(stream, accumulators_);
+  const Accumulators virial = thermometer_.sum(stream, accumulators_);
   launch(stream, 1,
          RelaxBox{settings_, thermometer_.view(), virial, system_.atoms.view().box, map_.data(),
                   system_.step_log.data(), system_.interrupt.data()});

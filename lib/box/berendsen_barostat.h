@@ -13,7 +13,7 @@ struct BerendsenSettings {
   PressureGauge gauge;
 };
 
-// Stretches an orthogonal box about its middle at the end of a step.
+// Fix press/berendsen: stretches an orthogonal box about its middle at the end of a step.
 class BerendsenBarostat final : public ScheduledAction {
  public:
   explicit BerendsenBarostat(System& system);

@@ -8,14 +8,14 @@ namespace tessera {
 namespace {
 
 struct DeformBox {
-  BoxUpdate turn;
+  BoxUpdate update;
   Box* box;
   const StepLog* step_log;
 
   TESSERA_DEVICE void operator()(int /*index*/) const {
     // A copy, so that all its loads cross the bus together.
-    const DeformedBox plan = turn.plans.at(step_log->step);
-    turn.take(plan, *box);
+    const DeformedBox plan = update.plans.at(step_log->step);
+    update.apply(plan, *box);
   }
 };
 
@@ -45,8 +45,7 @@ struct NoteHostImages {
   }
 };
 
-// It works from the images, so a rebuild that interrupts and is done again changes no velocity
-// twice.
+// Compares image flags, so a rebuild that is interrupted and repeated changes no velocity twice.
 struct CatchUpWithWraps {
   AtomStore::View atoms;
   int group;
@@ -80,7 +79,7 @@ Deformation::Deformation(System& system)
 void Deformation::upload(const DeformationSettings& settings, const DeformationState& state) {
   settings_ = settings;
   state_.upload(system_.stream, state);
-  // There the host wraps the atoms, as it moves them between ranks.
+  // On several ranks the host wraps the atoms, as it migrates them.
   if (system_.ranks.several()) settings_.velocity_group = 0;
   if (settings_.velocity_group == 0) return;
   images_.reserve(system_.atoms.count());
@@ -90,7 +89,7 @@ void Deformation::upload(const DeformationSettings& settings, const DeformationS
 }
 
 BoxUpdate Deformation::hand_over() {
-  return !settings_.before_forces && std::exchange(due_, false) ? turn() : BoxUpdate{};
+  return !settings_.before_forces && std::exchange(due_, false) ? box_update() : BoxUpdate{};
 }
 
 void Deformation::rebuild(Stream& stream) {
@@ -101,8 +100,8 @@ void Deformation::rebuild(Stream& stream) {
 }
 
 void Deformation::deform(Stream& stream) {
-  for_each(stream, 1, DeformBox{turn(), system_.atoms.view().box, system_.step_log.data()});
-  remap_atoms(stream, system_, turn().remap());
+  for_each(stream, 1, DeformBox{box_update(), system_.atoms.view().box, system_.step_log.data()});
+  remap_atoms(stream, system_, box_update().remap());
 }
 
 void Deformation::post_integrate(Stream& stream) {

@@ -18,7 +18,7 @@ struct DeformedBox {
   Vec3d lo, hi;
   Vec3d tilts;  // yz, xz, xy
   Flow flow;
-  Vec3d tilt_shifts;  // sums that the host keeps, and gets back with the box that they belong to
+  Vec3d tilt_shifts;  // the CPU class's running sums; the device only hands them back
 };
 
 struct DeformationState {
@@ -26,7 +26,7 @@ struct DeformationState {
   bool wants_flip;
 };
 
-// The scalar part of a deformation, for one thread of any kernel.
+// Gives the box its planned shape. One thread calls it, in Deformation's kernel or NoseHoover's.
 struct BoxUpdate {
   DeformationSettings settings;
   StepRows<DeformedBox>::View plans;  // null rows for no deformation
@@ -35,9 +35,8 @@ struct BoxUpdate {
 
   Remap remap() const { return {settings.position_group, map}; }
 
-  // Only the parts of the plan that move count, and its tilts are those of a box that never
-  // flipped.
-  TESSERA_HOST_DEVICE void take(const DeformedBox& plan, Box& box) const {
+  // Uses only the lengths and tilts that move. The planned tilts ignore all flips.
+  TESSERA_HOST_DEVICE void apply(const DeformedBox& plan, Box& box) const {
     const bool* moves = settings.moves;
     const Triangular& now = box.cell;
     Vec3d lo = box.lo;
@@ -50,7 +49,7 @@ struct BoxUpdate {
       size.set(axis, hi[axis] - lo[axis]);
     }
     Triangular cell{size.x, size.y, size.z, now.xy, now.xz, now.yz};
-    // After a flip, a tilt goes on from where it is. Only the device knows a barostat's lengths.
+    // Subtracts the flips so far from a planned tilt. Only the device knows a barostat's lengths.
     const auto flips = [](double tilt, double length, double present_ratio) {
       return std::round(tilt / length - present_ratio);
     };
@@ -76,21 +75,21 @@ struct BoxUpdate {
   }
 };
 
-// Gives the box the shape that the host has planned for each step, and interrupts for the host to
-// flip it.
+// Fix deform: gives the box the shape that the host has planned for each step, and remaps the
+// atoms. When a flip is due it interrupts, and the host does the flip.
 class Deformation final : public ScheduledAction {
  public:
   explicit Deformation(System& system);
 
-  // Once the store has the atoms, their velocities and their images. Blocks.
+  // Call it once the store has the atoms, their velocities and their images. Blocks.
   void upload(const DeformationSettings& settings, const DeformationState& state);
   void plan(std::int64_t step, const DeformedBox& box) { plans_.set(step, box); }
   const DeformationState& reported() const { return state_.host(); }
   // On the device.
   const Flow* flow() const { return &state_.data()->last.flow; }
 
-  // Leaves the end of the step that is being queued to an integrator, whose last kernels have the
-  // same shapes as this one's.
+  // Skips end_of_step() in the step that is being queued, and returns that work for an integrator
+  // to do in its own kernels, which saves their launches.
   BoxUpdate hand_over();
 
   void post_integrate(Stream& stream) override;
@@ -100,14 +99,14 @@ class Deformation final : public ScheduledAction {
   std::vector<Copy> reports() const override { return {state_.to_host()}; }
 
  private:
-  BoxUpdate turn() const { return {settings_, plans_.view(), state_.data(), map_.data()}; }
+  BoxUpdate box_update() const { return {settings_, plans_.view(), state_.data(), map_.data()}; }
   void deform(Stream& stream);
 
   DeformationSettings settings_{};
   StepRows<DeformedBox> plans_;
   Mirrored<DeformationState> state_;
   Buffer<BoxMap> map_;
-  Buffer<Vec3i> images_;  // in the host's order: those that the velocities belong to
+  Buffer<Vec3i> images_;  // as of the last change of velocity, in the host's order
 };
 
 }  // namespace tessera

@@ -207,7 +207,7 @@ void Shake::update_clusters(const Topology::Reader& read, const std::vector<Clus
   if (clusters_.current()) return;
   clusters_.update(MissingPartners::stop, read);
   types_.upload(system_.stream, types);
-  // On one rank the lists need no rebuild for it, which would upset the user's schedule.
+  // On one rank, find the members now: forcing a list rebuild would upset the user's schedule.
   if (system_.ranks.several()) return;
   reserve();
   rebuild(system_.stream);

@@ -17,7 +17,8 @@ struct ClusterType {
   double length[3];  // from the first member to the others; a triangle's third joins those two
 };
 
-// Adds the forces that keep the constrained lengths after the next step.
+// Fix shake: adds the forces that keep the constrained lengths after the next step. It owns the
+// device's list of clusters, which ShakeGPU reads from the CPU class.
 class Shake final : public StepAction {
  public:
   struct Settings {
@@ -39,8 +40,7 @@ class Shake final : public StepAction {
   void update_clusters(const Topology::Reader& read, const std::vector<ClusterType>& types);
 
   Request answerable(Request request) const override {
-    if (!settings_.tallies_virial) return {};
-    return {request.virial, false, request.atom_virial};
+    return settings_.tallies_virial ? request.virials_only() : Request{};
   }
   bool acts_only_after_forces() const override { return true; }
   void reserve() override { clusters_.reserve(); }

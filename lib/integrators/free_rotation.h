@@ -1,4 +1,3 @@
-// Two ways to turn a body that keeps its angular momentum, each as the CPU does it.
 #pragma once
 
 #include <cmath>
@@ -7,6 +6,8 @@
 
 namespace tessera {
 
+// Rotates a body with a constant angular momentum, by either of the CPU's two schemes. Rigid bodies
+// and ellipsoids use it.
 struct FreeRotation {
   Vec3d angular_momentum;  // in the lab frame
   Vec3d inertia;           // the body does not turn about an axis that has none

@@ -9,7 +9,7 @@ namespace tessera {
 namespace {
 
 template <class Real>
-struct KickAndDrift {
+struct KickTwiceAndDrift {
   static constexpr int block_size = atom_block_size;
   MovingAtoms<Real> atoms;
   int group;
@@ -27,7 +27,7 @@ struct KickAndDrift {
     if ((groups & group) == 0) return position;
     if ((groups & bath.settings.group) != 0) {
       force += BathPush(bath, atoms, atom, load(&bath.step_log->step) - 1).force(velocity);
-      // As if it had been stored, so that the host's looks do not change the trajectory.
+      // Rounded as if stored, so that the trajectory does not depend on which steps report.
       force = force.as<Real>().template as<double>();
     }
     velocity += force * per_force;
@@ -57,10 +57,10 @@ std::optional<FusedKick> FusedKick::among(const std::vector<StepAction*>& action
   FusedKick fused{};
   for (StepAction* action : actions) {
     auto* integrator = dynamic_cast<VelocityVerlet*>(action);
-    if (integrator != nullptr && !integrator->turns() && fused.integrator == nullptr) {
+    if (integrator != nullptr && !integrator->rotates() && fused.integrator == nullptr) {
       fused.integrator = integrator;
     } else if (action->acts_only_after_forces()) {
-      // Only the last of these can be put off.
+      // Only the last action that changes forces can be deferred to the next step.
       auto* bath = dynamic_cast<Langevin*>(action);
       fused.bath = bath != nullptr && bath->is_plain() ? bath : nullptr;
     } else {
@@ -77,12 +77,12 @@ void FusedKick::enqueue(Stream& stream, const System& system,
     const auto target =
         system.pair_atoms.target<Real>(system.atoms, system.slots, refresh.value_or(SkinTest::off));
     launch_threads(stream, system.atoms.count(),
-                   KickAndDrift<Real>{{target.atoms, target.force},
-                                      integrator->group(),
-                                      integrator->time_step(),
-                                      bath != nullptr ? bath->view() : Bath{},
-                                      target,
-                                      refresh.has_value()});
+                   KickTwiceAndDrift<Real>{{target.atoms, target.force},
+                                           integrator->group(),
+                                           integrator->time_step(),
+                                           bath != nullptr ? bath->view() : Bath{},
+                                           target,
+                                           refresh.has_value()});
   });
 }
 

@@ -8,17 +8,17 @@
 
 namespace tessera {
 
-// Where the host does not look between two steps of velocity Verlet, one kernel makes the last kick
-// of the first, with a bath's forces, and the kick and drift of the second.
+// Joins two steps of velocity Verlet when the first does not report. One kernel adds a Langevin
+// bath's forces, makes both half kicks and drifts, so an atom's state is read and written once.
 struct FusedKick {
   VelocityVerlet* integrator;
   Langevin* bath;  // may be null
 
-  // There is none if any other action comes between the two kicks.
+  // Returns nothing if any other action comes between the two kicks.
   static std::optional<FusedKick> among(const std::vector<StepAction*>& actions);
 
-  // The step log has the second step. With `refresh`, it also does the interior Part of
-  // PairAtoms::refresh().
+  // Queue it in the second step. With `refresh`, it also does the work of PairAtoms::refresh() for
+  // Part::interior.
   void enqueue(Stream& stream, const System& system, std::optional<SkinTest> refresh) const;
 };
 

@@ -4,13 +4,13 @@
 
 #include "lib/atoms/raise_interrupt.h"
 #include "lib/integrators/nose_hoover_update.h"
-#include "lib/integrators/rotation.h"
 #include "lib/observe/thermometer_kernels.h"
 
 namespace tessera {
 
 namespace {
 
+// What the atom kernels need to know of a step.
 struct Plan {
   int group;
   int dilate_group;  // 0 without a barostat
@@ -27,12 +27,12 @@ Plan plan_for(const NoseHooverSettings& settings, const NoseHooverState& state,
           settings.sllod, first_half};
 }
 
-// By the first `threads` threads of a block.
+// The first `threads` threads of a block call it together.
 template <int threads, class T>
 TESSERA_DEVICE void copy_together(Thread thread, T& to, const T& from) {
   constexpr int words = sizeof(T) / sizeof(RawWord);
   constexpr int rounds = divide_up(words, threads);
-  // All loads come first: for all that the compiler knows, a store may change the source.
+  // All loads come first: the compiler must assume that a store may change the source.
   RawWord held[rounds];
 #pragma unroll
   for (int round = 0; round < rounds; ++round) {
@@ -75,8 +75,8 @@ struct FirstHalfOfAtoms {
   BoxCoupling* coupling;  // for the second half
   Interrupt* interrupt;
 
-  // Until now the host would have seen the end of the last step.
-  TESSERA_DEVICE void take_effect(Thread thread) const {
+  // The first half was worked out ahead, but a report had to show the end of the last step.
+  TESSERA_DEVICE void commit_scalars(Thread thread) const {
     const NoseHooverFirstHalf& prepared = *plan.first_half;
     copy_together<block_size>(thread, *state, prepared.state);
     if (plan.barostat()) {
@@ -98,7 +98,7 @@ struct FirstHalfOfAtoms {
   }
 
   TESSERA_DEVICE void operator()(Thread thread) const {
-    if (thread.block() == 0) take_effect(thread);
+    if (thread.block() == 0) commit_scalars(thread);
     const int atom = thread.global_index();
     if (atom >= atoms.count || plan.first_half->failure != InterruptCause::none) return;
     const NoseHooverMotion& motion = plan.first_half->motion;
@@ -183,7 +183,7 @@ struct AdvanceScalars {
     NoseHooverFirstHalf& work = shared.work;
     const bool deforms = deformation.plans.rows != nullptr;
     std::int64_t step = step_log->step;
-    // The plan is in the host's memory, and on its way while the second half is worked out.
+    // The planned box is in pinned memory, so its load starts early and overlaps the second half.
     constexpr int plan_values = sizeof(DeformedBox) / sizeof(double);
     static_assert(plan_values <= warp_size);
     const bool fetches = deforms && thread.lane() < plan_values;
@@ -204,7 +204,7 @@ struct AdvanceScalars {
       if (update.leads()) {
         *closing_scale = scale;
         if (work.failure != InterruptCause::none) raise_interrupt(interrupt, work.failure);
-        if (deforms) deformation.take(shared.deformed, work.new_box);
+        if (deforms) deformation.apply(shared.deformed, work.new_box);
       }
       thread.sync_warp();
       copy_together<warp_size>(thread, *state, work.state);
@@ -247,8 +247,7 @@ NoseHoover::NoseHoover(System& system)
 void NoseHoover::upload(const NoseHooverSettings& settings, const NoseHooverState& state) {
   settings_ = settings;
   uploaded_ = state;
-  thermometer_.configure(settings.temperature,
-                         {settings.group, settings.turns ? settings.group : 0});
+  thermometer_.configure(settings.temperature, {settings.group, rotates() ? settings.group : 0});
   state_.upload(system_.stream, state);
   just_uploaded_ = true;
 }
@@ -258,25 +257,21 @@ int NoseHoover::prepare(std::int64_t /*step*/, Reports /*reports*/) {
   return first_half_known_ ? 1 : 0;
 }
 
-void NoseHoover::prepare_first_half(Stream& stream) {
-  thermometer_.sum_atoms(stream);
-  thermometer_.total_over_ranks(stream);
-  launch(stream, 1,
-         AdvanceScalars{state_.data(), thermometer_.view(), system_.atoms.view().box,
-                        system_.step_log.data(), nullptr, Accumulators{}, BoxUpdate{}, nullptr,
-                        first_half_.data()});
-}
-
-void NoseHoover::update_rotors(Stream& stream, const double* scale, double kick, double turn) {
-  if (settings_.turns)
-    tessera::update_rotors(stream, system_, {settings_.group, scale, kick, turn});
+void NoseHoover::update_rotors(Stream& stream, const double* scale, double kick, double dt) {
+  if (rotates()) tessera::update_rotors(stream, system_, {settings_.group, scale, kick, dt});
 }
 
 void NoseHoover::initial_integrate(Stream& stream) {
-  if (!first_half_known_) prepare_first_half(stream);
+  if (!first_half_known_) {
+    thermometer_.sum(stream);
+    launch(stream, 1,
+           AdvanceScalars{state_.data(), thermometer_.view(), system_.atoms.view().box,
+                          system_.step_log.data(), nullptr, Accumulators{}, BoxUpdate{}, nullptr,
+                          first_half_.data()});
+  }
   const Plan plan = plan_for(settings_, uploaded_, first_half_.data());
   std::optional<Bias> bias = thermometer_.bias();
-  // The kernel itself writes the new box.
+  // The kernel overwrites the box, so the bias reads a copy of the old one.
   if (bias && uploaded_.barostat.enabled) bias->box = &first_half_.data()->old_box;
   for_each_atom_with_bias<FirstHalfOfAtoms>(stream, system_, bias, plan, state_.data(),
                                             coupling_.data(), system_.interrupt.data());
@@ -295,12 +290,11 @@ void NoseHoover::final_integrate(Stream& stream, Accumulators accumulators) {
   for_each_atom_with_bias<SecondHalfOfAtoms>(stream, system_, bias, plan, coupling_.data(),
                                              thermometer_.view());
   update_rotors(stream, nullptr, plan.step.half_kick(), 0);
-  thermometer_.sum_rotation(stream);
-  const Accumulators virial = thermometer_.total_over_ranks(
-      stream, uploaded_.barostat.enabled ? accumulators : Accumulators{});
+  const Accumulators virial =
+      thermometer_.finish_sum(stream, uploaded_.barostat.enabled ? accumulators : Accumulators{});
 
   const BoxUpdate deformation =
-      settings_.carried != nullptr ? settings_.carried->hand_over() : BoxUpdate{};
+      settings_.deformation != nullptr ? settings_.deformation->hand_over() : BoxUpdate{};
   double* scale = closing_scale_.data();
   launch(stream, 1,
          AdvanceScalars{state_.data(), thermometer_.view(), system_.atoms.view().box,

@@ -2,24 +2,26 @@
 
 #include "lib/box/deformation.h"
 #include "lib/integrators/nose_hoover_state.h"
+#include "lib/integrators/rotation.h"
 #include "lib/integrators/sllod.h"
 
 namespace tessera {
 
 struct NoseHooverSettings {
   int group;
-  bool turns;  // the group's ellipsoids
+  Particles particles;
   int dilate_group;
   Temperature temperature;
-  Sllod sllod;  // needs a bias, if only one that removes nothing
-  // Nothing else changes a velocity or the box between one step's last kick and the next one's
-  // first, except this deformation, whose work the integrator then does.
-  bool undisturbed;
-  Deformation* carried;
+  Sllod sllod;  // needs a bias, which may be one that removes nothing
+  // Whether nothing else changes a velocity or the box between one step's last kick and the next
+  // one's first, except `deformation`, whose work the integrator then does.
+  bool undisturbed = false;
+  Deformation* deformation = nullptr;
 };
 
-// Where it can, it works out the scalars of a step's first half along with those of the last step's
-// second half, which leaves one scalar kernel and one sum a step.
+// Fix nvt, npt and nph. It keeps the chains and the barostat on the device, so a step needs no
+// wait. Where it can, it advances them for the end of one step and the start of the next at once,
+// which leaves one scalar kernel and one kinetic sum a step.
 class NoseHoover final : public StepAction {
  public:
   explicit NoseHoover(System& system);
@@ -39,8 +41,8 @@ class NoseHoover final : public StepAction {
 
  private:
   bool looks_ahead() const { return settings_.undisturbed || !uploaded_.barostat.enabled; }
-  void prepare_first_half(Stream& stream);
-  void update_rotors(Stream& stream, const double* scale, double kick, double turn);
+  bool rotates() const { return settings_.particles == Particles::ellipsoids; }
+  void update_rotors(Stream& stream, const double* scale, double kick, double dt);
 
   NoseHooverSettings settings_{};
   NoseHooverState uploaded_{};  // a report may overwrite the mirror at any time

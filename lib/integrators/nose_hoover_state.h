@@ -74,14 +74,14 @@ struct BoxCoupling {
   }
 };
 
-// What the scalars of a first half tell the atoms to do.
+// What the thermostat and the barostat do to the atoms in the first half of a step.
 struct NoseHooverMotion {
   double thermostat_scale;
   BoxCoupling coupling;
   BoxMap before_drift, after_drift;
 };
 
-// The outcome of those scalars, which takes effect when the atoms move.
+// The scalar results of a first half. They replace the state and the box when the atoms move.
 struct NoseHooverFirstHalf {
   NoseHooverState state;
   NoseHooverMotion motion;

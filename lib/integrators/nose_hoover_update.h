@@ -1,5 +1,3 @@
-// The scalar half of a Nose-Hoover step, for one warp. It follows the CPU's operator splitting, so
-// that the trajectories agree.
 #pragma once
 
 #include "lib/integrators/nose_hoover_state.h"
@@ -41,8 +39,9 @@ TESSERA_HOST_DEVICE double advance_chain(Chain& chain, double twice_kinetic, dou
   return total;
 }
 
-// All lanes call the public functions. The first does the work, except that the second advances the
-// barostat's chain beside it.
+// Advances the chains and the box with the CPU's operator splitting, so that trajectories agree.
+// All lanes of one warp call the public functions. Lane 0 does the work, except that lane 1
+// advances the barostat's chain beside it.
 class NoseHooverUpdate {
  public:
   // `work` is in shared memory, and has the present state and box.
@@ -108,7 +107,7 @@ class NoseHooverUpdate {
     return int{barostat_.controls[0]} + int{barostat_.controls[1]} + int{barostat_.controls[2]};
   }
 
-  // Returns the thermostat's factor. The two lanes meet in one call, and so take the time of one.
+  // Returns the thermostat's factor. Both chains share one call, so their lanes do not diverge.
   TESSERA_DEVICE double advance_chains(double barostat_temperature) {
     Chain* chain = nullptr;
     double twice_kinetic = 0;

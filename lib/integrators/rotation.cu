@@ -1,5 +1,4 @@
 // One thread takes one particle, in the host's order.
-
 #include "lib/integrators/rotation.h"
 
 #include "lib/integrators/free_rotation.h"
@@ -21,11 +20,10 @@ struct UpdateRotors {
     if (update.scale != nullptr) momentum = momentum * *update.scale;
     if (update.kick != 0) momentum += load(rotors.torque + host) * update.kick;
     rotors.angular_momentum[host] = momentum;
-    if (update.turn == 0) return;
+    if (update.dt == 0) return;
     const Rotor rotor = rotors.get(host);
     const FreeRotation rotation{momentum, rotor.inertia(load(atoms.mass + atom))};
-    rotors.orientation[host] =
-        rotation.by_extrapolation(rotor.orientation, update.turn).orientation;
+    rotors.orientation[host] = rotation.by_extrapolation(rotor.orientation, update.dt).orientation;
   }
 };
 

@@ -1,16 +1,18 @@
-// The turning of ellipsoids, for the integrators that also move them.
-
 #pragma once
 
-#include "lib/actions/step_action.h"
+#include "lib/atoms/system.h"
 
 namespace tessera {
 
+// What an integrator moves. Ellipsoids also rotate.
+enum class Particles { points, ellipsoids };
+
+// One update of a group's ellipsoids: scale the angular momentum, kick it, then rotate.
 struct RotorUpdate {
   int group;
-  const double* scale;  // on the device: a thermostat's factor, which comes first; or null
+  const double* scale;  // a thermostat's factor, on the device; or null
   double kick;          // times the torque
-  double turn;          // the time to turn for
+  double dt;            // the time to rotate for
 };
 
 void update_rotors(Stream& stream, const System& system, const RotorUpdate& update);

@@ -1,10 +1,11 @@
-// The SLLOD equations of motion in a flowing box (Evans and Morriss, 1984), split as on the CPU.
 #pragma once
 
 #include "lib/atoms/box_motion.h"
 
 namespace tessera {
 
+// The SLLOD equations of motion in a flowing box (Evans and Morriss, 1984), split as on the CPU.
+// The atom kernels of NoseHoover call it.
 struct Sllod {
   enum class Scheme : int { none, legacy, reversible };
 

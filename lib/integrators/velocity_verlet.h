@@ -1,32 +1,34 @@
 #pragma once
 
 #include "lib/actions/step_action.h"
+#include "lib/integrators/rotation.h"
 
 namespace tessera {
 
+// Fix nve and nve/asphere: a half kick and a drift before the forces, and a half kick after them.
 class VelocityVerlet final : public StepAction {
  public:
   using StepAction::StepAction;
 
-  void configure(int group, TimeStep step, bool turns = false) {
-    turns_ = turns;
+  void configure(int group, TimeStep step, Particles particles = Particles::points) {
+    particles_ = particles;
     group_ = group;
     step_ = step;
   }
   int group() const { return group_; }
   TimeStep time_step() const { return step_; }
-  bool turns() const { return turns_; }
+  bool rotates() const { return particles_ == Particles::ellipsoids; }
 
   void initial_integrate(Stream& stream) override;
   void final_integrate(Stream& stream, Accumulators accumulators) override;
 
  private:
   int group_ = 0;
-  bool turns_ = false;
+  Particles particles_ = Particles::points;
   TimeStep step_{};
 };
 
-// It holds each atom below a speed, and counts how often it had to.
+// Fix nve/limit: velocity Verlet that caps each atom's speed, and counts how often it does so.
 class LimitedVerlet final : public StepAction {
  public:
   explicit LimitedVerlet(System& system) : StepAction(system), count_(system.device, "fix state") {}
@@ -37,18 +39,14 @@ class LimitedVerlet final : public StepAction {
   int reported_count() const { return count_.host(); }
 
   bool tames_overlaps() const override { return true; }
-  void initial_integrate(Stream& stream) override { advance(stream, true); }
-  void final_integrate(Stream& stream, Accumulators /*accumulators*/) override {
-    advance(stream, false);
-  }
+  void initial_integrate(Stream& stream) override;
+  void final_integrate(Stream& stream, Accumulators accumulators) override;
   std::vector<Copy> reports() const override { return {count_.to_host()}; }
 
  private:
-  void advance(Stream& stream, bool drift);
-
   int group_ = 0;
   TimeStep step_{};
-  double max_speed_sq_ = 0;
+  double limit_sq_ = 0;
   Mirrored<int> count_;
 };
 

@@ -22,7 +22,8 @@ struct SampledAtoms : AtomStore::View {
   }
 };
 
-// A recipe for one number of each atom. It is worked out where it is summed, and never stored.
+// Describes one per-atom quantity, such as a column of a per-atom compute. The kernels of Sampler
+// and BinSums evaluate it as they sum, so it is never stored.
 struct AtomValue {
   enum class Kind { one, mass, position, velocity, force, kinetic, energy, stress };
 

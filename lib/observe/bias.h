@@ -1,5 +1,3 @@
-// A bias splits a velocity into a thermal part, which a thermostat measures and changes, and a rest
-// that it leaves alone. Kernels take either of these two types.
 #pragma once
 
 #include "lib/atoms/box_motion.h"
@@ -7,6 +5,7 @@
 
 namespace tessera {
 
+// Takes the place of Bias in kernels when the whole velocity is thermal.
 struct NoBias {
   static constexpr bool exists = false;
 
@@ -20,14 +19,15 @@ struct NoBias {
   }
 };
 
-// As it stands, it removes nothing.
+// Splits a velocity into a thermal part, which a thermostat measures and changes, and a rest that
+// it leaves alone. With the default values the whole velocity is thermal.
 struct Bias {
   static constexpr bool exists = true;
 
   const Flow* flow = nullptr;  // on the device
-  bool removes_drift = false;  // the centre of mass's, within the flow
+  bool removes_drift = false;  // the centre of mass's velocity, relative to the flow
   double stated_mass = 0;      // what the momentum is divided by; 0 for the group's own
-  Vec3d kept{1, 1, 1};         // components
+  Vec3d kept{1, 1, 1};         // 1 for each thermal component
   Shape region{};              // no atom outside has a thermal part
 
   // A thermometer sets these.

@@ -12,7 +12,7 @@ namespace {
 constexpr int no_bin = -1;
 constexpr int addresses_wanted = 1024;
 
-// Makes `index` that of the interval within the bin that it was.
+// Subdivides bin `index` by `intervals`, and returns the part that holds `value`.
 TESSERA_DEVICE int refine(int index, const Intervals& intervals, double value) {
   const double place = std::floor((value - intervals.start) * intervals.inverse_width);
   if (index == no_bin || (intervals.drops_below && place < 0) ||

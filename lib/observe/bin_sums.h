@@ -12,7 +12,7 @@ struct Intervals {
   int count = 1;
   double start = 0;
   double inverse_width = 0;
-  // Whether what lies before the first or past the last is left out, rather than put in it.
+  // Whether a value out of range is left out, rather than put in the nearest interval.
   bool drops_below = false;
   bool drops_above = false;
 };
@@ -40,7 +40,8 @@ struct Bins {
   }
 };
 
-// Sums values over this rank's atoms in each bin.
+// Sums per-atom values over this rank's atoms in each bin, for fix ave/chunk between resident
+// steps.
 class BinSums {
  public:
   explicit BinSums(System& system);

@@ -22,7 +22,7 @@ struct SumKinetic {
   }
 };
 
-// In the host's order.
+// Threads go in the host's order, as the rotors do.
 struct SumRotation {
   static constexpr int block_size = 128;
 
@@ -41,8 +41,7 @@ struct SumRotation {
       const Rotor rotor = atoms.rotors.get(host);
       const Vec3d inertia = rotor.inertia(properties.mass);
       const Vec3d w = rotor.body_spin(rotor.orientation.frame(), inertia);
-      // The CPU's tensor is in the body's frame, and pairs the moments with its shear terms like
-      // this.
+      // As on the CPU: in the body's frame, with this choice of moments for the shear terms.
       sums.virial = {inertia.x * w.x * w.x, inertia.y * w.y * w.y, inertia.z * w.z * w.z,
                      inertia.x * w.x * w.y, inertia.y * w.x * w.z, inertia.z * w.y * w.z};
     }

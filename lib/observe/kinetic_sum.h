@@ -20,7 +20,8 @@ struct KineticGroups {
 void add_rotational_sums(Stream& stream, const System& system, int group, int inner_group,
                          Accumulator* sums);
 
-// The sum of m v v and of its rotational counterpart.
+// This rank's sum of m v v and of its rotational counterpart, for a temperature compute without a
+// bias. The stepper owns one for each choice of groups.
 class KineticSum {
  public:
   KineticSum(System& system, KineticGroups groups)

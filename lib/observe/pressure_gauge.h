@@ -4,7 +4,7 @@
 
 namespace tessera {
 
-// The pressure as a barostat sees it.
+// Works out the pressure that a barostat's kernel responds to, with its axes coupled.
 struct PressureGauge {
   double kinetic_to_energy;   // LAMMPS's mvv2e
   double energy_to_pressure;  // LAMMPS's nktv2p

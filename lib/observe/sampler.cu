@@ -1,5 +1,5 @@
-// A thread folds every so many atoms, and a block writes its result straight to the host, which
-// folds the blocks. So a sample is one launch, with nothing to clear and nothing to copy.
+// A thread reduces a strided share of the atoms. Each block writes its result to pinned memory, and
+// the host reduces the blocks. So a sample is one launch, with nothing to clear or copy.
 #include "lib/observe/sampler.h"
 
 #include <cfloat>

@@ -10,8 +10,8 @@ namespace tessera {
 
 SampledAtoms sampled_atoms(const System& system);
 
-// Reduces over a group of this rank's atoms, between two resident steps. Every call but
-// total_tallies() blocks.
+// Reduces over a group of this rank's atoms, for the computes that sample between two resident
+// steps. Every call but total_tallies() blocks.
 class Sampler {
  public:
   struct Moments {
@@ -19,15 +19,14 @@ class Sampler {
     double least, greatest;
   };
 
-  // Two sums over the atoms.
   struct Vectors {
     Vec3d first, second;
   };
 
   explicit Sampler(System& system) : system_(system), partials_(system.device) {}
 
-  // The per-atom tallies of these terms together. `key` names the choice of terms, whose sum is
-  // kept until forget_tallies().
+  // Adds up the per-atom tallies of several force terms. The sum is cached under `key` until
+  // forget_tallies().
   const AtomSums* total_tallies(unsigned key, const std::vector<const AtomSums*>& parts);
   void forget_tallies() { ++generation_; }
 
@@ -37,8 +36,8 @@ class Sampler {
                     const AtomValue& stress);
   // Mass times unwrapped position.
   Vec3d mass_moment(int group);
-  // `origins` has three values for each atom, in host order. Each of these gives the sums along the
-  // axes, and then the count.
+  // `origins` has three values for each atom, in host order. Both return the sums along the axes in
+  // `first`, and the number of atoms in `second.x`.
   Vectors squared_displacement(int group, const double* origins, Vec3d shift);
   Vectors velocity_overlap(int group, const double* origins);
 

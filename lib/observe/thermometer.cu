@@ -59,16 +59,13 @@ Thermometer::View Thermometer::view() const {
           drift_.data()};
 }
 
-void Thermometer::sum_atoms(Stream& stream) const {
+Accumulators Thermometer::sum(Stream& stream, Accumulators virial) {
   for_each_atom_with_bias<SumThermal>(stream, system_, bias(), view());
-  sum_rotation(stream);
+  return finish_sum(stream, virial);
 }
 
-void Thermometer::sum_rotation(Stream& stream) const {
+Accumulators Thermometer::finish_sum(Stream& stream, Accumulators virial) {
   add_rotational_sums(stream, system_, temperature_.groups.turning, inner_.turning, sums_.data());
-}
-
-Accumulators Thermometer::total_over_ranks(Stream& stream, Accumulators virial) {
   if (!system_.ranks.several()) return virial;
   Accumulator* sums = sums_.data();
   rank_sums_.total(stream, {{sums, 1}, {sums + 1, 1}, virial}, sums);
@@ -76,8 +73,7 @@ Accumulators Thermometer::total_over_ranks(Stream& stream, Accumulators virial) 
 }
 
 void Thermometer::measure(Stream& stream) {
-  sum_atoms(stream);
-  total_over_ranks(stream);
+  sum(stream);
   launch(stream, 1, StoreReading{view(), reading_.data()});
 }
 

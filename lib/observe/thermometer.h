@@ -33,8 +33,9 @@ struct KineticReading {
   }
 };
 
-// Measures a temperature in two stages, each of which may be part of a fix's own kernel: atoms add
-// to the sums, and one warp reads and clears them. See thermometer_kernels.h.
+// Measures a temperature on the device, for the thermostat, barostat or compute that owns it. First
+// the atoms add to its sums, and then one warp reads and clears them. Either stage may be part of a
+// fix's own kernel; see thermometer_kernels.h.
 class Thermometer {
  public:
   struct View {
@@ -42,28 +43,27 @@ class Thermometer {
     Freedoms freedoms;
     bool removes_drift;
     double stated_mass;
-    // Inside and outside, with the count and the mass for energies. A drift does not split the
-    // atoms, and has their momentum in the place of those outside.
+    // Two: the inner group's and the other atoms'. Their two energies hold the count and the mass.
+    // With `removes_drift` the first has all atoms, and the second their momentum.
     Accumulator* sums;
     Vec3d* drift;
   };
 
   explicit Thermometer(System& system);
 
-  // `inner` are the atoms that count as inside.
+  // `inner` selects the atoms of KineticReading::inside.
   void configure(const Temperature& temperature, KineticGroups inner = {all_atoms, all_atoms});
   View view() const;
   const std::optional<Bias>& bias() const { return temperature_.bias; }
 
-  void sum_atoms(Stream& stream) const;
-  // The part of that which a kernel that adds the atoms itself leaves to do.
-  void sum_rotation(Stream& stream) const;
-  // Between the two stages. A virial may go along, and the result says where that then is.
-  Accumulators total_over_ranks(Stream& stream, Accumulators virial = {});
+  // The first stage, over all ranks. `virial` shares the reduction; returns where its total is.
+  Accumulators sum(Stream& stream, Accumulators virial = {});
+  // The same after a fix's own kernel has called add_kinetic(): adds rotation, and the other ranks.
+  Accumulators finish_sum(Stream& stream, Accumulators virial);
 
   // Both stages, which bring the bias's drift up to date.
   void measure(Stream& stream);
-  // The same for the host. Blocks.
+  // Measures, and brings the reading to the host. Blocks.
   const KineticReading& read();
 
  private:

@@ -13,7 +13,7 @@ struct alignas(16) Wrench {
 // What a body's atoms need of it.
 struct alignas(16) Pose {
   Quaternion orientation;
-  // Of mass. It is fractional, so that it follows whatever stretches the box.
+  // The centre of mass, in fractional coordinates, so that it follows whatever stretches the box.
   Vec3d centre;
   Vec3d velocity;
   Vec3d spin;
@@ -26,6 +26,7 @@ TESSERA_HOST_DEVICE Vec3d centre_in(const Box& box, Vec3d fractional) {
   return centre;
 }
 
+// One body's state on the device. HostBody converts it to and from LAMMPS's.
 struct RigidBody {
   Pose pose;
   Wrench load;

@@ -1,4 +1,3 @@
-// The thermostats and the barostat of rigid bodies (Kamberaj, Low and Neal, 2005).
 #pragma once
 
 #include "lib/actions/step_action.h"
@@ -6,7 +5,7 @@
 
 namespace tessera {
 
-// What they do to a body in half a step.
+// What the thermostats and the barostat do to a body in half a step.
 struct BodyGains {
   Vec3d velocity;
   double angular_momentum;
@@ -63,6 +62,8 @@ struct BodyNoseHooverState {
   TESSERA_HOST_DEVICE bool acts() const { return has_thermostat() || has_barostat(); }
 };
 
+// The thermostats and the barostat of rigid bodies (Kamberaj, Low and Neal, 2005). RigidBodies
+// calls it between its own kernels, which fill kinetic() and read gains() and dilation().
 class BodyNoseHoover {
  public:
   explicit BodyNoseHoover(System& system);
@@ -76,8 +77,8 @@ class BodyNoseHoover {
 
   const BodyGains* gains() const { return gains_.data(); }
   const Dilation* dilation() const { return dilation_.data(); }
-  // The two energies are for twice the bodies' kinetic energy, of translation and of rotation, and
-  // the tensor for the atoms' m v v. Each of the next two calls reads it and clears it.
+  // Its two energies hold twice the bodies' kinetic energy of translation and of rotation, and its
+  // tensor the atoms' m v v. advance_chains_and_box() and kick_box() each read it and clear it.
   Accumulator* kinetic() const { return sums_.data(); }
 
   void advance_chains_and_box(Stream& stream);

@@ -7,11 +7,25 @@
 #include "lib/atoms/route_kernels.h"
 
 namespace tessera {
+
+// Finds a body by its owner atom.
+struct BodyTable::Owners {
+  int owned_atoms;
+  int owned_bodies;
+  int* body_from_one;
+
+  TESSERA_DEVICE int body_of(int host) const {
+    return host < owned_atoms ? body_from_one[host] - 1 : owned_bodies + host - owned_atoms;
+  }
+};
+
 namespace {
+
+using Owners = BodyTable::Owners;
 
 constexpr const char* buffer_name = "rigid bodies";
 constexpr int membership_width = 4;
-// From about here a warp's atoms are in few enough bodies to be summed before they are added.
+// From about this size a warp's atoms are in so few bodies that summing them first pays.
 constexpr int atoms_in_large_body = 32;
 
 CarriedValues::Reader reader_of(const BodyTable::Source& source, int& members) {
@@ -21,17 +35,6 @@ CarriedValues::Reader reader_of(const BodyTable::Source& source, int& members) {
     for (const double value : {1.0 * key, offset.x, offset.y, offset.z}) *values++ = value;
   };
 }
-
-// Finds a body by its owner atom.
-struct Owners {
-  int owned_atoms;
-  int owned_bodies;
-  int* body_from_one;
-
-  TESSERA_DEVICE int body_of(int host) const {
-    return host < owned_atoms ? body_from_one[host] - 1 : owned_bodies + host - owned_atoms;
-  }
-};
 
 struct NoteOwners {
   const RigidBody* bodies;
@@ -219,6 +222,8 @@ BodyTable::BodyTable(System& system)
       staging_(system.device),
       host_loads_(system.device) {}
 
+Owners BodyTable::owners() const { return {system_.atoms.count(), count_, body_of_owner_.data()}; }
+
 RigidBody* BodyTable::staging(int count) {
   staging_.reserve(count);
   return staging_.data();
@@ -274,10 +279,7 @@ const RigidBody* BodyTable::download_owned_by(const std::vector<int>& hosts) {
   scratch_.upload(system_.stream, hosts);
   spare_bodies_.reserve(count);
   for_each(system_.stream, count,
-           GatherBodies{bodies_.data(),
-                        {system_.atoms.count(), count_, body_of_owner_.data()},
-                        scratch_.data(),
-                        spare_bodies_.data()});
+           GatherBodies{bodies_.data(), owners(), scratch_.data(), spare_bodies_.data()});
   return fetch(spare_bodies_, count);
 }
 
@@ -302,14 +304,8 @@ void BodyTable::rebuild(Stream& stream) {
   const AtomStore& atoms = system_.atoms;
   system_.timer.time(stream, "topology", [&] {
     for_each(stream, atoms.count(),
-             FindBodies{atoms.view(),
-                        memberships_.data(),
-                        owned(),
-                        system_.id_map.view(),
-                        {atoms.count(), count_, body_of_owner_.data()},
-                        system_.halo.view().uses,
-                        members_.data(),
-                        system_.interrupt.data()});
+             FindBodies{atoms.view(), memberships_.data(), owned(), system_.id_map.view(), owners(),
+                        system_.halo.view().uses, members_.data(), system_.interrupt.data()});
   });
   members_current_ = true;
   poses_shared_ = false;
@@ -327,7 +323,7 @@ void BodyTable::share_poses(Stream& stream) {
   poses_shared_ = true;
   if (!owned()) return;
   travel(stream, system_.halo.constraint_route(), Route::Direction::to_remotes,
-         PoseField{bodies_.data(), {system_.atoms.count(), count_, body_of_owner_.data()}});
+         PoseField{bodies_.data(), owners()});
 }
 
 void BodyTable::sum_loads(Stream& stream) {
@@ -335,7 +331,7 @@ void BodyTable::sum_loads(Stream& stream) {
   for_each_atom<SumLoads>(stream, system_, view(), large_);
   if (owned()) {
     travel(stream, system_.halo.constraint_route(), Route::Direction::to_owners,
-           LoadField{loads_.data(), {system_.atoms.count(), count_, body_of_owner_.data()}});
+           LoadField{loads_.data(), owners()});
   } else if (system_.ranks.several()) {
     host_loads_.copy_from(stream, loads_.data(), count_);
     stream.synchronize();

@@ -8,13 +8,12 @@
 
 namespace tessera {
 
-// The rigid bodies that this rank moves, which atoms belong to them, and their traffic with other
-// ranks.
+// Stores the rigid bodies that this rank moves, and each atom's place in its body. For RigidBodies,
+// which owns it, it sums the forces on each body and exchanges poses and sums with other ranks.
 class BodyTable {
  public:
   enum class Sharing {
-    // A body lives with one of its atoms. Other ranks get its pose where that atom is their remote
-    // atom.
+    // A body lives with its owner atom. Ranks that have that as a remote atom get the pose.
     by_owner,
     // Every rank moves every body.
     replicated,
@@ -28,17 +27,19 @@ class BodyTable {
   struct Source {
     Sharing sharing;
     std::function<Membership(int host)> membership;
-    // Puts into staging() those whose owners have this host index or a higher one, or else all.
-    // Returns their number.
+    // Puts into staging() the bodies whose owners have this host index or a higher one (all, if
+    // they are replicated), and returns their number.
     std::function<int(int first_owner)> stage_bodies;
   };
 
   struct View {
     int count;
-    RigidBody* bodies;      // a place for each remote atom follows
+    RigidBody* bodies;      // followed by a place for each remote atom
     Wrench* loads;          // likewise; whoever reads one clears it
     const Member* members;  // in store order
   };
+
+  struct Owners;
 
   explicit BodyTable(System& system);
 
@@ -46,7 +47,7 @@ class BodyTable {
   RigidBody* staging(int count);
   const Box& box() const { return system_.atoms.host_box(); }
 
-  // These five block. The second is for after a migration. Bodies come down into the staging area.
+  // These five block. Call follow() after a migration. Downloaded bodies lie in staging().
   void load(const Source& source);
   void follow(const Source& source);
   const RigidBody* download() { return fetch(bodies_, count_); }
@@ -59,7 +60,7 @@ class BodyTable {
   void rebuild(Stream& stream);
 
   void wrap_centres(Stream& stream);
-  // On several ranks these two block. The first must follow each change of the poses.
+  // On several ranks these two block. share_poses() must follow each change of the poses.
   void share_poses(Stream& stream);
   void sum_loads(Stream& stream);
 
@@ -69,6 +70,7 @@ class BodyTable {
 
  private:
   bool owned() const { return sharing_ == Sharing::by_owner; }
+  Owners owners() const;
   void append_staged(int count);
   const RigidBody* fetch(const Buffer<RigidBody>& from, int count);
 

@@ -15,7 +15,7 @@ constexpr int body_block_size = 64;
 
 struct MovingBodies : BodyTable::View {
   TimeStep step;
-  bool splits;
+  RotationScheme scheme;
   const BodyGains* gains;
   const Box* box;
   Accumulator* kinetic;  // null if nothing reads it
@@ -54,8 +54,9 @@ struct KickAndMoveBodies {
       pose.centre += table.box->inverse_cell * (pose.velocity * load(&table.gains->drift));
       const FreeRotation rotation{body.angular_momentum, body.inertia};
       const FreeRotation::Result turned =
-          table.splits ? rotation.by_splitting(pose.orientation, table.step.dt)
-                       : rotation.by_extrapolation(pose.orientation, table.step.dt);
+          table.scheme == RotationScheme::splitting
+              ? rotation.by_splitting(pose.orientation, table.step.dt)
+              : rotation.by_extrapolation(pose.orientation, table.step.dt);
       pose.orientation = turned.orientation;
       pose.spin = turned.spin;
       table.bodies[index].pose = pose;
@@ -67,7 +68,7 @@ struct KickAndMoveBodies {
 };
 
 // Its random numbers depend only on the seed, the stream, the step and the body's key.
-struct Bath {
+struct BodyBath {
   BodyLangevin settings;
   Ramp ramp;
   const StepLog* step_log;
@@ -96,7 +97,7 @@ struct Bath {
 struct KickBodies {
   static constexpr int block_size = body_block_size;
   MovingBodies table;
-  Bath bath;
+  BodyBath bath;
 
   static TESSERA_DEVICE void flatten(RigidBody& body) {
     body.pose.velocity.z = body.load.force.z = 0;
@@ -118,8 +119,9 @@ struct KickBodies {
         body.load = {body.load.force + added.force, body.load.torque + added.torque};
       }
       if (table.box->dimension == 2) flatten(body);
-      // The CPU's output has the ignored torques only under the other scheme.
-      if (table.splits) body.load.torque = body.acting(body.load).torque;
+      // With splitting, the CPU's output leaves out the torques that do not act.
+      if (table.scheme == RotationScheme::splitting)
+        body.load.torque = body.acting(body.load).torque;
       table.scale(body);
       table.kick(body);
       body.pose.spin =
@@ -156,8 +158,8 @@ struct MeasureKinetic {
   }
 };
 
-// What both kernels on atoms do.
-struct Following {
+// What PlaceAtoms and SetVelocities share: how an atom follows its body.
+struct MemberUpdate {
   BodyTable::View table;
   double half_kick;
   Request request;
@@ -176,7 +178,7 @@ struct Following {
     return motion;
   }
 
-  // The constraint is whatever else than the force gives the atom this velocity.
+  // The constraint force is the force that gives the atom this velocity, less the actual force.
   template <class Real>
   TESSERA_DEVICE Tensor<double> half_virial(const MovingAtoms<Real>& atoms, int atom, Vec3d at,
                                             Vec3d velocity) const {
@@ -189,13 +191,13 @@ template <class Real>
 struct PlaceAtoms {
   static constexpr int block_size = atom_block_size;
   MovingAtoms<Real> atoms;
-  Following following;
+  MemberUpdate update;
   const Dilation* dilation;  // null without a barostat
   int dilate_group;
 
   TESSERA_DEVICE Tensor<double> place(int atom) const {
-    const Member member = load(following.table.members + atom);
-    const bool tallies = following.request.any();
+    const Member member = load(update.table.members + atom);
+    const bool tallies = update.request.any();
     const bool dilates =
         dilation != nullptr && (dilate_group == 0 || atoms.in_group(atom, dilate_group));
     const bool follows = member.body != Member::none;
@@ -207,10 +209,10 @@ struct PlaceAtoms {
     Tensor<double> virial{};
     if (follows) {
       const Box& box = dilation != nullptr ? dilation->halfway : *atoms.box;
-      const Pose pose = load(&following.table.bodies[member.body].pose);
+      const Pose pose = load(&update.table.bodies[member.body].pose);
       const Vec3d shift = box.translation(member.shift_to(pose.image));
-      const auto [arm, velocity] = Following::motion_of(member, pose, box.dimension);
-      if (tallies) virial = following.half_virial(atoms, atom, position + shift, velocity);
+      const auto [arm, velocity] = MemberUpdate::motion_of(member, pose, box.dimension);
+      if (tallies) virial = update.half_virial(atoms, atom, position + shift, velocity);
       position = arm + (centre_in(box, pose.centre) - shift);
       atoms.velocity[atom] = velocity;
     }
@@ -223,11 +225,11 @@ struct PlaceAtoms {
     Sums<double> sums{};
     if (atom < atoms.count) {
       sums.virial = place(atom);
-      if (following.request.atom_virial) {
-        following.first_atom_virials[atoms.host_index[atom]] = sums.virial;
+      if (update.request.atom_virial) {
+        update.first_atom_virials[atoms.host_index[atom]] = sums.virial;
       }
     }
-    if (following.request.virial) add_sums(thread, following.first_virial, sums);
+    if (update.request.virial) add_sums(thread, update.first_virial, sums);
   }
 };
 
@@ -235,20 +237,20 @@ template <class Real>
 struct SetVelocities {
   static constexpr int block_size = atom_block_size;
   MovingAtoms<Real> atoms;
-  Following following;
+  MemberUpdate update;
   Outputs outputs;
   Accumulator* kinetic;  // null without a barostat
   int temperature_group;
 
   TESSERA_DEVICE Tensor<double> set_velocity(int atom) const {
-    const Member member = load(following.table.members + atom);
+    const Member member = load(update.table.members + atom);
     if (member.body == Member::none) return {};
-    const Pose pose = load(&following.table.bodies[member.body].pose);
-    const Vec3d velocity = Following::motion_of(member, pose, atoms.box->dimension).velocity;
+    const Pose pose = load(&update.table.bodies[member.body].pose);
+    const Vec3d velocity = MemberUpdate::motion_of(member, pose, atoms.box->dimension).velocity;
     Tensor<double> virial{};
-    if (following.request.any()) {
+    if (update.request.any()) {
       const Vec3d shift = atoms.box->translation(member.shift_to(pose.image));
-      virial = following.half_virial(atoms, atom, load(atoms.position + atom) + shift, velocity);
+      virial = update.half_virial(atoms, atom, load(atoms.position + atom) + shift, velocity);
     }
     atoms.velocity[atom] = velocity;
     return virial;
@@ -259,13 +261,13 @@ struct SetVelocities {
     Sums<double> sums{};
     if (atom < atoms.count) {
       sums.virial = set_velocity(atom);
-      if (following.request.atom_virial) {
+      if (update.request.atom_virial) {
         outputs.atom_sums[atom].virial =
-            sums.virial + following.first_atom_virials[atoms.host_index[atom]];
+            sums.virial + update.first_atom_virials[atoms.host_index[atom]];
       }
     }
-    if (following.request.virial) {
-      if (atom < Accumulator::copies) sums += following.first_virial->copy[atom];
+    if (update.request.virial) {
+      if (atom < Accumulator::copies) sums += update.first_virial->copy[atom];
       add_sums(thread, outputs.accumulator, sums);
     }
     if (kinetic == nullptr) return;
@@ -277,15 +279,17 @@ struct SetVelocities {
   }
 };
 
-// The change starts as minus the last step's virial, and then gains the next first half.
+// Builds the correction to a held virial: minus the last step's, plus the next first half's.
 struct CombineVirials {
+  enum class Mode : bool { add, start_negated };
   const Accumulator* from;
   Accumulator* to;
-  bool starts;
+  Mode mode;
 
   TESSERA_DEVICE void operator()(int copy) const {
     const Tensor<double> virial = from->copy[copy].virial;
-    to->copy[copy] = {0, 0, starts ? virial * -1 : virial + to->copy[copy].virial};
+    to->copy[copy] = {0, 0,
+                      mode == Mode::start_negated ? virial * -1 : virial + to->copy[copy].virial};
   }
 };
 
@@ -301,10 +305,10 @@ struct AddToHeldVirial {
 };
 
 MovingBodies moving(const System& system, const BodyTable& table, const BodyNoseHoover& nose_hoover,
-                    bool splits, bool sums_kinetic) {
+                    RotationScheme scheme, bool sums_kinetic) {
   return {table.view(),
           nose_hoover.settings().step,
-          splits,
+          scheme,
           nose_hoover.gains(),
           system.atoms.view().box,
           sums_kinetic && table.counts() ? nose_hoover.kinetic() : nullptr};
@@ -328,7 +332,7 @@ void RigidBodies::configure(const Settings& settings, const BodyNoseHooverState&
   settings_ = settings;
   nose_hoover_.upload(state);
   table_.load(source);
-  reserve_own();
+  reserve_outputs();
 }
 
 void RigidBodies::serve_barostats(std::vector<Tensor<double>*> held_virials,
@@ -342,24 +346,25 @@ void RigidBodies::serve_barostats(std::vector<Tensor<double>*> held_virials,
 
 void RigidBodies::update_held_virials(Stream& stream) {
   Accumulator* change = virial_change_.data();
-  for_each(stream, Accumulator::copies, CombineVirials{first_virial_.data(), change, false});
+  for_each(stream, Accumulator::copies,
+           CombineVirials{first_virial_.data(), change, CombineVirials::Mode::add});
   rank_sums_.total(stream, change);
   for (Tensor<double>* held : held_virials_) launch(stream, 1, AddToHeldVirial{change, held});
 }
 
 void RigidBodies::reserve() {
   table_.reserve();
-  reserve_own();
+  reserve_outputs();
 }
 
-void RigidBodies::reserve_own() {
+void RigidBodies::reserve_outputs() {
   if (settings_.has_atom_virials) first_atom_virials_.grow(system_.stream, system_.atoms.count());
   if (settings_.langevin.enabled) bath_loads_.reserve(table_.view().count);
 }
 
 Request RigidBodies::answerable(Request request) const {
-  if (!settings_.tallies_virial) return {};
-  return {request.virial, false, request.atom_virial && settings_.has_atom_virials};
+  request.atom_virial &= settings_.has_atom_virials;
+  return settings_.tallies_virial ? request.virials_only() : Request{};
 }
 
 std::vector<Copy> RigidBodies::reports() const {
@@ -369,13 +374,14 @@ std::vector<Copy> RigidBodies::reports() const {
 
 void RigidBodies::initial_integrate(Stream& stream) {
   const BodyNoseHooverState& state = nose_hoover_.settings();
-  const MovingBodies bodies = moving(system_, table_, nose_hoover_, settings_.splits, state.acts());
+  const MovingBodies bodies =
+      moving(system_, table_, nose_hoover_, settings_.rotation, state.acts());
   launch_threads(stream, max(bodies.count, 1), KickAndMoveBodies{bodies, first_virial_.data()});
   table_.share_poses(stream);
   if (state.acts()) nose_hoover_.advance_chains_and_box(stream);
   for_each_atom<PlaceAtoms>(stream, system_,
-                            Following{table_.view(), state.step.half_kick(), outputs_.request,
-                                      first_virial_.data(), first_atom_virials_.data()},
+                            MemberUpdate{table_.view(), state.step.half_kick(), outputs_.request,
+                                         first_virial_.data(), first_atom_virials_.data()},
                             state.has_barostat() ? nose_hoover_.dilation() : nullptr,
                             state.barostat.dilate_group);
   if (!held_virials_.empty()) update_held_virials(stream);
@@ -393,7 +399,7 @@ void RigidBodies::final_integrate(Stream& stream, Accumulators accumulators) {
   if (!settings_.sums_early) table_.sum_loads(stream);
   launch_threads(
       stream, table_.view().count,
-      KickBodies{moving(system_, table_, nose_hoover_, settings_.splits, state.has_barostat()),
+      KickBodies{moving(system_, table_, nose_hoover_, settings_.rotation, state.has_barostat()),
                  {settings_.langevin, state.ramp, system_.step_log.data(), bath_loads_.data()}});
   table_.share_poses(stream);
   with_real(system_.precision, [&](auto zero) {
@@ -410,7 +416,8 @@ void RigidBodies::final_integrate(Stream& stream, Accumulators accumulators) {
   if (state.has_barostat()) nose_hoover_.kick_box(stream, accumulators);
   if (held_virials_.empty()) return;
   for_each(stream, Accumulator::copies,
-           CombineVirials{outputs.accumulator, virial_change_.data(), true});
+           CombineVirials{outputs.accumulator, virial_change_.data(),
+                          CombineVirials::Mode::start_negated});
 }
 
 RigidBodies::Kinetic RigidBodies::measure_kinetic(double least_inertia) {
@@ -428,7 +435,7 @@ std::vector<Wrench> RigidBodies::download_bath_loads() const {
   return bath_loads_.download(system_.stream, table_.view().count);
 }
 
-// One rank queues ahead, and cannot tell what the step that was interrupted has asked for.
+// A single rank queues ahead, so `outputs_` may belong to a later step than the interrupted one.
 bool RigidBodies::holds_first_atom_virials() const {
   return system_.ranks.several() ? outputs_.request.atom_virial : settings_.has_atom_virials;
 }

@@ -8,6 +8,9 @@
 
 namespace tessera {
 
+// See FreeRotation.
+enum class RotationScheme : bool { extrapolation, splitting };
+
 struct BodyLangevin {
   bool enabled;
   double start, stop;  // temperatures
@@ -17,12 +20,14 @@ struct BodyLangevin {
   std::uint32_t stream;  // tells apart runs that cover the same steps
 };
 
-// Moves groups of atoms as rigid bodies.
+// All forms of fix rigid and rigid/small: moves the bodies, and sets their atoms' positions and
+// velocities. It owns the table of bodies and their thermostats, and tallies the constraints'
+// virial.
 class RigidBodies final : public StepAction {
  public:
   struct Settings {
-    bool splits;      // which of FreeRotation's ways turns the bodies
-    bool sums_early;  // in its turn among the fixes that change forces, rather than after them
+    RotationScheme rotation;
+    bool sums_early;  // sums the forces in post_force(), rather than after all fixes
     bool tallies_virial;
     bool has_atom_virials;  // whether any step may ask for them
     BodyLangevin langevin;
@@ -39,20 +44,20 @@ class RigidBodies final : public StepAction {
   // Blocks. It may come between the halves of a step.
   void configure(const Settings& settings, const BodyNoseHooverState& state,
                  const BodyTable::Source& source);
-  // The first half step of a later fix's barostat takes the last step's virials, but of the bodies
-  // it takes the half that they have just made. These are the virials that such barostats hold, and
-  // this rank's share of the bodies' last one. Blocks.
+  // On the CPU, a later fix's barostat starts a step with the last step's virials, except that the
+  // bodies' is that of the half step they have just made. So each first half corrects the virials
+  // that such barostats hold. `last` is this rank's share of the bodies' last virial. Blocks.
   void serve_barostats(std::vector<Tensor<double>*> held_virials, const Tensor<double>& last);
   BodyTable& table() { return table_; }
   const BodyNoseHooverState& reported() const { return nose_hoover_.reported(); }
 
-  // Of all ranks, without the axes of less inertia than this. Blocks.
+  // Over all ranks, leaving out principal axes with less inertia than this. Blocks.
   Kinetic measure_kinetic(double least_inertia);
   // What the Langevin bath put on each body of the table in the last step. Blocks.
   std::vector<Wrench> download_bath_loads() const;
 
-  // Each half of a step has a share of the virial, so atoms that are rearranged in between must
-  // take the first along. These are in host order, and block.
+  // Each half of a step adds to the per-atom virial, so atoms that are rearranged in between must
+  // take the first half's share along. The transfers are in host order, and block.
   bool holds_first_atom_virials() const;
   std::vector<Tensor<double>> download_first_atom_virials() const;
   void upload_first_atom_virials(const std::vector<Tensor<double>>& virials);
@@ -70,7 +75,7 @@ class RigidBodies final : public StepAction {
   void final_integrate(Stream& stream, Accumulators accumulators) override;
 
  private:
-  void reserve_own();
+  void reserve_outputs();
   void update_held_virials(Stream& stream);
 
   Settings settings_{};
