@@ -1,5 +1,3 @@
-// Fix adapt and fix adapt/fep. The CPU classes make the changes, which a resident run passes on.
-
 #include "fix_adapt.h"
 #include "fix_adapt_fep.h"
 #include "library.h"
@@ -13,6 +11,7 @@ namespace tessera {
 
 namespace {
 
+// Fix adapt and adapt/fep. The CPU class makes the changes, which a resident run passes on.
 template <class Cpu>
 class AdaptOnDevice final : public FixOnDevice<Cpu, StepAction>, public Adapter {
  public:
@@ -42,7 +41,7 @@ class AdaptOnDevice final : public FixOnDevice<Cpu, StepAction>, public Adapter 
   std::vector<double> present_values() const override {
     std::vector<double> values;
     values.reserve(members_.variables.size());
-    for (const char* name : members_.variables) values.push_back(present_value(this->lmp, name, 0));
+    for (const char* name : members_.variables) values.push_back(present_value(this->lmp, name));
     return values;
   }
   bool changes_pair() const override { return !members_.parameters.empty(); }

@@ -20,7 +20,7 @@ struct NveAsphere final : FixOnDevice<LAMMPS_NS::FixNVEAsphere, VelocityVerlet> 
   }
 
   StepAction& send_state() override {
-    action().configure(groupbit, time_step(), true);
+    action().configure(groupbit, time_step(), Particles::ellipsoids);
     return action();
   }
 };
@@ -28,9 +28,10 @@ struct NveAsphere final : FixOnDevice<LAMMPS_NS::FixNVEAsphere, VelocityVerlet> 
 }  // namespace
 
 void add_asphere_integrators(Registry& registry) {
-  registry.fix<NoseHooverGPU<LAMMPS_NS::FixNPHAsphere, true>>("nph/asphere/gpu");
-  registry.fix<NoseHooverGPU<LAMMPS_NS::FixNPTAsphere, true>>("npt/asphere/gpu");
-  registry.fix<NoseHooverGPU<LAMMPS_NS::FixNVTAsphere, true>>("nvt/asphere/gpu");
+  using namespace LAMMPS_NS;
+  registry.fix<NoseHooverGPU<FixNPHAsphere, Particles::ellipsoids>>("nph/asphere/gpu");
+  registry.fix<NoseHooverGPU<FixNPTAsphere, Particles::ellipsoids>>("npt/asphere/gpu");
+  registry.fix<NoseHooverGPU<FixNVTAsphere, Particles::ellipsoids>>("nvt/asphere/gpu");
   registry.fix<NveAsphere>("nve/asphere/gpu");
 }
 

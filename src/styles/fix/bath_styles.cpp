@@ -15,38 +15,30 @@ namespace tessera {
 namespace {
 
 template <class Cpu>
-class PlainRescaling : public RescalingGPU<Cpu> {
- public:
+struct PlainRescaling : RescalingGPU<Cpu> {
   using RescalingGPU<Cpu>::RescalingGPU;
 
- private:
   RescalingMembers members() const override {
     return {this->temperature, this->tstr, this->t_start, this->t_stop};
   }
   double& bath_energy() override { return this->energy; }
 };
 
-class TempRescaleGPU final : public PlainRescaling<LAMMPS_NS::FixTempRescale> {
- public:
+struct TempRescaleGPU final : PlainRescaling<LAMMPS_NS::FixTempRescale> {
   using PlainRescaling::PlainRescaling;
 
- private:
   RescalingRule rule() const override { return {RescalingRule::Kind::window, fraction, t_window}; }
 };
 
-class TempBerendsenGPU final : public PlainRescaling<LAMMPS_NS::FixTempBerendsen> {
- public:
+struct TempBerendsenGPU final : PlainRescaling<LAMMPS_NS::FixTempBerendsen> {
   using PlainRescaling::PlainRescaling;
 
- private:
   RescalingRule rule() const override {
     return {RescalingRule::Kind::berendsen, update->dt / t_period, 0};
   }
 };
 
-class PressBerendsenGPU final
-    : public ScheduledFix<LAMMPS_NS::FixPressBerendsen, BerendsenBarostat> {
- public:
+struct PressBerendsenGPU final : ScheduledFix<LAMMPS_NS::FixPressBerendsen, BerendsenBarostat> {
   using ScheduledFix::ScheduledFix;
 
   std::string obstacle() const override {

@@ -15,6 +15,7 @@ bool has_bonds(const LAMMPS_NS::Atom& atom) { return atom.molecular != LAMMPS_NS
 
 }  // namespace
 
+// Presents the cross terms to the force pipeline, and adds their tallies to the fix's.
 class CmapGPU::CrossTerms final : public FixForces {
  public:
   explicit CrossTerms(CmapGPU& fix) : FixForces(fix.lmp), fix_(fix) {
@@ -69,7 +70,7 @@ void CmapGPU::init() {
 std::string CmapGPU::obstacle() const {
   // Remote atoms come only as far as bonds may reach.
   if (!has_bonds(*atom)) return "an atom style without bonds";
-  // On the CPU these see the forces without the cross terms. A bath does not read them.
+  // On the CPU an earlier fix sees the forces without the cross terms. Langevin reads no force.
   for (int index = 0; modify->fix[index] != this; ++index) {
     const Fix& earlier = *modify->fix[index];
     const std::string kind = earlier.style;

@@ -8,7 +8,7 @@
 
 namespace tessera {
 
-// Gives the host the energy of the cross terms whenever it looks.
+// Queues no kernel, but has the energy of the cross terms copied to the host with each report.
 class CmapReport final : public StepAction {
  public:
   using StepAction::StepAction;
@@ -20,8 +20,8 @@ class CmapReport final : public StepAction {
   Copy report_{};
 };
 
-// In a resident step the cross terms are a force style of their own, so that they run beside the
-// pair kernel and their forces on remote atoms travel with the others.
+// Fix cmap. In a resident step its cross terms are a force style of their own, so that they run
+// beside the pair kernel and their forces on remote atoms travel with the others.
 class CmapGPU final : public FixOnDevice<LAMMPS_NS::FixCMAP, CmapReport> {
  public:
   CmapGPU(LAMMPS_NS::LAMMPS* lmp, int count, char** arguments);

@@ -7,11 +7,9 @@ namespace tessera {
 
 namespace {
 
-class WallColloidGPU final : public FlatWallFix<LAMMPS_NS::FixWallColloid, ColloidWall> {
- public:
+struct WallColloidGPU final : FlatWallFix<LAMMPS_NS::FixWallColloid, ColloidWall> {
   using FlatWallFix::FlatWallFix;
 
- private:
   ColloidWall potential(int wall) const override {
     return {epsilon[wall], sigma[wall], cutoff[wall]};
   }

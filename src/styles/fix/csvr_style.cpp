@@ -1,5 +1,3 @@
-// Fix temp/csvr. The host draws each step's noise from the CPU class's generator, so the trajectory
-// and the restart state are the CPU's.
 #include "comm.h"
 #include "fix_temp_csvr.h"
 #include "random_mars.h"
@@ -14,16 +12,15 @@ using LAMMPS_NS::FixTempCSVR;
 
 namespace {
 
-class TempCsvrGPU final : public RescalingGPU<FixTempCSVR> {
- public:
+// Fix temp/csvr. The host draws each step's noise from the CPU class's generator, so the trajectory
+// and the restart state are the CPU's.
+struct TempCsvrGPU final : RescalingGPU<FixTempCSVR> {
   using RescalingGPU::RescalingGPU;
 
   std::string obstacle() const override {
     return first_obstacle(
         {RescalingGPU::obstacle(), recount_obstacle(*lmp, *members().temperature)});
   }
-
- private:
   RescalingMembers members() const override {
     const CsvrMembers csvr = members_of_csvr(*this);
     return {csvr.temperature, csvr.variable, csvr.start, csvr.stop};

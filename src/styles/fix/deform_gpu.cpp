@@ -4,6 +4,7 @@
 
 #include "domain.h"
 #include "error.h"
+#include "lib/runtime/vector_at.h"
 #include "modify.h"
 #include "neighbor.h"
 #include "src/core/atoms/host_migration.h"
@@ -16,14 +17,16 @@ namespace tessera {
 using LAMMPS_NS::bigint;
 using LAMMPS_NS::Domain;
 
-// While it lives, the CPU class deforms another box than LAMMPS's, and moves no atom.
+// Swaps another box into LAMMPS for a scope, so that the CPU class deforms it and moves no atom.
 class DeformGPU::StandIn {
  public:
-  StandIn(DeformGPU& fix, const DeformedBox& box, bool flips)
+  enum class Flips { no, yes };
+
+  StandIn(DeformGPU& fix, const DeformedBox& box, Flips flips)
       : fix_(fix),
         real_box_(fix.host_box()),
         remap_(std::exchange(fix.remapflag, Domain::NO_REMAP)),
-        flips_(std::exchange(fix.flipflag, flips ? 1 : 0)) {
+        flips_(std::exchange(fix.flipflag, flips == Flips::yes ? 1 : 0)) {
     fix_.set_host_box(box);
   }
   ~StandIn() {
@@ -79,18 +82,16 @@ bool DeformGPU::sees_wrapping() const { return remapflag != Domain::X_REMAP || i
 
 DeformedBox DeformGPU::host_box() const {
   const Domain& box = *domain;
-  return {{box.boxlo[0], box.boxlo[1], box.boxlo[2]},
-          {box.boxhi[0], box.boxhi[1], box.boxhi[2]},
+  return {vector_at(box.boxlo),
+          vector_at(box.boxhi),
           {box.yz, box.xz, box.xy},
-          {read_cell_rate(*lmp), {box.h_ratelo[0], box.h_ratelo[1], box.h_ratelo[2]}},
+          {read_cell_rate(*lmp), vector_at(box.h_ratelo)},
           tilt_shifts(*this)};
 }
 
 void DeformGPU::set_host_box(const DeformedBox& box) {
-  for (int axis = 0; axis < 3; ++axis) {
-    domain->boxlo[axis] = box.lo[axis];
-    domain->boxhi[axis] = box.hi[axis];
-  }
+  store_vector(box.lo, domain->boxlo);
+  store_vector(box.hi, domain->boxhi);
   domain->yz = box.tilts.x;
   domain->xz = box.tilts.y;
   domain->xy = box.tilts.z;
@@ -101,12 +102,9 @@ void DeformGPU::set_host_box(const DeformedBox& box) {
 
 void DeformGPU::set_host_motion(const DeformedBox& box) {
   const Triangular& rate = box.flow.cell_rate;
-  const Vec3d tilt_rate{rate.yz, rate.xz, rate.xy};
-  for (int axis = 0; axis < 3; ++axis) {
-    domain->h_rate[axis] = rate.diagonal()[axis];
-    domain->h_rate[3 + axis] = tilt_rate[axis];
-    domain->h_ratelo[axis] = box.flow.lo_rate[axis];
-  }
+  store_vector(rate.diagonal(), domain->h_rate);
+  store_vector({rate.yz, rate.xz, rate.xy}, domain->h_rate + 3);
+  store_vector(box.flow.lo_rate, domain->h_ratelo);
   set_tilt_shifts(*this, box.tilt_shifts);
 }
 
@@ -117,7 +115,7 @@ void DeformGPU::begin_step(bigint step) {
 }
 
 void DeformGPU::plan(bigint step) {
-  const StandIn stand_in(*this, ahead_ ? *ahead_ : host_box(), false);
+  const StandIn stand_in(*this, ahead_ ? *ahead_ : host_box(), StandIn::Flips::no);
   set_strain_clock(*this, *update);
   apply_strain();
   apply_volume();
@@ -158,7 +156,7 @@ StepAction& DeformGPU::send_state() {
 
 // Leaves the CPU class as it would be had it given the box this shape.
 void DeformGPU::prepare_flip(const DeformedBox& box) {
-  const StandIn stand_in(*this, box, true);
+  const StandIn stand_in(*this, box, StandIn::Flips::yes);
   for (int axis = 0; axis < 3; ++axis) {
     set[axis].lo_target = box.lo[axis];
     set[axis].hi_target = box.hi[axis];

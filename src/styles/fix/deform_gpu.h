@@ -8,8 +8,8 @@
 
 namespace tessera {
 
-// The CPU class works out each step's box ahead of the device, on a box that stands in for LAMMPS's
-// for that moment. The device finds when a flip is due, and the CPU class does it.
+// Fix deform. The CPU class works out each step's box ahead of the device, on a temporary box that
+// stands in for LAMMPS's. The device finds when a flip is due, and the CPU class does it.
 class DeformGPU final : public ScheduledFix<LAMMPS_NS::FixDeform, Deformation> {
  public:
   DeformGPU(LAMMPS_NS::LAMMPS* lmp, int count, char** arguments);
@@ -33,7 +33,7 @@ class DeformGPU final : public ScheduledFix<LAMMPS_NS::FixDeform, Deformation> {
   void set_host_motion(const DeformedBox& box);
   void prepare_flip(const DeformedBox& box);
 
-  std::optional<DeformedBox> ahead_;  // after the last plan, unless LAMMPS's own box is as far
+  std::optional<DeformedBox> ahead_;  // the last planned box; empty if LAMMPS's has caught up
   LAMMPS_NS::bigint last_begun_ = 0;
   bool fetched_since_begun_ = false;
 };

@@ -11,7 +11,8 @@
 
 namespace tessera {
 
-// Makes a /gpu style of a CPU fix and the action that stands for it on the device.
+// The base of every /gpu fix. It inherits the CPU class, owns the StepAction that does the fix's
+// work in resident steps, and adds that action's virial to the fix's tallies.
 template <class Cpu, class Action>
 class FixOnDevice : public Cpu, public DeviceFix {
  public:
@@ -32,7 +33,10 @@ class FixOnDevice : public Cpu, public DeviceFix {
   Request start_tallies(int /*eflag*/, int vflag) override {
     if (this->virial_global_flag == 0) return {};
     this->v_init(vflag);
-    return action().answerable({this->vflag_global != 0, false, this->vflag_atom != 0});
+    Request request;
+    request.virial = this->vflag_global != 0;
+    request.atom_virial = this->vflag_atom != 0;
+    return action().answerable(request);
   }
   void add_sums(Request request, const Sums<double>& sums) override {
     if (request.virial) add_virial(sums.virial, this->virial);

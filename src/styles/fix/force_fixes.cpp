@@ -19,6 +19,8 @@ namespace tessera {
 
 namespace {
 
+using Keep = ProjectForce::Keep;
+
 // For the CPU classes that take a force and a region.
 template <class Cpu, class Operation>
 class ForceFix : public PerAtomFix<Cpu, Operation> {
@@ -87,7 +89,7 @@ struct GravityGPU final : PerAtomFix<LAMMPS_NS::FixGravity, Gravity> {
     return {{mstr, &magnitude}, {vstr, &vert}, {pstr, &phi}, {tstr, &theta},
             {xstr, &xdir},      {ystr, &ydir}, {zstr, &zdir}};
   }
-  // Its energy does.
+  // The energy depends on the wrapped positions.
   bool sees_wrapping() const override { return true; }
   int groups() const override { return disable != 0 ? 0 : groupbit; }
   Gravity operation() override {
@@ -104,11 +106,11 @@ struct ViscousGPU final : PerAtomFix<LAMMPS_NS::FixViscous, Drag> {
   std::vector<double> table() const override { return {gamma + 1, gamma + 1 + atom->ntypes}; }
 };
 
-template <class Cpu, bool keeps_along>
+template <class Cpu, Keep keep>
 struct ProjectionGPU final : PerAtomFix<Cpu, ProjectForce> {
   using PerAtomFix<Cpu, ProjectForce>::PerAtomFix;
 
-  ProjectForce operation() override { return {{this->xdir, this->ydir, this->zdir}, keeps_along}; }
+  ProjectForce operation() override { return {{this->xdir, this->ydir, this->zdir}, keep}; }
 };
 
 struct NveNoforceGPU final : PerAtomFix<LAMMPS_NS::FixNVENoforce, Coast> {
@@ -131,9 +133,9 @@ void add_force_fixes(Registry& registry) {
   registry.fix<EfieldGPU>("efield/gpu");
   registry.fix<Enforce2dGPU>("enforce2d/gpu");
   registry.fix<GravityGPU>("gravity/gpu");
-  registry.fix<ProjectionGPU<LAMMPS_NS::FixLineForce, true>>("lineforce/gpu");
+  registry.fix<ProjectionGPU<LAMMPS_NS::FixLineForce, Keep::along>>("lineforce/gpu");
   registry.fix<NveNoforceGPU>("nve/noforce/gpu");
-  registry.fix<ProjectionGPU<LAMMPS_NS::FixPlaneForce, false>>("planeforce/gpu");
+  registry.fix<ProjectionGPU<LAMMPS_NS::FixPlaneForce, Keep::across>>("planeforce/gpu");
   registry.fix<SetForceGPU>("setforce/gpu");
   registry.fix<ViscousGPU>("viscous/gpu");
 }

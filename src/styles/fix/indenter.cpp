@@ -31,7 +31,7 @@ class IndentGPU final : public PerAtomFix<FixIndent, Indenter> {
     return members_of_indent(*this).shape == lammps_enum::plane;
   }
 
-  // The CPU class places the indenter for dump image as it acts, so it acts on no atom.
+  // post_force() also places the indenter for dump image, so run it on an empty group.
   void fetch_atom_state() override {
     const int group_bit = std::exchange(groupbit, 0);
     FixIndent::post_force(0);

@@ -17,6 +17,7 @@
 
 namespace tessera {
 
+// Fix langevin. With `tally yes` it keeps the CPU class's energy and per-atom forces up to date.
 class LangevinGPU final : public FixOnDevice<LAMMPS_NS::FixLangevin, Langevin> {
  public:
   using FixOnDevice::FixOnDevice;
@@ -56,7 +57,7 @@ class LangevinGPU final : public FixOnDevice<LAMMPS_NS::FixLangevin, Langevin> {
     pass_end_of_step();
   }
 
-  // The fixes before this one see the tally without the step, and may change the velocities.
+  // Earlier fixes must see the tally without this step, and may still change the velocities.
   void end_step(LAMMPS_NS::bigint /*step*/) override {
     if (tallyflag == 0) return;
     energy -= energy_onestep * update->dt;

@@ -5,6 +5,7 @@
 #include "atom.h"
 #include "domain.h"
 #include "lib/integrators/nose_hoover.h"
+#include "lib/runtime/vector_at.h"
 #include "modify.h"
 #include "src/core/temperature_reader.h"
 #include "src/lammps/enums.h"
@@ -17,9 +18,9 @@
 
 namespace tessera {
 
-// Fix nvt, npt and nph, and those that also turn ellipsoids. The CPU class's members stay the
-// record, for restart files and output.
-template <class Cpu, bool turns = false>
+// Fix nvt, npt and nph, and their sllod and asphere forms. It copies the CPU class's state to the
+// device and back, so that restart files and output stay LAMMPS's own.
+template <class Cpu, Particles particles = Particles::points>
 class NoseHooverGPU : public FixOnDevice<Cpu, NoseHoover> {
  public:
   using FixOnDevice<Cpu, NoseHoover>::FixOnDevice;
@@ -94,19 +95,15 @@ class NoseHooverGPU : public FixOnDevice<Cpu, NoseHoover> {
   }
 
   NoseHooverSettings settings() const {
-    NoseHooverSettings settings{this->groupbit,
-                                turns,
+    NoseHooverSettings settings{this->groupbit, particles,
                                 this->allremap != 0 ? all_atoms : this->dilate_group_bit,
-                                read_temperature(*this->lmp, *this->temperature),
-                                sllod(),
-                                false,
-                                nullptr};
+                                read_temperature(*this->lmp, *this->temperature), sllod()};
     std::optional<Bias>& bias = settings.temperature.bias;
     if (settings.sllod.scheme != Sllod::Scheme::none && !bias) bias.emplace();
     // A bias may depend on the positions and the box, which a deformation changes.
     Deformation* deformation = deformation_of(*this->lmp);
     settings.undisturbed = alone_between_steps() && (deformation == nullptr || !bias);
-    if (settings.undisturbed) settings.carried = deformation;
+    if (settings.undisturbed) settings.deformation = deformation;
     return settings;
   }
 
@@ -131,7 +128,7 @@ class NoseHooverGPU : public FixOnDevice<Cpu, NoseHoover> {
     barostat.tilt_follows[1] = this->scalexz != 0;
     barostat.tilt_follows[2] = this->scalexy != 0;
     barostat.reference_interval = this->nreset_h0;
-    barostat.fixed_point = {this->fixedpoint[0], this->fixedpoint[1], this->fixedpoint[2]};
+    barostat.fixed_point = vector_at(this->fixedpoint);
     std::copy_n(this->p_start, 6, barostat.start);
     std::copy_n(this->p_stop, 6, barostat.stop);
     std::copy_n(this->omega_mass, 6, barostat.mass);

@@ -6,18 +6,20 @@
 namespace tessera {
 namespace {
 
+using Motion = NveGPU::Motion;
+
 // For numbers or for vectors of them.
-template <int kicks, bool drifts, class T>
+template <Motion motion, class T>
 void advance(T& position, T& velocity, T kick, double dt) {
-  T kicked = velocity;
-  for (int count = 0; count < kicks; ++count) kicked += kick;
+  T kicked = velocity + kick;
+  if constexpr (motion == Motion::two_kicks_and_drift) kicked += kick;
   velocity = kicked;
-  if constexpr (drifts) position += kicked * dt;
+  if constexpr (motion != Motion::kick) position += kicked * dt;
 }
 
 }  // namespace
 
-template <int kicks, bool drifts>
+template <Motion motion>
 void NveGPU::advance_on_host() {
   if (atom->nlocal == 0) return;
   std::vector<double> per_force(atom->ntypes + 1);
@@ -29,7 +31,7 @@ void NveGPU::advance_on_host() {
   const auto advance_alike = [x = atom->x[0], v = atom->v[0], f = atom->f[0], factor = per_force[1],
                               dt = dtv](int begin, int end) {
     for (std::int64_t k = 3 * std::int64_t{begin}; k < 3 * std::int64_t{end}; ++k) {
-      advance<kicks, drifts>(x[k], v[k], f[k] * factor, dt);
+      advance<motion>(x[k], v[k], f[k] * factor, dt);
     }
   };
   const auto advance_each = [=, x = as_vectors(atom->x), v = as_vectors(atom->v),
@@ -39,7 +41,7 @@ void NveGPU::advance_on_host() {
     for (int i = begin; i < end; ++i) {
       if ((groups[i] & group) == 0) continue;
       const double factor = masses != nullptr ? half_kick / masses[i] : per_force[types[i]];
-      advance<kicks, drifts>(x[i], v[i], f[i] * factor, dt);
+      advance<motion>(x[i], v[i], f[i] * factor, dt);
     }
   };
   if (groupbit == all_atoms && atom->ntypes == 1 && atom->rmass == nullptr) {
@@ -49,8 +51,8 @@ void NveGPU::advance_on_host() {
   }
 }
 
-void NveGPU::initial_integrate(int /*vflag*/) { advance_on_host<1, true>(); }
-void NveGPU::final_integrate() { advance_on_host<1, false>(); }
-void NveGPU::cross_steps() { advance_on_host<2, true>(); }
+void NveGPU::initial_integrate(int /*vflag*/) { advance_on_host<Motion::kick_and_drift>(); }
+void NveGPU::final_integrate() { advance_on_host<Motion::kick>(); }
+void NveGPU::cross_steps() { advance_on_host<Motion::two_kicks_and_drift>(); }
 
 }  // namespace tessera

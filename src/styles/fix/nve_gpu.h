@@ -7,7 +7,10 @@
 
 namespace tessera {
 
+// Fix nve. It also replaces the CPU's loops with threaded ones, since on one core they would be
+// most of a large system's offloaded step.
 struct NveGPU final : FixOnDevice<LAMMPS_NS::FixNVE, VelocityVerlet> {
+  enum class Motion { kick, kick_and_drift, two_kicks_and_drift };
   using FixOnDevice::FixOnDevice;
 
   StepAction& send_state() override {
@@ -15,14 +18,13 @@ struct NveGPU final : FixOnDevice<LAMMPS_NS::FixNVE, VelocityVerlet> {
     return action();
   }
 
-  // On one core these would be most of a large system's offloaded step.
   void initial_integrate(int vflag) override;
   void final_integrate() override;
   // The end of one step and the start of the next, in one pass.
   void cross_steps();
 
  private:
-  template <int kicks, bool drifts>
+  template <Motion motion>
   void advance_on_host();
 };
 

@@ -21,7 +21,7 @@ struct Argument {
   Sign sign = Sign::any;
 };
 
-// Where the CPU class keeps its rank's sums, and its note that it has totalled them over the ranks.
+// Where the CPU class keeps this rank's sums, and its flag for having summed them over the ranks.
 struct RankTally {
   double* sums = nullptr;
   int* totalled = nullptr;
@@ -35,7 +35,8 @@ inline Vec3d axes_of(int x, int y, int z) {
 // An empty group counts as lying at the origin.
 inline double inverse_mass(double mass) { return mass > 0 ? 1 / mass : 0; }
 
-// Makes a /gpu style of a CPU fix and the operation that it applies to each atom.
+// The base of a /gpu fix that applies an operation to each atom; see doc/adding-a-fix.md. It
+// evaluates the fix's variables for each step, and copies the sums back to the CPU class.
 template <class Cpu, class Operation>
 class PerAtomFix : public FixOnDevice<Cpu, PerAtomAction<Operation>> {
   using Base = FixOnDevice<Cpu, PerAtomAction<Operation>>;
@@ -61,7 +62,7 @@ class PerAtomFix : public FixOnDevice<Cpu, PerAtomAction<Operation>> {
 
   StepAction& send_state() override {
     evaluate_variables();
-    // A timeout ends the run on a step that did not know that it would be read.
+    // A timeout may end the run on a step that was not planned to report.
     const bool may_time_out = this->timer->has_timeout();
     const bool tallies_virial = this->virial_global_flag != 0 && this->thermo_virial != 0;
     this->action().configure(
@@ -106,7 +107,7 @@ class PerAtomFix : public FixOnDevice<Cpu, PerAtomAction<Operation>> {
   }
 
  protected:
-  // The arguments have their values for the step.
+  // Called once the arguments' members have their values for the step.
   virtual Operation operation() = 0;
   virtual std::vector<Argument> arguments() { return {}; }
   virtual int groups() const { return this->groupbit; }
@@ -122,7 +123,7 @@ class PerAtomFix : public FixOnDevice<Cpu, PerAtomAction<Operation>> {
  private:
   void evaluate_variables() {
     for (const Argument& argument : variables_) {
-      *argument.value = present_value(this->lmp, argument.variable, 0, argument.scale);
+      *argument.value = argument.scale * present_value(this->lmp, argument.variable);
       if (argument.sign == Sign::any || !(*argument.value < 0)) continue;
       this->error->all(
           FLERR, LAMMPS_NS::Error::NOLASTLINE,

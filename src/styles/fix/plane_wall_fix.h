@@ -1,4 +1,3 @@
-// What the fixes whose walls lie across the axes have in common.
 #pragma once
 
 #include "domain.h"
@@ -9,7 +8,8 @@
 
 namespace tessera {
 
-// The CPU classes number the faces xlo, xhi, ylo, ...
+// The base of the fixes whose walls lie across the axes. It reads their planes from the CPU class,
+// which numbers the faces xlo, xhi, ylo, and so on.
 template <class Cpu, class Operation>
 class PlaneWallFix : public PerAtomFix<Cpu, Operation> {
  public:
@@ -39,7 +39,7 @@ class PlaneWallFix : public PerAtomFix<Cpu, Operation> {
   }
 };
 
-// For the subclasses of FixWall.
+// The base for the subclasses of FixWall, each of which supplies its potential().
 template <class Cpu, class Potential>
 class FlatWallFix : public PlaneWallFix<Cpu, FlatWalls<Potential>> {
   using Base = PlaneWallFix<Cpu, FlatWalls<Potential>>;

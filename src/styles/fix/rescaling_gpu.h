@@ -16,7 +16,8 @@ struct RescalingMembers {
   const double& stop;
 };
 
-// A thermostat that scales the thermal velocities at the end of a step.
+// The base of the thermostats that scale velocities at the end of a step. It works out each step's
+// target, and copies the bath's energy back to the CPU class.
 template <class Cpu>
 class RescalingGPU : public ScheduledFix<Cpu, Rescaling> {
  public:

@@ -15,11 +15,9 @@ namespace tessera {
 
 namespace {
 
-class SpringSelfGPU final : public PerAtomFix<LAMMPS_NS::FixSpringSelf, SelfSpring> {
- public:
+struct SpringSelfGPU final : PerAtomFix<LAMMPS_NS::FixSpringSelf, SelfSpring> {
   using PerAtomFix::PerAtomFix;
 
- private:
   std::vector<Argument> arguments() override { return {{kstr, &k, 1, Sign::not_negative}}; }
   SelfSpring operation() override { return {axes_of(xflag, yflag, zflag), k}; }
   RankTally tally() override { return {&espring}; }
@@ -28,8 +26,7 @@ class SpringSelfGPU final : public PerAtomFix<LAMMPS_NS::FixSpringSelf, SelfSpri
   }
 };
 
-class SpringGPU final : public PerAtomFix<LAMMPS_NS::FixSpring, GroupSpring> {
- public:
+struct SpringGPU final : PerAtomFix<LAMMPS_NS::FixSpring, GroupSpring> {
   using PerAtomFix::PerAtomFix;
 
   void fetch_state() override {
@@ -37,8 +34,6 @@ class SpringGPU final : public PerAtomFix<LAMMPS_NS::FixSpring, GroupSpring> {
     ftotal[3] = solution().tension;
     espring = solution().energy;
   }
-
- private:
   int groups() const override {
     return styleflag == lammps_enum::couple ? groupbit | group2bit : groupbit;
   }
@@ -51,16 +46,13 @@ class SpringGPU final : public PerAtomFix<LAMMPS_NS::FixSpring, GroupSpring> {
   }
 };
 
-class RecenterGPU final : public PerAtomFix<LAMMPS_NS::FixRecenter, Recentre> {
- public:
+struct RecenterGPU final : PerAtomFix<LAMMPS_NS::FixRecenter, Recentre> {
   using PerAtomFix::PerAtomFix;
 
   void fetch_state() override {
     store_vector(solution().shift, shift);
     distance = std::sqrt(norm_sq(solution().shift));
   }
-
- private:
   int groups() const override { return groupbit | group2bit; }
   Recentre operation() override {
     const Vec3d initial = axes_of(xinitflag, yinitflag, zinitflag);
@@ -73,8 +65,7 @@ class RecenterGPU final : public PerAtomFix<LAMMPS_NS::FixRecenter, Recentre> {
   }
 };
 
-class MomentumGPU final : public PerAtomFix<LAMMPS_NS::FixMomentum, RemoveMomentum> {
- public:
+struct MomentumGPU final : PerAtomFix<LAMMPS_NS::FixMomentum, RemoveMomentum> {
   using PerAtomFix::PerAtomFix;
 
   // In a flow, LAMMPS may give each atom the velocity of its unwrapped image.
@@ -82,8 +73,6 @@ class MomentumGPU final : public PerAtomFix<LAMMPS_NS::FixMomentum, RemoveMoment
     const bool in_flow = angular != 0 && domain->deform_vremap != 0;
     return PerAtomFix::yield_end_of_step(step, in_flow ? EarlierFixes::write : earlier);
   }
-
- private:
   int groups() const override { return masstotal != 0 ? groupbit : 0; }
   RemoveMomentum operation() override {
     return {linear != 0 ? axes_of(xflag, yflag, zflag) : Vec3d{},

@@ -6,7 +6,7 @@
 
 namespace tessera {
 
-// A fix with a turn every `nevery` steps, which the host plans as it queues the step.
+// The base of a fix that acts every `nevery` steps. It calls plan() as each such step is queued.
 template <class Cpu, class Action>
 class ScheduledFix : public FixOnDevice<Cpu, Action> {
  public:
@@ -17,7 +17,7 @@ class ScheduledFix : public FixOnDevice<Cpu, Action> {
   }
 
   void begin_step(LAMMPS_NS::bigint step) override {
-    // The host waits for a step that it has a turn in, so it need not remember an earlier one.
+    // The host waits for a step in which the CPU class acts, so only one is ever pending.
     this->action().schedule(max(this->nevery, 1),
                             std::exchange(yields_, false) ? std::optional(step) : std::nullopt);
     if (this->action().is_due(step)) plan(step);

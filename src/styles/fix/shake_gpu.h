@@ -10,7 +10,8 @@
 
 namespace tessera {
 
-// The CPU class finds the clusters, and mends the coordinates in set-up.
+// Fix shake. The CPU class finds the clusters, and corrects the coordinates in set-up. This class
+// lists the clusters for the device, with a type for each distinct shape and set of lengths.
 class ShakeGPU final : public FixOnDevice<LAMMPS_NS::FixShake, Shake> {
  public:
   using FixOnDevice::FixOnDevice;

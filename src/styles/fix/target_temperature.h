@@ -4,6 +4,7 @@
 #include "fix.h"
 #include "lib/actions/step_action.h"
 #include "src/styles/fix/clock_variables.h"
+#include "update.h"
 
 namespace tessera {
 
@@ -14,7 +15,7 @@ inline double target_temperature(LAMMPS_NS::LAMMPS* lmp, const LAMMPS_NS::Fix& f
   if (variable == nullptr) {
     return Ramp{update.beginstep, update.endstep}.between(start, stop, update.ntimestep);
   }
-  const double target = present_value(lmp, variable, 0);
+  const double target = present_value(lmp, variable);
   if (target < 0) {
     lmp->error->all(FLERR, LAMMPS_NS::Error::NOLASTLINE,
                     fmt::format("Fix {} variable {} returned negative temperature at step {}. Keep "

@@ -1,5 +1,3 @@
-// The walls.
-
 #include "fix_wall_harmonic.h"
 #include "fix_wall_lj1043.h"
 #include "fix_wall_lj126.h"
@@ -34,11 +32,9 @@ struct WallReflectGPU final : PlaneWallFix<LAMMPS_NS::FixWallReflect, Mirrors> {
   Mirrors operation() override { return operation_with_planes(); }
 };
 
-class WallTableGPU final : public FlatWallFix<LAMMPS_NS::FixWallTable, TabulatedWall> {
- public:
+struct WallTableGPU final : FlatWallFix<LAMMPS_NS::FixWallTable, TabulatedWall> {
   using FlatWallFix::FlatWallFix;
 
- private:
   TabulatedWall potential(int wall) const override {
     return {tables[wall].lo, tables[wall].invdelta, cutoff[wall],
             offset[wall],    wall * tablength,      tablength - 1};
@@ -56,8 +52,7 @@ class WallTableGPU final : public FlatWallFix<LAMMPS_NS::FixWallTable, Tabulated
   }
 };
 
-class WallRegionGPU final : public PerAtomFix<LAMMPS_NS::FixWallRegion, RegionWall> {
- public:
+struct WallRegionGPU final : PerAtomFix<LAMMPS_NS::FixWallRegion, RegionWall> {
   using PerAtomFix::PerAtomFix;
 
   std::string obstacle() const override {
@@ -67,8 +62,6 @@ class WallRegionGPU final : public PerAtomFix<LAMMPS_NS::FixWallRegion, RegionWa
     return region_obstacle(region);
   }
   bool sees_wrapping() const override { return true; }
-
- private:
   RegionWall operation() override {
     const std::map<int, Form> forms{{lammps_enum::lj93, Form::lj93},
                                     {lammps_enum::lj126, Form::lj126},

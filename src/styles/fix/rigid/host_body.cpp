@@ -38,16 +38,15 @@ void HostBody::write(const Box& box, const RigidBody& body) const {
   const Quaternion& q = pose.orientation;
   const Frame<double> frame = q.frame();
   const Vec3d momentum = body.angular_momentum;
-  const std::pair<Vec3d, double*> vectors[] = {{centre_in(box, pose.centre), centre},
-                                               {pose.velocity, velocity},
-                                               {frame.x, axes[0]},
-                                               {frame.y, axes[1]},
-                                               {frame.z, axes[2]},
-                                               {pose.spin, spin},
-                                               {momentum, angular_momentum},
-                                               {body.load.force, force},
-                                               {body.load.torque, torque}};
-  for (const auto& [vector, place] : vectors) store_vector(vector, place);
+  store_vector(centre_in(box, pose.centre), centre);
+  store_vector(pose.velocity, velocity);
+  store_vector(frame.x, axes[0]);
+  store_vector(frame.y, axes[1]);
+  store_vector(frame.z, axes[2]);
+  store_vector(pose.spin, spin);
+  store_vector(momentum, angular_momentum);
+  store_vector(body.load.force, force);
+  store_vector(body.load.torque, torque);
   store_quaternion(q, orientation);
   *image = pack_image(pose.image);
   if (conjugate_momentum == nullptr) return;

@@ -6,10 +6,10 @@
 
 namespace tessera {
 
-// Where LAMMPS keeps one rigid body.
+// Points to where LAMMPS keeps one rigid body, and converts it to and from a RigidBody.
 struct HostBody {
   double *centre, *velocity, *orientation, *axes[3], *spin, *angular_momentum, *force, *torque;
-  // The momentum that goes with the orientation. Where there is one, it outranks the angular one.
+  // Conjugate to the orientation; may be null. If not, it is read instead of `angular_momentum`.
   double* conjugate_momentum;
   LAMMPS_NS::imageint* image;
   const double* inertia;

@@ -24,7 +24,7 @@ class LargeBodies : public RigidGPU<Cpu> {
   }
 
  protected:
-  // Their number never changes.
+  // The degrees of freedom never change.
   void recount_freedoms() {}
 
  private:

@@ -12,7 +12,8 @@
 
 namespace tessera {
 
-// The nve, nvt, npt and nph forms of either family of rigid fixes.
+// The nve, nvt, npt and nph forms of LargeBodies or SmallBodies. It copies the CPU class's chains
+// and barostat to the device and back.
 template <class Bodies>
 class NoseHooverBodies final : public Bodies {
  public:
@@ -48,8 +49,10 @@ class NoseHooverBodies final : public Bodies {
  private:
   using State = BodyNoseHooverState;
 
-  bool describe_scheme(State& state) override {
-    if (this->tstat_flag == 0 && this->pstat_flag == 0) return true;
+  RotationScheme rotation_scheme() const override { return RotationScheme::splitting; }
+
+  void describe_baths(State& state) override {
+    if (this->tstat_flag == 0 && this->pstat_flag == 0) return;
     this->recount_freedoms();
     state.boltzmann = this->boltz;
     state.kinetic_to_energy = this->mvv2e;
@@ -72,7 +75,6 @@ class NoseHooverBodies final : public Bodies {
       describe(state.barostat);
     }
     exchange(state, {Toward::device});
-    return true;
   }
 
   void describe(BodyBarostat& barostat) const {

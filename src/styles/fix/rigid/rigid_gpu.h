@@ -17,8 +17,8 @@
 
 namespace tessera {
 
-// What fix rigid and fix rigid/small have in common. The CPU class sets the bodies up, and stays
-// the record for output, restart files and rebuilds on the host.
+// The base of fix rigid and rigid/small. The CPU class sets the bodies up; this class sends them to
+// the device, and writes them back for output, restart files and rebuilds on the host.
 template <class Cpu>
 class RigidGPU : public FixOnDevice<Cpu, RigidBodies> {
  public:
@@ -27,7 +27,7 @@ class RigidGPU : public FixOnDevice<Cpu, RigidBodies> {
 
   std::string obstacle() const override {
     const LAMMPS_NS::Atom& atom = *this->atom;
-    // The CPU class finds out whether its own atoms are such only after the run has been announced.
+    // Tests the atom style, since the CPU class examines its own atoms only after this is asked.
     if (atom.ellipsoid_flag + atom.line_flag + atom.tri_flag + atom.mu_flag + atom.quat_flag > 0) {
       return "oriented particles";
     }
@@ -41,8 +41,8 @@ class RigidGPU : public FixOnDevice<Cpu, RigidBodies> {
     return {};
   }
 
-  // A bath pushes a body as a whole, and the virial of that depends on the image of its centre.
-  // So do the shares of its atoms in any case.
+  // A bath pushes a body as a whole, so its virial depends on the image of the centre. Per-atom
+  // virials always do.
   bool sees_wrapping() const override {
     return this->tstat_flag + this->pstat_flag + this->langflag != 0 || has_atom_virials();
   }
@@ -58,18 +58,18 @@ class RigidGPU : public FixOnDevice<Cpu, RigidBodies> {
     BodyNoseHooverState state{};
     state.step = this->time_step();
     state.ramp = this->ramp();
-    const bool splits = describe_scheme(state);
-    this->action().configure(
-        {splits, this->earlyflag != 0, this->thermo_virial != 0, has_atom_virials(), langevin()},
-        state, source());
+    describe_baths(state);
+    this->action().configure({rotation_scheme(), this->earlyflag != 0, this->thermo_virial != 0,
+                              has_atom_virials(), langevin()},
+                             state, source());
     this->action().serve_barostats(barostat_virials(), tensor_at(this->virial));
-    return_virials();
+    upload_virials();
     return this->action();
   }
 
   void update_topology() override {
     this->action().table().follow(source());
-    return_virials();
+    upload_virials();
   }
 
   void fetch_state() override {
@@ -92,17 +92,18 @@ class RigidGPU : public FixOnDevice<Cpu, RigidBodies> {
 
   void before_host_rebuild() override {
     fetch_bodies();
-    take_virials();
+    download_virials();
   }
 
-  void before_migration(const std::vector<int>& /*leavers*/) override { take_virials(); }
+  void before_migration(const std::vector<int>& /*leavers*/) override { download_virials(); }
 
  protected:
   virtual BodyTable::Source source() = 0;
   virtual void write(const Box& box, const RigidBody& body) = 0;
   virtual double* bath_row(const RigidBody& body) = 0;
-  // Returns whether the bodies turn by splitting.
-  virtual bool describe_scheme(BodyNoseHooverState& /*state*/) { return false; }
+  virtual bool in_body(int atom_index) const = 0;
+  virtual RotationScheme rotation_scheme() const { return RotationScheme::extrapolation; }
+  virtual void describe_baths(BodyNoseHooverState& /*state*/) {}
 
   bool has_atom_virials() const {
     const auto& computes = this->modify->get_compute_list();
@@ -111,7 +112,7 @@ class RigidGPU : public FixOnDevice<Cpu, RigidBodies> {
     });
   }
 
-  // Whether the CPU class's are out of date.
+  // Whether the CPU class's bodies are out of date.
   bool bodies_on_device() const { return bodies_on_device_; }
 
   void write_all(const RigidBody* bodies, int count) {
@@ -176,11 +177,12 @@ class RigidGPU : public FixOnDevice<Cpu, RigidBodies> {
     const double drag = 1 / (this->t_period * force.ftm2v);
     const double noise_sq =
         24 * force.boltz * drag / (this->update->dt * force.mvv2e * force.ftm2v);
-    return {true, this->t_start, this->t_stop, drag, noise_sq, seed_, stream_};
+    return {/*enabled=*/true, this->t_start, this->t_stop, drag,
+            noise_sq,         seed_,         stream_};
   }
 
   // The CPU class carries its per-atom virials wherever LAMMPS moves the atoms.
-  void take_virials() {
+  void download_virials() {
     carries_virials_ = this->action().holds_first_atom_virials();
     if (!carries_virials_) return;
     this->v_setup(LAMMPS_NS::VIRIAL_ATOM);
@@ -188,14 +190,12 @@ class RigidGPU : public FixOnDevice<Cpu, RigidBodies> {
     for (int i = 0; i < this->atom->nlocal; ++i) add_virial(virials[i], this->vatom[i]);
   }
 
-  void return_virials() {
+  void upload_virials() {
     if (!std::exchange(carries_virials_, false)) return;
     std::vector<Tensor<double>> virials(this->atom->nlocal);
     for (int i = 0; i < this->atom->nlocal; ++i) virials[i] = tensor_at(this->vatom[i]);
     this->action().upload_first_atom_virials(virials);
   }
-
-  virtual bool in_body(int atom_index) const = 0;
 
   bool bodies_on_device_ = false;
   bool carries_virials_ = false;

@@ -44,13 +44,13 @@ class SmallBodies : public RigidGPU<Cpu> {
     this->nlocal_body = owned;
   }
 
-  // The CPU class leaves an arrival that is in no body with the virial of the last atom there.
+  // The CPU class leaves a stale virial on an arriving atom that is in no body.
   int unpack_exchange(int index, double* record) override {
     if (this->vflag_atom != 0) std::fill_n(this->vatom[index], 6, 0.0);
     return Cpu::unpack_exchange(index, record);
   }
 
-  // The count needs LAMMPS's ghosts, which a migration drops. It loses no atom, though.
+  // Counting needs LAMMPS's ghosts, which a migration drops. The last count still holds then.
   LAMMPS_NS::bigint dof(int group_index) override {
     if (has_ghosts_) removed_freedoms_[group_index] = Cpu::dof(group_index);
     return removed_freedoms_[group_index];
@@ -59,9 +59,8 @@ class SmallBodies : public RigidGPU<Cpu> {
   double compute_scalar() override {
     if (!this->bodies_on_device()) return Cpu::compute_scalar();
     const LAMMPS_NS::Force& force = *this->force;
-    if constexpr (splits) {
-      // The CPU class adds up the thermostat and the barostat, and would weigh the bodies like
-      // this.
+    if constexpr (nose_hoover) {
+      // With no bodies, the CPU class sums just the baths. The bodies' terms follow its formula.
       constexpr double least_inertia = 1e-6;
       const int owned = std::exchange(this->nlocal_body, 0);
       const double coupled = Cpu::compute_scalar();
@@ -77,13 +76,13 @@ class SmallBodies : public RigidGPU<Cpu> {
 
  protected:
   void recount_freedoms() {
-    if constexpr (splits) {
+    if constexpr (nose_hoover) {
       if (this->dynamic != 0 && this->tstat_flag != 0) this->compute_dof();
     }
   }
 
  private:
-  static constexpr bool splits = std::is_base_of_v<LAMMPS_NS::FixRigidNHSmall, Cpu>;
+  static constexpr bool nose_hoover = std::is_base_of_v<LAMMPS_NS::FixRigidNHSmall, Cpu>;
 
   HostBody host_body(int owner) {
     auto& body = this->body[this->bodyown[owner]];
@@ -95,7 +94,7 @@ class SmallBodies : public RigidGPU<Cpu> {
             body.angmom,
             body.fcm,
             body.torque,
-            splits ? body.conjqm : nullptr,
+            nose_hoover ? body.conjqm : nullptr,
             &body.image,
             body.inertia,
             body.mass};
