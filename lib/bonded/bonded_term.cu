@@ -114,17 +114,18 @@ struct BondedForces : BondedViews {
 }  // namespace
 
 template <template <class> class Evaluator>
-void BondedTermOf<Evaluator>::set_coefficients(const std::vector<Evaluator<double>>& coefficients) {
+void BondedTerm<Evaluator>::set_coefficients(const std::vector<Evaluator<double>>& coefficients) {
   coefficients_.set<Evaluator<MathOf<Evaluator, float>>>(system_.stream, coefficients);
 }
 
 template <template <class> class Evaluator>
-void BondedTermOf<Evaluator>::set_rows(const std::vector<Row>& rows, int rows_per_type) {
+void BondedTerm<Evaluator>::set_rows(const std::vector<Row>& rows, int rows_per_type) {
   rows_per_type_ = rows_per_type;
   rows_.set<RowOf<Evaluator<MathOf<Evaluator, float>>>>(system_.stream, rows);
 }
 
-void BondedTerm::compute(Stream& stream, const Outputs& outputs) {
+template <template <class> class Evaluator>
+void BondedTerm<Evaluator>::compute(Stream& stream, const Outputs& outputs) {
   if (!outputs.request.centroid_virial) return launch_groups(stream, outputs);
   centroid_virials_.zero(stream, system_.atoms.with_remotes());
   launch_groups(stream, outputs);
@@ -133,7 +134,7 @@ void BondedTerm::compute(Stream& stream, const Outputs& outputs) {
 }
 
 template <template <class> class Evaluator>
-void BondedTermOf<Evaluator>::launch_groups(Stream& stream, const Outputs& outputs) {
+void BondedTerm<Evaluator>::launch_groups(Stream& stream, const Outputs& outputs) {
   const BondedViews views{
       system_.atoms.view(),     topology_.view(),         rows_per_type_,         outputs,
       centroid_virials_.data(), system_.interrupt.data(), system_.step_log.data()};
@@ -158,27 +159,27 @@ void BondedTermOf<Evaluator>::launch_groups(Stream& stream, const Outputs& outpu
   });
 }
 
-template class BondedTermOf<HarmonicBond>;
-template class BondedTermOf<QuarticBond>;
-template class BondedTermOf<MorseBond>;
-template class BondedTermOf<NonlinearBond>;
-template class BondedTermOf<FeneBond>;
-template class BondedTermOf<ShiftedFeneBond>;
-template class BondedTermOf<CharmmEndPair>;
-template class BondedTermOf<HarmonicAngle>;
-template class BondedTermOf<CharmmAngle>;
-template class BondedTermOf<CosineAngle>;
-template class BondedTermOf<PeriodicAngle>;
-template class BondedTermOf<Class2Angle>;
-template class BondedTermOf<PeriodicTorsion>;
-template class BondedTermOf<FourierTorsion>;
-template class BondedTermOf<PolynomialTorsion>;
-template class BondedTermOf<CosineSeries>;
-template class BondedTermOf<Class2Torsion>;
-template class BondedTermOf<CosineImproper>;
-template class BondedTermOf<HarmonicImproper>;
-template class BondedTermOf<Class2Improper>;
-template class BondedTermOf<Inversion>;
-template class BondedTermOf<TorsionMap>;
+template class BondedTerm<HarmonicBond>;
+template class BondedTerm<QuarticBond>;
+template class BondedTerm<MorseBond>;
+template class BondedTerm<NonlinearBond>;
+template class BondedTerm<FeneBond>;
+template class BondedTerm<ShiftedFeneBond>;
+template class BondedTerm<CharmmEndPair>;
+template class BondedTerm<HarmonicAngle>;
+template class BondedTerm<CharmmAngle>;
+template class BondedTerm<CosineAngle>;
+template class BondedTerm<PeriodicAngle>;
+template class BondedTerm<Class2Angle>;
+template class BondedTerm<PeriodicTorsion>;
+template class BondedTerm<FourierTorsion>;
+template class BondedTerm<PolynomialTorsion>;
+template class BondedTerm<CosineSeries>;
+template class BondedTerm<Class2Torsion>;
+template class BondedTerm<CosineImproper>;
+template class BondedTerm<HarmonicImproper>;
+template class BondedTerm<Class2Improper>;
+template class BondedTerm<Inversion>;
+template class BondedTerm<TorsionMap>;
 
 }  // namespace tessera

@@ -14,9 +14,13 @@ struct CentroidVirial {
   Vec3d lower;  // yx, zx, zy
 };
 
-// All the bonds, angles or torsions of one style.
-class BondedTerm : public ForceTerm {
+// The force term for all the bonds, angles or torsions of one style. It owns their topology and
+// coefficients on the device. It is compiled for the evaluators listed in bonded_term.cu.
+template <template <class> class Evaluator>
+class BondedTerm final : public ForceTerm {
  public:
+  using Row = RowOf<Evaluator<double>>;
+
   // `name` labels its stage and its buffers.
   BondedTerm(System& system, const char* name)
       : ForceTerm(system),
@@ -27,6 +31,10 @@ class BondedTerm : public ForceTerm {
         centroid_virials_(system.device, "per-atom tallies") {}
 
   Topology& topology() { return topology_; }
+  // One evaluator for each type. Blocks if they have changed.
+  void set_coefficients(const std::vector<Evaluator<double>>& coefficients);
+  // Likewise. With 0 rows a type, all types share the rows.
+  void set_rows(const std::vector<Row>& rows, int rows_per_type);
 
   // Both block. The result is in host order.
   void reserve_centroid_virials() { centroid_virials_.reserve(system_.atoms.with_remotes()); }
@@ -39,31 +47,14 @@ class BondedTerm : public ForceTerm {
   void rebuild(Stream& stream) override { topology_.rebuild(stream); }
   void compute(Stream& stream, const Outputs& outputs) override;
 
- protected:
-  virtual void launch_groups(Stream& stream, const Outputs& outputs) = 0;
+ private:
+  void launch_groups(Stream& stream, const Outputs& outputs);
 
   const char* name_;
   Topology topology_;
   CoefficientTable coefficients_, rows_;
   int rows_per_type_ = 0;
   Buffer<CentroidVirial> centroid_virials_;
-};
-
-// Compiled for the evaluators listed in bonded_term.cu.
-template <template <class> class Evaluator>
-class BondedTermOf final : public BondedTerm {
- public:
-  using Row = RowOf<Evaluator<double>>;
-
-  using BondedTerm::BondedTerm;
-
-  // One for each type. Blocks if they changed.
-  void set_coefficients(const std::vector<Evaluator<double>>& coefficients);
-  // Likewise. With 0 rows a type, all types share them.
-  void set_rows(const std::vector<Row>& rows, int rows_per_type);
-
- private:
-  void launch_groups(Stream& stream, const Outputs& outputs) override;
 };
 
 }  // namespace tessera

@@ -128,7 +128,7 @@ struct FindMembers {
 };
 
 // A warp's entries keep their order, and so the two of a group of five stay together.
-struct KeepGroupsOfStayers {
+struct KeepRemainingGroups {
   static constexpr int block_size = 128;
 
   const int* renumbering;
@@ -166,7 +166,7 @@ bool Topology::current() const {
   return store_loads_ == system_.atoms.loads() && migrations_ == system_.migration.count();
 }
 
-void Topology::drop_leavers() {
+void Topology::drop_departed() {
   if (count_ == 0) return;
   Stream& stream = system_.stream;
   spare_ids_.reserve(count_);
@@ -175,7 +175,7 @@ void Topology::drop_leavers() {
   kept_.zero(stream, 1);
   launch_threads(
       stream, count_,
-      KeepGroupsOfStayers{system_.migration.renumbering(), count_, ids_.data(), holdings_.data(),
+      KeepRemainingGroups{system_.migration.renumbering(), count_, ids_.data(), holdings_.data(),
                           kept_.data(), spare_ids_.data(), spare_holdings_.data()});
   count_ = kept_.download(stream, 1)[0];
   ids_.swap(spare_ids_);
@@ -189,7 +189,7 @@ void Topology::update(MissingPartners missing, const Reader& read) {
   const bool follows =
       store_loads_ == system_.atoms.loads() && migrations_ + 1 == migration.count();
   if (follows) {
-    drop_leavers();
+    drop_departed();
   } else {
     count_ = 0;
   }
@@ -204,10 +204,10 @@ void Topology::update(MissingPartners missing, const Reader& read) {
     throw Error(
         "the bonded terms of a style are over the limit of 2^31 for a rank. Use more ranks");
   }
-  const auto has_no_room = [](Holding holding) {
+  const auto type_too_large = [](Holding holding) {
     return holding.type >= Placement::skipped().type();
   };
-  if (std::any_of(added.holdings.begin(), added.holdings.end(), has_no_room)) {
+  if (std::any_of(added.holdings.begin(), added.holdings.end(), type_too_large)) {
     throw Error("a bonded type is over the limit of 2^28 - 1. Merge the types that are alike");
   }
   ids_.grow(stream, count_ + count);

@@ -110,7 +110,7 @@ class Topology {
   View view() const { return {current() ? count_ : 0, members_.data(), placements_.data()}; }
 
  private:
-  void drop_leavers();
+  void drop_departed();
 
   System& system_;
   TopologyKind kind_;

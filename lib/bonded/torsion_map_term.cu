@@ -35,7 +35,7 @@ Patch patch_of(const TorsionMapTerm::Map& map, int row, int column) {
   return patch;
 }
 
-struct CloseAccumulator {
+struct PublishSums {
   Accumulator* running;
   Accumulator* last;
   Accumulator* requested;  // may be null
@@ -68,8 +68,11 @@ TorsionMapTerm::TorsionMapTerm(System& system, const std::vector<Map>& maps)
 }
 
 Request TorsionMapTerm::answerable(Request request) const {
-  return {request.virial && contributes_.virial, false, request.atom_virial && contributes_.virial,
-          request.atom_energy && contributes_.energy};
+  Request answered;
+  answered.virial = request.virial && contributes_.virial;
+  answered.atom_virial = request.atom_virial && contributes_.virial;
+  answered.atom_energy = request.atom_energy && contributes_.energy;
+  return answered;
 }
 
 // An interrupt may have cut an evaluation short, and a rebuild follows every interrupt.
@@ -84,8 +87,8 @@ void TorsionMapTerm::compute(Stream& stream, const Outputs& outputs) {
   own.accumulator = running_.data();
   groups_.compute(stream, own);
   for_each(stream, Accumulator::copies,
-           CloseAccumulator{running_.data(), last_.data(),
-                            outputs.request.virial ? outputs.accumulator : nullptr});
+           PublishSums{running_.data(), last_.data(),
+                       outputs.request.virial ? outputs.accumulator : nullptr});
 }
 
 }  // namespace tessera

@@ -41,7 +41,7 @@ class TorsionMapTerm final : public ForceTerm {
   void compute(Stream& stream, const Outputs& outputs) override;
 
  private:
-  BondedTermOf<TorsionMap> groups_;
+  BondedTerm<TorsionMap> groups_;
   Contributes contributes_{};
   Buffer<Accumulator> running_;
   Mirrored<Accumulator> last_;

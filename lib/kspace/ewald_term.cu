@@ -37,16 +37,16 @@ TESSERA_HOST_DEVICE Vec3i until_next_rebuild(Vec3i extent) {
 }
 
 struct Rows {
-  Vec3i room;
+  Vec3i capacity;
 
-  TESSERA_HOST_DEVICE int width() const { return 2 * room.y + 1; }
-  TESSERA_HOST_DEVICE int count() const { return (room.x + 1) * width(); }
-  TESSERA_HOST_DEVICE int chunks() const { return divide_up(room.z + 1, entries_per_warp); }
+  TESSERA_HOST_DEVICE int width() const { return 2 * capacity.y + 1; }
+  TESSERA_HOST_DEVICE int count() const { return (capacity.x + 1) * width(); }
+  TESSERA_HOST_DEVICE int chunks() const { return divide_up(capacity.z + 1, entries_per_warp); }
   TESSERA_HOST_DEVICE int depth() const { return chunks() * entries_per_warp; }
   TESSERA_HOST_DEVICE int entries() const { return count() * depth(); }
-  TESSERA_HOST_DEVICE int phases() const { return room.x + room.y + room.z + 3; }
+  TESSERA_HOST_DEVICE int phases() const { return capacity.x + capacity.y + capacity.z + 3; }
   TESSERA_HOST_DEVICE Vec3i periods(int row, int z) const {
-    return {row / width(), row % width() - room.y, z};
+    return {row / width(), row % width() - capacity.y, z};
   }
 };
 
@@ -61,24 +61,24 @@ struct Phases {
     return load(table + (line * atoms + atom));
   }
   TESSERA_DEVICE Complex<Real> of_row(Vec3i periods, int atom) const {
-    Complex<Real> along_y = at(rows.room.x + 1 + max(periods.y, -periods.y), atom);
+    Complex<Real> along_y = at(rows.capacity.x + 1 + max(periods.y, -periods.y), atom);
     if (periods.y < 0) along_y.im = -along_y.im;
     return times(at(periods.x, atom), along_y);
   }
   TESSERA_DEVICE Complex<Real> along_z(int periods, int atom) const {
-    return at(rows.room.x + rows.room.y + 2 + periods, atom);
+    return at(rows.capacity.x + rows.capacity.y + 2 + periods, atom);
   }
 };
 
-struct CheckRoom {
+struct CheckCapacity {
   EwaldSettings settings;
   const Box* box;
-  Vec3i room;
+  Vec3i capacity;
   Interrupt* interrupt;
 
   TESSERA_DEVICE void operator()(int /*index*/) const {
     const Vec3i needed = until_next_rebuild(Waves(settings, box->cell).extent());
-    if (max(needed, room) != room) raise_interrupt(interrupt, InterruptCause::overflow);
+    if (max(needed, capacity) != capacity) raise_interrupt(interrupt, InterruptCause::overflow);
   }
 };
 
@@ -90,7 +90,7 @@ struct MeasureRows {
 
   TESSERA_DEVICE void operator()(int row) const {
     const Waves waves(settings, box->cell);
-    int z = rows.room.z;
+    int z = rows.capacity.z;
     while (z >= 0 && !waves.has(rows.periods(row, z)) && !waves.has(rows.periods(row, -z))) --z;
     lengths[row] = z + 1;
   }
@@ -107,7 +107,7 @@ struct TabulatePhases {
     const int atom = index % atoms.count;
     int periods = index / atoms.count;
     int axis = 0;
-    while (periods > phases.rows.room[axis]) periods -= phases.rows.room[axis++] + 1;
+    while (periods > phases.rows.capacity[axis]) periods -= phases.rows.capacity[axis++] + 1;
     const double turns = atoms.box->fractional(load(atoms.position + atom))[axis] * periods /
                          (axis == 2 ? slab_factor : 1);
     const auto angle = static_cast<Real>(2 * pi * (turns - std::rint(turns)));
@@ -275,15 +275,15 @@ EwaldTerm::EwaldTerm(System& system)
 
 bool EwaldTerm::configure(const EwaldSettings& settings) {
   settings_ = settings;
-  return max(Waves(settings, settings.cell).extent(), room_) != room_;
+  return max(Waves(settings, settings.cell).extent(), capacity_) != capacity_;
 }
 
-// All ranks come to the same room. One more period allows for the device's other rounding.
+// All ranks come to the same capacity. One more period allows for the device's other rounding.
 void EwaldTerm::reserve() {
   const Vec3i extent = Waves(settings_, system_.atoms.host_box().cell).extent();
-  room_ = until_next_rebuild(extent + Vec3i{1, 1, 1});
-  const Rows rows{room_};
-  const double entries = (room_.x + 1.0) * rows.width() * rows.depth();
+  capacity_ = until_next_rebuild(extent + Vec3i{1, 1, 1});
+  const Rows rows{capacity_};
+  const double entries = (capacity_.x + 1.0) * rows.width() * rows.depth();
   const double atoms = system_.atoms.count();
   const double warps = entries / entries_per_warp * std::ceil(atoms / atoms_per_warp);
   if (max(entries * sums_per_entry, max(atoms * rows.phases(), warps)) >= 0x1p31) {
@@ -297,20 +297,20 @@ void EwaldTerm::reserve() {
 }
 
 void EwaldTerm::reserve_for_precision() {
-  const Rows rows{room_};
+  const Rows rows{capacity_};
   phases_.reserve(static_cast<std::size_t>(rows.phases()) * system_.atoms.count());
   weights_.reserve(rows.entries());
 }
 
 void EwaldTerm::rebuild(Stream& stream) {
   for_each(stream, 1,
-           CheckRoom{settings_, system_.atoms.view().box, room_, system_.interrupt.data()});
+           CheckCapacity{settings_, system_.atoms.view().box, capacity_, system_.interrupt.data()});
 }
 
 template <class Real>
 void EwaldTerm::sum_structure(Stream& stream) {
   const AtomStore::View atoms = system_.atoms.view();
-  const Rows rows{room_};
+  const Rows rows{capacity_};
   const Phases<Real> phases{rows, atoms.count, phases_.data<Real>()};
   const int sums = rows.entries() * sums_per_entry;
   structure_.zero(stream, sums);
@@ -327,7 +327,7 @@ template <class Real>
 void EwaldTerm::finish(Stream& stream, const Outputs& outputs) {
   const Charges<Real> charges = Charges<Real>::on_atoms(system_.atoms);
   const AtomStore::View& atoms = charges.atoms;
-  const Rows rows{room_};
+  const Rows rows{capacity_};
   if (system_.ranks.several()) {
     stream.synchronize();
     system_.ranks.sum(shared_structure_.data(), rows.entries() * sums_per_entry);
@@ -335,22 +335,16 @@ void EwaldTerm::finish(Stream& stream, const Outputs& outputs) {
   }
 
   const double unit = charge_unit_of(system_.atoms);
+  const Phases<Real> phases{rows, atoms.count, phases_.data<Real>()};
   const auto pass = [&](int tally, Accumulator* accumulator, Vec4<Real>* force,
                         AtomSums* atom_sums) {
     launch_threads(stream, rows.entries(),
                    WeighWaves<Real>{settings_, atoms.box, unit, rows, row_lengths_.data(),
                                     structure_.data(), tally, weights_.data<Real>(), accumulator});
     if (force == nullptr && atom_sums == nullptr) return;
-    for_each(stream, (room_.x + 1) * atoms.count,
-             GatherWaves<Real>{settings_,
-                               atoms.box,
-                               unit,
-                               {rows, atoms.count, phases_.data<Real>()},
-                               row_lengths_.data(),
-                               weights_.data<Real>(),
-                               tally,
-                               force,
-                               atom_sums});
+    for_each(stream, (capacity_.x + 1) * atoms.count,
+             GatherWaves<Real>{settings_, atoms.box, unit, phases, row_lengths_.data(),
+                               weights_.data<Real>(), tally, force, atom_sums});
   };
   const Request request = outputs.request;
   pass(0, request.any() && system_.ranks.me() == 0 ? outputs.accumulator : nullptr,

@@ -35,7 +35,7 @@ class EwaldTerm final : public ForceTerm {
   void finish(Stream& stream, const Outputs& outputs);
 
   EwaldSettings settings_{};
-  Vec3i room_{};  // the most periods that the buffers hold
+  Vec3i capacity_{};  // the most periods that the buffers hold
   Buffer<int> row_lengths_;
   RealBuffer<Complex> phases_;
   Buffer<double> structure_;

@@ -11,6 +11,8 @@ namespace tessera {
 
 namespace {
 
+using Arrival = MeshExchange::Arrival;
+
 template <class T>
 struct PieceValues {
   const MeshExchange::Run* runs;
@@ -48,7 +50,7 @@ struct PackPieces : PieceValues<T> {
   }
 };
 
-template <bool add, class T>
+template <Arrival arrival, class T>
 struct UnpackPieces : PieceValues<T> {
   const T* message;
 
@@ -58,7 +60,7 @@ struct UnpackPieces : PieceValues<T> {
   }
 
   static TESSERA_DEVICE void store(T& to, const T& value) {
-    if constexpr (add) {
+    if constexpr (arrival == Arrival::add) {
       atomic_add(&to, value);
     } else {
       to = value;
@@ -103,22 +105,21 @@ void MeshExchange::post(Stream& stream, Way way, const MeshArray<T>& from) {
   transfer_.post(stream);
 }
 
-template <bool add, class T>
+template <Arrival arrival, class T>
 void MeshExchange::receive(Stream& stream, Way way, const MeshArray<T>& to) {
   const End& end = way == Way::there ? receiving_ : sending_;
   const T* message = transfer_.receive<T>(stream);
-  for_each(stream, end.points, UnpackPieces<add, T>{{end.runs.data(), end.run_count, to}, message});
+  for_each(stream, end.points,
+           UnpackPieces<arrival, T>{{end.runs.data(), end.run_count, to}, message});
 }
 
-template <class Real>
-using SpectrumArray = MeshArray<Complex<Real>>;
-
-#define TESSERA_MESH_EXCHANGE(Real)                                                 \
-  template void MeshExchange::post(Stream&, Way, const MeshArray<Real>&);           \
-  template void MeshExchange::post(Stream&, Way, const SpectrumArray<Real>&);       \
-  template void MeshExchange::receive<true>(Stream&, Way, const MeshArray<Real>&);  \
-  template void MeshExchange::receive<false>(Stream&, Way, const MeshArray<Real>&); \
-  template void MeshExchange::receive<false>(Stream&, Way, const SpectrumArray<Real>&)
+#define TESSERA_MESH_EXCHANGE(Real)                                                              \
+  template void MeshExchange::post(Stream&, Way, const MeshArray<Real>&);                        \
+  template void MeshExchange::post(Stream&, Way, const MeshArray<Complex<Real>>&);               \
+  template void MeshExchange::receive<Arrival::add>(Stream&, Way, const MeshArray<Real>&);       \
+  template void MeshExchange::receive<Arrival::overwrite>(Stream&, Way, const MeshArray<Real>&); \
+  template void MeshExchange::receive<Arrival::overwrite>(Stream&, Way,                          \
+                                                          const MeshArray<Complex<Real>>&)
 
 TESSERA_MESH_EXCHANGE(float);
 TESSERA_MESH_EXCHANGE(double);

@@ -35,15 +35,16 @@ class MeshExchange {
 
   MeshExchange(System& system, const std::string& name);
 
-  // Of the way there, each in order of peer. Blocks.
+  // The pieces that travel on Way::there, each list in order of peer. Blocks.
   void plan(Stream& stream, const std::vector<Piece>& sent, const std::vector<Piece>& received);
 
   enum class Way { there, back };
-
+  // Only with `add` may the received pieces overlap.
+  enum class Arrival { overwrite, add };
   template <class T>
   void post(Stream& stream, Way way, const MeshArray<T>& from);
-  // Blocks. With `add`, pieces may overlap.
-  template <bool add, class T>
+  // Blocks.
+  template <Arrival arrival, class T>
   void receive(Stream& stream, Way way, const MeshArray<T>& to);
 
  private:

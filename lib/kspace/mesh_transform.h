@@ -14,10 +14,7 @@ namespace tessera {
 template <class Real>
 class MeshTransform {
  public:
-  MeshTransform() = default;
   virtual ~MeshTransform() = default;
-  MeshTransform(const MeshTransform&) = delete;
-  MeshTransform& operator=(const MeshTransform&) = delete;
 
   // This rank's block of the half spectrum. It may be empty.
   virtual Brick spectrum() const = 0;

@@ -10,28 +10,12 @@
 
 namespace tessera {
 
-// The meshes and transforms of one mesh size, in one precision.
+// The bricks, spectra and FFT plans of one mesh size in one precision, and the kernel sequence that
+// uses them: spread, transform, solve, transform back, gather and correct.
+template <class Real>
 class PppmTerm::Solver {
  public:
-  Solver() = default;
-  virtual ~Solver() = default;
-  Solver(const Solver&) = delete;
-  Solver& operator=(const Solver&) = delete;
-
-  virtual void reserve(const std::vector<Brick>& bricks) = 0;
-  virtual void spread(Stream& stream, const Mesh& mesh, const MeshOrder::View& order) = 0;
-  virtual void finish(Stream& stream, const Mesh& mesh, const MeshOrder::View& order,
-                      const Outputs& outputs) = 0;
-};
-
-namespace {
-
-constexpr double max_mesh_points = 0x1p30;
-
-template <class Real>
-class RealSolver final : public PppmTerm::Solver {
- public:
-  RealSolver(System& system, const Mesh& mesh, const WaterCharges* water)
+  Solver(System& system, const Mesh& mesh, const WaterCharges* water)
       : system_(system),
         water_(water),
         transform_(system.ranks.several() ? make_slab_transform<Real>(system, mesh)
@@ -48,13 +32,13 @@ class RealSolver final : public PppmTerm::Solver {
     modes_.upload(system.stream, narrow_each<Mode<Real>>(tabulate_modes(mesh.size, mesh.order)));
   }
 
-  void reserve(const std::vector<Brick>& bricks) override {
+  void reserve(const std::vector<Brick>& bricks) {
     charge_brick_.reserve(bricks[system_.ranks.me()].points());
     field_brick_.reserve(bricks[system_.ranks.me()].points());
     transform_->plan(system_.stream, bricks);
   }
 
-  void spread(Stream& stream, const Mesh& mesh, const MeshOrder::View& order) override {
+  void spread(Stream& stream, const Mesh& mesh, const MeshOrder::View& order) {
     system_.timer.time(stream, "PPPM spread", [&] {
       charge_brick_.zero(stream, mesh.brick().points());
       if (water_ != nullptr) water_->place(stream);
@@ -64,7 +48,7 @@ class RealSolver final : public PppmTerm::Solver {
   }
 
   void finish(Stream& stream, const Mesh& mesh, const MeshOrder::View& order,
-              const Outputs& outputs) override {
+              const Outputs& outputs) {
     const Request request = outputs.request;
     const bool forces = !request.discards_forces;
     const Field force_field = mesh.analytic_gradient ? Field::potential : Field::gradient;
@@ -144,6 +128,10 @@ class RealSolver final : public PppmTerm::Solver {
   SlabCorrection slab_;
 };
 
+namespace {
+
+constexpr double max_mesh_points = 0x1p30;
+
 // The cells that a rank's atoms are in, and enough around them for any drift before a rebuild.
 Brick home_cells(const MeshSettings& mesh, const Halo::Claim& claim, Vec3d drift) {
   Brick home{{}, mesh.size};
@@ -212,13 +200,12 @@ void PppmTerm::reserve() {
 
 void PppmTerm::reserve_for_precision() {
   if (water_) water_->reserve();
-  std::unique_ptr<Solver>& solver = solvers_[system_.precision];
-  if (!solver) {
-    solver = with_real(system_.precision, [&](auto zero) -> std::unique_ptr<Solver> {
-      return std::make_unique<RealSolver<decltype(zero)>>(system_, mesh(home_), water_.get());
-    });
-  }
-  if (!std::exchange(has_bricks_[system_.precision], true)) solver->reserve(bricks_);
+  with_real(system_.precision, [&](auto zero) {
+    using Real = decltype(zero);
+    auto& solver = std::get<SolverPointer<Real>>(solvers_);
+    if (!solver) solver = std::make_unique<Solver<Real>>(system_, mesh(home_), water_.get());
+    if (!std::exchange(has_bricks_[system_.precision], true)) solver->reserve(bricks_);
+  });
 }
 
 void PppmTerm::rebuild(Stream& stream) {
@@ -230,10 +217,12 @@ void PppmTerm::rebuild(Stream& stream) {
 
 void PppmTerm::compute(Stream& stream, const Outputs& outputs) {
   if (settings_.charge_sq_sum == 0) return;
-  Solver& solver = *solvers_[system_.precision];
-  if (outputs.part != Part::rest || !has_interior())
-    solver.spread(stream, mesh(home_), order_.view());
-  if (outputs.part != Part::interior) solver.finish(stream, mesh(home_), order_.view(), outputs);
+  with_real(system_.precision, [&](auto zero) {
+    auto& solver = *std::get<SolverPointer<decltype(zero)>>(solvers_);
+    if (outputs.part != Part::rest || !has_interior())
+      solver.spread(stream, mesh(home_), order_.view());
+    if (outputs.part != Part::interior) solver.finish(stream, mesh(home_), order_.view(), outputs);
+  });
 }
 
 Mesh PppmTerm::mesh(const Brick& home) const {

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <tuple>
 
 #include "lib/force/force_term.h"
 #include "lib/kspace/mesh_order.h"
@@ -31,9 +32,12 @@ class PppmTerm final : public ForceTerm {
   void rebuild(Stream& stream) override;
   void compute(Stream& stream, const Outputs& outputs) override;
 
+  private:
+  template <class Real>
   class Solver;
+  template <class Real>
+  using SolverPointer = std::unique_ptr<Solver<Real>>;
 
- private:
   bool reads_remotes() const { return water_ && system_.ranks.several(); }
   Mesh mesh(const Brick& home) const;
 
@@ -42,7 +46,7 @@ class PppmTerm final : public ForceTerm {
   MeshOrder order_;
   std::unique_ptr<WaterCharges> water_;
   std::vector<Brick> bricks_;  // of each rank
-  PerPrecision<std::unique_ptr<Solver>> solvers_;
+  std::tuple<SolverPointer<float>, SolverPointer<double>> solvers_;
   PerPrecision<bool> has_bricks_{};
 };
 

@@ -12,6 +12,7 @@ namespace tessera {
 
 namespace {
 
+using Arrival = MeshExchange::Arrival;
 using Piece = MeshExchange::Piece;
 using Way = MeshExchange::Way;
 
@@ -35,8 +36,7 @@ class Slabs {
 
   int count() const { return count_; }
   int rank_of(int slab) const { return share(ranks_, slab); }
-  bool have_one() const { return mine_ >= 0; }
-  int mine() const { return mine_; }
+  int mine() const { return mine_; }  // -1 on a rank with no slab
 
   // Of the mesh, or of any array that is `width` wide.
   Brick planes(int slab, int width) const {
@@ -90,9 +90,9 @@ class SlabTransform final : public MeshTransform<Real> {
         meshes_(system.device, "PPPM meshes", std::size_t{3} * planes_.points()),
         half_done_(system.device, "PPPM spectra"),
         folding_(system, "PPPM messages"),
-        trade_(system, "PPPM messages") {
-    if (!slabs_.have_one()) return;
-    if (!trades()) {
+        transpose_(system, "PPPM messages") {
+    if (slabs_.mine() < 0) return;
+    if (!transposes()) {
       real_ = std::make_unique<RealTransforms<Real>>(system.device, mesh, size_, 1);
       return;
     }
@@ -107,7 +107,7 @@ class SlabTransform final : public MeshTransform<Real> {
       sent.push_back({peer, overlap(plane_spectra_, slabs_.rows(slab))});
       received.push_back({peer, overlap(slabs_.planes(slab, rows.size.x), rows)});
     }
-    trade_.plan(system.stream, sent, received);
+    transpose_.plan(system.stream, sent, received);
   }
 
   Brick spectrum() const override { return slabs_.rows(slabs_.mine()); }
@@ -130,12 +130,12 @@ class SlabTransform final : public MeshTransform<Real> {
 
   void forward(Stream& stream, const Mesh& /*mesh*/, const Real* /*brick*/,
                Complex<Real>* spectrum) override {
-    folding_.receive<true>(stream, Way::there, meshes(1));
+    folding_.receive<Arrival::add>(stream, Way::there, meshes(1));
     if (!real_) return;
-    real_->forward().execute(stream, meshes_.data(), trades() ? half_done_.data() : spectrum);
-    if (!trades()) return;
-    trade_.post(stream, Way::there, in_planes(1));
-    trade_.receive<false>(stream, Way::there, in_rows(spectrum, 1));
+    real_->forward().execute(stream, meshes_.data(), transposes() ? half_done_.data() : spectrum);
+    if (!transposes()) return;
+    transpose_.post(stream, Way::there, in_planes(1));
+    transpose_.receive<Arrival::overwrite>(stream, Way::there, in_rows(spectrum, 1));
     along_z_->execute(stream, spectrum, ColumnFft<Real>::forward);
   }
 
@@ -146,19 +146,19 @@ class SlabTransform final : public MeshTransform<Real> {
         along_z_->execute(stream, spectra + std::size_t{1} * k * spectrum().points(),
                           ColumnFft<Real>::inverse);
       }
-      trade_.post(stream, Way::back, in_rows(spectra, count));
-      trade_.receive<false>(stream, Way::back, in_planes(count));
+      transpose_.post(stream, Way::back, in_rows(spectra, count));
+      transpose_.receive<Arrival::overwrite>(stream, Way::back, in_planes(count));
       spectra = half_done_.data();
     }
     if (real_) real_->inverse(count).execute(stream, meshes_.data(), spectra);
     folding_.post(stream, Way::back, meshes(count));
-    folding_.receive<false>(
+    folding_.receive<Arrival::overwrite>(
         stream, Way::back,
         MeshArray<Real>{reinterpret_cast<Real*>(brick), mesh.brick(), {}, count, 4});
   }
 
  private:
-  bool trades() const { return slabs_.count() > 1; }
+  bool transposes() const { return slabs_.count() > 1; }
   MeshArray<Real> meshes(int count) const { return {meshes_.data(), planes_, size_, count}; }
   MeshArray<Complex<Real>> in_planes(int count) const {
     return {half_done_.data(), plane_spectra_, {}, count};
@@ -173,7 +173,7 @@ class SlabTransform final : public MeshTransform<Real> {
   Brick planes_, plane_spectra_;
   Buffer<Real> meshes_;
   Buffer<Complex<Real>> half_done_;
-  MeshExchange folding_, trade_;
+  MeshExchange folding_, transpose_;
   std::unique_ptr<RealTransforms<Real>> real_;  // null on a rank with no slab
   std::unique_ptr<ColumnFft<Real>> along_z_;
 };

@@ -23,8 +23,8 @@ struct Solve {
   const Complex<Real>* charge;
   Complex<Real>* spectra;  // null if only the sums are wanted
   Accumulator* sums;       // energy and virial; null if not wanted
-  Accumulator*
-      self_force;  // its virial gets the self-force amplitudes of diff ad; null if not wanted
+  // Its virial gets the self-force amplitudes of diff ad. Null if not wanted.
+  Accumulator* self_force;
 };
 
 template <class Real>

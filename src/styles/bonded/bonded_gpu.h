@@ -99,7 +99,7 @@ class BondedGPU : public Cpu, public ForceStyle {
   }
 
  private:
-  using Term = BondedTermOf<Evaluator>;
+  using Term = BondedTerm<Evaluator>;
   static constexpr int members = Coefficients::members;
 
   template <class Value>

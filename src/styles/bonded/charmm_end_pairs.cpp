@@ -11,7 +11,7 @@ namespace tessera {
 CharmmEndPairs::CharmmEndPairs(LAMMPS_NS::LAMMPS* lmp, const Source& source)
     : ForceStyle(lmp), source_(source) {
   attach();
-  term_ = std::make_unique<BondedTermOf<CharmmEndPair>>(context().system, "1-4 pairs");
+  term_ = std::make_unique<BondedTerm<CharmmEndPair>>(context().system, "1-4 pairs");
 }
 
 bool CharmmEndPairs::update_term() {

@@ -38,7 +38,7 @@ class CharmmEndPairs final : public ForceStyle {
  private:
   Source source_;
   bool uploaded_ = false;
-  std::unique_ptr<BondedTermOf<CharmmEndPair>> term_;
+  std::unique_ptr<BondedTerm<CharmmEndPair>> term_;
 };
 
 }  // namespace tessera

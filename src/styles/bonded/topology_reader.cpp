@@ -21,16 +21,12 @@ struct GroupArrays {
   LAMMPS_NS::tagint** ids[max_members];  // a bond's first atom is its holder, and is not stored
 };
 
-template <class Style>
-std::vector<bool> types_of(const Style& style, const Style* in_use, int types) {
-  std::vector<bool> own(types + 1);
-  for (int type = 1; type <= types; ++type) own[type] = computes_type(style, in_use, type);
-  return own;
-}
-
-template <class ArraysOf>
-HostTopology read_groups(const LAMMPS& lmp, const std::vector<bool>& own_types, int first,
-                         ArraysOf arrays_of) {
+// `in_use` is the style itself, or the hybrid that it is part of.
+template <class Style, class ArraysOf>
+HostTopology read_groups(const LAMMPS& lmp, const Style& style, const Style* in_use, int types,
+                         int first, ArraysOf arrays_of) {
+  std::vector<bool> own_types(types + 1);
+  for (int type = 1; type <= types; ++type) own_types[type] = computes_type(style, in_use, type);
   const LAMMPS_NS::Atom& atom = *lmp.atom;
   // Without newton for bonds, every member has a copy of the group.
   const bool copies = lmp.force->newton_bond == 0;
@@ -66,38 +62,37 @@ HostTopology read_groups(const LAMMPS& lmp, const std::vector<bool>& own_types, 
 }  // namespace
 
 HostTopology read_topology(const LAMMPS& lmp, const LAMMPS_NS::Bond& style, int first) {
-  const auto types = types_of(style, lmp.force->bond, lmp.atom->nbondtypes);
-  return read_groups(lmp, types, first, [](const auto& of) {
+  return read_groups(lmp, style, lmp.force->bond, lmp.atom->nbondtypes, first, [](const auto& of) {
     return GroupArrays{of.num_bond, of.bond_type, {nullptr, of.bond_atom}};
   });
 }
 
 HostTopology read_topology(const LAMMPS& lmp, const LAMMPS_NS::Angle& style, int first) {
-  const auto types = types_of(style, lmp.force->angle, lmp.atom->nangletypes);
-  return read_groups(lmp, types, first, [](const auto& of) {
-    return GroupArrays{
-        of.num_angle, of.angle_type, {of.angle_atom1, of.angle_atom2, of.angle_atom3}};
-  });
+  return read_groups(
+      lmp, style, lmp.force->angle, lmp.atom->nangletypes, first, [](const auto& of) {
+        return GroupArrays{
+            of.num_angle, of.angle_type, {of.angle_atom1, of.angle_atom2, of.angle_atom3}};
+      });
 }
 
 HostTopology read_topology(const LAMMPS& lmp, const LAMMPS_NS::Dihedral& style, int first) {
-  const auto types = types_of(style, lmp.force->dihedral, lmp.atom->ndihedraltypes);
-  return read_groups(lmp, types, first, [](const auto& of) {
-    return GroupArrays{
-        of.num_dihedral,
-        of.dihedral_type,
-        {of.dihedral_atom1, of.dihedral_atom2, of.dihedral_atom3, of.dihedral_atom4}};
-  });
+  return read_groups(
+      lmp, style, lmp.force->dihedral, lmp.atom->ndihedraltypes, first, [](const auto& of) {
+        return GroupArrays{
+            of.num_dihedral,
+            of.dihedral_type,
+            {of.dihedral_atom1, of.dihedral_atom2, of.dihedral_atom3, of.dihedral_atom4}};
+      });
 }
 
 HostTopology read_topology(const LAMMPS& lmp, const LAMMPS_NS::Improper& style, int first) {
-  const auto types = types_of(style, lmp.force->improper, lmp.atom->nimpropertypes);
-  return read_groups(lmp, types, first, [](const auto& of) {
-    return GroupArrays{
-        of.num_improper,
-        of.improper_type,
-        {of.improper_atom1, of.improper_atom2, of.improper_atom3, of.improper_atom4}};
-  });
+  return read_groups(
+      lmp, style, lmp.force->improper, lmp.atom->nimpropertypes, first, [](const auto& of) {
+        return GroupArrays{
+            of.num_improper,
+            of.improper_type,
+            {of.improper_atom1, of.improper_atom2, of.improper_atom3, of.improper_atom4}};
+      });
 }
 
 MissingPartners missing_partner_rule(const LAMMPS& lmp) {

@@ -10,6 +10,10 @@
 
 namespace tessera {
 
+// The values of LAMMPS's slabflag after `kspace_modify slab FACTOR` and `slab nozforce`.
+inline constexpr int slab_corrected = 1;
+inline constexpr int slab_nozforce = 2;
+
 // A CPU kspace style that chooses the parameters of a sum, and the term that computes it.
 template <class Cpu, class Term>
 class KSpaceOnDevice : public Cpu, public ForceStyle {
@@ -55,8 +59,8 @@ class KSpaceOnDevice : public Cpu, public ForceStyle {
       this->qsum_qsq();
       this->natoms_original = this->atom->natoms;
     }
-    return {this->g_ewald,       this->slab_volfactor,       this->slabflag == 1,
-            this->slabflag != 2, this->qqrd2e * this->scale, this->qsum,
+    return {this->g_ewald,       this->slab_volfactor,       this->slabflag == slab_corrected,
+            this->slabflag != slab_nozforce, this->qqrd2e * this->scale, this->qsum,
             this->qsqsum};
   }
 

@@ -70,8 +70,7 @@ struct GayBernePair final : EllipsoidPair<LAMMPS_NS::PairGayBerne> {
     if (mu != 1 && mixes_ellipsoids_and_spheres()) {
       note(
           "the gayberne torque beside a sphere is the derivative of the energy. The CPU's is so "
-          "only "
-          "if mu is 1, and differs here");
+"only if mu is 1, and differs here");
     }
     return make_gay_berne_kernels(system, parameters(), {gamma, upsilon, mu});
   }

@@ -20,14 +20,20 @@ struct BornStyle final : PairGPU<BornStyle, LAMMPS_NS::PairBorn, Born, None> {
   }
 };
 
-struct BornCoulLong final : PairGPU<BornCoulLong, LAMMPS_NS::PairBornCoulLong, Born, EwaldCoulomb> {
-  using PairGPU::PairGPU;
+// The base of the born/coul/* styles, whose CPU classes give their coefficients the same names.
+template <class Style, class Cpu, template <class> class Coulomb>
+struct BornCoul : PairGPU<Style, Cpu, Born, Coulomb> {
+  using BornCoul::PairGPU::PairGPU;
 
-  Vdw::Coefficients vdw_coefficients(int i, int j) const {
-    return Vdw::coefficients(a[i][j], rho[i][j], sigma[i][j], c[i][j], d[i][j], cut_ljsq[i][j],
-                             offset[i][j]);
+  Born<double>::Coefficients vdw_coefficients(int i, int j) const {
+    return Born<double>::coefficients(this->a[i][j], this->rho[i][j], this->sigma[i][j],
+                                      this->c[i][j], this->d[i][j], this->cut_ljsq[i][j],
+                                      this->offset[i][j]);
   }
-  Coulomb coulomb() { return ewald(g_ewald, cut_coul); }
+};
+
+struct BornCoulLong final : BornCoul<BornCoulLong, LAMMPS_NS::PairBornCoulLong, EwaldCoulomb> {
+  using BornCoul::BornCoul;
 };
 
 struct Buck final : PairGPU<Buck, LAMMPS_NS::PairBuck, Born, None> {
@@ -53,7 +59,6 @@ struct BuckCoulLong final : PairGPU<BuckCoulLong, LAMMPS_NS::PairBuckCoulLong, B
   Vdw::Coefficients vdw_coefficients(int i, int j) const {
     return Vdw::coefficients(a[i][j], rho[i][j], 0, c[i][j], 0, cut_ljsq[i][j], offset[i][j]);
   }
-  Coulomb coulomb() { return ewald(g_ewald, cut_coul); }
 };
 
 }  // namespace tessera

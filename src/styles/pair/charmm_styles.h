@@ -29,7 +29,6 @@ struct LjCharmmCoulLong final
   Vdw::Coefficients vdw_coefficients(int i, int j) const {
     return {4 * epsilon[i][j], square(sigma[i][j])};
   }
-  Coulomb coulomb() { return ewald(g_ewald, cut_coul); }
 };
 
 struct LjCharmmfswCoulLong final : PairGPU<LjCharmmfswCoulLong, LAMMPS_NS::PairLJCharmmfswCoulLong,
@@ -40,7 +39,6 @@ struct LjCharmmfswCoulLong final : PairGPU<LjCharmmfswCoulLong, LAMMPS_NS::PairL
   Vdw::Coefficients vdw_coefficients(int i, int j) const {
     return {4 * epsilon[i][j], square(sigma[i][j])};
   }
-  Coulomb coulomb() { return ewald(g_ewald, cut_coul); }
 };
 
 }  // namespace tessera

@@ -22,7 +22,6 @@ struct LjClass2CoulLong final
   Vdw::Coefficients vdw_coefficients(int i, int j) const {
     return {2 * epsilon[i][j], 3 * epsilon[i][j], 9, 6, sigma[i][j], cut_ljsq[i][j], offset[i][j]};
   }
-  Coulomb coulomb() { return ewald(g_ewald, cut_coul); }
 };
 
 }  // namespace tessera

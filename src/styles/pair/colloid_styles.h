@@ -35,8 +35,7 @@ struct YukawaColloid final : PairGPU<YukawaColloid, LAMMPS_NS::PairYukawaColloid
   std::string own_cpu_reason() const override {
     constexpr const char* changing_radii_or_types =
         "atom/swap bond/create bond/create/angle bond/react deposit gcmc mol/swap neighbor/swap "
-        "pour "
-        "set sgcmc widom";
+        "pour set sgcmc widom";
     for (const LAMMPS_NS::Fix* fix : modify->get_fix_list()) {
       if (fix->diam_flag != 0 || among(fix->style, changing_radii_or_types))
         return fmt::format("the radii that fix {} {} may change", fix->id, fix->style);

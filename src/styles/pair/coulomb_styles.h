@@ -22,7 +22,6 @@ struct CoulCut final : PairGPU<CoulCut, LAMMPS_NS::PairCoulCut, None, CutCoulomb
 struct CoulLong final : PairGPU<CoulLong, LAMMPS_NS::PairCoulLong, None, ScaledEwaldCoulomb> {
   using PairGPU::PairGPU;
 
-  Coulomb coulomb() { return Coulomb(ewald(g_ewald, cut_coul)); }
   Coulomb::Coefficients coulomb_coefficients(int i, int j) const { return {scale[i][j]}; }
 };
 

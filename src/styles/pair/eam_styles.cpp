@@ -1,7 +1,6 @@
 // eam, eam/alloy and eam/fs. They differ in their files, and all end up in the same splines.
 
 #include <algorithm>
-#include <string_view>
 #include <type_traits>
 
 #include "comm.h"
@@ -15,6 +14,7 @@
 #include "pair_eam_alloy.h"
 #include "pair_eam_fs.h"
 #include "src/core/registry.h"
+#include "src/lammps/style_names.h"
 #include "src/lammps/version.h"
 #include "src/styles/pair/pair_gpu.h"
 #include "src/styles/pair/read_on_host.h"
@@ -22,22 +22,18 @@
 namespace tessera {
 namespace {
 
-// LAMMPS does not declare who calls single() or reads the densities.
-constexpr std::string_view reading_computes[] = {
-    "fabric",          "group/group",      "hbond/local", "pair/local",        "stress/cartesian",
-    "stress/cylinder", "stress/spherical", "stress/mop",  "stress/mop/profile"};
-constexpr std::string_view reading_fixes[] = {"bond/swap", "pair", "sgcmc"};
-
+// Names a command that calls single() or reads the densities. LAMMPS does not declare which do.
 std::string find_reader(LAMMPS_NS::Modify& modify, LAMMPS_NS::Force& force) {
-  const auto among = [](const auto& styles, const char* style) {
-    return std::find(std::begin(styles), std::end(styles), style) != std::end(styles);
-  };
+  constexpr const char* reading_computes =
+      "fabric group/group hbond/local pair/local stress/cartesian stress/cylinder "
+      "stress/spherical stress/mop stress/mop/profile";
   for (const LAMMPS_NS::Compute* compute : modify.get_compute_list()) {
-    if (among(reading_computes, compute->style))
-      return std::string("compute ") + compute->id + " " + compute->style;
+    if (among(compute->style, reading_computes))
+      return fmt::format("compute {} {}", compute->id, compute->style);
   }
   for (const LAMMPS_NS::Fix* fix : modify.get_fix_list()) {
-    if (among(reading_fixes, fix->style)) return std::string("fix ") + fix->id + " " + fix->style;
+    if (among(fix->style, "bond/swap pair sgcmc"))
+      return fmt::format("fix {} {}", fix->id, fix->style);
   }
   for (const char* style : {"quartic", "special"}) {
     if (force.bond != nullptr && force.bond_match(style) != nullptr)

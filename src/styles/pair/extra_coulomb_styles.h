@@ -1,10 +1,8 @@
 #pragma once
 
-#include "lib/pair/potentials/born.h"
 #include "lib/pair/potentials/debye_coulomb.h"
 #include "lib/pair/potentials/dsf_coulomb.h"
 #include "lib/pair/potentials/expanded_lennard_jones.h"
-#include "lib/pair/potentials/lennard_jones.h"
 #include "lib/pair/potentials/slater_coulomb.h"
 #include "lib/pair/potentials/wolf_coulomb.h"
 #include "pair_born_coul_wolf.h"
@@ -12,17 +10,14 @@
 #include "pair_lj_cut_coul_debye.h"
 #include "pair_lj_cut_coul_dsf.h"
 #include "pair_lj_expand_coul_long.h"
-#include "src/styles/pair/pair_gpu.h"
+#include "src/styles/pair/born_styles.h"
+#include "src/styles/pair/lennard_jones_styles.h"
 
 namespace tessera {
 
-struct BornCoulWolf final : PairGPU<BornCoulWolf, LAMMPS_NS::PairBornCoulWolf, Born, WolfCoulomb> {
-  using PairGPU::PairGPU;
+struct BornCoulWolf final : BornCoul<BornCoulWolf, LAMMPS_NS::PairBornCoulWolf, WolfCoulomb> {
+  using BornCoul::BornCoul;
 
-  Vdw::Coefficients vdw_coefficients(int i, int j) const {
-    return Vdw::coefficients(a[i][j], rho[i][j], sigma[i][j], c[i][j], d[i][j], cut_ljsq[i][j],
-                             offset[i][j]);
-  }
   Coulomb coulomb() const { return {alf, cut_coul}; }
   std::optional<double> self_energy() const override { return coulomb().self_energy(); }
 };
@@ -36,25 +31,18 @@ struct CoulSlaterLong final
 };
 
 struct LjCutCoulDebye final
-    : PairGPU<LjCutCoulDebye, LAMMPS_NS::PairLJCutCoulDebye, LennardJones, DebyeCoulomb> {
-  using PairGPU::PairGPU;
+    : LjCutCoul<LjCutCoulDebye, LAMMPS_NS::PairLJCutCoulDebye, DebyeCoulomb> {
+  using LjCutCoul::LjCutCoul;
 
-  Vdw::Coefficients vdw_coefficients(int i, int j) const {
-    return {4 * epsilon[i][j], square(sigma[i][j]), cut_ljsq[i][j], offset[i][j]};
-  }
   Coulomb coulomb() const { return {kappa}; }
   Coulomb::Coefficients coulomb_coefficients(int i, int j) const {
     return {min(cut_coulsq[i][j], cutsq[i][j]), 1};
   }
 };
 
-struct LjCutCoulDsf final
-    : PairGPU<LjCutCoulDsf, LAMMPS_NS::PairLJCutCoulDSF, LennardJones, DsfCoulomb> {
-  using PairGPU::PairGPU;
+struct LjCutCoulDsf final : LjCutCoul<LjCutCoulDsf, LAMMPS_NS::PairLJCutCoulDSF, DsfCoulomb> {
+  using LjCutCoul::LjCutCoul;
 
-  Vdw::Coefficients vdw_coefficients(int i, int j) const {
-    return {4 * epsilon[i][j], square(sigma[i][j]), cut_ljsq[i][j], offset[i][j]};
-  }
   Coulomb coulomb() const { return {alpha, cut_coulsq, e_shift, f_shift}; }
   std::optional<double> self_energy() const override { return -(e_shift + M_2_SQRTPI * alpha) / 2; }
 };
@@ -67,7 +55,6 @@ struct LjExpandCoulLong final : PairGPU<LjExpandCoulLong, LAMMPS_NS::PairLJExpan
     return {4 * epsilon[i][j], sigma[i][j], shift[i][j], min(cut_ljsq[i][j], cutsq[i][j]),
             offset[i][j]};
   }
-  Coulomb coulomb() { return ewald(g_ewald, cut_coul); }
 };
 
 }  // namespace tessera

@@ -19,26 +19,27 @@ struct LjCut final : PairGPU<LjCut, LAMMPS_NS::PairLJCut, LennardJones, None> {
   }
 };
 
-struct LjCutCoulCut final
-    : PairGPU<LjCutCoulCut, LAMMPS_NS::PairLJCutCoulCut, LennardJones, CutCoulomb> {
-  using PairGPU::PairGPU;
+// The base of the lj/cut/coul/* styles, whose CPU classes give their coefficients the same names.
+template <class Style, class Cpu, template <class> class Coulomb>
+struct LjCutCoul : PairGPU<Style, Cpu, LennardJones, Coulomb> {
+  using LjCutCoul::PairGPU::PairGPU;
 
-  Vdw::Coefficients vdw_coefficients(int i, int j) const {
-    return {4 * epsilon[i][j], square(sigma[i][j]), cut_ljsq[i][j], offset[i][j]};
+  LennardJones<double>::Coefficients vdw_coefficients(int i, int j) const {
+    return {4 * this->epsilon[i][j], square(this->sigma[i][j]), this->cut_ljsq[i][j],
+            this->offset[i][j]};
   }
+};
+
+struct LjCutCoulCut final : LjCutCoul<LjCutCoulCut, LAMMPS_NS::PairLJCutCoulCut, CutCoulomb> {
+  using LjCutCoul::LjCutCoul;
+
   Coulomb::Coefficients coulomb_coefficients(int i, int j) const {
     return {min(cut_coulsq[i][j], cutsq[i][j]), 1};
   }
 };
 
-struct LjCutCoulLong final
-    : PairGPU<LjCutCoulLong, LAMMPS_NS::PairLJCutCoulLong, LennardJones, EwaldCoulomb> {
-  using PairGPU::PairGPU;
-
-  Vdw::Coefficients vdw_coefficients(int i, int j) const {
-    return {4 * epsilon[i][j], square(sigma[i][j]), cut_ljsq[i][j], offset[i][j]};
-  }
-  Coulomb coulomb() { return ewald(g_ewald, cut_coul); }
+struct LjCutCoulLong final : LjCutCoul<LjCutCoulLong, LAMMPS_NS::PairLJCutCoulLong, EwaldCoulomb> {
+  using LjCutCoul::LjCutCoul;
 };
 
 struct LjExpand final : PairGPU<LjExpand, LAMMPS_NS::PairLJExpand, ExpandedLennardJones, None> {

@@ -7,7 +7,6 @@
 #include "src/styles/pair/extra_coulomb_styles.h"
 #include "src/styles/pair/extra_vdw_styles.h"
 #include "src/styles/pair/soft_core_styles.h"
-#include "src/styles/pair/soft_core_water_styles.h"
 #include "src/styles/pair/spica_styles.h"
 
 namespace tessera {

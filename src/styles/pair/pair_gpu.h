@@ -61,8 +61,8 @@ class PairOnDevice : public Cpu, public DevicePair {
   }
 };
 
-// Makes a /gpu style of a CPU pair style and two evaluators. Style defines those of the following
-// that its evaluators have data for; types count from 1, and i <= j:
+// Makes a /gpu style of a CPU pair style and two evaluators. `Style`, the derived class, defines
+// those of the following that its evaluators have data for; types count from 1, and i <= j:
 //
 //   Vdw vdw();                                                Coulomb coulomb();
 //   Vdw::Coefficients vdw_coefficients(int i, int j);         likewise coulomb_coefficients
@@ -75,35 +75,44 @@ class PairGPU : public PairOnDevice<Cpu> {
 
   using PairOnDevice<Cpu>::PairOnDevice;
 
- private:
-  std::unique_ptr<PairKernels> make_kernels(System& system) override {
-    Style& style = static_cast<Style&>(*this);
-    const auto vdw = [&] {
-      if constexpr (std::is_empty_v<Vdw>) {
-        return Vdw{};
-      } else {
-        return style.vdw();
-      }
-    };
-    const auto coulomb = [&] {
-      if constexpr (std::is_empty_v<Coulomb>) {
-        return Coulomb{};
-      } else {
-        return style.coulomb();
-      }
-    };
-    PotentialParameters<VdwEvaluator, CoulombEvaluator> parameters{
-        this->atom->ntypes, this->force->qqrd2e, vdw(), coulomb(), {}, {}};
-    if constexpr (!std::is_empty_v<typename Vdw::Coefficients>) {
-      parameters.vdw_coefficients = this->template for_each_type_pair<typename Vdw::Coefficients>(
-          [&](int i, int j) { return style.vdw_coefficients(i, j); });
+  // The defaults serve an evaluator without settings, and the real-space part of an Ewald sum.
+  Vdw vdw() const {
+    static_assert(std::is_empty_v<Vdw>, "the style must define vdw()");
+    return {};
+  }
+  Coulomb coulomb() {
+    if constexpr (std::is_empty_v<Coulomb>) {
+      return {};
+    } else {
+      return Coulomb(this->ewald(this->g_ewald, this->cut_coul));
     }
-    if constexpr (!std::is_empty_v<typename Coulomb::Coefficients>) {
-      parameters.coulomb_coefficients =
-          this->template for_each_type_pair<typename Coulomb::Coefficients>(
-              [&](int i, int j) { return style.coulomb_coefficients(i, j); });
+  }
+
+ protected:
+  Style& derived() { return static_cast<Style&>(*this); }
+
+  // Each of the two evaluators is the style's own, or None.
+  template <template <class> class V, template <class> class C>
+  std::unique_ptr<PairKernels> kernels_of(System& system, const V<double>& vdw,
+                                          const C<double>& coulomb) {
+    using VdwRow = typename V<double>::Coefficients;
+    using CoulombRow = typename C<double>::Coefficients;
+    PotentialParameters<V, C> parameters{
+        this->atom->ntypes, this->force->qqrd2e, vdw, coulomb, {}, {}};
+    if constexpr (!std::is_empty_v<VdwRow>) {
+      parameters.vdw_coefficients = this->template for_each_type_pair<VdwRow>(
+          [&](int i, int j) { return derived().vdw_coefficients(i, j); });
+    }
+    if constexpr (!std::is_empty_v<CoulombRow>) {
+      parameters.coulomb_coefficients = this->template for_each_type_pair<CoulombRow>(
+          [&](int i, int j) { return derived().coulomb_coefficients(i, j); });
     }
     return make_pair_kernels(system, parameters);
+  }
+
+ private:
+  std::unique_ptr<PairKernels> make_kernels(System& system) override {
+    return kernels_of(system, derived().vdw(), derived().coulomb());
   }
 };
 

@@ -15,8 +15,10 @@
 #include "pair_lj_cut_coul_cut_soft.h"
 #include "pair_lj_cut_coul_long_soft.h"
 #include "pair_lj_cut_soft.h"
+#include "pair_lj_cut_tip4p_long_soft.h"
 #include "pair_morse_soft.h"
-#include "src/styles/pair/pair_gpu.h"
+#include "pair_tip4p_long_soft.h"
+#include "src/styles/pair/water_gpu.h"
 
 namespace tessera {
 
@@ -112,6 +114,22 @@ struct CoulLongSoft final
   using PairGPU::PairGPU;
 
   Vdw::Coefficients vdw_coefficients(int /*i*/, int /*j*/) const { return {}; }
+  Coulomb coulomb() const { return {g_ewald, cut_coulsq}; }
+  Coulomb::Coefficients coulomb_coefficients(int i, int j) const {
+    return {lam1[i][j], lam2[i][j]};
+  }
+};
+
+struct LjCutTip4pLongSoft final
+    : WaterGPU<SoftCoreLjEwald<LjCutTip4pLongSoft, LAMMPS_NS::PairLJCutTIP4PLongSoft,
+                               SoftCoreLennardJones>> {
+  using WaterGPU::WaterGPU;
+};
+
+struct Tip4pLongSoft final
+    : WaterGPU<PairGPU<Tip4pLongSoft, LAMMPS_NS::PairTIP4PLongSoft, None, SoftCoreEwald>> {
+  using WaterGPU::WaterGPU;
+
   Coulomb coulomb() const { return {g_ewald, cut_coulsq}; }
   Coulomb::Coefficients coulomb_coefficients(int i, int j) const {
     return {lam1[i][j], lam2[i][j]};

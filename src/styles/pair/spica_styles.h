@@ -31,7 +31,6 @@ struct LjSpicaCoulLong final
     return spica_coefficients(lj_type[i][j], epsilon[i][j], sigma[i][j], cut_ljsq[i][j],
                               offset[i][j]);
   }
-  Coulomb coulomb() { return ewald(g_ewald, cut_coul); }
 };
 
 }  // namespace tessera

@@ -8,11 +8,12 @@
 
 namespace tessera {
 
-// A CPU pair style for four-site water. Its make_kernels() ends in compose().
-template <class Cpu>
-class WaterGPU : public PairOnDevice<Cpu> {
+// Makes a TIP4P style of a PairGPU. Its two evaluators get separate kernels, since the Coulomb term
+// acts between the charge sites and the van der Waals term between the atoms.
+template <class Base>
+class WaterGPU : public Base {
  public:
-  using PairOnDevice<Cpu>::PairOnDevice;
+  using Base::Base;
 
   // A rank places the charges of its remote atoms itself, so the halo must hold their hydrogens
   // too. The skin may double in a resident run, and a bond is given as much room.
@@ -23,37 +24,14 @@ class WaterGPU : public PairOnDevice<Cpu> {
     halo.set_home({halo.home().subdomain, max(halo.home().bonded_reach, reach)});
   }
 
- protected:
-  std::unique_ptr<PairKernels> compose(std::unique_ptr<PairKernels> vdw,
-                                       std::unique_ptr<PairKernels> coulomb) {
-    return this->term()
-        .water({this->typeO - 1, this->typeH - 1, this->alpha})
-        .compose(std::move(vdw), std::move(coulomb));
-  }
-
-  // `read(i, j)` gives the coefficients of a type pair.
-  template <template <class> class Vdw, class Read>
-  std::unique_ptr<PairKernels> vdw_kernels(System& system, Read read) {
-    using Coefficients = typename Vdw<double>::Coefficients;
-    return make_pair_kernels<Vdw, None>(system,
-                                        {this->atom->ntypes,
-                                         this->force->qqrd2e,
-                                         {},
-                                         {},
-                                         this->template for_each_type_pair<Coefficients>(read),
-                                         {}});
-  }
-
-  template <template <class> class Coulomb, class Read = std::nullptr_t>
-  std::unique_ptr<PairKernels> coulomb_kernels(System& system, const Coulomb<double>& coulomb,
-                                               [[maybe_unused]] Read read = nullptr) {
-    using Coefficients = typename Coulomb<double>::Coefficients;
-    PotentialParameters<None, Coulomb> parameters{
-        this->atom->ntypes, this->force->qqrd2e, {}, coulomb, {}, {}};
-    if constexpr (!std::is_empty_v<Coefficients>) {
-      parameters.coulomb_coefficients = this->template for_each_type_pair<Coefficients>(read);
-    }
-    return make_pair_kernels(system, parameters);
+ private:
+  std::unique_ptr<PairKernels> make_kernels(System& system) override {
+    auto coulomb = this->kernels_of(system, None<double>{}, this->derived().coulomb());
+    std::unique_ptr<PairKernels> vdw;
+    if constexpr (!std::is_same_v<typename Base::Vdw, None<double>>)
+      vdw = this->kernels_of(system, this->derived().vdw(), None<double>{});
+    const WaterModel model{this->typeO - 1, this->typeH - 1, this->alpha};
+    return this->term().water(model).compose(std::move(vdw), std::move(coulomb));
   }
 };
 

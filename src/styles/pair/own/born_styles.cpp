@@ -7,7 +7,6 @@
 #include "src/core/context.h"
 #include "src/core/errors.h"
 #include "src/styles/pair/own/bonded_overlaps.h"
-#include "src/styles/pair/own/both_names.h"
 #include "src/styles/pair/own/lambda_pair.h"
 #include "update.h"
 

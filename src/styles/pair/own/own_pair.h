@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "src/core/registry.h"
 #include "src/styles/pair/pair_gpu.h"
 
 namespace tessera {
@@ -52,5 +53,12 @@ class OwnPair : public PairOnDevice<LAMMPS_NS::Pair> {
   Words settings_;
   std::map<std::string, double**> tables_;
 };
+
+// An OwnPair has no CPU form, so it takes the name without the suffix too.
+template <class Style>
+void add_under_both_names(Registry& registry) {
+  registry.pair<Style>(Style::name);
+  registry.pair<Style>(Style::name + std::string("/gpu"));
+}
 
 }  // namespace tessera

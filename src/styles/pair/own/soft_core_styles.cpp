@@ -1,6 +1,5 @@
 // Pair styles lj/lambda/coul/cut and lj/lambda/coul/rf.
 #include "lib/lambda/soft_core.h"
-#include "src/styles/pair/own/both_names.h"
 #include "src/styles/pair/own/lambda_pair.h"
 
 namespace tessera {
@@ -32,8 +31,11 @@ class SoftCoreStyle : public LambdaPair {
   }
 
  protected:
-  SoftCoreStyle(LAMMPS_NS::LAMMPS* lmp, const char* name, bool reaction_field)
-      : LambdaPair(lmp, name, {"epsilon", "sigma", "lj_cutoff"}), reaction_field_(reaction_field) {}
+  enum class CoulombForm { plain, reaction_field };
+
+  SoftCoreStyle(LAMMPS_NS::LAMMPS* lmp, const char* name, CoulombForm form)
+      : LambdaPair(lmp, name, {"epsilon", "sigma", "lj_cutoff"}),
+        reaction_field_(form == CoulombForm::reaction_field) {}
 
  private:
   void read_settings(const Words& words) override {
@@ -104,12 +106,14 @@ class SoftCoreStyle : public LambdaPair {
 
 struct WithPlainCoulomb final : SoftCoreStyle {
   static constexpr const char* name = "lj/lambda/coul/cut";
-  explicit WithPlainCoulomb(LAMMPS_NS::LAMMPS* lmp) : SoftCoreStyle(lmp, name, false) {}
+  explicit WithPlainCoulomb(LAMMPS_NS::LAMMPS* lmp)
+      : SoftCoreStyle(lmp, name, CoulombForm::plain) {}
 };
 
 struct WithReactionField final : SoftCoreStyle {
   static constexpr const char* name = "lj/lambda/coul/rf";
-  explicit WithReactionField(LAMMPS_NS::LAMMPS* lmp) : SoftCoreStyle(lmp, name, true) {}
+  explicit WithReactionField(LAMMPS_NS::LAMMPS* lmp)
+      : SoftCoreStyle(lmp, name, CoulombForm::reaction_field) {}
 };
 
 }  // namespace
