@@ -1,5 +1,4 @@
-// A thread computes one group at a time, and adds its forces atomically. A warp adds its tallies
-// together.
+// A thread computes one bond, angle or torsion at a time. A warp sums its energies and virials.
 #include "lib/bonded/bonded_term.h"
 
 #include "lib/atoms/raise_interrupt.h"

@@ -4,6 +4,7 @@
 
 #include "lib/bonded/coefficient_table.h"
 #include "lib/bonded/evaluator.h"
+#include "lib/bonded/topology.h"
 #include "lib/force/force_term.h"
 
 namespace tessera {
@@ -21,7 +22,7 @@ class BondedTerm final : public ForceTerm {
  public:
   using Row = RowOf<Evaluator<double>>;
 
-  // `name` labels its stage and its buffers.
+  // `name` labels its timer and its buffers.
   BondedTerm(System& system, const char* name)
       : ForceTerm(system),
         name_(name),

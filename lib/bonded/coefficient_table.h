@@ -9,12 +9,12 @@
 
 namespace tessera {
 
-// Structs of doubles, which the device holds as they are, and also for kernels that read floats.
+// A device array of structs of doubles, with a float copy for the kernels of mixed precision.
 class CoefficientTable {
  public:
   CoefficientTable(Device& device, const char* name) : wide_(device, name), narrow_(device, name) {}
 
-  // Blocks if they have changed.
+  // Uploads the values, and blocks, only if they have changed.
   template <class Narrow, class Wide>
   void set(Stream& stream, const std::vector<Wide>& values) {
     const auto* begin = reinterpret_cast<const std::byte*>(values.data());
@@ -29,7 +29,7 @@ class CoefficientTable {
     }
   }
 
-  // `Real` is what the entries are made of.
+  // `Real` selects the double or the float copy.
   template <class Real, class Entry>
   const Entry* data() const {
     return reinterpret_cast<const Entry*>((std::is_same_v<Real, double> ? wide_ : narrow_).data());

@@ -11,25 +11,23 @@
 
 #include <type_traits>
 
-#include "lib/atoms/interrupt.h"
-#include "lib/atoms/slots.h"
-#include "lib/atoms/step_log.h"
-#include "lib/bonded/topology.h"
 #include "lib/runtime/intrinsics.h"
+#include "lib/runtime/vec.h"
 
 namespace tessera {
 
+// An evaluator's result for one group of atoms.
 template <class Real, int members>
 struct Bonded {
   Vec3<Real> force[members];
   Real energy;
   Real coulomb_energy = 0;
-  // For the kernel to pass on to the user, with `value`.
+  // An overstretched FENE bond, which the kernel reports with its length in `value`.
   bool warn = false;
   bool fatal = false;
   Real value = 0;
 
-  // Adds the forces of an energy with this derivative by the link from `tail` to `head`.
+  // Adds forces, given the energy's gradient with respect to the vector from `tail` to `head`.
   TESSERA_DEVICE void pull(int head, int tail, Vec3<Real> by_link) {
     force[head] -= by_link;
     force[tail] += by_link;

@@ -18,7 +18,7 @@ TESSERA_DEVICE void locate_members(const AtomStore::View& atoms, const Members& 
   for (int k = 1; k < count; ++k) relative[k] += atoms.box->translation(placement.shift(k));
 }
 
-// Finds the members of a group of any size, unless the placement that it returns is skipped.
+// Gives a group's atoms and their relative positions, unless the returned placement is skipped.
 template <int count>
 TESSERA_DEVICE Placement locate_group(const AtomStore::View& atoms, const Topology::View& topology,
                                       int group, int (&member)[count], Vec3d (&relative)[count]) {

@@ -1,5 +1,4 @@
-// One thread takes one group.
-
+// One thread takes one group, to look up its members or to keep it after a migration.
 #include "lib/bonded/topology.h"
 
 #include <algorithm>
@@ -60,7 +59,7 @@ struct FindMembers {
     }
   }
 
-  // Every owned member holds a constraint, and the first of them acts.
+  // Every owned member has a copy of a constraint, and only that of the first is used.
   TESSERA_DEVICE bool acts(const Members& hosts, int holder) const {
     if (kind == TopologyKind::forces) return true;
     int first_owned = holder;
@@ -127,7 +126,7 @@ struct FindMembers {
   }
 };
 
-// A warp's entries keep their order, and so the two of a group of five stay together.
+// Drops the groups of departed atoms. A warp keeps its order, so a group of five stays together.
 struct KeepRemainingGroups {
   static constexpr int block_size = 128;
 

@@ -10,12 +10,12 @@ namespace tessera {
 
 inline constexpr int max_members = 4;
 
-// A bond, an angle, a torsion or a constraint cluster.
+// The store indices of the atoms of a bond, an angle, a torsion or a constraint cluster.
 struct alignas(16) Members {
   int atom[max_members];  // unused places repeat the first
 };
 
-// Which periodic image of each member belongs with the first, and the type.
+// A group's type, and which periodic image of each member belongs with the first, in one word.
 struct alignas(8) Placement {
   // A signed 4-bit count of box lengths for each axis of members 1 to 3, then the type.
   static constexpr int shift_bits = 4;
@@ -39,7 +39,7 @@ struct alignas(8) Placement {
   static TESSERA_HOST_DEVICE Placement skipped() { return {~std::uint64_t{0}}; }
   TESSERA_HOST_DEVICE bool is_skipped() const { return bits == skipped().bits; }
 
-  // Once for each member.
+  // Call it at most once for each member.
   TESSERA_HOST_DEVICE void set_shift(int member, Vec3i shift) {
     for (int axis = 0; axis < 3; ++axis) {
       bits |= static_cast<std::uint64_t>(shift[axis] & 15) << offset(member, axis);
@@ -52,12 +52,12 @@ struct alignas(8) Placement {
   }
 };
 
-// Unused places hold 0.
+// The atom IDs of a group's members. Unused places hold 0.
 struct alignas(16) MemberIds {
   int id[max_members];
 };
 
-// A group goes where its holder goes, and takes the image of each member that is closest to it.
+// The holder is the atom that stores a group, which migrates with it and uses the nearest images.
 struct alignas(8) Holding {
   int holder;  // a host index
   int type;
@@ -81,10 +81,11 @@ TESSERA_HOST_DEVICE constexpr int entries_of(int members) { return members > max
 // member must solve it.
 enum class TopologyKind { forces, constraints };
 
-// What to do about a group with a member that is nowhere near: stop, or go on without the group.
+// What to do about a group with a member that this rank lacks, as in thermo_modify lost/bond.
 enum class MissingPartners { stop, warn, ignore };
 
-// Groups of atoms that stay together, followed through rebuilds and from rank to rank.
+// The groups of atoms of a bonded term or of SHAKE, on the device. It keeps them by atom ID,
+// follows migrations, and at each rebuild finds the index and periodic image of every member.
 class Topology {
  public:
   struct View {
@@ -93,7 +94,7 @@ class Topology {
     Placement* placements;
   };
 
-  // Gives the groups held by the host's atoms from this one on.
+  // Gives the groups that the host's atoms hold, from `first_atom` on.
   using Reader = std::function<HostTopology(int first_atom)>;
 
   Topology(System& system, const char* name, TopologyKind kind);

@@ -1,4 +1,4 @@
-// One thread hands on one copy of an accumulator.
+// One thread moves one copy of the step's sums to where the host reads them, and clears it.
 #include "lib/bonded/torsion_map_term.h"
 
 #include "lib/force/add_sums.h"

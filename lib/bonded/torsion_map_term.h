@@ -7,8 +7,8 @@
 
 namespace tessera {
 
-// The cross terms of fix cmap. As a fix's output, their energy may be read on any step, with no
-// request for it.
+// The force term of fix cmap. It sums its energy on every step, since the output of a fix may be
+// read without a request beforehand.
 class TorsionMapTerm final : public ForceTerm {
  public:
   static constexpr int cells = TorsionMap<double>::cells;

@@ -16,7 +16,7 @@ template <class Real>
 void subtract_self_force(Stream& stream, const Mesh& mesh, const Charges<Real>& charges,
                          const Accumulator* amplitudes);
 
-// Removes the dipole interaction between a slab and its images.
+// Removes the dipole interaction between a slab and its periodic images, for Ewald and PPPM.
 class SlabCorrection {
  public:
   explicit SlabCorrection(System& system)

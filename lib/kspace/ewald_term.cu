@@ -278,7 +278,7 @@ bool EwaldTerm::configure(const EwaldSettings& settings) {
   return max(Waves(settings, settings.cell).extent(), capacity_) != capacity_;
 }
 
-// All ranks come to the same capacity. One more period allows for the device's other rounding.
+// All ranks get the same capacity. One more period allows for different rounding on the device.
 void EwaldTerm::reserve() {
   const Vec3i extent = Waves(settings_, system_.atoms.host_box().cell).extent();
   capacity_ = until_next_rebuild(extent + Vec3i{1, 1, 1});

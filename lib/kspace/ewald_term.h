@@ -7,7 +7,8 @@
 
 namespace tessera {
 
-// The reciprocal part of an Ewald sum, wave by wave.
+// The force term of kspace style ewald: the reciprocal sum, wave by wave. It owns the tables of
+// phases and structure factors, sized for as much as the box can grow before the next rebuild.
 class EwaldTerm final : public ForceTerm {
  public:
   // The sum and the difference of the weights of two waves that mirror each other along z.
@@ -18,7 +19,7 @@ class EwaldTerm final : public ForceTerm {
 
   explicit EwaldTerm(System& system);
 
-  // Returns whether there is no room for the waves, in which case a rebuild must follow.
+  // Returns whether the buffers are too small for the waves, in which case a rebuild must follow.
   bool configure(const EwaldSettings& settings);
 
   Track track() const override { return Track::mesh; }

@@ -1,8 +1,8 @@
 // One thread takes one atom. Atoms come in mesh order, so a warp's stencils overlap in the cache.
 #include "lib/kspace/gather.h"
 
-#include "lib/force/add_sums.h"
 #include "lib/kspace/stencil.h"
+#include "lib/runtime/kernel.h"
 
 namespace tessera {
 namespace {

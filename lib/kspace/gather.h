@@ -15,7 +15,7 @@ struct Gather {
   AtomSums* atom_sums;  // null to add forces instead
 };
 
-// Interpolates a field at the owned atoms, and adds what follows from it.
+// Interpolates a field at the owned atoms, and adds to their forces, energies or virials.
 template <class Real>
 void gather_field(Stream& stream, const Gather<Real>& gather);
 

@@ -1,10 +1,10 @@
-// What all long-range solvers have in common.
 #pragma once
 
 #include "lib/atoms/atom_store.h"
 
 namespace tessera {
 
+// The settings that Ewald and PPPM share, as the CPU's kspace style chose them.
 struct SumSettings {
   double g_ewald;
   double slab_factor;  // the periodic cell spans this many box heights
@@ -13,7 +13,7 @@ struct SumSettings {
   double coulomb_constant;
   double charge_sum;
   double charge_sq_sum;
-  double least_charge = 0;  // smaller ones count only in those two sums
+  double least_charge = 0;  // pppm/cg ignores smaller charges, except in the two sums above
 
   TESSERA_HOST_DEVICE bool counts(double charge) const {
     return !(std::fabs(charge) < least_charge);

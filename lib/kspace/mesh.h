@@ -1,7 +1,3 @@
-// The PPPM mesh, and the brick of it that this rank's atoms touch.
-//
-// Mesh values have no units: charges are divided by the largest one, and wave vectors by g_ewald.
-// So float holds them in every unit system.
 #pragma once
 
 #include "lib/kspace/long_range.h"
@@ -16,7 +12,7 @@ struct MeshSettings : SumSettings {
   int order;
   bool analytic_gradient;  // diff ad rather than ik
 
-  // An atom's cell is its fractional position times the first, plus the second, rounded down.
+  // An atom's cell is floor(fractional position * cells_per_box() + centring()).
   TESSERA_HOST_DEVICE Vec3d cells_per_box() const {
     return {1.0 * size.x, 1.0 * size.y, size.z / slab_factor};
   }
@@ -39,6 +35,8 @@ TESSERA_HOST_DEVICE Vec3i unflatten(int index, Vec3i size) {
   return {index % size.x, index / size.x % size.y, index / size.x / size.y};
 }
 
+// The PPPM mesh as kernels see it, and the brick of it that this rank's atoms touch. Charges are in
+// units of the largest, and wave vectors of g_ewald, so that float holds them in all unit systems.
 struct Mesh : MeshSettings {
   // Between rebuilds an atom may drift this many cells and stay on the fast path.
   static constexpr int drift_cells = 1;

@@ -19,7 +19,8 @@ struct MeshArray {
   int point_stride = 1;  // with 1, whole components follow one another
 };
 
-// Moves blocks of mesh points from one rank's array to another's, or back.
+// Moves blocks of mesh points from one rank's array to another's, or back, for the FFT on several
+// ranks. It owns the plan of the messages and their buffers.
 class MeshExchange {
  public:
   // A block between this rank and a peer. Both list their common blocks in the same order.

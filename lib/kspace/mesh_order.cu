@@ -1,4 +1,4 @@
-// One thread keys one atom, or finds where one patch starts.
+// One thread computes one atom's sort key, or finds where one patch starts in the sorted atoms.
 #include "lib/kspace/mesh_order.h"
 
 #include "lib/kspace/stencil.h"

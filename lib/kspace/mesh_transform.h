@@ -9,8 +9,8 @@
 
 namespace tessera {
 
-// Between the ranks' bricks and the spectrum, of which each rank holds a block. On several ranks
-// all make each call together, and forward() and inverse() block.
+// PPPM's FFT, between the ranks' bricks and the spectrum, of which each rank holds a block. On
+// several ranks all make each call together, and forward() and inverse() block.
 template <class Real>
 class MeshTransform {
  public:
@@ -21,7 +21,7 @@ class MeshTransform {
   // After a rebuild, with each rank's brick.
   virtual void plan(Stream& /*stream*/, const std::vector<Brick>& /*bricks*/) {}
 
-  // Starts the charges on their way.
+  // Starts sending the charges to the ranks that transform them.
   virtual void post(Stream& /*stream*/, const Mesh& /*mesh*/, Real* /*brick*/) {}
   virtual void forward(Stream& stream, const Mesh& mesh, const Real* brick,
                        Complex<Real>* spectrum) = 0;
@@ -34,11 +34,11 @@ class MeshTransform {
 template <class Real>
 std::unique_ptr<MeshTransform<Real>> make_whole_transform(System& system, const Mesh& mesh);
 
-// For several.
+// For several ranks.
 template <class Real>
 std::unique_ptr<MeshTransform<Real>> make_slab_transform(System& system, const Mesh& mesh);
 
-// The real transforms that a mesh needs, of the whole of it or of each of some planes.
+// The plans of the real FFTs that PPPM needs, either of the whole mesh or of a batch of planes.
 template <class Real>
 class RealTransforms {
  public:

@@ -19,7 +19,7 @@ TESSERA_HOST_DEVICE int wave_number(int index, int size) {
   return 2 * index < size ? index : index - size;
 }
 
-// Those along x, then y, then z.
+// The modes along x, then y, then z.
 std::vector<Mode<double>> tabulate_modes(Vec3i size, int order);
 
 }  // namespace tessera

@@ -60,8 +60,12 @@ class PppmTerm::Solver {
                  mesh.analytic_gradient ? self_force_.data() : nullptr);
     });
     if (forces) {
-      system_.timer.time(stream, "PPPM gather",
-                         [&] { add_forces(stream, mesh, force_field, order); });
+      system_.timer.time(stream, "PPPM gather", [&] {
+        gather(stream, mesh, force_field, order, nullptr);
+        if (!mesh.analytic_gradient) return;
+        rank_sums_.total(stream, self_force_.data());
+        subtract_self_force(stream, mesh, charges(), self_force_.data());
+      });
     }
     for (const Field field : {Field::potential, Field::virial_diagonal, Field::virial_shear}) {
       if (!(field == Field::potential ? request.atom_energy : request.atom_virial)) continue;
@@ -96,13 +100,6 @@ class PppmTerm::Solver {
               AtomSums* atom_sums) {
     gather_field(stream,
                  Gather<Real>{mesh, field, charges(), order.atoms, field_brick_.data(), atom_sums});
-  }
-
-  void add_forces(Stream& stream, const Mesh& mesh, Field field, const MeshOrder::View& order) {
-    gather(stream, mesh, field, order, nullptr);
-    if (!mesh.analytic_gradient) return;
-    rank_sums_.total(stream, self_force_.data());
-    subtract_self_force(stream, mesh, charges(), self_force_.data());
   }
 
   // As on the CPU, an oxygen keeps all of the corrections to its energy.

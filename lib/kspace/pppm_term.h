@@ -10,7 +10,8 @@
 
 namespace tessera {
 
-// The long-range part of a PPPM sum.
+// The force term of the pppm styles: the long-range part of the Coulomb sum. It owns the order of
+// the atoms on the mesh, any TIP4P charge sites, and a solver for each precision in use.
 class PppmTerm final : public ForceTerm {
  public:
   explicit PppmTerm(System& system);
@@ -32,7 +33,7 @@ class PppmTerm final : public ForceTerm {
   void rebuild(Stream& stream) override;
   void compute(Stream& stream, const Outputs& outputs) override;
 
-  private:
+ private:
   template <class Real>
   class Solver;
   template <class Real>

@@ -1,7 +1,3 @@
-// The transform on several ranks. Some of them each take a slab of z planes, into which all bricks
-// are folded. They transform the planes, trade them for slabs of y rows, and transform along z. If
-// the mesh is small there is one such rank, and nothing to trade.
-
 #include <set>
 
 #include "lib/kspace/mesh_exchange.h"
@@ -24,7 +20,7 @@ int slabs_wanted(const System& system, int points) {
              divide_up(points, tuning::most_mesh_points_per_rank));
 }
 
-// The ranks that transform, evenly spaced so that they are on different GPUs if they can be.
+// Divides the mesh among the ranks that transform, which are evenly spaced to be on different GPUs.
 class Slabs {
  public:
   Slabs(const System& system, const Mesh& mesh) : size_(mesh.size), ranks_(system.ranks.count()) {
@@ -38,7 +34,7 @@ class Slabs {
   int rank_of(int slab) const { return share(ranks_, slab); }
   int mine() const { return mine_; }  // -1 on a rank with no slab
 
-  // Of the mesh, or of any array that is `width` wide.
+  // A slab's z planes, in an array that is `width` wide along x.
   Brick planes(int slab, int width) const {
     if (slab < 0) return {};
     const int first = share(size_.z, slab);
@@ -78,6 +74,9 @@ void add_pieces(int peer, const Brick& brick, const Brick& slab, int period,
   }
 }
 
+// The FFT on several ranks. Some ranks each take a slab of z planes, into which all bricks are
+// folded. They transform the planes, transpose to slabs of y rows, and transform along z. A small
+// mesh has one such rank, and no transpose.
 template <class Real>
 class SlabTransform final : public MeshTransform<Real> {
  public:

@@ -1,6 +1,5 @@
-// One thread takes one point of the half spectrum. It evaluates the influence function afresh from
-// the box on the device, which costs less than reading a stored one and follows a barostat for
-// free.
+// One thread takes one point of the half spectrum. It evaluates the influence function from the
+// device's box, which costs less than reading a stored one and follows a barostat for free.
 #include "lib/kspace/solve.h"
 
 #include "lib/force/add_sums.h"

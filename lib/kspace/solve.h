@@ -9,7 +9,7 @@ namespace tessera {
 // What one round of solve, inverse transforms and gather brings to the atoms.
 enum class Field { gradient, potential, virial_diagonal, virial_shear };
 
-// With ik the potential is rare, and rides in the batch of three rather than have its own plan.
+// With diff ik only per-atom energies need the potential, so it reuses the plan for three meshes.
 TESSERA_HOST_DEVICE int meshes_of(const Mesh& mesh, Field field) {
   return field == Field::potential && mesh.analytic_gradient ? 1 : 3;
 }

@@ -46,6 +46,7 @@ struct Spline {
   }
 };
 
+// The mesh cell that an atom is in, and its place within that cell.
 struct MeshLocation {
   Vec3i cell;  // may lie outside the mesh
   Vec3d fraction;

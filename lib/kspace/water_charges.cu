@@ -29,7 +29,7 @@ struct PlaceOwnedCharges {
 }  // namespace
 
 void WaterCharges::place(Stream& stream) const {
-  // One rank's brick is the whole mesh.
+  // On one rank the brick is the whole mesh, so no charge can leave it.
   const double farthest = system_.ranks.several() ? farthest_ : HUGE_VAL;
   with_real(system_.precision, [&](auto zero) {
     using Real = decltype(zero);

@@ -5,12 +5,12 @@
 
 namespace tessera {
 
-// The charges of the owned atoms, when some of those are the oxygens of four-site water.
+// The positions of the owned atoms' charges for pppm/tip4p, with each oxygen's at its charge site.
 class WaterCharges {
  public:
   struct Settings {
     WaterModel model;
-    double farthest;  // from its oxygen, that a charge may be on several ranks
+    double farthest;  // the limit on the distance from oxygen to charge site, on several ranks
 
     bool operator==(const Settings& b) const { return model == b.model && farthest == b.farthest; }
   };
@@ -29,7 +29,7 @@ class WaterCharges {
     positions_.reserve(system_.atoms.count());
   }
   void rebuild(Stream& stream) { sites_.rebuild(stream, std::nullopt); }
-  // Also clears the forces on the charges.
+  // Computes the positions, and clears the forces on the charges.
   void place(Stream& stream) const;
 
   template <class Real>

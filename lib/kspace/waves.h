@@ -1,5 +1,3 @@
-// The wave vectors of an Ewald sum. The CPU chooses them anew whenever the box changes, so the
-// device must be able to make the same choice.
 #pragma once
 
 #include "lib/kspace/long_range.h"
@@ -21,6 +19,8 @@ struct EwaldSettings : SumSettings {
   WaveLimits limits;
 };
 
+// The wave vectors of an Ewald sum in a given box. The CPU chooses them anew whenever the box
+// changes, and this makes the same choice on the host or the device.
 class Waves {
  public:
   TESSERA_HOST_DEVICE Waves(const EwaldSettings& settings, const Triangular& cell)
@@ -34,8 +34,8 @@ class Waves {
     return inverse_cell_.transpose_times(periods) * Vec3d{1, 1, 1 / slab_factor_} * (2 * pi);
   }
 
-  // Of two opposite waves the sum has one. In an upright box, those along an axis go on to the
-  // largest of the three limits.
+  // Whether the sum includes a wave. It has one of each opposite pair. In an orthogonal box, waves
+  // along an axis go on to the largest of the three limits.
   TESSERA_HOST_DEVICE bool has(Vec3i periods) const {
     const auto [x, y, z] = periods;
     if ((x != 0 ? x : (y != 0 ? y : z)) <= 0) return false;
@@ -56,7 +56,7 @@ class Waves {
   }
 
  private:
-  // Far more than there is room for. It ends the search in a box that has blown up.
+  // Far more than any buffer holds. It ends the search in a box that has blown up.
   static constexpr int max_periods = 1 << 20;
 
   static TESSERA_HOST_DEVICE bool same(const Triangular& a, const Triangular& b) {
@@ -88,7 +88,7 @@ class Waves {
           cell.xx, cell.yy, cell.zz, std::fabs(cell.xy), std::fabs(cell.xz), std::fabs(cell.yz)};
       const Vec3d widened =
           leaning.transpose_times({most.x / cell.xx, most.y / cell.yy, most.z / cell.zz});
-      // Without tilt these are whole numbers, which round-off must not take one from.
+      // Without tilt these are whole numbers, and truncation must not lose one to round-off.
       const Vec3d limit{max_periods, max_periods, max_periods};
       most = max(min(widened * (1 + 1e-12), limit).as<int>(), Vec3i{1, 1, 1});
     }

@@ -1,6 +1,4 @@
-// The transform on one rank, whose brick is the whole mesh with ghost layers. One thread writes one
-// point.
-
+// One thread writes one point of the mesh or of the brick.
 #include "lib/kspace/mesh_transform.h"
 #include "lib/runtime/kernel.h"
 
@@ -47,6 +45,7 @@ struct UnfoldMeshes {
   }
 };
 
+// The FFT on one rank, whose brick is the whole mesh with ghost layers.
 template <class Real>
 class WholeTransform final : public MeshTransform<Real> {
  public:

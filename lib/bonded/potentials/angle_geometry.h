@@ -1,11 +1,11 @@
-// Angles between links, and between a link and a plane.
+// Angles between links (the vectors between members), and between a link and a plane.
 #pragma once
 
 #include "lib/bonded/evaluator.h"
 
 namespace tessera {
 
-// A unit vector keeps the products of several links within a float in every unit system.
+// A link as length and direction. Products of unit vectors fit a float in every unit system.
 template <class Real>
 struct Arm {
   Real inverse;
@@ -63,8 +63,8 @@ struct Corner {
   }
 };
 
-// The angle by which `lifted` rises out of the plane of `first` and `second`. Its length and that
-// of their cross product are kept above a floor.
+// The angle by which `lifted` rises out of the plane of `first` and `second`. The lengths of
+// `lifted` and of the normal count as at least `least`.
 template <class Real>
 struct Elevation {
   Vec3<Real> normal;

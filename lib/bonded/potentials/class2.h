@@ -1,5 +1,4 @@
-// The angles, torsions and impropers of the class 2 force fields (Sun, 1998), with their cross
-// terms.
+// The angles, torsions and impropers of the class 2 force fields (Sun, 1998), with cross terms.
 #pragma once
 
 #include "lib/bonded/potentials/angle_geometry.h"
@@ -142,7 +141,7 @@ struct Class2Improper {
     const Vec3<Real> units[] = {arms[0].unit, arms[1].unit, arms[2].unit};
     Vec3<Real> by[3] = {};
     Bonded<Real, 4> result{};
-    // Force fields mostly give a planar centre only the first, and a tetrahedral one the second.
+    // Mostly a planar centre has only the out-of-plane term, and a tetrahedral one only the other.
     if (stiffness != 0) result.energy = out_of_plane(units, by);
     if (angle_coupling[0] != 0 || angle_coupling[1] != 0 || angle_coupling[2] != 0) {
       result.energy += angle_angle(units, by);

@@ -18,7 +18,7 @@ struct TorsionMap {
     Real of[4][4];
   };
 
-  // A group is left out if the squared cross product of two of its links is less.
+  // As on the CPU, a group is skipped if two adjacent links have a smaller squared cross product.
   Real least_area_sq;
 
   TESSERA_DEVICE Bonded<Real, 5> operator()(const Vec3<Real> (&at)[5],

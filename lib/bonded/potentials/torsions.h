@@ -26,7 +26,7 @@ struct PeriodicTorsion {
   }
 };
 
-// Any sum of such terms.
+// A sum of periodic terms: dihedral style fourier.
 template <class Real>
 struct alignas(2 * sizeof(Real)) FourierTorsion {
   static constexpr int members = 4;
