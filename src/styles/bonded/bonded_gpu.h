@@ -30,7 +30,8 @@ BondedKind kind_of(const LAMMPS_NS::Atom& atom) {
   }
 }
 
-// Makes a /gpu style of a CPU bond, angle, dihedral or improper style and an evaluator.
+// Makes a /gpu style of a CPU bond, angle, dihedral or improper style and an evaluator. It owns the
+// device term, and the derived style converts the CPU class's coefficients.
 template <class Cpu, template <class> class Evaluator>
 class BondedGPU : public Cpu, public ForceStyle {
  public:

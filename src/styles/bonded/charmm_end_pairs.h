@@ -9,8 +9,8 @@
 
 namespace tessera {
 
-// The 1-4 pairs that the CHARMM dihedral styles compute, and that LAMMPS counts as the pair
-// style's.
+// The 1-4 pairs of a CHARMM dihedral style. They are a force style of their own, since LAMMPS
+// counts their energy and virial as the pair style's.
 class CharmmEndPairs final : public ForceStyle {
  public:
   struct Source {

@@ -59,7 +59,7 @@ struct ImproperClass2 final : BondedGPU<LAMMPS_NS::ImproperClass2, Class2Imprope
             {aa_theta0_1[type], aa_theta0_3[type], aa_theta0_2[type]}};
   }
 
-  // That fix refuses the CPU style, but knows it only by its exact name.
+  // Fix bond/create refuses the CPU style, but recognizes it only by its exact name.
   void init_style() override {
     if (!modify->get_fix_by_style("^bond/create").empty()) {
       error->all(FLERR, LAMMPS_NS::Error::NOLASTLINE,

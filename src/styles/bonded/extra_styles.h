@@ -38,7 +38,7 @@ struct AngleFourier final : BondedGPU<LAMMPS_NS::AngleFourier, CosineAngle> {
   }
 };
 
-// Terms of one multiplicity add up to one row. As on the CPU, a negative one counts as zero.
+// Terms of one multiplicity share a row. As on the CPU, a negative multiplicity counts as zero.
 struct DihedralFourier final : BondedGPU<LAMMPS_NS::DihedralFourier, FourierTorsion> {
   using BondedGPU::BondedGPU;
   Coefficients coefficients(int type) const override {

@@ -73,23 +73,22 @@ struct AngleCosineSquared final : BondedGPU<LAMMPS_NS::AngleCosineSquared, Cosin
   }
 };
 
-struct DihedralHarmonic final : BondedGPU<LAMMPS_NS::DihedralHarmonic, PeriodicTorsion> {
-  using BondedGPU::BondedGPU;
-  Coefficients coefficients(int type) const override {
-    return {k[type], 1.0 * multiplicity[type], cos_shift[type], sin_shift[type]};
-  }
-};
-
+// Dihedral style harmonic, and the torsion of the CHARMM styles.
 template <class Cpu>
-class DihedralCharmm final : public BondedGPU<Cpu, PeriodicTorsion> {
- public:
-  using Base = BondedGPU<Cpu, PeriodicTorsion>;
-  using Base::Base;
-
+struct PeriodicDihedral : BondedGPU<Cpu, PeriodicTorsion> {
+  using PeriodicDihedral::BondedGPU::BondedGPU;
   PeriodicTorsion<double> coefficients(int type) const override {
     return {this->k[type], 1.0 * this->multiplicity[type], this->cos_shift[type],
             this->sin_shift[type]};
   }
+};
+
+// Dihedral styles charmm and charmmfsw, which own a second force style for their 1-4 pairs.
+template <class Cpu>
+class DihedralCharmm final : public PeriodicDihedral<Cpu> {
+ public:
+  using Base = PeriodicDihedral<Cpu>;
+  using Base::Base;
 
   void init_style() override {
     Base::init_style();
@@ -169,7 +168,7 @@ void add_bonded_styles(Registry& registry) {
   registry.angle<AngleHarmonic>("harmonic/gpu");
   registry.dihedral<DihedralCharmm<LAMMPS_NS::DihedralCharmm>>("charmm/gpu");
   registry.dihedral<DihedralCharmm<LAMMPS_NS::DihedralCharmmfsw>>("charmmfsw/gpu");
-  registry.dihedral<DihedralHarmonic>("harmonic/gpu");
+  registry.dihedral<PeriodicDihedral<LAMMPS_NS::DihedralHarmonic>>("harmonic/gpu");
   registry.dihedral<DihedralMultiHarmonic>("multi/harmonic/gpu");
   registry.dihedral<DihedralOpls>("opls/gpu");
   registry.improper<ImproperCvff>("cvff/gpu");

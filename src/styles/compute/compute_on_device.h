@@ -8,7 +8,8 @@
 
 namespace tessera {
 
-// Makes a /gpu style of a CPU compute, which acts wherever the atoms are.
+// The base of the /gpu computes. It tells them whether the atoms are on the device; if not, they
+// call the CPU class.
 template <class Cpu>
 class ComputeOnDevice : public PlainlyNamedCompute<Cpu> {
  public:

@@ -1,6 +1,3 @@
-// Compute fep. While the atoms are on the device, it evaluates the terms that change, with and
-// without the perturbation, on the lists of the step.
-
 #include <cmath>
 #include <numeric>
 
@@ -29,7 +26,7 @@ using LAMMPS_NS::ComputeFEP;
 // What the device needs for the perturbed state. It lasts from one sample to the next, since making
 // it takes passes over the host's atoms, and allocations that would outdate the step's graphs.
 struct PerturbedState {
-  // What it was made from.
+  // The state is remade when either of these changes.
   std::vector<double> deltas;
   std::vector<int> revisions;
 
@@ -40,12 +37,14 @@ struct PerturbedState {
   double tail_change = 0;  // times the volume
 };
 
+// Compute fep. While the atoms are on the device, it evaluates the terms that change, with and
+// without the perturbation, on the neighbour lists of the step.
 class FepGPU final : public ComputeOnDevice<ComputeFEP>, public DeviceSample {
  public:
   using ComputeOnDevice::ComputeOnDevice;
 
   void init() override {
-    // It holds memory of a context that may be about to go.
+    // Free the device memory first, since init() may replace the context.
     perturbed_ = {};
     ComputeOnDevice::init();
     members_ = members_of_fep(*this);
@@ -61,7 +60,7 @@ class FepGPU final : public ComputeOnDevice<ComputeFEP>, public DeviceSample {
   }
 
   std::optional<AtomQuantities> inputs() const override {
-    // A variable may name this compute.
+    // A variable may refer back to this compute, which must not recurse.
     if (std::exchange(surveying_, true)) return std::nullopt;
     Inputs deltas;
     for (const FepEntry& entry : members_.entries) deltas.variables.push_back(entry.variable);

@@ -1,4 +1,3 @@
-// The computes that reduce over atoms. Only their results leave the device.
 #include "compute_com.h"
 #include "compute_heat_flux.h"
 #include "compute_msd.h"
@@ -20,6 +19,7 @@ namespace {
 
 using Vectors = Sampler::Vectors;
 
+// The base of the computes that reduce over atoms. Only their results leave the device.
 template <class Cpu>
 class SampleGPU : public ComputeOnDevice<Cpu>, public DeviceSample {
  public:
@@ -38,7 +38,7 @@ class SampleGPU : public ComputeOnDevice<Cpu>, public DeviceSample {
     return mass > 0 ? moment * (1 / mass) : Vec3d{};
   }
 
-  void give(Vec3d values, int first = 0) {
+  void set_vector(Vec3d values, int first = 0) {
     this->invoked_vector = this->update->ntimestep;
     for (int axis = 0; axis < 3; ++axis) this->vector[first + axis] = values[axis];
   }
@@ -49,7 +49,7 @@ struct ComGPU final : SampleGPU<LAMMPS_NS::ComputeCOM> {
 
   void compute_vector() override {
     if (!atoms_on_device()) return SampleGPU::compute_vector();
-    give(centre_of_mass(group_mass(*this)));
+    set_vector(centre_of_mass(group_mass(*this)));
   }
 };
 
@@ -71,18 +71,18 @@ struct HeatFluxGPU final : SampleGPU<ComputeHeatFlux> {
     const std::vector<AtomValue> parts = sampling().values_of(inputs().value());
     const auto [convection, work] =
         over_ranks(sampling().sampler.heat_flux(groupbit, parts[0], parts[1], parts[2]));
-    give(convection - work * (1 / force->nktv2p));
-    give(convection, 3);
+    set_vector(convection - work * (1 / force->nktv2p));
+    set_vector(convection, 3);
   }
 };
 
-// Compares each atom with a vector that LAMMPS has stored for it.
+// The base of msd and vacf. It keeps a device copy of LAMMPS's stored vector for each atom.
 template <class Cpu>
 class SinceOrigin : public SampleGPU<Cpu> {
  public:
   using SampleGPU<Cpu>::SampleGPU;
 
-  // The origins belong to the context, which this may replace.
+  // The origins belong to the context, which init() may replace.
   void init() override {
     origins_.reset();
     SampleGPU<Cpu>::init();
@@ -100,9 +100,9 @@ class SinceOrigin : public SampleGPU<Cpu> {
     return origins_->data();
   }
 
-  void give_means(Vec3d sums, LAMMPS_NS::bigint atoms) {
+  void set_means(Vec3d sums, LAMMPS_NS::bigint atoms) {
     const Vec3d means = sums * (1 / max(1.0, static_cast<double>(atoms)));
-    this->give(means);
+    this->set_vector(means);
     this->vector[3] = means.x + means.y + means.z;
   }
 
@@ -126,7 +126,7 @@ struct MsdGPU final : SinceOrigin<LAMMPS_NS::ComputeMSD> {
     if (msd_refuses_lost_atoms && count.x != static_cast<double>(nmsd)) {
       return SinceOrigin::compute_vector();
     }
-    give_means(sums, nmsd);
+    set_means(sums, nmsd);
   }
 };
 
@@ -135,11 +135,11 @@ struct VacfGPU final : SinceOrigin<LAMMPS_NS::ComputeVACF> {
 
   void compute_vector() override {
     if (!atoms_on_device()) return SinceOrigin::compute_vector();
-    give_means(over_ranks(sampling().sampler.velocity_overlap(groupbit, origins())).first, nvacf);
+    set_means(over_ranks(sampling().sampler.velocity_overlap(groupbit, origins())).first, nvacf);
   }
 };
 
-// The CPU class combines the ranks.
+// Compute reduce. The device reduces this rank's atoms, and the CPU class combines the ranks.
 class ReduceGPU final : public SampleGPU<LAMMPS_NS::ComputeReduce> {
  public:
   using SampleGPU::SampleGPU;

@@ -1,4 +1,3 @@
-// The temperatures with a bias, and that of ellipsoids.
 #include "compute_temp_asphere.h"
 #include "compute_temp_com.h"
 #include "compute_temp_deform.h"
@@ -16,12 +15,13 @@ namespace {
 
 using namespace LAMMPS_NS;
 
+// A temperature with a velocity bias, such as temp/com. Its Thermometer sums it on the device.
 template <class Cpu>
 class BiasedTemperatureGPU final : public ComputeOnDevice<Cpu>, public DeviceSample {
  public:
   using ComputeOnDevice<Cpu>::ComputeOnDevice;
 
-  // The thermometer belongs to the context, which this may replace.
+  // The thermometer belongs to the context, which init() may replace.
   void init() override {
     thermometer_.reset();
     ComputeOnDevice<Cpu>::init();

@@ -14,7 +14,8 @@ namespace tessera {
 inline constexpr int slab_corrected = 1;
 inline constexpr int slab_nozforce = 2;
 
-// A CPU kspace style that chooses the parameters of a sum, and the term that computes it.
+// The base of the /gpu kspace styles. The CPU class chooses the parameters of the sum, and the
+// device term that this owns computes it.
 template <class Cpu, class Term>
 class KSpaceOnDevice : public Cpu, public ForceStyle {
  public:
@@ -59,8 +60,12 @@ class KSpaceOnDevice : public Cpu, public ForceStyle {
       this->qsum_qsq();
       this->natoms_original = this->atom->natoms;
     }
-    return {this->g_ewald,       this->slab_volfactor,       this->slabflag == slab_corrected,
-            this->slabflag != slab_nozforce, this->qqrd2e * this->scale, this->qsum,
+    return {this->g_ewald,
+            this->slab_volfactor,
+            this->slabflag == slab_corrected,
+            this->slabflag != slab_nozforce,
+            this->qqrd2e * this->scale,
+            this->qsum,
             this->qsqsum};
   }
 

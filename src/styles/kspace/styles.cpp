@@ -31,10 +31,9 @@ class EwaldGPU final : public KSpaceOnDevice<LAMMPS_NS::Ewald, EwaldTerm> {
                  {{kxmax, kymax, kzmax}, gsqmx}};
   }
 
-  // A diagnostic that the CPU class computes, from the phases that its own compute() would have
-  // left.
+  // The CPU class computes this, and needs the phases that its own compute() would have left.
   void compute_group_group(int group, int other_group, int same_group) override {
-    // Its setup() sizes them for the atoms only when kmax grows.
+    // Ewald::setup() resizes the per-atom phases only when kmax grows.
     if (atom->nmax > nmax) {
       if (group_allocate_flag != 0) deallocate_groups();
       kmax = 0;
@@ -70,8 +69,7 @@ class PppmGPU : public KSpaceOnDevice<Cpu, PppmTerm> {
   // The device follows the box by itself.
   void setup() override {}
 
-  // A diagnostic that the CPU class computes, from the state that its own compute() would have
-  // left.
+  // The CPU class computes this, and needs the mesh cells that its own compute() would have left.
   void compute_group_group(int group, int other_group, int same_group) override {
     Cpu::setup();
     const LAMMPS_NS::Atom& atom = *this->atom;
@@ -90,7 +88,7 @@ class PppmGPU : public KSpaceOnDevice<Cpu, PppmTerm> {
   bool update_term() override { return this->term().configure(mesh_settings()); }
 
  protected:
-  // Before the CPU class allocates and fills a mesh of that size.
+  // Checks the mesh's size before the CPU class allocates and fills it.
   void set_grid_global() override {
     Cpu::set_grid_global();
     with_lammps_errors(this->lmp, [&] {

@@ -1,5 +1,3 @@
-// The ASPHERE package's pair styles.
-
 #include "error.h"
 #include "lib/ellipsoid/parameters.h"
 #include "pair_gayberne.h"
@@ -11,7 +9,7 @@
 namespace tessera {
 namespace {
 
-// The two CPU styles give their coefficients the same names.
+// The base of gayberne and resquared, whose CPU classes give their coefficients the same names.
 template <class Cpu>
 class EllipsoidPair : public PairOnDevice<Cpu> {
  public:
@@ -19,7 +17,7 @@ class EllipsoidPair : public PairOnDevice<Cpu> {
 
   bool has_dear_pairs() const override { return true; }
 
-  // The CPU styles crash on them.
+  // The CPU styles crash on superellipsoids.
   void init_style() override {
     if (has_superellipsoids(*this->atom)) {
       this->error->all(FLERR, LAMMPS_NS::Error::NOLASTLINE,
@@ -70,7 +68,7 @@ struct GayBernePair final : EllipsoidPair<LAMMPS_NS::PairGayBerne> {
     if (mu != 1 && mixes_ellipsoids_and_spheres()) {
       note(
           "the gayberne torque beside a sphere is the derivative of the energy. The CPU's is so "
-"only if mu is 1, and differs here");
+          "only if mu is 1, and differs here");
     }
     return make_gay_berne_kernels(system, parameters(), {gamma, upsilon, mu});
   }

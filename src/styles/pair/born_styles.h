@@ -36,6 +36,14 @@ struct BornCoulLong final : BornCoul<BornCoulLong, LAMMPS_NS::PairBornCoulLong, 
   using BornCoul::BornCoul;
 };
 
+template <class Cpu, template <class> class Wolf>
+struct BornWolf final : BornCoul<BornWolf<Cpu, Wolf>, Cpu, Wolf> {
+  using BornWolf::BornCoul::BornCoul;
+
+  Wolf<double> coulomb() const { return {this->alf, this->cut_coul}; }
+  std::optional<double> self_energy() const override { return coulomb().self_energy(); }
+};
+
 struct Buck final : PairGPU<Buck, LAMMPS_NS::PairBuck, Born, None> {
   using PairGPU::PairGPU;
 

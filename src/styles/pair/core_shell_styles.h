@@ -15,13 +15,7 @@ struct BornCoulLongCs final
   Coulomb::Coefficients coulomb_coefficients(int /*i*/, int /*j*/) const { return {1}; }
 };
 
-struct BornCoulWolfCs final
-    : BornCoul<BornCoulWolfCs, LAMMPS_NS::PairBornCoulWolfCS, CoreShellWolf> {
-  using BornCoul::BornCoul;
-
-  Coulomb coulomb() const { return {alf, cut_coul}; }
-  std::optional<double> self_energy() const override { return coulomb().self_energy(); }
-};
+using BornCoulWolfCs = BornWolf<LAMMPS_NS::PairBornCoulWolfCS, CoreShellWolf>;
 
 struct CoulLongCs final : PairGPU<CoulLongCs, LAMMPS_NS::PairCoulLongCS, None, CoreShellEwald> {
   using PairGPU::PairGPU;

@@ -7,7 +7,8 @@
 #include "pair_coul_debye.h"
 #include "pair_coul_dsf.h"
 #include "pair_coul_long.h"
-#include "src/styles/pair/pair_gpu.h"
+#include "pair_tip4p_long.h"
+#include "src/styles/pair/water_gpu.h"
 
 namespace tessera {
 
@@ -23,6 +24,11 @@ struct CoulLong final : PairGPU<CoulLong, LAMMPS_NS::PairCoulLong, None, ScaledE
   using PairGPU::PairGPU;
 
   Coulomb::Coefficients coulomb_coefficients(int i, int j) const { return {scale[i][j]}; }
+};
+
+struct Tip4pLong final
+    : WaterGPU<PairGPU<Tip4pLong, LAMMPS_NS::PairTIP4PLong, None, EwaldCoulomb>> {
+  using WaterGPU::WaterGPU;
 };
 
 struct CoulDebye final : PairGPU<CoulDebye, LAMMPS_NS::PairCoulDebye, None, DebyeCoulomb> {

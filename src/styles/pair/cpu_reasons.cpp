@@ -22,7 +22,7 @@ bool is_split_by_distance(const LAMMPS& lmp, const Pair& pair) {
          pair.respa_enable != 0;
 }
 
-// Such a compute is called back for each pair.
+// A */tally compute is called back for each pair, which only the CPU class can do.
 std::string find_tally_compute(const LAMMPS& lmp, const Pair& pair) {
   if (const auto sub = as_sub_style(*lmp.force->pair, pair); sub && !sub->calls_tally_computes)
     return {};

@@ -16,7 +16,6 @@
 #include "src/lammps/hybrids.h"
 #include "src/styles/pair/cpu_reasons.h"
 #include "src/styles/pair/list_packer.h"
-#include "update.h"
 
 namespace tessera {
 namespace {
@@ -36,7 +35,7 @@ void check_type_count(LAMMPS_NS::LAMMPS* lmp) {
                   max_types));
 }
 
-// As LAMMPS sums it.
+// The owned atoms' part of LAMMPS's virial_fdotr_compute().
 Tensor<double> owned_f_dot_r(const LAMMPS_NS::Atom& atom) {
   Tensor<double> sum{};
   for (int i = 0; i < atom.nlocal; ++i) sum += outer(as_vectors(atom.x)[i], as_vectors(atom.f)[i]);
@@ -69,10 +68,10 @@ std::string DevicePair::choose_cpu_reason(const std::string& ghost_mover) const 
     return {};
   }
   if (!reason.empty()) return reason;
-  // Its virial is the sum of f . r over the ghosts too, each with its own factor.
+  // The virial of hybrid/scaled is then f . r summed over ghosts too, each with its own factor.
   if (lammps_->force->newton_pair != 0 && has_per_atom_factor(*lammps_, pair_))
     return "a per-atom factor";
-  // A style has one host list.
+  // A style has one host list, which cannot serve both the device and the CPU class.
   return Context::of(lammps_)->options.host_lists ? ghost_mover : "";
 }
 
@@ -93,7 +92,7 @@ void DevicePair::init_device_style(const std::function<void()>& init_cpu_style) 
     return init_cpu_style();
   }
   if (context().options.verify_every > 0 || !ghost_mover.empty()) return init_cpu_style();
-  // The device's results do not depend on it, so a CPU style that demands it need not have it.
+  // The device ignores the newton setting, so a CPU style that demands newton on is told it is.
   int& newton = lammps_->force->newton_pair;
   const int users_newton = std::exchange(newton, 1);
   try {
@@ -109,9 +108,8 @@ void DevicePair::init_device_style(const std::function<void()>& init_cpu_style) 
     lammps_->force->pair->no_virial_fdotr_compute = 1;
 }
 
-// A hybrid may sum f . r once all its sub-styles are done, as some CPU styles need it to. The
-// device puts no force on ghosts, so that sum is wrong by a known amount, which is made up for
-// beforehand.
+// A hybrid may take its virial from f . r after all sub-styles are done. The device puts no force
+// on ghosts, so this adds the true virial, and subtracts what its forces will add to that sum.
 void DevicePair::compute_on_device(int eflag, int vflag) {
   LAMMPS_NS::Pair& whole = *lammps_->force->pair;
   if (&whole == &pair_ || whole.fdotr_is_set() == 0) return evaluate(eflag, vflag);
@@ -152,8 +150,7 @@ void DevicePair::request_list() {
   if (uses_host_list_) {
     neighbor.add_request(&pair_, LAMMPS_NS::NeighConst::REQ_FULL);
   } else if (molecular_hybrid(*lammps_) != nullptr) {
-    // That hybrid tells its sub-styles apart by the order of their requests. This one is never
-    // built.
+    // Never built, but hybrid/molecular tells its sub-styles apart by the order of their requests.
     neighbor.add_request(&pair_, LAMMPS_NS::NeighConst::REQ_OCCASIONAL);
   }
 }
@@ -204,7 +201,7 @@ ExclusionRules DevicePair::exclusion_rules() const {
   return rules;
 }
 
-// The CPU adds it for the atoms of its list, which a hybrid or an included group narrows.
+// The CPU adds the self energy only for atoms in its list, which a hybrid or a group may narrow.
 void DevicePair::send_self_energy() {
   const std::optional<double> energy = self_energy();
   if (!energy) return;

@@ -12,7 +12,8 @@
 
 namespace tessera {
 
-// The part of a /gpu pair style that does not depend on its potential.
+// The part of a /gpu pair style that does not depend on its potential. It owns the device term,
+// keeps its kernels and exclusions current, and decides whether the CPU class must run instead.
 class DevicePair : public PerturbablePair {
  public:
   DevicePair(LAMMPS_NS::LAMMPS* lmp, LAMMPS_NS::Pair& pair);
@@ -25,8 +26,8 @@ class DevicePair : public PerturbablePair {
   void add_sums(Request request, const Sums<double>& sums) override;
   void add_atom_sums(Request request, const std::vector<AtomSums>& sums) override;
 
-  // Holds until the next before_evaluation(). The style's own tallies stay unscaled, as on the CPU.
-  // Returns whether it has changed.
+  // Sets the factor of hybrid/scaled until the next before_evaluation(), and returns whether it
+  // changed. The style's own tallies stay unscaled, as on the CPU.
   bool set_scale(double scale) { return term_->set_scale(scale); }
   bool uses_host_list() const { return uses_host_list_; }
 
@@ -44,7 +45,7 @@ class DevicePair : public PerturbablePair {
   void init_device_style(const std::function<void()>& init_cpu_style);
   // The body of compute() on the device.
   void compute_on_device(int eflag, int vflag);
-  // A hybrid never mentions the type pairs that belong to other sub-styles.
+  // Call it from init_one(), which a hybrid skips for the type pairs of other sub-styles.
   void note_type_pair(int i, int j, double cutoff);
   bool handles(int i, int j) const;
   void summarize_run();
@@ -58,7 +59,7 @@ class DevicePair : public PerturbablePair {
   virtual std::unique_ptr<PairKernels> make_kernels(System& system) = 0;
   // The energy of a charge with itself, over its square and the Coulomb constant.
   virtual std::optional<double> self_energy() const { return std::nullopt; }
-  // Without them, a special pair that is listed at all counts in full.
+  // If false, special_bonds does not scale a pair that is in the list.
   virtual bool has_special_weights() const { return true; }
   // The evaluator for an Ewald sum with the CPU style's tables.
   EwaldCoulomb<double> ewald(double g_ewald, double cutoff);

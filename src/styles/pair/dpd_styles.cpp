@@ -20,6 +20,8 @@ namespace tessera {
 
 namespace {
 
+// The base of the dpd styles. It gives the kernels the velocities, the timestep and a stream of
+// random numbers that never repeats.
 template <class Cpu>
 class DpdOnDevice : public PairOnDevice<Cpu>, public ReadOnHost {
   using Base = PairOnDevice<Cpu>;
@@ -40,7 +42,7 @@ class DpdOnDevice : public PairOnDevice<Cpu>, public ReadOnHost {
 
   bool has_cpu_result() const override { return false; }
 
-  // Comes with each offloaded evaluation, and with the last of any resident steps.
+  // Called for each offloaded evaluation, and for the last of a series of resident steps.
   Request start_tallies(int eflag, int vflag) override {
     last_step_ = this->update->ntimestep;
     return Base::start_tallies(eflag, vflag);
@@ -80,7 +82,7 @@ class DpdOnDevice : public PairOnDevice<Cpu>, public ReadOnHost {
   virtual std::pair<double, double> variance_ramp() const { return {1, 1}; }
 
  private:
-  // A pair's relative velocity then depends on the order of the CPU's list.
+  // With remap v on a group, a pair's relative velocity depends on the order of the CPU's list.
   std::string own_cpu_reason() const override {
     for (const LAMMPS_NS::Fix* fix : this->modify->get_fix_list()) {
       const auto* deform = dynamic_cast<const LAMMPS_NS::FixDeform*>(fix);

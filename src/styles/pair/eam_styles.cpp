@@ -1,5 +1,3 @@
-// eam, eam/alloy and eam/fs. They differ in their files, and all end up in the same splines.
-
 #include <algorithm>
 #include <type_traits>
 
@@ -52,6 +50,8 @@ void append_splines(double*** splines, int count, SplineSet& set) {
   }
 }
 
+// Pair styles eam, eam/alloy and eam/fs, which differ only in their files. It sends the CPU class's
+// splines to the device, and keeps the host's densities current if a command reads them.
 template <class Cpu>
 class EamPair final : public PairOnDevice<Cpu>, public ReadOnHost {
  public:
@@ -96,7 +96,7 @@ class EamPair final : public PairOnDevice<Cpu>, public ReadOnHost {
     return Base::single(i, j, type_i, type_j, r_sq, coulomb_weight, vdw_weight, force);
   }
 
-  // Pair_write calls it before and after its table, which it says has no embedding term.
+  // Called before and after the table of pair_write, which is meant to have no embedding term.
   void swap_eam(double* slopes, double** old_slopes) override {
     writing_table_ = !writing_table_;
     this->note(
@@ -132,7 +132,7 @@ class EamPair final : public PairOnDevice<Cpu>, public ReadOnHost {
     std::copy(saved.begin(), saved.end(), forces);
   }
 
-  // Once a run, and starting as the CPU's message does.
+  // Warns once a run. The message starts like the CPU's.
   void warn_of_high_density(bool seen_here) {
     if (this->exceeded_rhomax != 0) return;
     const int seen = seen_here ? 1 : 0;

@@ -15,12 +15,7 @@
 
 namespace tessera {
 
-struct BornCoulWolf final : BornCoul<BornCoulWolf, LAMMPS_NS::PairBornCoulWolf, WolfCoulomb> {
-  using BornCoul::BornCoul;
-
-  Coulomb coulomb() const { return {alf, cut_coul}; }
-  std::optional<double> self_energy() const override { return coulomb().self_energy(); }
-};
+using BornCoulWolf = BornWolf<LAMMPS_NS::PairBornCoulWolf, WolfCoulomb>;
 
 struct CoulSlaterLong final
     : PairGPU<CoulSlaterLong, LAMMPS_NS::PairCoulSlaterLong, None, SlaterCoulomb> {

@@ -6,8 +6,9 @@
 #include "pair_lj_cut.h"
 #include "pair_lj_cut_coul_cut.h"
 #include "pair_lj_cut_coul_long.h"
+#include "pair_lj_cut_tip4p_long.h"
 #include "pair_lj_expand.h"
-#include "src/styles/pair/pair_gpu.h"
+#include "src/styles/pair/water_gpu.h"
 
 namespace tessera {
 
@@ -40,6 +41,11 @@ struct LjCutCoulCut final : LjCutCoul<LjCutCoulCut, LAMMPS_NS::PairLJCutCoulCut,
 
 struct LjCutCoulLong final : LjCutCoul<LjCutCoulLong, LAMMPS_NS::PairLJCutCoulLong, EwaldCoulomb> {
   using LjCutCoul::LjCutCoul;
+};
+
+struct LjCutTip4pLong final
+    : WaterGPU<LjCutCoul<LjCutTip4pLong, LAMMPS_NS::PairLJCutTIP4PLong, EwaldCoulomb>> {
+  using WaterGPU::WaterGPU;
 };
 
 struct LjExpand final : PairGPU<LjExpand, LAMMPS_NS::PairLJExpand, ExpandedLennardJones, None> {

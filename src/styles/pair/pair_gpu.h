@@ -8,7 +8,8 @@
 
 namespace tessera {
 
-// A CPU pair style whose forces come from the kernels that make_kernels() gives.
+// The base of every /gpu pair style. It joins a CPU class, which parses and mixes coefficients, to
+// a DevicePair, which computes with the kernels from the derived style's make_kernels().
 template <class Cpu>
 class PairOnDevice : public Cpu, public DevicePair {
  public:

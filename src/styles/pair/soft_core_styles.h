@@ -31,6 +31,9 @@ struct SoftCoreLj : PairGPU<Style, Cpu, Vdw, Coulomb> {
     return {this->lj1[i][j] * this->epsilon[i][j], 1 / square(this->sigma[i][j]), this->lj3[i][j],
             cutoff_sq, shift};
   }
+  SoftCoreCoefficients<double> vdw_coefficients(int i, int j) const {
+    return soft_core(i, j, this->cut_ljsq[i][j], this->offset[i][j]);
+  }
 };
 
 template <class Cpu, int repulsive_power>
@@ -49,9 +52,6 @@ struct LjCoulCutSoft final
   using LjCoulCutSoft::SoftCoreLj::SoftCoreLj;
 
   SoftCoreMie<double> vdw() const { return SoftCoreMie<double>::with_power(repulsive_power); }
-  SoftCoreCoefficients<double> vdw_coefficients(int i, int j) const {
-    return this->soft_core(i, j, this->cut_ljsq[i][j], this->offset[i][j]);
-  }
   SoftCoreCoulomb<double>::Coefficients coulomb_coefficients(int i, int j) const {
     return {this->lj1[i][j], this->lj4[i][j], this->cut_coulsq[i][j]};
   }
@@ -61,9 +61,6 @@ template <class Style, class Cpu, template <class> class Vdw>
 struct SoftCoreLjEwald : SoftCoreLj<Style, Cpu, Vdw, SoftCoreEwald> {
   using SoftCoreLjEwald::SoftCoreLj::SoftCoreLj;
 
-  SoftCoreCoefficients<double> vdw_coefficients(int i, int j) const {
-    return this->soft_core(i, j, this->cut_ljsq[i][j], this->offset[i][j]);
-  }
   SoftCoreEwald<double> coulomb() const { return {this->g_ewald, this->cut_coulsq}; }
   SoftCoreEwald<double>::Coefficients coulomb_coefficients(int i, int j) const {
     return {this->lj1[i][j], this->lj4[i][j]};
@@ -97,7 +94,7 @@ struct LjCharmmCoulLongSoft final
   Vdw::Coefficients vdw_coefficients(int i, int j) const { return soft_core(i, j, cut_ljsq, 0); }
 };
 
-// These two borrow the kernels of the styles above, with a van der Waals cutoff of zero.
+// The Coulomb-only styles reuse the kernels above, with a van der Waals cutoff of zero.
 struct CoulCutSoft final
     : PairGPU<CoulCutSoft, LAMMPS_NS::PairCoulCutSoft, SoftCoreMie, SoftCoreCoulomb> {
   using PairGPU::PairGPU;

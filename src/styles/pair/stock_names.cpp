@@ -36,7 +36,7 @@ LAMMPS_NS::Pair* make_cpu_style(LAMMPS_NS::LAMMPS* lmp) {
   return lmp->force->pair_map->at(names[index])(lmp);
 }
 
-// The AMOEBA package's angle style and fixes look for these two by their exact names.
+// The AMOEBA package's angle style and fixes look for amoeba and hippo by their exact names.
 template <class Cpu>
 struct PlainlyNamedPair final : Cpu {
   using Cpu::Cpu;

@@ -6,7 +6,6 @@
 #include "src/styles/pair/morse_styles.h"
 #include "src/styles/pair/repulsive_styles.h"
 #include "src/styles/pair/table_style.h"
-#include "src/styles/pair/water_styles.h"
 
 namespace tessera {
 

@@ -37,7 +37,7 @@ TableCubics TableStyle::recast_even(const Table& table) const {
           rows_of(table.e, table.e2)};
 }
 
-// The CPU's rows wrap around, and its last one ends at the cutoff. These ascend, and are all whole.
+// The CPU's rows wrap around, and its last ends at the cutoff. The device's ascend at full width.
 TableCubics TableStyle::recast_bitmap(const Table& table) {
   const int stride = 1 << table.nshiftbits;
   TableCubics recast{table.innersq, square(table.cut), 1.0 / stride, {}, {}};

@@ -6,7 +6,7 @@
 
 namespace tessera {
 
-// The CPU class reads the files and makes the tables, which this recasts row by row.
+// Pair style table. The CPU class reads the files, and this recasts each row as a cubic.
 class TableStyle final : public PairGPU<TableStyle, LAMMPS_NS::PairTable, Tabulated, None> {
  public:
   using PairGPU::PairGPU;

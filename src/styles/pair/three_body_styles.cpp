@@ -1,5 +1,3 @@
-// tersoff, tersoff/mod, tersoff/zbl, sw and vashishta.
-
 #include "comm.h"
 #include "error.h"
 #include "lib/manybody/stillinger_weber.h"
@@ -15,7 +13,8 @@
 namespace tessera {
 namespace {
 
-// All these CPU styles keep one entry of their file for each three elements.
+// The base of tersoff*, sw and vashishta. It turns the CPU class's entries, one for each triplet of
+// elements, into the tables of the three-body kernels.
 template <class Cpu, template <class> class Potential>
 class ThreeBodyPair : public PairOnDevice<Cpu> {
  public:
@@ -117,8 +116,8 @@ class TersoffPair final : public ThreeBodyPair<Cpu, Tersoff> {
   }
 };
 
-// The CPU takes a triplet's entry in the order in which its list happens to hold the two
-// neighbours. Here both orders get the mean.
+// The base of sw and vashishta. The CPU picks a triplet's entry by the order in which its list
+// happens to hold the two neighbours. Here both orders get the mean.
 template <class Cpu, template <class> class Potential>
 class BondAnglePair : public ThreeBodyPair<Cpu, Potential> {
  public:

@@ -13,8 +13,7 @@ namespace {
 
 constexpr double bonded_shrinkage = 0.95;
 
-// 3 / pi times the volume of the cap that the plane of the spheres' intersection cuts off the
-// first.
+// 3 / pi times the volume of the first sphere's cap beyond the plane where the two intersect.
 double cap(double radius, double other_radius, double distance) {
   const double height = (square(other_radius) - square(radius - distance)) / (2 * distance);
   return square(height) * (3 * radius - height);

@@ -1,4 +1,3 @@
-// Pair styles gb/obc and gb/vi.
 #include <array>
 
 #include "group.h"
@@ -26,8 +25,19 @@ constexpr double usual_tension = 0.0054;
 constexpr double usual_limit = 50;
 constexpr double boltzmann_in_kcal = 0.0019872067;
 
-class BornStyle : public LambdaPair {
+// Pair styles gb/obc and gb/vi: Generalized Born implicit solvent. It takes radii and scales from
+// pair_coeff, per-atom properties or the bonds, checks them, and makes lib/solvent's kernels.
+template <RadiusModel model>
+class GeneralizedBornStyle final : public LambdaPair {
  public:
+  static constexpr bool is_obc = model == RadiusModel::obc;
+  static constexpr const char* style_name = is_obc ? "gb/obc" : "gb/vi";
+
+  explicit GeneralizedBornStyle(LAMMPS_NS::LAMMPS* lmp) : LambdaPair(lmp, style_name, own_names()) {
+    // Without these, a kspace style stops the run earlier, with a message that names no cause.
+    ewaldflag = pppmflag = msmflag = 1;
+  }
+
   void* extract(const char* name, int& dimensions) override {
     // A kspace style starts up first, and this is its first question to the pair style.
     if (std::string(name) == "cut_coul") refuse_kspace();
@@ -54,19 +64,12 @@ class BornStyle : public LambdaPair {
     return list_type_pair(i, j, cutoff_);
   }
 
- protected:
-  BornStyle(LAMMPS_NS::LAMMPS* lmp, const char* name, RadiusModel model)
-      : LambdaPair(lmp, name, names_for(model)), model_(model) {
-    // Without these LAMMPS stops earlier, with a message that names no cause.
-    ewaldflag = pppmflag = msmflag = 1;
-  }
-
  private:
   using AtomValue = std::function<double(int)>;
 
-  static Words names_for(RadiusModel model) {
+  static Words own_names() {
     return {coefficient_names.begin(),
-            coefficient_names.begin() + (model == RadiusModel::obc ? cavity : coefficient_count)};
+            coefficient_names.begin() + (is_obc ? cavity : coefficient_count)};
   }
   void refuse_kspace() const {
     if (force->kspace == nullptr) return;
@@ -74,7 +77,7 @@ class BornStyle : public LambdaPair {
         "is an implicit solvent, and does not work with a kspace style. Use kspace_style none, "
         "and a pair style with a cut-off Coulomb term");
   }
-  // Whether the atoms' own values depend on it. Those do not follow fix adapt or compute fep.
+  // Whether per-atom values derive from a parameter. They would not follow fix adapt or fep.
   bool is_fixed(const std::string& name) const {
     for (const auto& of_type : sources_) {
       if (name == "radius" && of_type[scale] == from_bonds) return true;
@@ -84,8 +87,7 @@ class BornStyle : public LambdaPair {
     }
     return name == "offset";
   }
-  bool is_obc() const { return model_ == RadiusModel::obc; }
-  double offset() const { return is_obc() ? numbers_.at("offset") : 0; }
+  double offset() const { return is_obc ? numbers_.at("offset") : 0; }
   double screening() const { return 1 / force->dielectric - 1 / numbers_.at("solvent"); }
 
   void read_settings(const Words& words) override {
@@ -93,7 +95,7 @@ class BornStyle : public LambdaPair {
     numbers_["solvent"] = number(words[0]);
     if (numbers_["solvent"] <= 0) reject("needs a solvent dielectric that is positive");
     cutoff_ = read_cutoff(words[1]);
-    if (!is_obc()) {
+    if (!is_obc) {
       numbers_["limit"] = usual_limit * force->angstrom;
       return read_keywords(words, 2, {"limit"});
     }
@@ -107,13 +109,13 @@ class BornStyle : public LambdaPair {
 
   bool read_coefficients(int i, int j, const Words& words) override {
     if (i != j) return false;
-    const Words names = names_for(model_);
+    const Words names = own_names();
     if (words.size() != names.size())
       reject("needs the coefficients " + LAMMPS_NS::utils::join_words(names, ", "));
     sources_.resize(atom->ntypes + 1);
     for (std::size_t k = 0; k < words.size(); ++k) {
       const bool per_atom =
-          is_property(words[k]) || (!is_obc() && k == scale && words[k] == from_bonds);
+          is_property(words[k]) || (!is_obc && k == scale && words[k] == from_bonds);
       sources_[i][k] = per_atom ? words[k] : "";
       table(names[k])[i][i] = per_atom ? 0 : number(words[k]);
     }
@@ -124,7 +126,7 @@ class BornStyle : public LambdaPair {
 
   std::string written_coefficients(int i, int j) const override {
     if (i != j) return {};
-    Words words = names_for(model_);
+    Words words = own_names();
     for (std::size_t k = 0; k < words.size(); ++k)
       words[k] = sources_[i][k].empty() ? fmt::format("{}", table(words[k])[i][i]) : sources_[i][k];
     return LAMMPS_NS::utils::join_words(words, " ");
@@ -142,13 +144,13 @@ class BornStyle : public LambdaPair {
     return false;
   }
 
-  // Zero where the atoms have their own.
+  // A type's coefficient, or zero if its atoms have their own.
   double of_type(Coefficient coefficient, int type) const {
-    if (!takes_part_[type] || (is_obc() && coefficient == cavity)) return 0;
+    if (!takes_part_[type] || (is_obc && coefficient == cavity)) return 0;
     return table(coefficient_names[coefficient])[type][type];
   }
 
-  // Zero where the type has it, and for an atom that takes no part.
+  // An atom's own coefficient, or zero if its type has a number or the atom takes no part.
   AtomValue of_atoms(Coefficient coefficient) const {
     std::vector<const double*> per_atom(atom->ntypes + 1);
     for (int type = 1; type <= atom->ntypes; ++type) {
@@ -159,7 +161,7 @@ class BornStyle : public LambdaPair {
       const int type = atom->type[i];
       if (!takes_part(i) || sources_[type][coefficient].empty()) return 0.0;
       if (per_atom[type] != nullptr) return per_atom[type][i];
-      // A new atom has none until the next survey, which comes before its first evaluation.
+      // A new atom gets its scale in survey_atoms(), before its first evaluation.
       const auto id = static_cast<std::size_t>(atom->tag[i]);
       return id < bonded_scales_.size() ? bonded_scales_[id] : 1.0;
     };
@@ -228,7 +230,7 @@ class BornStyle : public LambdaPair {
 
   std::unique_ptr<PairKernels> make_kernels(System& system) override {
     const double unit = length_unit();
-    BornParameters parameters{model_,
+    BornParameters parameters{model,
                               {cutoff_, unit},
                               offset_flag != 0,
                               screening(),
@@ -237,7 +239,7 @@ class BornStyle : public LambdaPair {
                               0,
                               0,
                               0};
-    if (is_obc()) {
+    if (is_obc) {
       parameters.probe_radius = numbers_["probe"] / unit;
       parameters.tension = numbers_["tension"] * square(unit);
     } else {
@@ -246,7 +248,6 @@ class BornStyle : public LambdaPair {
     return make_born_kernels(system, device_atoms(), *workspace_, parameters, type_spheres());
   }
 
-  RadiusModel model_;
   double cutoff_ = 0;
   // By type: where each coefficient comes from, or nothing if it is the type's number.
   std::vector<std::array<std::string, coefficient_count>> sources_;
@@ -255,22 +256,11 @@ class BornStyle : public LambdaPair {
   std::unique_ptr<BornWorkspace> workspace_;
 };
 
-struct ObcStyle final : BornStyle {
-  static constexpr const char* name = "gb/obc";
-  explicit ObcStyle(LAMMPS_NS::LAMMPS* lmp) : BornStyle(lmp, name, RadiusModel::obc) {}
-};
-
-struct VolumeIntegralStyle final : BornStyle {
-  static constexpr const char* name = "gb/vi";
-  explicit VolumeIntegralStyle(LAMMPS_NS::LAMMPS* lmp)
-      : BornStyle(lmp, name, RadiusModel::volume_integral) {}
-};
-
 }  // namespace
 
 void add_solvent_styles(Registry& registry) {
-  add_under_both_names<ObcStyle>(registry);
-  add_under_both_names<VolumeIntegralStyle>(registry);
+  add_under_both_names<GeneralizedBornStyle<RadiusModel::obc>>(registry);
+  add_under_both_names<GeneralizedBornStyle<RadiusModel::volume_integral>>(registry);
 }
 
 }  // namespace tessera

@@ -1,6 +1,5 @@
 #include "src/styles/pair/own/lambda_pair.h"
 
-#include "domain.h"
 #include "group.h"
 #include "neighbor.h"
 #include "src/core/atoms/host_atoms.h"

@@ -7,8 +7,8 @@
 
 namespace tessera {
 
-// A pair style with a lambda for each atom, and a cutoff that may be `none`. It reports dU/dlambda
-// to compute pair.
+// The base of lj/lambda/* and gb/*, which have a lambda for each atom and a cutoff that may be
+// `none`. It owns the per-atom values on the device, and reports dU/dlambda to compute pair.
 class LambdaPair : public OwnPair {
  public:
   void init_style() override;
@@ -24,7 +24,7 @@ class LambdaPair : public OwnPair {
 
   double read_cutoff(const std::string& word) const;
   static std::string written_cutoff(double cutoff);
-  // Takes `lambda`, `group`, and those of `numbers_` that are named.
+  // Reads the keywords `lambda` and `group`, and those in `numeric`, which go to `numbers_`.
   void read_keywords(const Words& words, std::size_t first, const Words& numeric);
   // Puts a pair of types on the list, and returns the cutoff to tell LAMMPS.
   double list_type_pair(int i, int j, double cutoff);
@@ -32,12 +32,12 @@ class LambdaPair : public OwnPair {
   // The values of a d_NAME of fix property/atom. They move when LAMMPS grows its arrays.
   const double* property(const std::string& name) const;
   static bool is_property(const std::string& word) { return word.rfind("d_", 0) == 0; }
-  // An ERROR on all ranks if `valid` is false for any atom.
+  // Stops with an error on all ranks if `valid` is false for any atom.
   void check_atoms(const std::function<bool(int)>& valid, const std::string& fault) const;
 
   // Reads the host's atoms as they are now.
   virtual LambdaAtoms::Reader atom_reader() const;
-  // Comes before all atoms are read, on all ranks together.
+  // Checks the per-atom values before they are all read. All ranks call it together.
   virtual void survey_atoms();
 
   LambdaAtoms& device_atoms() const { return *atoms_; }

@@ -9,8 +9,8 @@
 
 namespace tessera {
 
-// What a CPU parent would do for a pair style that has none: tables, extract(), and restart and
-// data files.
+// The base of the pair styles that LAMMPS lacks. It does what a CPU parent would: it owns the
+// coefficient tables, and serves extract(), restart files and data files.
 class OwnPair : public PairOnDevice<LAMMPS_NS::Pair> {
  public:
   ~OwnPair() override;
@@ -33,13 +33,13 @@ class OwnPair : public PairOnDevice<LAMMPS_NS::Pair> {
   OwnPair(LAMMPS_NS::LAMMPS* lmp, std::string name, const Words& tables);
 
   virtual void read_settings(const Words& words) = 0;
-  // For one pair of types, i <= j. Returns whether that makes the pair set.
+  // For one pair of types, i <= j. Returns whether the pair now counts as set.
   virtual bool read_coefficients(int i, int j, const Words& words) = 0;
   virtual std::string written_coefficients(int i, int j) const = 0;
 
   double** table(const std::string& name) const { return tables_.at(name); }
   double number(const std::string& word) const;
-  // An ERROR on all ranks.
+  // Stops with an error on all ranks.
   [[noreturn]] void reject(const std::string& cause) const;
 
   // The settings that extract() offers.
@@ -57,8 +57,8 @@ class OwnPair : public PairOnDevice<LAMMPS_NS::Pair> {
 // An OwnPair has no CPU form, so it takes the name without the suffix too.
 template <class Style>
 void add_under_both_names(Registry& registry) {
-  registry.pair<Style>(Style::name);
-  registry.pair<Style>(Style::name + std::string("/gpu"));
+  registry.pair<Style>(Style::style_name);
+  registry.pair<Style>(Style::style_name + std::string("/gpu"));
 }
 
 }  // namespace tessera

@@ -1,4 +1,3 @@
-// Pair styles lj/lambda/coul/cut and lj/lambda/coul/rf.
 #include "lib/lambda/soft_core.h"
 #include "src/styles/pair/own/lambda_pair.h"
 
@@ -6,8 +5,19 @@ namespace tessera {
 
 namespace {
 
-class SoftCoreStyle : public LambdaPair {
+enum class CoulombForm { cut, reaction_field };
+
+// Pair styles lj/lambda/coul/cut and lj/lambda/coul/rf: soft-core Lennard-Jones and Coulomb terms
+// that are scaled by the lambdas of both atoms. It parses, mixes, and makes lib/lambda's kernels.
+template <CoulombForm form>
+class SoftCoreStyle final : public LambdaPair {
  public:
+  static constexpr bool is_rf = form == CoulombForm::reaction_field;
+  static constexpr const char* style_name = is_rf ? "lj/lambda/coul/rf" : "lj/lambda/coul/cut";
+
+  explicit SoftCoreStyle(LAMMPS_NS::LAMMPS* lmp)
+      : LambdaPair(lmp, style_name, {"epsilon", "sigma", "lj_cutoff"}) {}
+
   void init_style() override {
     if (tail_flag != 0) reject("has no tail correction. Use pair_modify tail no");
     LambdaPair::init_style();
@@ -30,20 +40,13 @@ class SoftCoreStyle : public LambdaPair {
     return list_type_pair(i, j, max(cutoff[i][j], coulomb_cutoff_));
   }
 
- protected:
-  enum class CoulombForm { plain, reaction_field };
-
-  SoftCoreStyle(LAMMPS_NS::LAMMPS* lmp, const char* name, CoulombForm form)
-      : LambdaPair(lmp, name, {"epsilon", "sigma", "lj_cutoff"}),
-        reaction_field_(form == CoulombForm::reaction_field) {}
-
  private:
   void read_settings(const Words& words) override {
-    std::size_t next = reaction_field_ ? 1 : 0;
+    std::size_t next = is_rf ? 1 : 0;
     if (words.size() <= next)
-      reject(reaction_field_ ? "needs a solvent dielectric and a cutoff" : "needs a cutoff");
+      reject(is_rf ? "needs a solvent dielectric and a cutoff" : "needs a cutoff");
     numbers_["alpha"] = 0.5;
-    if (reaction_field_) {
+    if (is_rf) {
       numbers_["solvent"] = number(words[0]);
       if (numbers_["solvent"] <= 0) reject("needs a solvent dielectric that is positive");
     }
@@ -52,10 +55,10 @@ class SoftCoreStyle : public LambdaPair {
         (words[next] == "none" || LAMMPS_NS::utils::is_double(words[next]))) {
       // Zero leaves the charges to another sub-style, such as coul/long.
       const std::string& word = words[next++];
-      const bool off = !reaction_field_ && word != "none" && number(word) == 0;
+      const bool off = !is_rf && word != "none" && number(word) == 0;
       coulomb_cutoff_ = off ? 0 : read_cutoff(word);
     }
-    if (reaction_field_ && coulomb_cutoff_ == no_cutoff)
+    if (is_rf && coulomb_cutoff_ == no_cutoff)
       reject("needs a Coulomb cutoff. Give one, or use lj/lambda/coul/cut");
     read_keywords(words, next, {"alpha"});
 
@@ -93,34 +96,21 @@ class SoftCoreStyle : public LambdaPair {
         offset_flag != 0,
         force->qqrd2e,
         coulomb_cutoff_,
-        reaction_field_ ? numbers_["solvent"] / force->dielectric : 0};
+        is_rf ? numbers_["solvent"] / force->dielectric : 0};
     for (const TypePair& pair : parameters.pairs)
       parameters.range.cutoff = max(parameters.range.cutoff, pair.cutoff);
     return make_soft_core_kernels(system, device_atoms(), parameters);
   }
 
-  bool reaction_field_;
   double cutoff_ = 0;
   double coulomb_cutoff_ = 0;
-};
-
-struct WithPlainCoulomb final : SoftCoreStyle {
-  static constexpr const char* name = "lj/lambda/coul/cut";
-  explicit WithPlainCoulomb(LAMMPS_NS::LAMMPS* lmp)
-      : SoftCoreStyle(lmp, name, CoulombForm::plain) {}
-};
-
-struct WithReactionField final : SoftCoreStyle {
-  static constexpr const char* name = "lj/lambda/coul/rf";
-  explicit WithReactionField(LAMMPS_NS::LAMMPS* lmp)
-      : SoftCoreStyle(lmp, name, CoulombForm::reaction_field) {}
 };
 
 }  // namespace
 
 void add_lambda_styles(Registry& registry) {
-  add_under_both_names<WithPlainCoulomb>(registry);
-  add_under_both_names<WithReactionField>(registry);
+  add_under_both_names<SoftCoreStyle<CoulombForm::cut>>(registry);
+  add_under_both_names<SoftCoreStyle<CoulombForm::reaction_field>>(registry);
 }
 
 }  // namespace tessera
