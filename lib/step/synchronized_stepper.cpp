@@ -24,18 +24,18 @@ void SynchronizedStepper::step(Request request, Reports reports, Rebuild wanted)
   settled_ = false;
   stages_.prepare(last_step_, reports);
   stages_.move_atoms(work.request);
-  if (work.rebuild) counted |= rearrange_atoms(counted, wanted);
+  if (work.rebuild) counted |= rearrange_atoms({wanted, counted});
   for (InterruptCause cause{}; (cause = pipeline_.evaluate(work)) != InterruptCause::none;) {
     work.rebuild = true;
     if (cause == InterruptCause::float_overflow) {
-      rearrange_atoms(false, Rebuild::as_scheduled);
+      rearrange_atoms({});
       continue;
     }
     if (cause == InterruptCause::host_rebuild) wanted = Rebuild::on_host;
     if (cause == InterruptCause::stale_lists && schedule_.is_dangerous(age)) ++dangerous_rebuilds_;
     counted = checks || wanted == Rebuild::on_host;
     overdue_ = !counted;
-    counted |= rearrange_atoms(counted, wanted);
+    counted |= rearrange_atoms({wanted, counted});
   }
   work.rebuild ? schedule_.note_step(0, 0) : schedule_.note_step(age, pipeline_.skin_used());
   age_ = counted ? 0 : age;
@@ -55,7 +55,8 @@ void SynchronizedStepper::migrate(double slack) {
   settled_ = slack == 0;
 }
 
-bool SynchronizedStepper::rearrange_atoms(bool counted, Rebuild wanted) {
+bool SynchronizedStepper::rearrange_atoms(Reason reason) {
+  const auto [wanted, counted] = reason;
   const NeighborRules& rules = schedule_.rules();
   if (counted && (rules.on_host || wanted == Rebuild::on_host))
     ask_for_host_rebuild(system_.stream, system_);

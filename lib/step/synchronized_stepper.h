@@ -16,9 +16,13 @@ class SynchronizedStepper final : public Stepper {
   void settle() override;
 
  private:
+  struct Reason {
+    Rebuild wanted = Rebuild::as_scheduled;
+    bool counted = false;  // among LAMMPS's neighbor list builds
+  };
   // Before a rebuild: gives the atoms to their owners, or all of them to the host. Returns whether
   // it went through the host.
-  bool rearrange_atoms(bool counted, Rebuild wanted);
+  bool rearrange_atoms(Reason reason);
   void migrate(double slack);
 
   bool settled_ = false;

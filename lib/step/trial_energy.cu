@@ -42,7 +42,8 @@ std::vector<TrialEnergy::Span> TrialEnergy::overwritten() const {
   return spans;
 }
 
-void TrialEnergy::evaluate(bool perturbed) {
+void TrialEnergy::evaluate(State state) {
+  const bool perturbed = state == State::perturbed;
   Stream& stream = system_.stream;
   Accumulator* accumulator = (perturbed ? after_ : before_).data();
   stream.zero(accumulator, sizeof(Accumulator));
@@ -67,13 +68,13 @@ void TrialEnergy::evaluate(bool perturbed) {
 }
 
 void TrialEnergy::enqueue() {
-  evaluate(false);
+  evaluate(State::plain);
   for (const ChargeShift& shift : perturbation_.shifts) {
     for_each(system_.stream, system_.atoms.with_remotes(),
              ShiftCharges{system_.atoms.view(), shift});
   }
   perturbation_.swap_charge_sums();
-  evaluate(true);
+  evaluate(State::perturbed);
   perturbation_.swap_charge_sums();
 }
 

@@ -51,9 +51,10 @@ class TrialEnergy {
     std::size_t bytes;
   };
 
+  enum class State { plain, perturbed };
   std::vector<Span> overwritten() const;
   void enqueue();
-  void evaluate(bool perturbed);
+  void evaluate(State state);
   void restore_terms(Precision precision);
 
   System& system_;

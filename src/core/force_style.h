@@ -63,7 +63,8 @@ class ForceStyle : public TallyOwner {
 
   // For `package gpu verify`, which has compute() run the CPU class and compares the results.
   virtual bool has_cpu_result() const { return true; }
-  void run_on_cpu(bool on_cpu) { verifying_ = on_cpu; }
+  void start_verifying() { verifying_ = true; }
+  void stop_verifying() { verifying_ = false; }
 
  protected:
   explicit ForceStyle(LAMMPS_NS::LAMMPS* lmp);

@@ -267,7 +267,7 @@ void ResidentRun::end() {
 // Commands between runs expect atoms with their owners, and may change anything.
 void ResidentRun::settle() {
   if (atoms_.device_is_current()) stepper_.settle();
-  atoms_.open(Access::of_owned_atoms() | Access{{}, FieldSet::all()});
+  atoms_.open(Access::of_owned_atoms() | Access::writing_all());
 }
 
 AtomOwner::Handle ResidentRun::await_step(const Access& access) {

@@ -66,21 +66,16 @@ Results evaluate(LAMMPS& lmp, const std::function<void()>& clear_forces) {
   return results;
 }
 
-// While it lives, the /gpu styles run as their CPU classes.
-class OnCpu {
- public:
-  explicit OnCpu(const StyleSet& styles) : styles_(styles) { set(true); }
-  ~OnCpu() { set(false); }
-  OnCpu(const OnCpu&) = delete;
-  OnCpu& operator=(const OnCpu&) = delete;
-
- private:
-  void set(bool on_cpu) const {
-    for (ForceStyle* style : styles_.all()) style->run_on_cpu(on_cpu);
-  }
-
-  const StyleSet& styles_;
-};
+// Makes the /gpu styles run as their CPU classes.
+Results evaluate_on_cpu(LAMMPS& lmp, const StyleSet& styles,
+                        const std::function<void()>& clear_forces) {
+  const auto stop = [](const StyleSet* set) {
+    for (ForceStyle* style : set->all()) style->stop_verifying();
+  };
+  const std::unique_ptr<const StyleSet, decltype(stop)> stop_on_exit(&styles, stop);
+  for (ForceStyle* style : styles.all()) style->start_verifying();
+  return evaluate(lmp, clear_forces);
+}
 
 std::string error_in(const char* name, double error, double size) {
   return fmt::format("{} {:.1e} (of {:.3g})", name, error == 0 ? 0 : error / size, size);
@@ -101,10 +96,7 @@ void verify_styles(LAMMPS* lmp, const StyleSet& styles, const std::function<void
   // As in a set-up, a CPU sub-style must not advance its history.
   const int setup = std::exchange(lmp->update->setupflag, 1);
   const Results device = evaluate(*lmp, clear_forces);
-  const Results cpu = [&] {
-    const OnCpu on_cpu(styles);
-    return evaluate(*lmp, clear_forces);
-  }();
+  const Results cpu = evaluate_on_cpu(*lmp, styles, clear_forces);
   lmp->update->setupflag = setup;
 
   double squares[2] = {};

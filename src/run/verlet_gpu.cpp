@@ -205,17 +205,18 @@ void VerletGPU::clear_forces() {
 void VerletGPU::compute_offloaded_forces(bool updates_ghosts) {
   const PrecisionChoice::Scope scope(context_->precision, purpose_of_step());
   OffloadForces& offload = context_->offload;
-  const auto compute = [&](auto* style, bool device_pass, Timer::ttype timed_as) {
+  enum class Pass { device, host };
+  const auto compute = [&](auto* style, Pass pass, Timer::ttype timed_as) {
     if (style == nullptr) return;
     const bool in_parts = launches_in_parts(*style, vflag);
-    if ((in_parts || on_device(style) != nullptr) != device_pass) return;
+    if ((in_parts || on_device(style) != nullptr) != (pass == Pass::device)) return;
     if (in_parts) {
       clear_tallies(*style, eflag, without_fdotr(vflag));
       offload.defer([&] {
         for_each_device_sub_style(*style,
                                   [&](const auto& sub) { sub.style->compute(eflag, vflag); });
       });
-    } else if (device_pass) {
+    } else if (pass == Pass::device) {
       offload.defer([&] { style->compute(eflag, vflag); });
     } else {
       clear_forces();
@@ -225,17 +226,17 @@ void VerletGPU::compute_offloaded_forces(bool updates_ghosts) {
   };
 
   // The pair style goes before all else: dihedrals tally into it, and it may sum f . r.
-  for (const bool device_pass : {true, false}) {
-    if (pair_compute_flag != 0) compute(force->pair, device_pass, Timer::PAIR);
+  for (const Pass pass : {Pass::device, Pass::host}) {
+    if (pair_compute_flag != 0) compute(force->pair, pass, Timer::PAIR);
   }
-  for (const bool device_pass : {true, false}) {
-    if (!device_pass) offload.start_download();
-    if (kspace_compute_flag != 0) compute(force->kspace, device_pass, Timer::KSPACE);
+  for (const Pass pass : {Pass::device, Pass::host}) {
+    if (pass == Pass::host) offload.start_download();
+    if (kspace_compute_flag != 0) compute(force->kspace, pass, Timer::KSPACE);
     if (atom->molecular == LAMMPS_NS::Atom::ATOMIC) continue;
-    compute(force->bond, device_pass, Timer::BOND);
-    compute(force->angle, device_pass, Timer::BOND);
-    compute(force->dihedral, device_pass, Timer::BOND);
-    compute(force->improper, device_pass, Timer::BOND);
+    compute(force->bond, pass, Timer::BOND);
+    compute(force->angle, pass, Timer::BOND);
+    compute(force->dihedral, pass, Timer::BOND);
+    compute(force->improper, pass, Timer::BOND);
   }
   if (updates_ghosts) {
     comm->forward_comm();

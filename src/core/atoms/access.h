@@ -13,11 +13,24 @@ struct Access {
   bool whole_atoms = false;     // all fields, per-atom tallies, and the fixes' per-atom values
   bool ghosts = false;          // LAMMPS's ghosts, bins and lists
 
-  static constexpr Access reading(FieldSet fields) { return {fields, {}, true}; }
+  static constexpr Access reading(FieldSet fields) {
+    Access access{fields, {}};
+    access.globals = true;
+    return access;
+  }
+  static constexpr Access writing_all() { return {{}, FieldSet::all()}; }
   static constexpr Access of_globals() { return reading({}); }
-  static constexpr Access of_owned_atoms() { return {FieldSet::all(), {}, true, true, true}; }
-  static constexpr Access with_ghosts() { return {FieldSet::all(), {}, true, true, true, true}; }
-  static constexpr Access everything() { return with_ghosts() | Access{{}, FieldSet::all()}; }
+  static constexpr Access of_owned_atoms() {
+    Access access = reading(FieldSet::all());
+    access.device_tallies = access.whole_atoms = true;
+    return access;
+  }
+  static constexpr Access with_ghosts() {
+    Access access = of_owned_atoms();
+    access.ghosts = true;
+    return access;
+  }
+  static constexpr Access everything() { return with_ghosts() | writing_all(); }
 
   constexpr Access operator|(const Access& b) const {
     return {reads | b.reads,
