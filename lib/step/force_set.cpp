@@ -1,6 +1,7 @@
 #include "lib/step/force_set.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "lib/atoms/density.h"
 #include "lib/force/collect_tallies.h"
@@ -44,24 +45,20 @@ Shell ForceSet::shell() const {
 }
 
 bool ForceSet::pushes_ghosts() const {
-  return std::any_of(terms_.begin(), terms_.end(),
-                     [](const ForceTerm* term) { return term->pushes_ghosts(); });
+  return std::any_of(terms_.begin(), terms_.end(), std::mem_fn(&ForceTerm::pushes_ghosts));
 }
 
 bool ForceSet::limits_drift() const {
-  return std::any_of(terms_.begin(), terms_.end(),
-                     [](const ForceTerm* term) { return term->limits_drift(); });
+  return std::any_of(terms_.begin(), terms_.end(), std::mem_fn(&ForceTerm::limits_drift));
 }
 
 void ForceSet::measure_density() {
   const AtomStore& atoms = system_.atoms;
-  if (atoms.global_count() != atoms_at_density_ ||
-      ++reserves_since_density_ >= reserves_per_density) {
-    system_.density =
-        measure_occupied_density(system_.stream, system_.ranks, atoms, ranges_.reach());
-    atoms_at_density_ = atoms.global_count();
-    reserves_since_density_ = 0;
-  }
+  const bool same_atoms = atoms.global_count() == atoms_at_density_;
+  if (same_atoms && ++reserves_since_density_ < reserves_per_density) return;
+  system_.density = measure_occupied_density(system_.stream, system_.ranks, atoms, ranges_.reach());
+  atoms_at_density_ = atoms.global_count();
+  reserves_since_density_ = 0;
 }
 
 void ForceSet::size_buffers() {
@@ -126,11 +123,9 @@ void ForceSet::compute(Stream& stream, Track track, Request request, Part part) 
 }
 
 std::vector<Copy> ForceSet::reports() const {
-  std::vector<Copy> copies(terms_.size());
-  for (std::size_t term = 0; term < terms_.size(); ++term) {
-    copies[term] = {accumulators_.data() + term, host_accumulators_.data() + term,
-                    sizeof(Accumulator)};
-  }
+  std::vector<Copy> copies;
+  for (std::size_t k = 0; k < terms_.size(); ++k)
+    copies.push_back({accumulators_.data() + k, &host_accumulators_[k], sizeof(Accumulator)});
   return copies;
 }
 

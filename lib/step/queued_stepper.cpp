@@ -35,7 +35,7 @@ void QueuedStepper::start(std::int64_t step, int age, Host host) {
   if (schedule_.predicts() || !forces_.outdated()) return;
   // The CPU's schedule measures displacements from here, and not from after the first move.
   pipeline_.build_lists();
-  start_over();
+  follow_new_buffers();
   rebuild_owed_ = false;
 }
 
@@ -82,12 +82,11 @@ void QueuedStepper::drain(Until until) {
 
 void QueuedStepper::reserve() {
   forces_.reserve();
-  start_over();
+  follow_new_buffers();
   rebuild_owed_ = true;
 }
 
-// With buffers of new sizes.
-void QueuedStepper::start_over() {
+void QueuedStepper::follow_new_buffers() {
   choose_check();
   launcher_.forget_graphs();
   rebuilds_since_reserve_ = 0;

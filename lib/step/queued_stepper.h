@@ -54,7 +54,7 @@ class QueuedStepper final : public Stepper {
   void resume(InterruptCause cause);
   void reserve();
   void choose_check();
-  void start_over();
+  void follow_new_buffers();
 
   StepLauncher launcher_;
   std::deque<Step> steps_;  // not yet known to be done

@@ -103,9 +103,8 @@ InterruptCause review_status(System& system, std::optional<std::int64_t> host_st
       const KernelWarning& warning = step_log.warnings[entry];
       warn(describe(warning, host_step.value_or(warning.step)));
     }
-    if (step_log.warning_count > kept) {
+    if (step_log.warning_count > kept)
       warn(to_string(step_log.warning_count - kept) + " more such warnings were left out");
-    }
   }
 
   const Interrupt& interrupt = system.interrupt.host();

@@ -1,11 +1,8 @@
 #include "lib/step/step_stages.h"
 
-#include <algorithm>
-
 #include "lib/step/step_kernels.h"
 
 namespace tessera {
-
 namespace {
 
 // Primes, so that the samples do not keep falling on the steps with output.
@@ -40,9 +37,9 @@ bool StepStages::samples_time(const Workload& work) {
 }
 
 std::vector<int> StepStages::prepare(std::int64_t step, Reports reports) {
-  std::vector<int> variants(actions_.size());
-  std::transform(actions_.begin(), actions_.end(), variants.begin(),
-                 [&](StepAction* action) { return action->prepare(step, reports); });
+  std::vector<int> variants;
+  variants.reserve(actions_.size() + 1);
+  for (StepAction* action : actions_) variants.push_back(action->prepare(step, reports));
   follows_open_ = std::exchange(open_, fused_kick_ && reports == Reports::no);
   variants.push_back(follows_open_ ? 1 : 0);
   return variants;

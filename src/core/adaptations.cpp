@@ -1,6 +1,7 @@
 #include "src/core/adaptations.h"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "fix.h"
@@ -36,14 +37,12 @@ bool Adaptations::plan(LAMMPS_NS::bigint step) {
 }
 
 bool Adaptations::changes_charges() const {
-  return std::any_of(acting_.begin(), acting_.end(),
-                     [](const Adapter* adapter) { return adapter->changes_charges(); });
+  return std::any_of(acting_.begin(), acting_.end(), std::mem_fn(&Adapter::changes_charges));
 }
 
 bool Adaptations::changes_pressure() const {
-  return tail_moves_box_ && std::any_of(acting_.begin(), acting_.end(), [](const Adapter* adapter) {
-           return adapter->changes_pair();
-         });
+  return tail_moves_box_ &&
+         std::any_of(acting_.begin(), acting_.end(), std::mem_fn(&Adapter::changes_pair));
 }
 
 void Adaptations::apply(LAMMPS_NS::bigint step) {

@@ -4,6 +4,7 @@
 #include "src/core/device_choice.h"
 
 namespace tessera {
+
 Context::Context(LAMMPS_NS::LAMMPS* lmp, const Options& options)
     : options(options),
       system(choose_device(lmp, options), options.precision.value_or(Precision::mixed),

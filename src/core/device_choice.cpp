@@ -11,7 +11,6 @@
 #include "utils.h"
 
 namespace tessera {
-
 namespace {
 
 // What one rank sees. Ranks that see the same first GPU are taken to see the same ones.
@@ -20,22 +19,18 @@ struct Sight {
   int count;
 };
 
-struct Node {
-  std::vector<Sight> sights;
-  int me;
-};
-
-Node survey_node(MPI_Comm world, const Sight& mine) {
+// Those of all ranks on this node, and this rank's place among them.
+std::pair<std::vector<Sight>, int> survey_node(MPI_Comm world, const Sight& mine) {
   MPI_Comm ranks = MPI_COMM_NULL;
   MPI_Comm_split_type(world, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &ranks);
-  Node node{};
   int count = 0;
+  int me = 0;
   MPI_Comm_size(ranks, &count);
-  MPI_Comm_rank(ranks, &node.me);
-  node.sights.resize(count);
-  MPI_Allgather(&mine, sizeof mine, MPI_BYTE, node.sights.data(), sizeof mine, MPI_BYTE, ranks);
+  MPI_Comm_rank(ranks, &me);
+  std::vector<Sight> sights(count);
+  MPI_Allgather(&mine, sizeof mine, MPI_BYTE, sights.data(), sizeof mine, MPI_BYTE, ranks);
   MPI_Comm_free(&ranks);
-  return node;
+  return {sights, me};
 }
 
 // Throws the complaint of the lowest rank that has one.
@@ -65,15 +60,15 @@ int choose_device(LAMMPS_NS::LAMMPS* lmp, const Options& options) {
   share_complaint(*lmp, complaint);
 
   // A scheduler may show each rank GPUs of its own, and then they count together.
-  const Node node = survey_node(lmp->world, mine);
+  const auto [sights, me] = survey_node(lmp->world, mine);
   std::map<DeviceIdentity, int> counts;
   int rivals = 0;
   int rivals_before = 0;
-  for (int rank = 0; rank < static_cast<int>(node.sights.size()); ++rank) {
-    const Sight& sight = node.sights[rank];
+  for (int rank = 0; rank < static_cast<int>(sights.size()); ++rank) {
+    const Sight& sight = sights[rank];
     counts[sight.first] = sight.count;
     rivals += sight.first == mine.first ? 1 : 0;
-    rivals_before += sight.first == mine.first && rank < node.me ? 1 : 0;
+    rivals_before += sight.first == mine.first && rank < me ? 1 : 0;
   }
   int found = 0;
   for (const auto& [first, count] : counts) found += count;

@@ -17,9 +17,8 @@ decltype(auto) with_lammps_errors(LAMMPS_NS::LAMMPS* lmp, Function&& function) {
     return function();
   } catch (const Error& error) {
     const std::string message = std::string("Tessera: ") + error.what();
-    if (lmp->comm->nprocs == 1 || dynamic_cast<const SharedError*>(&error) != nullptr) {
+    if (lmp->comm->nprocs == 1 || dynamic_cast<const SharedError*>(&error) != nullptr)
       lmp->error->all(FLERR, LAMMPS_NS::Error::NOLASTLINE, message);
-    }
     // The others may be waiting for this rank anywhere, so the job is aborted.
     lmp->error->one(FLERR, LAMMPS_NS::Error::NOLASTLINE, message);
   }

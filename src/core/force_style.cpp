@@ -1,6 +1,5 @@
 #include "src/core/force_style.h"
 
-#include "force.h"
 #include "pair.h"
 #include "src/core/context.h"
 #include "src/core/moved_ghosts.h"

@@ -18,9 +18,8 @@ std::string find_ghost_mover(const LAMMPS_NS::LAMMPS& lmp) {
     if (among(fix->style, "numdiff/virial")) return fmt::format("fix {} {}", fix->id, fix->style);
   }
   for (const LAMMPS_NS::Compute* compute : lmp.modify->get_compute_list()) {
-    if (among(compute->style, "born/matrix") && takes_differences(*compute)) {
+    if (among(compute->style, "born/matrix") && takes_differences(*compute))
       return fmt::format("compute {} {}", compute->id, compute->style);
-    }
   }
   return {};
 }

@@ -1,10 +1,6 @@
 #include "src/core/offload_forces.h"
 
-#include <algorithm>
-
-#include "atom.h"
 #include "neighbor.h"
-#include "src/core/atoms/host_atoms.h"
 #include "src/core/errors.h"
 #include "update.h"
 

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <utility>
 
 #include "error.h"
+#include "src/lammps/style_names.h"
 #include "utils.h"
 
 namespace tessera {
@@ -17,15 +19,13 @@ constexpr int max_lanes = 32;
 
 // Scripts with such settings run with the stock package, so they get a note and no ERROR.
 void reconcile(Options& options) {
-  if (options.host_lists && options.step == Options::Step::resident) {
-    options.host_lists = false;
-    options.notes.emplace_back("package gpu keyword neigh has no effect with step resident");
-  }
+  const auto ignore_neigh = [&](const std::string& setting) {
+    if (std::exchange(options.host_lists, false))
+      options.notes.push_back("package gpu keyword neigh has no effect with " + setting);
+  };
+  if (options.step == Options::Step::resident) ignore_neigh("step resident");
   // The CPU styles need LAMMPS's lists for themselves.
-  if (options.host_lists && options.verify_every > 0) {
-    options.host_lists = false;
-    options.notes.emplace_back("package gpu keyword neigh has no effect with verify");
-  }
+  if (options.verify_every > 0) ignore_neigh("verify");
   int lanes = max_lanes;
   while (lanes > options.lanes) lanes /= 2;
   if (lanes != options.lanes) {
@@ -55,6 +55,8 @@ Options Options::parse(LAMMPS_NS::LAMMPS* lmp, const std::vector<std::string>& w
   options.gpus = integer(words[0]);
   if (options.gpus < 0) refuse("Package gpu needs a number of GPUs that is 0 or more");
 
+  const std::map<std::string, std::optional<Precision>> precisions{
+      {"auto", std::nullopt}, {"mixed", Precision::mixed}, {"double", Precision::full_double}};
   using Handlers = std::map<std::string, std::function<void(Value)>>;
   const Handlers honoured{
       {"gpu/aware", [&](Value value) { options.gpu_aware = logical(value); }},
@@ -65,22 +67,16 @@ Options Options::parse(LAMMPS_NS::LAMMPS* lmp, const std::vector<std::string>& w
       {"pair/only", [&](Value value) { options.pair_only = logical(value); }},
       {"precision",
        [&](Value value) {
-         const std::map<std::string, std::optional<Precision>> precisions{
-             {"auto", std::nullopt},
-             {"mixed", Precision::mixed},
-             {"double", Precision::full_double}};
-         if (precisions.count(value) == 0) {
+         if (precisions.count(value) == 0)
            refuse("Package gpu precision must be auto, mixed or double, not " + value);
-         }
          options.precision = precisions.at(value);
        }},
       {"step",
        [&](Value value) {
          const std::map<std::string, Step> modes{
              {"auto", Step::automatic}, {"resident", Step::resident}, {"offload", Step::offload}};
-         if (modes.count(value) == 0) {
+         if (modes.count(value) == 0)
            refuse("Package gpu step must be auto, resident or offload, not " + value);
-         }
          options.step = modes.at(value);
        }},
       {"tpa", [&](Value value) { options.lanes = std::max(integer(value), 0); }},
@@ -109,10 +105,7 @@ Options Options::parse(LAMMPS_NS::LAMMPS* lmp, const std::vector<std::string>& w
     }
     if (word + 1 == words.size()) refuse("Package gpu keyword " + keyword + " needs a value");
     (has_effect ? honoured : accepted).at(keyword)(words[word + 1]);
-    auto& noted = options.without_effect;
-    if (!has_effect && std::find(noted.begin(), noted.end(), keyword) == noted.end()) {
-      noted.push_back(keyword);
-    }
+    if (!has_effect) add_once(options.without_effect, keyword);
   }
   reconcile(options);
   return options;

@@ -8,7 +8,6 @@
 #include "utils.h"
 
 namespace tessera {
-
 namespace {
 
 constexpr std::size_t max_lines = 16;
@@ -78,8 +77,7 @@ std::string describe_placement(System& system, std::optional<Precision> named) {
   if (static_cast<int>(users.size()) < ranks.count()) {
     text += fmt::format(
         "Tessera advice: {} ranks share {} GPU(s). A resident run is faster with fewer ranks, one "
-        "for "
-        "each GPU. If they must share, run them under CUDA MPS\n",
+        "for each GPU. If they must share, run them under CUDA MPS\n",
         ranks.count(), users.size());
   }
   return text;

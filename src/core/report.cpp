@@ -17,9 +17,8 @@ void Report::print(const std::string& text) const {
 
 void Report::describe(const Options& options) const {
   print(describe_placement(system_, options.precision));
-  for (const std::string& keyword : options.without_effect) {
+  for (const std::string& keyword : options.without_effect)
     print("Tessera: package gpu keyword " + keyword + " has no effect\n");
-  }
   for (const std::string& note : options.notes) print("Tessera: " + note + "\n");
 }
 
@@ -74,11 +73,10 @@ std::string Report::advice() {
   for (const StageTimer::Stage& stage : system_.timer.stages()) {
     if (offloaded && among(stage.name, "upload download")) seconds += stage.seconds;
   }
-  std::string text = offloaded ? "\nTessera advice: the run would be resident without\n"
-                               : fmt::format(
-                                     "\nTessera advice: all atoms came to the host on {} "
-                                     "steps, for\n",
-                                     steps_with_atoms_);
+  std::string text = "\nTessera advice: ";
+  text += offloaded
+              ? "the run would be resident without\n"
+              : fmt::format("all atoms came to the host on {} steps, for\n", steps_with_atoms_);
   for (const std::string& cause : offloaded ? obstacles_ : readers_) text += "  " + cause + "\n";
   return text + fmt::format("Transfers took {:.3g} s, set-up included; the loop took {:.3g} s\n",
                             system_.ranks.largest(seconds),

@@ -1,19 +1,11 @@
 #include "src/core/sampling.h"
 
-#include "angle.h"
-#include "bond.h"
-#include "dihedral.h"
 #include "error.h"
-#include "fix.h"
-#include "force.h"
-#include "improper.h"
-#include "kspace.h"
 #include "modify.h"
-#include "pair.h"
 #include "src/core/fix_forces.h"
+#include "src/core/force_styles.h"
 
 namespace tessera {
-
 namespace {
 
 unsigned source_of(const ForceStyle* style) {
@@ -59,9 +51,8 @@ const AtomSums* Sampling::tallies_of(unsigned sources, bool energy) {
   std::vector<const AtomSums*> parts;
   const auto add = [&](const ForceTerm& term) {
     const Request answered = term.answerable(tallied_);
-    if (forces_.has(term) && (energy ? answered.atom_energy : answered.atom_virial)) {
+    if (forces_.has(term) && (energy ? answered.atom_energy : answered.atom_virial))
       parts.push_back(forces_.atom_sums(term));
-    }
   };
   for (ForceStyle* style : styles_.all()) {
     if ((source_of(style) & sources) != 0) add(style->term());

@@ -26,13 +26,6 @@ Compute* within_flow(const Compute& compute) {
   return inner_temperature(static_cast<const ComputeTempDeform&>(compute));
 }
 
-Bias with_flow(const LAMMPS_NS::LAMMPS& lmp, Bias bias) {
-  if (const Deformation* deformation = deformation_of(lmp)) {
-    bias.flow = deformation->flow();
-  }
-  return bias;
-}
-
 std::optional<KineticGroups> unbiased_groups(const Compute& compute) {
   if (typeid(compute) == typeid(LAMMPS_NS::ComputeTemp)) return {{compute.groupbit, 0}};
   return DeviceTemperature::groups_of(compute);
@@ -70,11 +63,10 @@ void measure_drifts(const LAMMPS_NS::LAMMPS& lmp) {
 
 Temperature read_temperature(const LAMMPS_NS::LAMMPS& lmp, Compute& compute) {
   Temperature temperature{{compute.groupbit, 0}, {}, Bias{}};
-  if (Compute* inner = within_flow(compute)) {
-    temperature = read_temperature(lmp, *inner);
-    temperature.bias = with_flow(lmp, temperature.bias.value_or(Bias{}));
-  } else if (among(compute.style, "temp/deform")) {
-    temperature.bias = with_flow(lmp, {});
+  if (among(compute.style, "temp/deform")) {
+    if (Compute* inner = within_flow(compute)) temperature = read_temperature(lmp, *inner);
+    if (!temperature.bias) temperature.bias = Bias{};
+    if (const Deformation* deform = deformation_of(lmp)) temperature.bias->flow = deform->flow();
   } else if (const std::optional<KineticGroups> groups = unbiased_groups(compute)) {
     temperature = {*groups, {}, std::nullopt};
   } else if (among(compute.style, "temp/partial")) {
@@ -82,9 +74,7 @@ Temperature read_temperature(const LAMMPS_NS::LAMMPS& lmp, Compute& compute) {
   } else if (among(compute.style, "temp/com")) {
     temperature.bias->removes_drift = true;
     // Without dynamic/dof the CPU keeps the mass from the start of the run.
-    if (!recounts_atoms(compute)) {
-      temperature.bias->stated_mass = group_mass(compute);
-    }
+    if (!recounts_atoms(compute)) temperature.bias->stated_mass = group_mass(compute);
   } else {
     temperature.bias->region = read_shape(region_of(compute));
     temperature.freedoms = {-extra_freedoms(compute), 1.0 * lmp.domain->dimension};

@@ -36,9 +36,8 @@ unsigned sources_of(const Compute& compute) {
 std::optional<AtomQuantity> quantity_of(const LAMMPS_NS::LAMMPS& lmp, LAMMPS_NS::Compute& compute,
                                         int column) {
   const LAMMPS_NS::Force& force = *lmp.force;
-  if (typeid(compute) == typeid(LAMMPS_NS::ComputeKEAtom)) {
+  if (typeid(compute) == typeid(LAMMPS_NS::ComputeKEAtom))
     return AtomQuantity{{Kind::kinetic, 0, compute.groupbit, force.mvv2e / 2}};
-  }
   if (typeid(compute) == typeid(ComputePEAtom)) {
     return AtomQuantity{{Kind::energy, 0, compute.groupbit},
                         sources_of(static_cast<ComputePEAtom&>(compute)),

@@ -36,9 +36,7 @@ auto restore_later(T& value) {
 }  // namespace
 
 std::optional<AtomQuantities> chunk_inputs(const LAMMPS_NS::LAMMPS& lmp, const FixAveChunk& fix) {
-  if (fix.biasflag != 0 || !has_device_bins(*fix.cchunk)) {
-    return std::nullopt;
-  }
+  if (fix.biasflag != 0 || !has_device_bins(*fix.cchunk)) return std::nullopt;
   return quantities_of(lmp, fix.values);
 }
 
@@ -54,9 +52,8 @@ void average_chunks(LAMMPS_NS::LAMMPS* lmp, FixAveChunk& fix, const SumInBins& s
     bins.other_group = fix.groupbit;
     const std::vector<double> sums = sum_in_bins(bins, quantities);
     const std::size_t chunks = bins.count();
-    for (std::size_t k = 0; k < columns * chunks; ++k) {
+    for (std::size_t k = 0; k < columns * chunks; ++k)
       fix.values_one[k % chunks][k / chunks] = sums[k];
-    }
     std::copy_n(&sums[columns * chunks], chunks, fix.count_one);
   });
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-
 #include <optional>
 
 #include "fix_ave_chunk.h"

@@ -8,6 +8,7 @@
 #include "src/lammps/version.h"
 
 namespace tessera {
+
 using LAMMPS_NS::Dump;
 
 bool writes_unconditionally(const Dump& dump) {
@@ -45,9 +46,8 @@ std::string write_rows(Dump* dump) {
   if (length < 0) return fmt::format("Too much buffered per-proc data for dump {}", dump->id);
   dump->write_data(length, reinterpret_cast<double*>(dump->sbuf));
   auto& file = dump->fp;
-  if (std::fflush(file) != 0 || std::ferror(file) != 0) {
+  if (std::fflush(file) != 0 || std::ferror(file) != 0)
     return fmt::format("Error writing dump {}: {}", dump->id, LAMMPS_NS::utils::getsyserror());
-  }
   if (dump->multifile != 0) close_file(*dump);
   return {};
 }

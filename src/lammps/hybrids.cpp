@@ -40,9 +40,10 @@ std::vector<SubStyle<Pair>> sub_styles(const Pair& style) {
   const auto& hybrid = static_cast<const PairHybrid&>(style);
   std::vector<SubStyle<Pair>> all(hybrid.nstyles);
   for (std::size_t k = 0; k < all.size(); ++k) {
-    all[k] = {
-        hybrid.styles[k],       hybrid.keywords[k],          nullptr, nullptr, hybrid.special_lj[k],
-        hybrid.special_coul[k], hybrid.compute_tally[k] != 0};
+    all[k] = {hybrid.styles[k], hybrid.keywords[k]};
+    all[k].special_lj = hybrid.special_lj[k];
+    all[k].special_coul = hybrid.special_coul[k];
+    all[k].calls_tally_computes = hybrid.compute_tally[k] != 0;
     if (!scaled) continue;
     const auto& factors = static_cast<const PairHybridScaled&>(style);
     all[k].scale = factors.scaleval + k;

@@ -7,13 +7,16 @@
 #include "src/lammps/enums.h"
 
 namespace tessera {
-const LAMMPS_NS::Compute* temperature_of(const LAMMPS_NS::ComputePressure& pressure) {
+
+using LAMMPS_NS::Compute, LAMMPS_NS::ComputePressure, LAMMPS_NS::Force;
+
+const Compute* temperature_of(const ComputePressure& pressure) {
   return pressure.keflag != 0 ? pressure.temperature : nullptr;
 }
 
-bool is_whole_pressure(const LAMMPS_NS::Compute& pressure) {
-  if (typeid(pressure) != typeid(LAMMPS_NS::ComputePressure)) return false;
-  const auto& parts = static_cast<const LAMMPS_NS::ComputePressure&>(pressure);
+bool is_whole_pressure(const Compute& pressure) {
+  if (typeid(pressure) != typeid(ComputePressure)) return false;
+  const auto& parts = static_cast<const ComputePressure&>(pressure);
   for (const int flag : {parts.keflag, parts.pairflag, parts.bondflag, parts.angleflag,
                          parts.dihedralflag, parts.improperflag, parts.kspaceflag, parts.fixflag}) {
     if (flag == 0) return false;
@@ -21,15 +24,13 @@ bool is_whole_pressure(const LAMMPS_NS::Compute& pressure) {
   return parts.pairhybridflag == 0;
 }
 
-std::string pressure_obstacle(const LAMMPS_NS::Compute& pressure,
-                              const LAMMPS_NS::Compute& temperature) {
-  const bool plain =
-      is_whole_pressure(pressure) &&
-      temperature_of(static_cast<const LAMMPS_NS::ComputePressure&>(pressure)) == &temperature;
+std::string pressure_obstacle(const Compute& pressure, const Compute& temperature) {
+  const bool plain = is_whole_pressure(pressure) &&
+                     temperature_of(static_cast<const ComputePressure&>(pressure)) == &temperature;
   return plain ? "" : "a pressure compute of its own";
 }
 
-PressureGauge read_gauge(const LAMMPS_NS::Force& force, int style, int coupling) {
+PressureGauge read_gauge(const Force& force, int style, int coupling) {
   using namespace lammps_enum;
   const bool tail = force.pair != nullptr && force.pair->tail_flag != 0;
   const bool coupled = coupling != uncoupled;
@@ -41,7 +42,7 @@ PressureGauge read_gauge(const LAMMPS_NS::Force& force, int style, int coupling)
            coupled && coupling != couple_xy}};
 }
 
-Tensor<double> held_virial(const LAMMPS_NS::ComputePressure& pressure, MPI_Comm world) {
+Tensor<double> held_virial(const ComputePressure& pressure, MPI_Comm world) {
   Tensor<double> total{};
   const auto add = [&](const double* w) { total += {w[0], w[1], w[2], w[3], w[4], w[5]}; };
   for (int part = 0; part < pressure.nvirial; ++part) add(pressure.vptr[part]);

@@ -11,8 +11,7 @@
 
 namespace tessera {
 
-using LAMMPS_NS::RegBlock, LAMMPS_NS::RegCylinder, LAMMPS_NS::RegPlane, LAMMPS_NS::RegPrism,
-    LAMMPS_NS::RegSphere;
+using namespace LAMMPS_NS;
 
 namespace {
 

@@ -1,14 +1,20 @@
-// Comparing and changing the names of LAMMPS's styles.
+// Comparing, listing and changing the names of LAMMPS's styles.
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <string>
+#include <vector>
 
 namespace tessera {
 
 // `words` are separated by spaces.
 inline bool among(const std::string& word, const char* words) {
   return (std::string(" ") + words + " ").find(" " + word + " ") != std::string::npos;
+}
+
+inline void add_once(std::vector<std::string>& names, const std::string& name) {
+  if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(name);
 }
 
 // Cuts /gpu off a fix's or a compute's style. Other styles look for some by their exact name, and a

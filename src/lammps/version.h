@@ -66,43 +66,33 @@ std::string variable_definition(const LAMMPS_NS::Variable& variables, int index)
 extern const int exchange_allowance;
 
 #if TESSERA_LAMMPS_DATE >= 20260704
-
 #define TESSERA_LAMMPS_HAS_OUTSIDE_WALL
 inline constexpr bool eam_base_is_virtual = false;
 inline constexpr bool msd_refuses_lost_atoms = true;
+#else
+inline constexpr bool eam_base_is_virtual = true;
+inline constexpr bool msd_refuses_lost_atoms = false;
+#endif
 
-// A compute whose style has no /gpu in it when others look.
+// Wraps a CPU compute, so that its style has no /gpu in it when other styles look for it by name.
 template <class Cpu>
 class PlainlyNamedCompute : public Cpu {
  public:
   using Cpu::Cpu;
 
+#if TESSERA_LAMMPS_DATE >= 20260704
   void post_constructor() override {
     use_plain_name(this->style);
     Cpu::post_constructor();
   }
-};
-
 #else
-
-inline constexpr bool eam_base_is_virtual = true;
-inline constexpr bool msd_refuses_lost_atoms = false;
-
-// LAMMPS names a compute after its constructor, and calls nothing until init(). There another may
-// look first, so the first of ours, which is thermo_temp, renames them all.
-template <class Cpu>
-class PlainlyNamedCompute : public Cpu {
- public:
-  using Cpu::Cpu;
-
+  // LAMMPS names a compute after its constructor, and calls nothing until init(). There another may
+  // look first, so the first of ours, which is thermo_temp, renames them all.
   void init() override {
-    for (LAMMPS_NS::Compute* compute : this->modify->get_compute_list()) {
-      use_plain_name(compute->style);
-    }
+    for (auto* compute : this->modify->get_compute_list()) use_plain_name(compute->style);
     Cpu::init();
   }
-};
-
 #endif
+};
 
 }  // namespace tessera

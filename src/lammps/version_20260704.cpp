@@ -21,9 +21,8 @@ namespace {
 
 template <class Wall>
 void place_images(Wall& fix, Domain* domain) {
-  for (int wall = 0; wall < fix.nwall; ++wall) {
+  for (int wall = 0; wall < fix.nwall; ++wall)
     FixWall::update_image_plane(wall, fix.wallwhich[wall], fix.coord0[wall], fix.imgparms, domain);
-  }
 }
 
 }  // namespace

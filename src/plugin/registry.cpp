@@ -22,9 +22,8 @@ void remove_stock_gpu_styles(LAMMPS_NS::LAMMPS* lmp) {
   erase_gpu_styles(*lmp->force->pair_map);
   erase_gpu_styles(*lmp->force->kspace_map);
   erase_gpu_styles(*lmp->modify->fix_map);
-  if (lmp->comm->me == 0) {
+  if (lmp->comm->me == 0)
     LAMMPS_NS::utils::logmesg(lmp, "Tessera replaces the styles of LAMMPS's own GPU package\n");
-  }
 }
 
 }  // namespace

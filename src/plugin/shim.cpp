@@ -30,13 +30,11 @@ std::string mismatch(void* lammps) {
   }
   // Open MPI's handles are pointers and the others' are ints, which changes LAMMPS's class layouts.
   const bool has_open_mpi = dlsym(RTLD_DEFAULT, "ompi_mpi_comm_world") != nullptr;
-  if (lammps_config_has_mpi_support() == 0 || has_open_mpi != built_with_open_mpi) {
+  if (lammps_config_has_mpi_support() == 0 || has_open_mpi != built_with_open_mpi)
     return "a LAMMPS with another MPI library";
-  }
   for (const char* package : {"KSPACE", "MOLECULE", "RIGID"}) {
-    if (lammps_config_has_package(package) == 0) {
+    if (lammps_config_has_package(package) == 0)
       return std::string("a LAMMPS with the ") + package + " package";
-    }
   }
   return {};
 }
@@ -44,9 +42,8 @@ std::string mismatch(void* lammps) {
 // Returns why it failed, or nothing.
 std::string load_tessera(void* lammps) {
   const std::string wanted = mismatch(lammps);
-  if (!wanted.empty()) {
+  if (!wanted.empty())
     return "The Tessera plugin was built for " + wanted + ". Rebuild it for this LAMMPS";
-  }
   Dl_info self{};
   dladdr(reinterpret_cast<void*>(&load_tessera), &self);
   const auto path = std::filesystem::path(self.dli_fname).replace_filename("libtessera.so");

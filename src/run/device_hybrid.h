@@ -51,9 +51,8 @@ void sum_hybrid_tallies(Style& hybrid, Request request, int atoms) {
     }
     if (request.virial) add(part.virial, 6, hybrid.virial);
     if (request.atom_energy) add(part.eatom, atoms, hybrid.eatom);
-    for (int atom = 0; request.atom_virial && atom < atoms; ++atom) {
+    for (int atom = 0; request.atom_virial && atom < atoms; ++atom)
       add(part.vatom[atom], 6, hybrid.vatom[atom]);
-    }
   });
 }
 

@@ -1,7 +1,6 @@
 #include "src/run/fix_gpu.h"
 
 #include "force.h"
-#include "min.h"
 #include "src/core/atoms/host_atoms.h"
 #include "src/core/errors.h"
 #include "src/core/moved_ghosts.h"
@@ -91,21 +90,17 @@ void FixGPU::min_setup(int /*vflag*/) {
   for (const std::string& style : force_styles_on_host(*lmp)) causes += ", " + style;
   context->report.set_step_mode("offload (" + causes + ")");
   context->report.announce_step(Purpose::differences);
-  note_precision_of_minimization();
+  if (context->options.precision != Precision::mixed) return;
+  // Not even a force tolerance makes it safe: round-off can hide the way down from a saddle.
+  context->report.note(
+      "in mixed precision a minimization may stall, or end at another point than the CPU's. To "
+      "follow the CPU, use package gpu with precision auto");
 }
 
 void FixGPU::warn_that_verify_skips(const std::string& what) const {
   if (context->options.verify_every == 0 || comm->me != 0) return;
   error->warning(FLERR, "Package gpu verify skips " + what +
                             ". To check the forces, add a short run with run_style verlet");
-}
-
-// Not even a force tolerance vouches for the result: round-off can hide the way down from a saddle.
-void FixGPU::note_precision_of_minimization() const {
-  if (context->options.precision != Precision::mixed) return;
-  context->report.note(
-      "in mixed precision a minimization may stall, or end at another point than the CPU's. To "
-      "follow the CPU, use package gpu with precision auto");
 }
 
 void FixGPU::post_run() {

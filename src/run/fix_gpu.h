@@ -1,8 +1,5 @@
 #pragma once
 
-#include <memory>
-
-#include "fix.h"
 #include "src/core/context.h"
 
 namespace tessera {
@@ -26,7 +23,6 @@ class FixGPU final : public PackageFix {
 
  private:
   void warn_that_verify_skips(const std::string& what) const;
-  void note_precision_of_minimization() const;
 };
 
 }  // namespace tessera

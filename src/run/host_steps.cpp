@@ -36,9 +36,8 @@ bool HostSteps::includes(bigint step) const {
 }
 
 std::vector<std::string> HostSteps::causes() const {
-  std::vector<std::string> names(fixes_.size());
-  std::transform(fixes_.begin(), fixes_.end(), names.begin(),
-                 [](const Fix* fix) { return fmt::format("fix {} {}", fix->id, fix->style); });
+  std::vector<std::string> names;
+  for (const Fix* fix : fixes_) names.push_back(fmt::format("fix {} {}", fix->id, fix->style));
   return names;
 }
 

@@ -9,7 +9,6 @@
 #include "lib/runtime/tuning.h"
 #include "neighbor.h"
 #include "src/core/atoms/host_atoms.h"
-#include "src/run/obstacles.h"
 #include "src/run/wrapping.h"
 #include "update.h"
 
@@ -48,9 +47,8 @@ NeighborRules neighbor_rules(LAMMPS_NS::LAMMPS& lmp, const HostReaders& readers,
   rules.on_host = shrink_wrapped || drops_atoms(lmp) || ordered || (exact && settles);
   rules.as_cpu = rules.on_host || exact;
   const LAMMPS_NS::Domain& domain = *lmp.domain;
-  if (domain.box_change_size + domain.box_change_shape != 0 && read_box(lmp).periodic != Vec3i{}) {
+  if (domain.box_change_size + domain.box_change_shape != 0 && read_box(lmp).periodic != Vec3i{})
     rules.moving_box = domain.triclinic != 0 ? MovingBox::triclinic : MovingBox::orthogonal;
-  }
   return rules;
 }
 

@@ -1,12 +1,12 @@
 #include "src/run/obstacles.h"
 
 #include "compute.h"
-#include "domain.h"
 #include "error.h"
 #include "fix.h"
 #include "modify.h"
 #include "src/core/device_fix.h"
 #include "src/core/formulas.h"
+#include "src/lammps/style_names.h"
 #include "src/run/device_hybrid.h"
 #include "src/run/fix_gpu.h"
 #include "src/run/host_steps.h"
@@ -29,44 +29,18 @@ std::string on_host(const Style* style, const std::string& name) {
   return ours != nullptr ? name + " on the CPU for " + ours->cpu_reason() : name;
 }
 
-void add_force_styles(const LAMMPS_NS::LAMMPS& lmp, std::vector<std::string>& obstacles) {
-  for_each_force_style(lmp, [&](auto& style, const char* kind, const std::string& name) {
-    if (on_device(&style) != nullptr || is_placeholder(name)) return;
-    const auto subs = sub_styles(style);
-    if (subs.empty()) obstacles.push_back(fmt::format("{}_style {}", kind, on_host(&style, name)));
-    for (const auto& sub : subs) {
-      const std::string cause =
-          fmt::format("{}_style {} with {}", kind, name, on_host(sub.style, sub.name));
-      if (needs_host(sub) && std::count(obstacles.begin(), obstacles.end(), cause) == 0)
-        obstacles.push_back(cause);
-    }
-  });
-}
-
-void add_scale_variables(LAMMPS_NS::LAMMPS* lmp, std::vector<std::string>& obstacles) {
-  for (const std::string& name : scale_variables(*lmp)) {
-    if (!follows_from_clock(*lmp, name))
-      obstacles.push_back("pair_style hybrid/scaled with variable " + name);
-  }
-}
-
 bool uses_host_list(const LAMMPS_NS::Pair* pair) {
   if (pair == nullptr) return false;
   if (const auto* ours = dynamic_cast<const DevicePair*>(pair)) return ours->uses_host_list();
   const auto subs = sub_styles(*pair);
-  return std::any_of(subs.begin(), subs.end(), [](const auto& sub) {
-    const auto* ours = dynamic_cast<const DevicePair*>(sub.style);
-    return ours != nullptr && ours->uses_host_list();
-  });
+  return std::any_of(subs.begin(), subs.end(), [](auto& sub) { return uses_host_list(sub.style); });
 }
 
 void add_host_reader(const LAMMPS_NS::Pair* pair, std::vector<std::string>& obstacles) {
   if (pair == nullptr) return;
   for (const auto& sub : sub_styles(*pair)) add_host_reader(sub.style, obstacles);
   const auto* style = dynamic_cast<const ReadOnHost*>(pair);
-  if (style == nullptr || style->host_reader().empty()) return;
-  if (std::count(obstacles.begin(), obstacles.end(), style->host_reader()) == 0)
-    obstacles.push_back(style->host_reader());
+  if (style != nullptr && !style->host_reader().empty()) add_once(obstacles, style->host_reader());
 }
 
 void add_fixes(const LAMMPS_NS::LAMMPS& lmp, std::vector<std::string>& obstacles) {
@@ -100,7 +74,16 @@ bool acts_in_announced_rebuilds(const LAMMPS_NS::Fix& fix) {
 
 std::vector<std::string> force_styles_on_host(const LAMMPS_NS::LAMMPS& lmp) {
   std::vector<std::string> styles;
-  add_force_styles(lmp, styles);
+  for_each_force_style(lmp, [&](auto& style, const char* kind, const std::string& name) {
+    if (on_device(&style) != nullptr || is_placeholder(name)) return;
+    const auto subs = sub_styles(style);
+    if (subs.empty()) styles.push_back(fmt::format("{}_style {}", kind, on_host(&style, name)));
+    for (const auto& sub : subs) {
+      if (!needs_host(sub)) continue;
+      add_once(styles,
+               fmt::format("{}_style {} with {}", kind, name, on_host(sub.style, sub.name)));
+    }
+  });
   return styles;
 }
 
@@ -113,10 +96,13 @@ bool forces_involve_host(const LAMMPS_NS::LAMMPS& lmp) {
 
 std::vector<std::string> obstacles_to_residence(LAMMPS_NS::LAMMPS* lmp, const Options& options) {
   if (options.step == Options::Step::offload) return {"package gpu step offload"};
-  std::vector<std::string> obstacles;
-  if (uses_host_list(lmp->force->pair)) obstacles.emplace_back("package gpu neigh no or hybrid");
-  add_force_styles(*lmp, obstacles);
-  add_scale_variables(lmp, obstacles);
+  std::vector<std::string> obstacles = force_styles_on_host(*lmp);
+  if (uses_host_list(lmp->force->pair))
+    obstacles.insert(obstacles.begin(), "package gpu neigh no or hybrid");
+  for (const std::string& name : scale_variables(*lmp)) {
+    if (!follows_from_clock(*lmp, name))
+      obstacles.push_back("pair_style hybrid/scaled with variable " + name);
+  }
   add_fixes(*lmp, obstacles);
   add_host_reader(lmp->force->pair, obstacles);
   for (const LAMMPS_NS::Compute* compute : lmp->modify->get_compute_list()) {

@@ -5,10 +5,10 @@
 
 #include "comm.h"
 #include "exceptions.h"
-#include "force.h"
 #include "neighbor.h"
 #include "output.h"
 #include "src/core/atoms/host_lists.h"
+#include "src/core/device_compute.h"
 #include "src/core/errors.h"
 #include "src/run/obstacles.h"
 #include "src/run/scale_factors.h"
@@ -93,10 +93,6 @@ void ResidentRun::begin() {
   for (LAMMPS_NS::Fix* fix : lmp_->modify->get_fix_list()) {
     if (acts_in_announced_rebuilds(*fix)) rebuilding_fixes_.push_back(fix);
   }
-  samples_.clear();
-  for (LAMMPS_NS::Compute* compute : lmp_->modify->get_compute_list()) {
-    if (auto* sample = dynamic_cast<DeviceSample*>(compute)) samples_.push_back(sample);
-  }
   steps_with_atoms_ = 0;
 }
 
@@ -171,12 +167,12 @@ Rebuild ResidentRun::rebuild_wanted(const Access& access, Then then) const {
   // LAMMPS finds the ghosts of atoms outside their subdomain only on one rank, and not with tiles.
   const bool needs_ghosts = access.ghosts || request_of(eflag_, vflag_).per_atom();
   const bool tiled = lmp_->comm->style == LAMMPS_NS::Comm::TILED;
-  if (context_.system.ranks.several() ? needs_ghosts : tiled && (needs_ghosts || last))
-    return Rebuild::to_settle;
+  if (context_.system.ranks.several())
+    return needs_ghosts ? Rebuild::to_settle : Rebuild::as_scheduled;
+  if (tiled && (needs_ghosts || last)) return Rebuild::to_settle;
   // LAMMPS's grids and meshes reach half of its own skin beyond the box, and our lists last longer.
   const bool uses_grids = access.ghosts || (last && readers_.may_need_ghosts());
-  return uses_grids && rules_.is_free() && !context_.system.ranks.several() ? Rebuild::to_settle
-                                                                            : Rebuild::as_scheduled;
+  return uses_grids && rules_.is_free() ? Rebuild::to_settle : Rebuild::as_scheduled;
 }
 
 Access ResidentRun::plan_access(Then then) {
@@ -297,7 +293,9 @@ void ResidentRun::migrate(const Leavers& leavers) {
   atoms_.migrate(leavers);
   context_.styles.update_topologies();
   for (DeviceFix* fix : fixes_) fix->update_topology();
-  for (DeviceSample* sample : samples_) sample->update_topology();
+  for (LAMMPS_NS::Compute* compute : lmp_->modify->get_compute_list()) {
+    if (auto* sample = dynamic_cast<DeviceSample*>(compute)) sample->update_topology();
+  }
 }
 
 void ResidentRun::rebuild_on_host(std::int64_t step) {

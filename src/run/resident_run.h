@@ -1,7 +1,6 @@
 #pragma once
 
 #include "src/core/adaptations.h"
-#include "src/core/device_compute.h"
 #include "src/output/dumps.h"
 #include "src/output/host_readers.h"
 #include "src/run/list_settings.h"
@@ -61,7 +60,6 @@ class ResidentRun {
   LateDumps late_dumps_;
   Adaptations adaptations_;
   std::vector<DeviceFix*> fixes_;
-  std::vector<DeviceSample*> samples_;
   std::vector<const LAMMPS_NS::Fix*> rebuilding_fixes_;
 
   bool scales_vary_ = false;

@@ -3,6 +3,7 @@
 #include "force.h"
 #include "input.h"
 #include "src/lammps/hybrids.h"
+#include "src/lammps/style_names.h"
 #include "src/styles/pair/device_pair.h"
 #include "update.h"
 #include "variable.h"
@@ -13,9 +14,7 @@ std::vector<std::string> scale_variables(const LAMMPS_NS::LAMMPS& lmp) {
   std::vector<std::string> names;
   if (lmp.force->pair == nullptr) return names;
   for (const auto& sub : sub_styles(*lmp.force->pair)) {
-    if (sub.scale_variable != nullptr &&
-        std::count(names.begin(), names.end(), sub.scale_variable) == 0)
-      names.emplace_back(sub.scale_variable);
+    if (sub.scale_variable != nullptr) add_once(names, sub.scale_variable);
   }
   return names;
 }

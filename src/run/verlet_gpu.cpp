@@ -3,23 +3,18 @@
 #include <algorithm>
 #include <cstring>
 
-#include "angle.h"
 #include "atom.h"
-#include "bond.h"
 #include "comm.h"
-#include "dihedral.h"
-#include "fix.h"
 #include "force.h"
-#include "improper.h"
-#include "kspace.h"
 #include "modify.h"
 #include "neighbor.h"
 #include "output.h"
-#include "pair.h"
 #include "pair_hybrid_scaled.h"
 #include "src/core/atoms/host_atoms.h"
 #include "src/core/atoms/host_lists.h"
+#include "src/core/force_styles.h"
 #include "src/core/temperature_reader.h"
+#include "src/lammps/style_names.h"
 #include "src/run/device_hybrid.h"
 #include "src/run/host_steps.h"
 #include "src/run/obstacles.h"
@@ -117,18 +112,15 @@ void VerletGPU::run_resident(int steps) {
       integration_.close();
       ++offloaded;
     } else {
-      run.step(eflag, vflag,
-               done + 1 == steps || is_offloaded(step + 1) ? ResidentRun::Then::end
-                                                           : ResidentRun::Then::more_steps);
+      const bool last = done + 1 == steps || is_offloaded(step + 1);
+      run.step(eflag, vflag, last ? ResidentRun::Then::end : ResidentRun::Then::more_steps);
     }
   }
   run.end();
 
   std::vector<std::string> causes = host_steps.causes();
   if (context_->options.verify_every > 0) causes.emplace_back("package gpu verify");
-  for (const std::string& reader : run.readers_of_atoms()) {
-    if (std::count(causes.begin(), causes.end(), reader) == 0) causes.push_back(reader);
-  }
+  for (const std::string& reader : run.readers_of_atoms()) add_once(causes, reader);
   context_->report.set_readers_of_atoms(causes, run.steps_with_atoms() + offloaded);
 }
 

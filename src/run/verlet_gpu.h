@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <string>
 
 #include "src/run/host_integration.h"
 #include "src/run/resident_run.h"

@@ -22,14 +22,12 @@ namespace {
 // These read no position, or only unwrapped ones and separations.
 constexpr const char* computes_blind_to_wrapping =
     "temp temp/asphere temp/sphere temp/partial temp/com pressure pe ke ke/atom pe/atom "
-    "stress/atom "
-    "heat/flux msd vacf com gyration displace/atom pair bond angle dihedral improper fep rdf "
-    "coord/atom cna/atom centro/atom group/group erotate/asphere erotate/sphere";
+    "stress/atom heat/flux msd vacf com gyration displace/atom pair bond angle dihedral improper "
+    "fep rdf coord/atom cna/atom centro/atom group/group erotate/asphere erotate/sphere";
 
 bool sees_wrapping(const LAMMPS_NS::Compute* compute) {
-  if (const auto* chunks = dynamic_cast<const LAMMPS_NS::ComputeChunkAtom*>(compute)) {
+  if (const auto* chunks = dynamic_cast<const LAMMPS_NS::ComputeChunkAtom*>(compute))
     return !has_device_bins(*chunks);
-  }
   if (!among(compute->style, "reduce")) return !among(compute->style, computes_blind_to_wrapping);
   const auto* sample = dynamic_cast<const DeviceSample*>(compute);
   const auto inputs = sample != nullptr ? sample->inputs() : std::nullopt;

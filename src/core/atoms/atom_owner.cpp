@@ -7,7 +7,6 @@
 #include "comm.h"
 #include "domain.h"
 #include "lib/runtime/error.h"
-#include "modify.h"
 #include "neighbor.h"
 #include "src/core/atoms/host_fields.h"
 #include "src/core/atoms/host_lists.h"
@@ -255,9 +254,8 @@ void AtomOwner::take_forces(const Offload& offload, HostForces host_forces) {
       if (host_forces == HostForces::outdated) return copy_vectors(staged, begin, end, force);
       for (int atom = begin; atom < end; ++atom) force[atom] += staged[atom].template as<double>();
     });
-    for (int atom = begin; !torques.fields.empty() && atom < end; ++atom) {
+    for (int atom = begin; !torques.fields.empty() && atom < end; ++atom)
       as_vectors(lmp_->atom->torque)[atom] += torques.get(field::torque, atom);
-    }
   };
   threads_.for_each_piece(atoms.count(), take, [&](int piece) { offload.await_forces(piece); });
 }

@@ -92,13 +92,11 @@ SpecialLists read_special_lists(const LAMMPS_NS::LAMMPS& lmp, int first) {
     } else if (atom.molindex[i] >= 0) {
       const LAMMPS_NS::Molecule& molecule = *atom.avec->onemols[atom.molindex[i]];
       const int member = atom.molatom[i];
-      if (molecule.special != nullptr) {
+      if (molecule.special != nullptr)
         add(molecule.nspecial[member], molecule.special[member], atom.tag[i] - member - 1);
-      }
     }
-    if (lists.partners.size() > std::size_t{std::numeric_limits<int>::max()}) {
+    if (lists.partners.size() > std::size_t{std::numeric_limits<int>::max()})
       throw Error("the special neighbors are over the limit of 2^31 for a rank. Use more ranks");
-    }
     lists.ranges.push_back({start, static_cast<int>(lists.partners.size()) - start});
   }
   return lists;

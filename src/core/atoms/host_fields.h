@@ -12,11 +12,10 @@ namespace tessera {
 // moves its arrays.
 class HostFields {
  public:
-  explicit HostFields(LAMMPS_NS::Atom& atom)
-      : atom_(atom),
-        ellipsoids_(has_superellipsoids(atom) ? nullptr
-                                              : dynamic_cast<LAMMPS_NS::AtomVecEllipsoid*>(
-                                                    atom.style_match("ellipsoid"))) {}
+  explicit HostFields(LAMMPS_NS::Atom& atom) : atom_(atom) {
+    if (has_superellipsoids(atom)) return;
+    ellipsoids_ = dynamic_cast<LAMMPS_NS::AtomVecEllipsoid*>(atom.style_match("ellipsoid"));
+  }
 
   bool has_rotors() const { return ellipsoids_ != nullptr; }
 
@@ -63,7 +62,7 @@ class HostFields {
 
  private:
   LAMMPS_NS::Atom& atom_;
-  LAMMPS_NS::AtomVecEllipsoid* ellipsoids_;
+  LAMMPS_NS::AtomVecEllipsoid* ellipsoids_ = nullptr;
 };
 
 }  // namespace tessera

@@ -4,7 +4,6 @@
 
 #include "atom.h"
 #include "atom_vec.h"
-#include "comm.h"
 #include "domain.h"
 #include "fix.h"
 #include "modify.h"
@@ -13,7 +12,6 @@
 #include "src/lammps/version.h"
 
 namespace tessera {
-
 namespace {
 
 // Every rank's subdomain in LAMMPS's own numbers, which are fractional in a tilted box.

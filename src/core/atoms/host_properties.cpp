@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <atomic>
 #include <cstring>
-#include <tuple>
 
 #include "atom.h"
 
@@ -103,8 +102,8 @@ void HostProperties::remove(int index) {
     copy[index] = copy.back();
     copy.pop_back();
   };
-  std::apply([&](auto&... copies) { (remove_from(copies), ...); },
-             std::tie(ids_, types_, images_, groups_, molecules_, charges_, masses_, owned_));
+  const auto remove_from_all = [&](auto&... copies) { (remove_from(copies), ...); };
+  remove_from_all(ids_, types_, images_, groups_, molecules_, charges_, masses_, owned_);
 }
 
 void HostProperties::append(const Atom& atom, int first) {
