@@ -61,13 +61,12 @@ class ForcePipeline {
   // Once the status reports have arrived: prepares the repeat of an evaluation that was
   // interrupted, and returns the cause. Throws if no repeat can mend it.
   InterruptCause review();
-  // Fetches the reports first. Blocks.
-  InterruptCause fetch_and_review();
-  // The largest share on any of several ranks, at the last check.
+  InterruptCause fetch_and_review();  // blocks until the reports have arrived
+  // The largest share of the skin that any of several ranks had used up at the last check.
   double skin_used() const { return skin_used_; }
 
  private:
-  // What the ranks agree on.
+  // What each rank reads from its device before all agree on whether the lists still hold.
   struct Status {
     Interrupt interrupt;
     SlotState slots;

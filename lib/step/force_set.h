@@ -34,7 +34,7 @@ class ForceSet {
     measure_density();
     size_buffers();
   }
-  // Its first half needs all ranks.
+  // The two halves of reserve(). All ranks call the first together.
   void measure_density();
   void size_buffers();
   void reserve_atom_sums(const ForceTerm& term, Request request);
@@ -43,15 +43,15 @@ class ForceSet {
   }
   // Sorts the atoms and rebuilds the lists.
   void rebuild(Stream& stream);
-  // Its two halves. The tracks may run side by side.
+  // The two halves of rebuild(). The tracks may run side by side.
   void sort_atoms(Stream& stream);
   void rebuild(Stream& stream, Track track);
   bool has_terms(Track track) const;
   // Starts an evaluation at the present positions, with zero forces.
   void refresh(Stream& stream, SkinTest test, Part part = Part::whole);
-  // Per-atom tallies need the whole.
+  // A request for per-atom tallies needs Part::whole.
   void compute(Stream& stream, ForceTerm& term, Request request, Part part = Part::whole);
-  // All of one track, but for the fixes.
+  // The force styles' terms on one track, without those of the fixes.
   void compute(Stream& stream, Track track, Request request, Part part = Part::whole);
 
   // One for each term.

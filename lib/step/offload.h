@@ -8,8 +8,8 @@
 
 namespace tessera {
 
-// One force evaluation for atoms that live on the host: begin(), an add() for each style as LAMMPS
-// calls it, and finish(). The host is free until then.
+// One force evaluation for atoms that live on the host. OffloadForces calls begin(), an add() for
+// each style as LAMMPS computes it, and finish(); the host is free to work until then.
 class Offload {
  public:
   explicit Offload(ForcePipeline& pipeline)

@@ -9,8 +9,7 @@ namespace {
 constexpr int rebuilds_per_reserve = 1000;
 // Where every rebuild is an interrupt, the host stays this close to the device.
 constexpr int steps_per_poll_as_cpu = 4;
-// With rare rebuilds it still looks this often, so that a timeout or an error is not missed for
-// long.
+// With rare rebuilds it still polls this often, so that it soon sees a timeout or an error.
 constexpr int max_steps_per_poll = 1000;
 
 }  // namespace

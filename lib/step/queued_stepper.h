@@ -33,7 +33,7 @@ class QueuedStepper final : public Stepper {
     int rebuilds_before = 0;
   };
 
-  // A look at the device that the host reads one look later, so that the queue never runs dry.
+  // A copy of the device's status. The host reads it one poll later, so the queue never runs dry.
   struct Poll {
     struct Seen {
       Interrupt interrupt;

@@ -29,8 +29,8 @@ enum class DistanceCheck {
   fast_atoms,  // a search around each atom that has gone further than half the skin
 };
 
-// Chooses the steps that rebuild the lists. The host is ahead of the device, so with `check yes` it
-// predicts them from how much of the skin earlier lists used up; the device interrupts if that was
+// Tells a stepper which steps rebuild the lists. The host is ahead of the device, so with `check
+// yes` it predicts them from how much skin earlier lists used; the device interrupts if that is
 // late.
 class RebuildSchedule {
  public:

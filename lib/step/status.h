@@ -1,4 +1,4 @@
-// Reads what the kernels have had to say.
+// Turns the interrupts and warnings that kernels have raised into retries, errors and messages.
 #pragma once
 
 #include <functional>

@@ -16,7 +16,8 @@ struct StepPlan {
   enum class Host { never, if_needed, always } host = Host::never;
 };
 
-// Queues the resident steps of one rank, as graphs once a kind of step has come up a few times.
+// Launches the steps that QueuedStepper has planned. It owns a graph for each kind of step that has
+// come up a few times.
 class StepLauncher {
  public:
   StepLauncher(ForcePipeline& pipeline, StepStages& stages)

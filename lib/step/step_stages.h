@@ -23,8 +23,8 @@ class StepStages {
   // Tells the actions which step comes next, and returns what each makes of it. It may run on the
   // thread of Stepper::release().
   std::vector<int> prepare(std::int64_t step, Reports reports);
-  // Starts the step. Returns whether it has also refreshed the owned atoms' pair coordinates, which
-  // it may do if it is told how.
+  // Starts the step. Given `refresh`, the fused kick also refreshes the owned atoms' pair
+  // coordinates; returns whether it has.
   bool move_atoms(Request request, std::optional<SkinTest> refresh = {});
   // Before a rebuild: interrupts if LAMMPS must see the atoms.
   void check_before_rebuild();
@@ -36,7 +36,7 @@ class StepStages {
   // Sends the host everything small: status, box, tallies and the fixes' state.
   void send_reports();
 
-  // From now on each report has this sum.
+  // Every later report includes the sum for these groups.
   KineticSum& kinetic_sum(KineticGroups groups) {
     return kinetic_sums_.try_emplace(groups, system_, groups).first->second;
   }
@@ -57,7 +57,8 @@ class StepStages {
   std::vector<StepAction*> actions_;
   std::optional<FusedKick> fused_kick_;
   Workload least_work_;
-  // Whether the step that was last prepared takes over a kick, and leaves one.
+  // Whether the last prepared step makes the kick of the one before, and leaves its own to the
+  // next.
   bool follows_open_ = false;
   bool open_ = false;
   std::map<KineticGroups, KineticSum> kinetic_sums_;

@@ -10,10 +10,9 @@ namespace tessera {
 // What the host wants of a step's lists, whatever their schedule says.
 enum class Rebuild {
   as_scheduled,
-  // Every atom must end the step in its owner's subdomain.
-  to_settle,
-  counted,
-  on_host,
+  to_settle,  // every atom must end the step in its owner's subdomain
+  counted,    // a rebuild that LAMMPS counts as one of its own
+  on_host,    // the same, with LAMMPS reneighboring too
 };
 
 // Runs the steps of a resident run, with the atoms on the device. It decides which steps rebuild,

@@ -4,8 +4,8 @@
 
 namespace tessera {
 
-// Resident steps on several ranks. MPI needs the host on every step, so the ranks use that meeting
-// to agree on whether the lists still hold, and nothing is queued that an interrupt would undo.
+// Resident steps on several ranks. MPI needs the host on every step, so the ranks also agree there
+// on whether the lists still hold, and nothing is queued that an interrupt would undo.
 class SynchronizedStepper final : public Stepper {
  public:
   using Stepper::Stepper;

@@ -35,8 +35,8 @@ struct Perturbation {
   std::function<void()> swap_charge_sums;
 };
 
-// Evaluates the energy of a perturbation between two resident steps, on the lists of the last one.
-// The next step finds the atoms as that one left them.
+// For compute fep: evaluates a perturbation's energy between two resident steps, on the lists of
+// the last one. It saves and restores the forces and charges, so the next step sees no change.
 class TrialEnergy {
  public:
   // Blocks.

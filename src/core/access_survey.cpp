@@ -20,7 +20,7 @@ namespace {
 
 using namespace LAMMPS_NS;
 
-// Whatever has the whole atoms may call other computes for them.
+// A reader of whole atoms may also invoke any compute, and so gets what those need.
 Access look_up(const LAMMPS& lmp, Reader kind, const std::string& name) {
   const Access access = declared_access(kind, name).value_or(Access::of_owned_atoms());
   return access.whole_atoms ? access_of_any_input(lmp) : access;

@@ -10,7 +10,7 @@
 namespace tessera {
 
 Access access_of(const LAMMPS_NS::LAMMPS& lmp, const Inputs& inputs);
-// Of a formula that cannot be seen into, and so may read any atom and any compute.
+// For a formula that cannot be analyzed, and so may read any atom and any compute.
 Access access_of_any_input(const LAMMPS_NS::LAMMPS& lmp);
 Access access_of_thermo(const LAMMPS_NS::LAMMPS& lmp);
 Access access_of_dump(const LAMMPS_NS::LAMMPS& lmp, int index);

@@ -34,7 +34,7 @@ inline constexpr struct {
      "temp/region",
      Access::of_owned_atoms()},
 
-    // They hand out what they stored when they last ran.
+    // These fixes return what they stored when they last ran.
     {Reader::fix_output,
      "ave/time ave/correlate ave/chunk ave/histo vector temp/rescale temp/berendsen temp/csvr "
      "balance",

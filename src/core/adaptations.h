@@ -11,7 +11,7 @@ namespace tessera {
 class Adapter {
  public:
   virtual bool acts_on(LAMMPS_NS::bigint step) const = 0;
-  // Of its variables, on LAMMPS's present step. Acting twice with the same ones changes nothing.
+  // Its variables on LAMMPS's present step. Acting twice with the same values changes nothing.
   virtual std::vector<double> present_values() const = 0;
   virtual bool changes_pair() const = 0;
   virtual bool changes_charges() const = 0;
@@ -21,7 +21,7 @@ class Adapter {
   ~Adapter() = default;
 };
 
-// Finds the resident steps on which such fixes change anything.
+// Tells ResidentRun on which steps such fixes (adapt, adapt/fep) change anything, and runs them.
 class Adaptations {
  public:
   // Call whenever the device gets everything anew.

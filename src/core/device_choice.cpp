@@ -13,7 +13,7 @@
 namespace tessera {
 namespace {
 
-// What one rank sees. Ranks that see the same first GPU are taken to see the same ones.
+// The GPUs that one rank sees. Ranks with the same first GPU are taken to see the same ones.
 struct Sight {
   DeviceIdentity first;
   int count;

@@ -13,7 +13,7 @@ namespace tessera {
 
 class Deformation;
 
-// What the host's fixes do at the end of a step, before some fix of the device's is due.
+// What the host's fixes do to the atoms at the end of a step, before a device fix is due.
 enum class EarlierFixes { none, read, write };
 
 // A fix that a resident step can do on the device. In set-up and in an offload run the atoms are on
@@ -32,9 +32,9 @@ class DeviceFix : public TallyOwner {
   virtual StepAction& send_state() = 0;
   // Reads whatever it keeps of the atoms that are new in the store.
   virtual void update_topology() {}
-  // From the last report.
+  // Copies its global state from the last report into the CPU class.
   virtual void fetch_state() {}
-  // Its per-atom values, whenever the host takes the atoms at the end of a step.
+  // The same for its per-atom values, whenever the host takes whole atoms at the end of a step.
   virtual void fetch_atom_state() {}
   // LAMMPS is about to rearrange all atoms, or to move these, and the fix's data with them.
   virtual void before_host_rebuild() {}
@@ -44,10 +44,10 @@ class DeviceFix : public TallyOwner {
   virtual void begin_step(LAMMPS_NS::bigint /*step*/) {}
   // What end_step() will then need.
   virtual Access access_on(LAMMPS_NS::bigint /*step*/) const { return {}; }
-  // On the host, for the steps that it readers.
+  // On the host, at the end of each step that reports.
   virtual void end_step(LAMMPS_NS::bigint /*step*/) {}
-  // Before a step at whose end it is due. Returns whether the device leaves that turn to the CPU
-  // class's end_of_step(), as it must to stay behind an earlier fix of the host's.
+  // Called before a step at whose end the fix is due. Returns whether the device leaves that hook
+  // to the CPU class's end_of_step(), as it must to stay behind an earlier fix on the host.
   virtual bool yield_end_of_step(LAMMPS_NS::bigint /*step*/, EarlierFixes /*earlier*/) {
     return false;
   }

@@ -1,5 +1,6 @@
 #include "src/core/force_style.h"
 
+#include "force.h"
 #include "pair.h"
 #include "src/core/context.h"
 #include "src/core/moved_ghosts.h"

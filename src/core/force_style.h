@@ -42,7 +42,8 @@ int without_fdotr(int vflag);
 // Hands an owner its term's tallies, which the force set has reported.
 void deliver_tallies(ForceSet& forces, TallyOwner& owner, Request request);
 
-// The link between a LAMMPS force style and the device term that does its work.
+// The base that a /gpu force style has beside its CPU class. It ties the style to the device term
+// that does its work, and keeps the context alive.
 class ForceStyle : public TallyOwner {
  public:
   // How far its neighbour list must reach; 0 if it has none.
@@ -55,7 +56,7 @@ class ForceStyle : public TallyOwner {
   virtual bool update_term() = 0;
   // Reads the groups of any atoms that are new in the store. A rebuild follows if there are some.
   virtual void update_topology() {}
-  // For what may change from one evaluation to the next with no signal.
+  // Sends the settings that LAMMPS may change between two evaluations without notice.
   virtual void before_evaluation() {}
 
   // What in the script makes the CPU class do all of the work in this run, or nothing.

@@ -32,7 +32,7 @@ bool holds_still(const LAMMPS_NS::LAMMPS& lmp, const std::string& word) {
   return !drops_atoms(lmp);
 }
 
-// Gathers words. Each function returns whether it could see into all that it met.
+// Gathers the words of formulas and their variables. Each function fails on one it cannot analyze.
 struct Expansion {
   LAMMPS_NS::Variable& variables;
   std::vector<std::string> words = {};

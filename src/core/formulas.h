@@ -9,11 +9,11 @@
 
 namespace tessera {
 
-// Its names and keywords, without the numbers.
+// The names and keywords in a formula, without the numbers.
 std::vector<std::string> words_of_formula(const std::string& formula);
 
-// The same, with each variable replaced by its own words. Nothing if one cannot be seen into, as an
-// atom-style or a Python variable cannot.
+// The same, with each variable replaced by its own words. Nothing if a variable cannot be analyzed,
+// such as an atom-style or a Python one.
 using FormulaWords = std::optional<std::vector<std::string>>;
 FormulaWords words_of_variable(const LAMMPS_NS::LAMMPS& lmp, int index);
 // Of the $ substitutions in a text.

@@ -2,9 +2,9 @@
 
 #include <mpi.h>
 
-#include <algorithm>
 #include <map>
 
+#include "src/lammps/style_names.h"
 #include "utils.h"
 
 namespace tessera {
@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::size_t max_lines = 16;
 
+// Where one rank runs.
 struct Seat {
   char node[MPI_MAX_PROCESSOR_NAME];
   char gpu[128];
@@ -36,9 +37,7 @@ std::string describe_paths(const Communicator& ranks) {
   std::vector<std::string> used;
   for (const auto& [path, name] : names) {
     for (int peer = 1; peer < ranks.count(); ++peer) {
-      if (ranks.path_to(peer) != path) continue;
-      used.emplace_back(name);
-      break;
+      if (ranks.path_to(peer) == path) add_once(used, name);
     }
   }
   return "Tessera messages: " + LAMMPS_NS::utils::join_words(used, ", and otherwise ") + "\n";

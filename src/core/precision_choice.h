@@ -10,11 +10,9 @@
 namespace tessera {
 
 // Chooses the precision of each evaluation of the forces.
-//
 // Float forces are right for dynamics, where their error is far below the thermal noise. Every
 // other caller takes differences: a minimizer, `run 0`, `fix numdiff`, a Monte Carlo move. So
-// unless the user has named a precision, whatever is not known to be a step of dynamics gets
-// double.
+// unless the user has named a precision, all but the known steps of dynamics get double.
 class PrecisionChoice {
  public:
   enum class Purpose { differences, dynamics };

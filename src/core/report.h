@@ -25,7 +25,7 @@ class Report {
   bool step_announced() const { return announced_; }
   // `obstacles` are what a change to the script could remove.
   void set_step_mode(const std::string& mode, const std::vector<std::string>& obstacles = {});
-  // Of a resident run.
+  // What brought whole atoms to the host in a resident run, and on how many steps.
   void set_readers_of_atoms(const std::vector<std::string>& readers, std::int64_t steps);
   // Prints once a run.
   void announce_step(PrecisionChoice::Purpose purpose);

@@ -11,7 +11,8 @@
 
 namespace tessera {
 
-// What the computes and averaging fixes of a resident run sample the atoms with.
+// Lets the computes and averaging fixes of a resident run sum over the atoms on the device. It owns
+// the kernels' buffers, and finds the per-atom tallies that a compute asks for.
 class Sampling {
  public:
   Sampling(LAMMPS_NS::LAMMPS* lmp, System& system, const ForceSet& forces, const StyleSet& styles)
@@ -19,7 +20,7 @@ class Sampling {
 
   // The device has finished a step with these tallies.
   void start_step(Request tallied);
-  // Gives each quantity its tallies, and has LAMMPS ask for them at the reader's next turn.
+  // Gives each quantity its tallies, and has LAMMPS ask for them again when the reader is next due.
   std::vector<AtomValue> values_of(const AtomQuantities& quantities);
 
   Sampler sampler;

@@ -7,7 +7,7 @@
 
 namespace tessera {
 
-// The force styles of one LAMMPS instance that have a device term.
+// The force styles of one LAMMPS instance that have a device term. Each adds and removes itself.
 class StyleSet {
  public:
   StyleSet(LAMMPS_NS::LAMMPS* lmp, ForceSet& forces) : lmp_(lmp), forces_(forces) {}

@@ -10,8 +10,7 @@
 
 namespace tessera {
 
-using LAMMPS_NS::ComputePEAtom;
-using LAMMPS_NS::ComputeStressAtom;
+using LAMMPS_NS::ArgInfo, LAMMPS_NS::ComputePEAtom, LAMMPS_NS::ComputeStressAtom;
 
 namespace {
 
@@ -55,7 +54,6 @@ std::optional<AtomQuantity> quantity_of(const LAMMPS_NS::LAMMPS& lmp, LAMMPS_NS:
 
 std::optional<AtomQuantity> quantity_of(const LAMMPS_NS::LAMMPS& lmp, int kind, int index,
                                         LAMMPS_NS::Compute* compute) {
-  using LAMMPS_NS::ArgInfo;
   switch (kind) {
     case ArgInfo::X:
       return AtomQuantity{{Kind::position, index}};

@@ -14,6 +14,7 @@ using LAMMPS_NS::FixAveChunk;
 
 namespace {
 
+// A per-atom compute that only calls a function.
 class Callback final : public LAMMPS_NS::Compute {
  public:
   Callback(LAMMPS_NS::LAMMPS* lmp, char** words, std::function<void()> call)

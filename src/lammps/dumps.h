@@ -17,8 +17,7 @@ std::vector<std::string> columns_of(const LAMMPS_NS::Dump& dump);
 bool is_buffered_text(const LAMMPS_NS::Dump& dump);
 // The header waits in the file's buffer, so that a run that is killed leaves whole frames.
 void write_all_but_rows(LAMMPS_NS::Dump& dump);
-// Needs only the dump's own buffer, so any thread may call it. Returns what went wrong, if
-// anything.
+// Needs only the dump's own buffer, so any thread may call it. Returns an error text, or nothing.
 std::string write_rows(LAMMPS_NS::Dump* dump);
 
 }  // namespace tessera

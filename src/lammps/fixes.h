@@ -19,6 +19,7 @@ const LAMMPS_NS::bigint* next_step_of(const LAMMPS_NS::Fix& fix);
 // How often a Monte Carlo fix, deposit or evaporate acts. Nothing for any other.
 std::optional<int> exchange_interval(const LAMMPS_NS::Fix& fix);
 
+// The settings and sums of fix indent.
 struct IndentMembers {
   int shape, axis, outside, plane_side;
   double stiffness;
@@ -30,6 +31,7 @@ struct IndentMembers {
 };
 IndentMembers members_of_indent(const LAMMPS_NS::Fix& indent);
 
+// The settings and state of fix temp/csvr.
 struct CsvrMembers {
   LAMMPS_NS::Compute* temperature;
   const char* variable;

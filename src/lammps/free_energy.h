@@ -19,6 +19,7 @@ struct PairParameter {
   bool moves_cutoff() const { return name == "delta" || name == "cut_coul"; }
 };
 
+// What fix adapt or adapt/fep changes, and by which variables.
 struct AdaptMembers {
   std::vector<const char*> variables;
   std::vector<PairParameter> parameters;  // their values are known only after the fix's init()
@@ -27,6 +28,7 @@ struct AdaptMembers {
 // Empty for any other fix.
 AdaptMembers members_of_adapt(const LAMMPS_NS::Fix& fix);
 
+// One perturbation of compute fep.
 struct FepEntry {
   int variable;
   const char* parameter;  // of a pair style; null for a charge
@@ -35,6 +37,7 @@ struct FepEntry {
   double **values, **originals;
 };
 
+// The settings of compute fep.
 struct FepMembers {
   std::vector<FepEntry> entries;
   bool adds_tail, weighs_by_volume;

@@ -13,6 +13,7 @@
 
 namespace tessera {
 
+// One sub-style of a hybrid, with what the hybrid keeps for it.
 template <class Style>
 struct SubStyle {
   Style* style;

@@ -26,8 +26,7 @@ Compute* inner_temperature(const ComputeTempDeform& /*compute*/) { return nullpt
 
 bool deforms_before_forces(const FixDeform& /*fix*/) { return false; }
 
-// A flip of yz adds xy to xz. The device keeps that, and this version takes it back on its next
-// turn.
+// A flip of yz adds xy to xz. The device keeps that, and this version undoes it when it next acts.
 std::string flip_obstacle(const FixDeform& fix) {
   return fix.flipflag != 0 && fix.dimflag[3] != 0 && fix.dimflag[4] != 0 ? "both xz and yz" : "";
 }

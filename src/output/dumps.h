@@ -7,9 +7,8 @@
 
 namespace tessera {
 
-// Writes dumps beside a resident run on one rank. A dump whose atoms are on the host first waits
-// until the device has its next steps to work on. Most of a text dump's time then goes into
-// formatting its rows, which another thread does.
+// Lets ResidentRun write dumps while the device computes, on one rank. It holds a due dump back
+// until the next steps are queued, and has another thread format the rows of a text dump.
 class LateDumps {
  public:
   explicit LateDumps(LAMMPS_NS::LAMMPS* lmp) : lmp_(lmp) {}

@@ -7,16 +7,15 @@
 
 namespace tessera {
 
-// The host code that runs at the end of resident steps: thermo output, dumps, restart files and
-// fixes. It finds the access of each at the start of a run, and then adds up those that are due on
-// a step.
+// Tells ResidentRun what the host reads at the end of a step: for thermo output, dumps, restart
+// files and fixes. It finds each one's access once a run, and adds up those that are due.
 class HostReaders {
  public:
   void survey(LAMMPS_NS::LAMMPS* lmp);
 
   // Call once for each step, before it is queued.
   Access access_on(LAMMPS_NS::bigint step);
-  // Those that the device does not run.
+  // Runs the fixes that are due and that the device has not done.
   void run_end_of_step_fixes(LAMMPS_NS::bigint step, Context& context) const;
   // The output and the fixes that bring whole atoms to the host.
   std::vector<std::string> readers_of_atoms() const;
@@ -29,7 +28,7 @@ class HostReaders {
     LAMMPS_NS::Fix* fix;
     Access access;
     const LAMMPS_NS::bigint* next_step;  // null if it may act whenever it is called
-    // Such a fix acts here only to keep its place behind one of the host's.
+    // Null for a host fix. A device fix acts here only to stay behind an earlier host fix.
     DeviceFix* on_device;
     std::optional<LAMMPS_NS::bigint> last_yielded = std::nullopt;
 

@@ -1,6 +1,5 @@
 // Stands in for the compute() of a hybrid whose sub-styles are all on the device. LAMMPS's own
-// wants each sub-style's results as soon as it returns, and makes passes over all forces or all
-// bonds.
+// wants each sub-style's results at once, and makes passes over all forces or all bonds.
 #pragma once
 
 #include <algorithm>
@@ -32,8 +31,7 @@ void for_each_device_sub_style(const Style& hybrid, Visit visit) {
   }
 }
 
-// Adds the sub-styles' tallies to the hybrid's, which may hold a dihedral style's 1-4 terms
-// already.
+// Adds the sub-styles' tallies to the hybrid's, which may already hold a dihedral's 1-4 terms.
 template <class Style>
 void sum_hybrid_tallies(Style& hybrid, Request request, int atoms) {
   for_each_device_sub_style(hybrid, [&](const SubStyle<Style>& sub) {
@@ -56,7 +54,7 @@ void sum_hybrid_tallies(Style& hybrid, Request request, int atoms) {
   });
 }
 
-// Calls visit(hybrid) for each.
+// Calls visit(hybrid) for each hybrid whose sub-styles are all on the device.
 template <class Visit>
 void for_each_device_hybrid(const LAMMPS_NS::LAMMPS& lmp, Visit visit) {
   for_each_force_style(lmp, [&](auto& style, const char* /*kind*/, const std::string& /*name*/) {

@@ -6,8 +6,8 @@ namespace tessera {
 
 struct NveGPU;
 
-// The two halves of an offloaded step's integration. Under a lone `nve`, a step whose velocities
-// nothing reads leaves its last kick to the next, which saves a pass over the atoms.
+// Calls the integrators for verlet/gpu's offloaded steps. Under a lone `nve`, a step whose
+// velocities nothing reads leaves its last kick to the next, which saves a pass over the atoms.
 class HostIntegration {
  public:
   explicit HostIntegration(LAMMPS_NS::LAMMPS& lmp) : lmp_(lmp) {}

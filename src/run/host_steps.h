@@ -9,8 +9,8 @@
 
 namespace tessera {
 
-// Some fixes without a device form act inside the step, but only now and then. A resident run
-// offloads just those steps.
+// Tells verlet/gpu which steps of a resident run to offload, because a fix without a device form,
+// such as deposit or gcmc, acts inside them.
 class HostSteps {
  public:
   // Taking the atoms to the host and back costs several offloaded steps.

@@ -32,8 +32,7 @@ double longest_move(const LAMMPS_NS::LAMMPS& lmp) {
 NeighborRules neighbor_rules(LAMMPS_NS::LAMMPS& lmp, const HostReaders& readers,
                              bool named_double) {
   const LAMMPS_NS::Neighbor& neighbor = *lmp.neighbor;
-  // A rebuild shrink-wraps the box and drops the atoms outside it, so its step shows in the
-  // results.
+  // A rebuild shrink-wraps the box and drops atoms outside it, so its step shows in the results.
   const bool shrink_wrapped = lmp.domain->nonperiodic == 2;
   // Only LAMMPS's own exchange keeps the atoms of `atom_modify first` in front.
   const bool ordered = lmp.comm->nprocs > 1 && lmp.atom->firstgroupname != nullptr;

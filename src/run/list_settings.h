@@ -9,10 +9,11 @@
 
 namespace tessera {
 
-// Of a run that is about to start. People compare with the CPU in `precision double`, so that
-// follows the CPU's schedule wherever the schedule shows in the results.
+// The rules for a run that is about to start. Users compare with the CPU in `precision double`, so
+// that follows the CPU's schedule wherever the schedule shows in the results.
 NeighborRules neighbor_rules(LAMMPS_NS::LAMMPS& lmp, const HostReaders& readers, bool named_double);
 
+// Chooses a resident run's skin from the atoms' speeds, where the rebuild steps are free to choose.
 class SkinChoice {
  public:
   // Chooses anew after each load of the store, and then gives the schedule its first guess. All

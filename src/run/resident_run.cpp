@@ -5,6 +5,7 @@
 
 #include "comm.h"
 #include "exceptions.h"
+#include "force.h"
 #include "neighbor.h"
 #include "output.h"
 #include "src/core/atoms/host_lists.h"
@@ -211,7 +212,7 @@ void ResidentRun::step(int eflag, int vflag, Then then) {
         access.device_tallies ? request_of(eflag, vflag) : request_of(eflag_, vflag_);
     Rebuild wanted = rebuild_wanted(access, then);
     wanted = std::max(wanted, adapt(steps_queued));
-    // Only then does a fix say when it acts next.
+    // A fix that rebuilds on the host says only then when it acts next, so the host must wait.
     access.globals |= wanted == Rebuild::on_host;
     stepper_.step(request, access.globals ? Reports::yes : Reports::no, wanted);
     if (access.globals || now >= late_dumps_.step() + max_steps_behind_dump) write_late_dumps();

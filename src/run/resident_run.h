@@ -7,9 +7,9 @@
 
 namespace tessera {
 
-// The host's side of a resident run. Verlet/gpu calls step() for each step. That asks what the host
-// will access at the step's end, has the stepper queue it, and waits only if there is anything.
-// The stepper calls back for what needs LAMMPS in the middle of a step.
+// The host's side of a resident run. Verlet/gpu calls step() for each step, which has the stepper
+// queue it, and waits only if host code reads anything at its end. The stepper calls back for what
+// needs LAMMPS in the middle of a step.
 class ResidentRun {
  public:
   ResidentRun(LAMMPS_NS::LAMMPS* lmp, Context& context)
@@ -20,8 +20,8 @@ class ResidentRun {
         late_dumps_(lmp) {}
 
   void begin();
-  // LAMMPS's clock and tally flags are set for the step.
   enum class Then { more_steps, end };
+  // LAMMPS's clock and tally flags must be set for the step.
   void step(int eflag, int vflag, Then then);
   // The host has the atoms after this, but not its ghosts.
   void end();

@@ -10,7 +10,7 @@ namespace tessera {
 
 void deliver_step_tallies(const LAMMPS_NS::LAMMPS& lmp, ForceSet& forces,
                           std::vector<TallyOwner*> owners, int eflag, int vflag) {
-  // Its compute() only clears its tallies, unless it is asked to sum f . r.
+  // The compute() of style zero only clears its tallies, unless it is asked to sum f . r.
   for_each_force_style(lmp, [&](auto& style, const char* /*kind*/, const std::string& name) {
     if (is_placeholder(name)) style.compute(eflag, vflag & ~LAMMPS_NS::VIRIAL_FDOTR);
   });

@@ -18,6 +18,7 @@ namespace {
 
 using namespace LAMMPS_NS;
 
+// What one evaluation of the verified styles gives.
 struct Results {
   std::vector<Vec3d> forces;
   std::array<double, 7> sums{};  // the virial, and then the energy
@@ -26,10 +27,11 @@ struct Results {
 template <class Style>
 bool has_device_part(const Style& style) {
   const auto subs = sub_styles(style);
-  return dynamic_cast<const ForceStyle*>(&style) != nullptr ||
-         std::any_of(subs.begin(), subs.end(), [](const auto& sub) {
-           return dynamic_cast<const ForceStyle*>(sub.style) != nullptr;
-         });
+  const auto ours = [](const Style* any) {
+    return dynamic_cast<const ForceStyle*>(any) != nullptr;
+  };
+  return ours(&style) ||
+         std::any_of(subs.begin(), subs.end(), [&](auto& sub) { return ours(sub.style); });
 }
 
 template <class Visit>

@@ -67,7 +67,7 @@ void VerletGPU::setup(int output_flag) {
   const bool takes_steps = update->nsteps > 0;
   context_->report.announce_step(takes_steps ? Purpose::dynamics : Purpose::differences);
   update->setupflag = 1;
-  // Fix GPU ends it once the forces are there, before other fixes and the output have their turn.
+  // Fix GPU ends this purpose once the forces are there, before other fixes and the output run.
   const PrecisionChoice::Scope scope(context_->precision,
                                      takes_steps ? purpose_of_step() : Purpose::differences);
   Verlet::setup(output_flag);
@@ -170,8 +170,7 @@ void VerletGPU::offload_step() {
   }
 }
 
-// Then LAMMPS's ghosts can be brought up to date while the device works. A hybrid's scale factors
-// may read anything.
+// If so, LAMMPS's ghosts can be updated while the device works. Scale factors may read anything.
 bool VerletGPU::forces_ignore_ghosts() const {
   return !forces_involve_host_ && !context_->options.host_lists &&
          dynamic_cast<LAMMPS_NS::PairHybridScaled*>(force->pair) == nullptr;
@@ -192,8 +191,7 @@ void VerletGPU::clear_forces() {
 }
 
 // The device's styles are launched first and collected last, so that the host's run beside them. A
-// hybrid that LAMMPS drives counts as the host's: it reads each sub-style's results as soon as that
-// returns.
+// hybrid that LAMMPS drives counts as the host's: it reads each sub-style's results at once.
 void VerletGPU::compute_offloaded_forces(bool updates_ghosts) {
   const PrecisionChoice::Scope scope(context_->precision, purpose_of_step());
   OffloadForces& offload = context_->offload;

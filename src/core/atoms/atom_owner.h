@@ -25,7 +25,7 @@ class AtomOwner {
 
   // The device must be idle, and the box fetched. All ranks call it.
   Handle open(const Access& access);
-  // Everything, in the middle of a step, for LAMMPS to make its ghosts anew.
+  // Opens every field in the middle of a step, so that LAMMPS can reneighbor.
   Handle open_for_rebuild();
 
   // Uploads these fields. Positions take along the box, the orientations, and whatever has changed
@@ -35,17 +35,17 @@ class AtomOwner {
   void send_properties();
   // Brings the forces of a finished evaluation into LAMMPS's, and adds its torques.
   void take_forces(const Offload& offload, HostForces host_forces);
-  // From the last report.
+  // Sets LAMMPS's box to the one that the device last reported.
   void fetch_box();
   // Hands these atoms to their new owners, and takes in the other ranks', on the host and on the
   // device. The other atoms stay where they are.
   void migrate(const Leavers& leavers);
 
-  // Call for each resident step.
+  // Call for each resident step: it makes all of the host's fields stale.
   void step_queued();
-  // LAMMPS's arrays are all that counts now, and its atoms may be in another order.
+  // Makes LAMMPS's arrays the only current copy; their atoms may be in another order.
   void start_over();
-  // LAMMPS has counted builds that left the atoms where they were.
+  // Takes note of LAMMPS's count of builds, where those have not reordered its atoms.
   void accept_host_builds();
   // Whether LAMMPS made its ghosts at the last rebuild, so that they only need new positions.
   void set_ghosts_last(bool last) { ghosts_last_ = last; }
@@ -57,7 +57,7 @@ class AtomOwner {
   // What the host has spent on transfers since it last asked.
   double take_seconds() { return std::exchange(seconds_, 0); }
 
-  // Is told of each step after which nothing may read the host's copies. The tests poison them.
+  // Called after each step that leaves nothing to read on the host. The tests poison its arrays.
   std::function<void()> on_host_stale;
 
  private:

@@ -31,7 +31,7 @@ class HostFields {
     return nullptr;
   }
 
-  // Into a record of rotor_fields.
+  // Copies an atom's rotor_fields from LAMMPS's arrays into its record.
   void read_rotor(int index, const AtomRecords& records) const {
     Rotor rotor{{1, {}}, as_vectors(atom_.angmom)[index], as_vectors(atom_.torque)[index], {}};
     if (atom_.ellipsoid[index] >= 0) {
@@ -45,7 +45,7 @@ class HostFields {
     records.set(field::shape, index, rotor.shape);
   }
 
-  // Whichever of its fields a record has, but for the force.
+  // Copies the fields of a record, except the force, into LAMMPS's arrays.
   void write(int index, const AtomRecords& records, int entry) const {
     for (const auto* vector :
          {&field::position, &field::velocity, &field::angular_momentum, &field::torque}) {

@@ -14,18 +14,17 @@
 namespace tessera {
 namespace {
 
-// Every rank's subdomain in LAMMPS's own numbers, which are fractional in a tilted box.
+// Finds the rank that owns a position, with LAMMPS's own bounds (fractional in a tilted box).
 class Owners {
  public:
   Owners(const LAMMPS_NS::LAMMPS& lmp, Communicator& ranks)
       : domain_(*lmp.domain), last_(ranks.me()) {
-    const LAMMPS_NS::Domain& domain = domain_;
-    const bool tilted = domain.triclinic != 0;
+    const bool tilted = domain_.triclinic != 0;
     const Region subdomain = read_subdomain(lmp);
     Bounds mine{};
     for (int axis = 0; axis < 3; ++axis) {
-      const double lo = (tilted ? domain.sublo_lamda : domain.sublo)[axis];
-      const double hi = (tilted ? domain.subhi_lamda : domain.subhi)[axis];
+      const double lo = (tilted ? domain_.sublo_lamda : domain_.sublo)[axis];
+      const double hi = (tilted ? domain_.subhi_lamda : domain_.subhi)[axis];
       // An atom outside an open face stays with the rank that is nearest.
       mine.lo[axis] = subdomain.lo[axis] <= 0 ? -HUGE_VAL : lo;
       mine.hi[axis] = subdomain.hi[axis] >= 1 ? HUGE_VAL : hi;

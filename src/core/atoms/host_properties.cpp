@@ -87,7 +87,7 @@ PropertyChange HostProperties::follow(const Atom& atom, PropertyChange up_to) {
     changed = true;
     for (int index = begin; index < end; ++index) owned_[index] = properties_of(atom, index);
   };
-  // An empty block still warnings that the last atom has gone.
+  // An empty block still notices that the last atom has gone.
   threads_.for_each_piece(count, [&](int begin, int end) {
     for (int first = begin; first == begin || first < end; first += atoms_per_block)
       follow_block(first, std::min(first + atoms_per_block, end));

@@ -15,13 +15,13 @@ namespace tessera {
 // Lists depend on identities: the number and order of the atoms, their types and their images.
 enum class PropertyChange { none, values, identities };
 
-// A copy of what LAMMPS held for the atoms that the device has. Any fix may change it unannounced,
-// so each offloaded step compares it, array by array.
+// AtomOwner's copy of the IDs, types, images, groups, charges and masses that the device was given.
+// Any fix may change LAMMPS's unannounced, so each offloaded step compares them.
 class HostProperties {
  public:
   explicit HostProperties(const HostThreads& threads) : threads_(threads) {}
 
-  // Brings the values of the copy up to date, or its identities too. Says the most that changed.
+  // Brings the copy's values up to date, or its identities too. Returns the largest kind of change.
   PropertyChange follow(const LAMMPS_NS::Atom& atom, PropertyChange up_to);
 
   // As the store takes them.
