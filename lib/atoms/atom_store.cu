@@ -95,7 +95,8 @@ void AtomStore::keep(Stream& stream, std::initializer_list<FieldInfo> fields) {
       array.field = field;
       array.words.emplace(device_, field.name);
     }
-    if (std::strcmp(array.field.name, field.name) != 0) throw Error("two fields have one number");
+    if (std::strcmp(array.field.name, field.name) != 0 || array.field.bytes != field.bytes)
+      throw Error("two fields have one number");
   }
   kept_ = kept_ | fields;
   grow_arrays(stream);

@@ -32,8 +32,6 @@ struct Remap {
   }
 };
 
-void remap_atoms(Stream& stream, const System& system, const Remap& remap);
-
 // The streaming velocity in a box that is being deformed: LAMMPS's h_rate and h_ratelo.
 struct Flow {
   Triangular cell_rate;

@@ -2,6 +2,7 @@
 #include "lib/box/berendsen_barostat.h"
 
 #include "lib/atoms/raise_interrupt.h"
+#include "lib/box/deformation.h"
 #include "lib/observe/thermometer_kernels.h"
 
 namespace tessera {

@@ -109,4 +109,6 @@ class Deformation final : public ScheduledAction {
   Buffer<Vec3i> images_;  // as of the last change of velocity, in the host's order
 };
 
+void remap_atoms(Stream& stream, const System& system, const Remap& remap);
+
 }  // namespace tessera

@@ -22,7 +22,8 @@ inline constexpr double atoms_per_cell = 1.5;
 // Lists
 
 // From this many neighbours inside the cutoff, tiles are the faster layout. They compute each pair
-// once, which counts for more when a pair has a Coulomb term.
+// once, which counts for more when a pair has a Coulomb term. The first is the crossover of an LJ
+// melt; the second is extrapolated from water at 6 A, where tiles are half as fast again.
 inline constexpr double tile_neighbors = 90;
 inline constexpr double charged_tile_neighbors = 45;
 
@@ -46,8 +47,10 @@ inline constexpr int min_tiles_per_piece = 4;
 inline constexpr double dense_gay_berne_share = 0.45;
 
 // A rebuild costs several steps, so with `check yes` the skin grows until a list lasts this long.
+// That gains a bead-spring melt a fifth or more.
 inline constexpr double steps_per_list = 8;
 // Where a pair costs hundreds of instructions, it may also shrink to this share of the user's.
+// That gains Gay-Berne a tenth, on an H200.
 inline constexpr double least_skin_of_dear_pairs = 0.5;
 // Longer lists must not be what runs the device out of memory.
 inline double most_atoms_with_grown_skin(const DeviceProperties& device) {
@@ -55,6 +58,7 @@ inline double most_atoms_with_grown_skin(const DeviceProperties& device) {
 }
 
 // From this many atoms, a search around the fast ones costs less than the rebuilds that it saves.
+// It takes 5 to 7 us a step, and gains a large bead-spring melt a tenth.
 inline std::int64_t least_atoms_to_check_fast_ones(const DeviceProperties& device) {
   return device.resident_threads() / 6;
 }
@@ -67,6 +71,7 @@ inline constexpr double most_fast_atoms_share = 1.0 / 32;
 inline constexpr int uses_before_capture = 3;
 
 // A bonded kernel mostly waits for scattered atoms. Few blocks leave room for the pair kernel.
+// On an H200, two gain 4 to 6% over no limit, and one loses.
 inline int bonded_blocks(const DeviceProperties& device) { return 2 * device.multiprocessors; }
 
 // Enough to fill the memory bus, and few enough for the host to fold in a microsecond or two.

@@ -18,22 +18,28 @@ HostThreads::HostThreads(const LAMMPS_NS::LAMMPS& lmp, int ranks_on_node) : lmp_
   spare_cores_ = std::clamp(std::min(cores, omp_get_num_procs()), 1, tuning::max_host_threads);
 }
 
+int HostThreads::count() const {
+  return spare_cores_ && lmp_.comm->nthreads == 1 ? *spare_cores_ : omp_get_max_threads();
+}
+
+// Even a lone thread gains from pieces, since it works on one while the next is copied.
 Pieces HostThreads::share(int atoms) const {
-  const int threads =
-      spare_cores_ && lmp_.comm->nthreads == 1 ? *spare_cores_ : omp_get_max_threads();
-  return {atoms, std::clamp(atoms / tuning::atoms_per_host_thread, 1, threads)};
+  const int most = std::max(count(), tuning::max_host_threads);
+  return {atoms, std::clamp(atoms / tuning::atoms_per_host_thread, 1, most)};
 }
 
 void HostThreads::for_each_piece(int atoms, const std::function<void(int, int)>& work,
                                  const std::function<void(int)>& await) const {
   const Pieces pieces = share(atoms);
+  if (pieces.count == 1 && !await) return work(0, atoms);
+  const int threads = std::min(count(), pieces.count);
   std::exception_ptr failure;  // none may leave a parallel region
-#pragma omp parallel num_threads(pieces.count) if (pieces.count > 1)
+#pragma omp parallel num_threads(threads)
 #pragma omp master
   try {
     for (int piece = 0; piece < pieces.count; ++piece) {
       if (await) await(piece);
-#pragma omp task if (piece + 1 < pieces.count)
+#pragma omp task if (threads > 1 && piece + 1 < pieces.count)
       work(pieces.begin(piece), pieces.end(piece));
     }
   } catch (...) {

@@ -14,6 +14,7 @@ class HostThreads {
  public:
   HostThreads(const LAMMPS_NS::LAMMPS& lmp, int ranks_on_node);
 
+  int count() const;
   Pieces share(int atoms) const;
   // Calls work(begin, end) for each piece, which must not throw. The calling thread first calls
   // await(piece), if there is one.
