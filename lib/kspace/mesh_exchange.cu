@@ -113,13 +113,15 @@ void MeshExchange::receive(Stream& stream, Way way, const MeshArray<T>& to) {
            UnpackPieces<arrival, T>{{end.runs.data(), end.run_count, to}, message});
 }
 
+template <class Real>
+using SpectrumArray = MeshArray<Complex<Real>>;
+
 #define TESSERA_MESH_EXCHANGE(Real)                                                              \
   template void MeshExchange::post(Stream&, Way, const MeshArray<Real>&);                        \
-  template void MeshExchange::post(Stream&, Way, const MeshArray<Complex<Real>>&);               \
+  template void MeshExchange::post(Stream&, Way, const SpectrumArray<Real>&);                    \
   template void MeshExchange::receive<Arrival::add>(Stream&, Way, const MeshArray<Real>&);       \
   template void MeshExchange::receive<Arrival::overwrite>(Stream&, Way, const MeshArray<Real>&); \
-  template void MeshExchange::receive<Arrival::overwrite>(Stream&, Way,                          \
-                                                          const MeshArray<Complex<Real>>&)
+  template void MeshExchange::receive<Arrival::overwrite>(Stream&, Way, const SpectrumArray<Real>&)
 
 TESSERA_MESH_EXCHANGE(float);
 TESSERA_MESH_EXCHANGE(double);

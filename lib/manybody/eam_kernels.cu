@@ -75,6 +75,7 @@ class EamKernels final : public PairKernels {
   static std::vector<Pair> radial_pairs(const EamParameters& parameters) {
     const int intervals = parameters.radial.intervals;
     std::vector<Pair> pairs;
+    pairs.reserve(parameters.pairs.size());
     for (const EamTypePair& pair : parameters.pairs) {
       pairs.push_back({pair.density_received * intervals, pair.density_given * intervals,
                        pair.energy_times_r * intervals, static_cast<Real>(pair.scale)});

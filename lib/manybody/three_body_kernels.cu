@@ -40,6 +40,7 @@ class ThreeBodyKernels final : public PairKernels {
         bond_counts_(system.device, "three-body lists"),
         by_zeta_(system.device, "three-body lists") {
     std::vector<Real> ranges_sq;
+    ranges_sq.reserve(parameters.bond_ranges.size());
     for (const double range : parameters.bond_ranges) ranges_sq.push_back(square(range));
     ranges_sq_.upload(system.stream, ranges_sq);
   }

@@ -124,6 +124,7 @@ void ForceSet::compute(Stream& stream, Track track, Request request, Part part) 
 
 std::vector<Copy> ForceSet::reports() const {
   std::vector<Copy> copies;
+  copies.reserve(terms_.size());
   for (std::size_t k = 0; k < terms_.size(); ++k)
     copies.push_back({accumulators_.data() + k, &host_accumulators_[k], sizeof(Accumulator)});
   return copies;

@@ -37,6 +37,7 @@ bool HostSteps::includes(bigint step) const {
 
 std::vector<std::string> HostSteps::causes() const {
   std::vector<std::string> names;
+  names.reserve(fixes_.size());
   for (const Fix* fix : fixes_) names.push_back(fmt::format("fix {} {}", fix->id, fix->style));
   return names;
 }

@@ -18,7 +18,7 @@ std::string replace_all(std::string text, const std::string& old, const std::str
 // A file's name tells which kind it is, as in mol-pair-lj_cut.yaml or bond-fene.yaml.
 std::optional<std::string> category_of(const std::string& name) {
   if (name.rfind("kspace-", 0) == 0 || name.find("-pair-") != std::string::npos) return "pair";
-  for (const std::string category : {"bond", "angle", "dihedral", "improper"}) {
+  for (std::string category : {"bond", "angle", "dihedral", "improper"}) {
     if (name.rfind(category + "-", 0) == 0) return category;
   }
   return std::nullopt;

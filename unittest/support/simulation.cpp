@@ -17,7 +17,7 @@ namespace {
 
 void abort_if_others_wait(const std::exception& error) {
   if (rank_count() == 1) return;
-  std::cerr << "Rank " << this_rank() << " ends the job: " << error.what() << std::endl;
+  std::cerr << "Rank " << this_rank() << " ends the job: " << error.what() << '\n';
   MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
 }
 
