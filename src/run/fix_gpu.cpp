@@ -1,6 +1,7 @@
 #include "src/run/fix_gpu.h"
 
 #include "force.h"
+#include "pair.h"
 #include "src/core/atoms/host_atoms.h"
 #include "src/core/errors.h"
 #include "src/core/moved_ghosts.h"
@@ -106,7 +107,8 @@ void FixGPU::warn_that_verify_skips(const std::string& what) const {
 void FixGPU::post_run() {
   context->report.end_run();
   // A pair style of ours gets the chance to print later, below LAMMPS's loop time.
-  if (context->styles.ranges().cutoff == 0) context->report.summarize();
+  if (context->styles.ranges().cutoff == 0 && dynamic_cast<ForceStyle*>(force->pair) == nullptr)
+    context->report.summarize();
 }
 
 }  // namespace tessera

@@ -119,5 +119,17 @@ std::vector<RunCase> cases() {
 
 INSTANTIATE_TEST_SUITE_P(CpuStyles, Trajectory, in_double(cases()), run_name);
 
+using CpuStyleLog = DeviceTest;
+
+TEST_F(CpuStyleLog, HasItsSummaryBelowTheThermoTable) {
+  Simulation gpu(gpu_arguments(Precision::kDouble));
+  gpu.execute(small_melt() +
+              "pair_style gauss 2.5\npair_coeff * * 1 1\ncompute wells all pair gauss\nrun 5");
+  const std::string log = gpu.log();
+  ASSERT_NE(log.find("Tessera device time"), std::string::npos);
+  EXPECT_LT(log.find("Loop time"), log.find("Tessera device time"));
+  EXPECT_EQ(gpu.log_lines("runs as its CPU style").size(), 1U);
+}
+
 }  // namespace
 }  // namespace tessera::test

@@ -98,8 +98,10 @@ TEST_F(CaughtCpuError, LeavesNothingOfItsStep) {
   const std::string cpu_mesh = "suffix off\nkspace_style pppm 1e-4\nrun 0\n";
   const auto after_mishap = [&](Simulation&& simulation) {
     simulation.execute(salt(2, 2, 2) + "neigh_modify every 1000 check no\n" + cpu_mesh);
-    EXPECT_THAT(simulation.error_from("set atom 1 vx 30\nrun 100"), testing::HasSubstr("PPPM"));
-    simulation.execute("displace_atoms all random 0.1 0.1 0.1 7\nrun 0");
+    EXPECT_THAT(simulation.error_from("velocity all set 0.5 0 0 units box\nrun 100"),
+                testing::HasSubstr("PPPM"));
+    simulation.execute(std::string(kTwoGroups) +
+                       "displace_atoms odd move 0.1 0.2 0 units box\nrun 0");
     return state_of(simulation);
   };
   expect_close(after_mishap(Simulation(gpu_arguments(Precision::kDouble))),
