@@ -5,6 +5,7 @@
 
 #include "unittest/faults/kinds.h"
 #include "unittest/steps/trajectory.h"
+#include "unittest/support/lammps_versions.h"
 #include "unittest/support/one_rank_only.h"
 
 namespace tessera::test {
@@ -41,7 +42,10 @@ std::ostream& operator<<(std::ostream& out, const Difference& one) { return out 
 std::string sampled(const std::string& values, int every) {
   const std::string interval = std::to_string(every);
   return "\nfix samples all ave/time " + interval + " 1 " + interval + " " + values +
-         " format ' %.17g' file output/samples\nthermo_style custom step\nrun 4";
+         " format ' %.17g' file output/samples\nthermo_style custom step\n" +
+         since_2026("finite differences between thermo steps", "",
+                    "thermo_style custom step pe press\nthermo " + interval) +
+         "\nrun 4";
 }
 
 const char* const kSoftMelt = R"(
