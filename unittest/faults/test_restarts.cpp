@@ -6,6 +6,7 @@
 #include "library.h"
 #include "unittest/faults/kinds.h"
 #include "unittest/steps/trajectory.h"
+#include "unittest/support/one_rank_only.h"
 #include "unittest/support/ranks.h"
 
 namespace tessera::test {
@@ -117,6 +118,12 @@ class Restart : public DeviceTest, public testing::WithParamInterface<State> {
 
   const std::vector<std::string> resident_ = resident_arguments(Precision::kDouble);
 };
+
+#if TESSERA_LAMMPS_DATE < 20260704
+const OneRankOnly kLateWraps(
+    "*/Restart.*/Shear",
+    "this LAMMPS's write_restart wraps atoms without remapping their velocities");
+#endif
 
 TEST_P(Restart, FollowsTheCpuAfterEveryKindOfEnd) {
   write(Simulation(), kPlainEnd);
