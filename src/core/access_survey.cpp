@@ -93,10 +93,12 @@ Access access_of_any_input(const LAMMPS& lmp) {
 }
 
 Access access_of_thermo(const LAMMPS& lmp) {
+  Access access = access_of(lmp, inputs_of_thermo(lmp));
   for (const std::string& column : lmp.output->thermo->get_keywords()) {
-    if (declared_access(Reader::thermo_column, column)) return access_of_any_input(lmp);
+    if (declared_access(Reader::thermo_column, column))
+      access |= look_up(lmp, Reader::thermo_column, column);
   }
-  return access_of(lmp, inputs_of_thermo(lmp));
+  return access;
 }
 
 Access access_of_dump(const LAMMPS& lmp, int index) {

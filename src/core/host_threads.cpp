@@ -18,21 +18,23 @@ HostThreads::HostThreads(const LAMMPS_NS::LAMMPS& lmp, int ranks_on_node) : lmp_
   spare_cores_ = std::clamp(std::min(cores, omp_get_num_procs()), 1, tuning::max_host_threads);
 }
 
-int HostThreads::count() const {
+int HostThreads::allowed() const {
   return spare_cores_ && lmp_.comm->nthreads == 1 ? *spare_cores_ : omp_get_max_threads();
 }
 
 // Even a lone thread gains from pieces, since it works on one while the next is copied.
 Pieces HostThreads::share(int atoms) const {
-  const int most = std::max(count(), tuning::max_host_threads);
+  const int most = std::max(allowed(), tuning::max_host_threads);
   return {atoms, std::clamp(atoms / tuning::atoms_per_host_thread, 1, most)};
 }
+
+int HostThreads::threads_for(int atoms) const { return std::min(allowed(), share(atoms).count); }
 
 void HostThreads::for_each_piece(int atoms, const std::function<void(int, int)>& work,
                                  const std::function<void(int)>& await) const {
   const Pieces pieces = share(atoms);
   if (pieces.count == 1 && !await) return work(0, atoms);
-  const int threads = std::min(count(), pieces.count);
+  const int threads = threads_for(atoms);
   std::exception_ptr failure;  // none may leave a parallel region
 #pragma omp parallel num_threads(threads)
 #pragma omp master

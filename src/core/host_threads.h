@@ -14,14 +14,16 @@ class HostThreads {
  public:
   HostThreads(const LAMMPS_NS::LAMMPS& lmp, int ranks_on_node);
 
-  int count() const;
   Pieces share(int atoms) const;
+  int threads_for(int atoms) const;
   // Calls work(begin, end) for each piece, which must not throw. The calling thread first calls
   // await(piece), if there is one.
   void for_each_piece(int atoms, const std::function<void(int, int)>& work,
                       const std::function<void(int)>& await = {}) const;
 
  private:
+  int allowed() const;
+
   const LAMMPS_NS::LAMMPS& lmp_;
   std::optional<int> spare_cores_;  // nothing if OMP_NUM_THREADS is set
 };

@@ -46,13 +46,16 @@ std::array<Compute*, 3> parts_of_flux(const Compute& heat_flux) {
   return {flux.c_ke, flux.c_pe, flux.c_stress};
 }
 
+std::string substitution(const char* variable) {
+  return variable != nullptr ? fmt::format("${{{}}}", variable) : "";
+}
+
 Inputs inputs_of_thermo(const LAMMPS& lmp) {
   const Thermo& thermo = *lmp.output->thermo;
-  const char* schedule = lmp.output->var_thermo;
   return {{thermo.computes, thermo.computes + thermo.ncompute},
           {thermo.fixes, thermo.fixes + thermo.nfix},
           {thermo.variables, thermo.variables + thermo.nvariable},
-          schedule != nullptr ? fmt::format("${{{}}}", schedule) : ""};
+          substitution(lmp.output->var_thermo)};
 }
 
 std::array<const Compute*, 3> computes_of_keywords(const LAMMPS& lmp) {

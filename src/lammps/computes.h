@@ -34,6 +34,9 @@ struct Inputs {
   std::string text;  // with $ substitutions
 };
 
+// The text that reads a variable by its name; empty for a null one.
+std::string substitution(const char* variable);
+
 Inputs inputs_of_thermo(const LAMMPS_NS::LAMMPS& lmp);
 // Those behind keywords such as `temp`, `press` and `pe`. Any may be null.
 std::array<const LAMMPS_NS::Compute*, 3> computes_of_keywords(const LAMMPS_NS::LAMMPS& lmp);

@@ -35,10 +35,6 @@ Inputs inputs_among(const Values& values) {
   return inputs;
 }
 
-std::string substitution(const char* variable) {
-  return variable != nullptr ? fmt::format("${{{}}}", variable) : "";
-}
-
 }  // namespace
 
 std::optional<Inputs> inputs_of(const Fix& fix) {

@@ -52,9 +52,8 @@ bool any_variable_sees_wrapping(LAMMPS_NS::LAMMPS& lmp) {
 
 bool wrapping_matters(LAMMPS_NS::LAMMPS& lmp, const HostReaders& readers) {
   if (read_box(lmp).periodic == Vec3i{}) return false;
-  for (const LAMMPS_NS::Fix* fix : lmp.modify->get_fix_list()) {
-    const auto* on_device = dynamic_cast<const DeviceFix*>(fix);
-    if (on_device != nullptr && on_device->sees_wrapping()) return true;
+  for (const DeviceFix* fix : device_fixes(lmp)) {
+    if (fix->sees_wrapping()) return true;
   }
   const auto& computes = lmp.modify->get_compute_list();
   return readers.has_unknown_fix() ||

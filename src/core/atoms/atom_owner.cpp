@@ -146,8 +146,7 @@ void AtomOwner::stage(const FieldInfo& vectors) {
   const Vec3d* values = HostFields(*lmp_->atom).vectors(vectors);
   stream.synchronize();
   atoms.reserve_staging(count);
-  const int part =
-      min(threads_.count(), threads_.share(count).count) > 1 ? count : tuning::atoms_per_upload;
+  const int part = threads_.threads_for(count) > 1 ? count : tuning::atoms_per_upload;
   for (int first = 0; first < count; first += part) {
     const int size = min(part, count - first);
     threads_.for_each_piece(size, [&](int begin, int end) {
