@@ -11,6 +11,17 @@ namespace tessera {
 // Whether the host will read a step's sums, box and fixes' state.
 enum class Reports { no, yes };
 
+// The places in a step where a fix may act, in their order and by LAMMPS's names.
+enum class Hook {
+  initial_integrate,
+  post_integrate,
+  pre_force,
+  pre_reverse,
+  post_force,
+  final_integrate,
+  end_of_step
+};
+
 // The device side of a fix. The stepper calls its functions, which are named after LAMMPS's hooks
 // (compute() is post_force()); each only queues kernels, since a step may be captured as a graph.
 // The fix's /gpu style owns it, and gives it its settings before the steps.

@@ -123,6 +123,8 @@ class AtomStore {
   void update_properties(Stream& stream, const std::vector<AtomProperties>& properties);
   // Keeps the contents; the caller fills in the new atoms.
   void resize(Stream& stream, int count, int remotes);
+  // After atoms have been dropped. Collective.
+  void recount() { global_count_ = ranks_.sum(static_cast<double>(count_)); }
   // Fits the arrays to the atom count and the precision, and keeps their contents.
   void grow_arrays(Stream& stream);
   void swap_special_partners(Buffer<SpecialPartner>& partners, int count);

@@ -25,6 +25,7 @@ enum class InterruptCause : int {
   non_finite_pressure,
   missing_partner,
   zero_temperature,
+  first_registered,  // and all after it: see KernelErrors
 };
 
 // A flag that a kernel raises to turn all kernels queued behind it into no-ops, until the host has

@@ -4,6 +4,7 @@
 #include "lib/atoms/halo.h"
 #include "lib/atoms/id_map.h"
 #include "lib/atoms/interrupt.h"
+#include "lib/atoms/kernel_errors.h"
 #include "lib/atoms/migration.h"
 #include "lib/atoms/pair_atoms.h"
 #include "lib/atoms/slots.h"
@@ -56,6 +57,7 @@ struct System {
   IdMap id_map;
   Slots slots;
   PairAtoms pair_atoms;
+  KernelErrors errors;
   tuning::Choices choices;
   double density = 0;  // of the occupied parts of the box; the same on all ranks
 };

@@ -75,6 +75,15 @@ std::string describe(const Interrupt& interrupt, std::int64_t step) {
   }
 }
 
+std::string fill_in(std::string text, const Interrupt& interrupt, std::int64_t step) {
+  for (const auto& [mark, value] :
+       {std::pair<std::string, std::int64_t>{"{atom}", interrupt.atom_id}, {"{step}", step}}) {
+    const std::size_t at = text.find(mark);
+    if (at != std::string::npos) text.replace(at, mark.size(), to_string(value));
+  }
+  return text;
+}
+
 struct Stop {
   Interrupt interrupt;
   std::int64_t step;
@@ -112,7 +121,11 @@ InterruptCause review_status(System& system, std::optional<std::int64_t> host_st
   const auto worst = static_cast<int>(system.ranks.largest(interrupt.cause));
   if (!is_fatal(worst)) return static_cast<InterruptCause>(worst);
   const Stop stop = first_fatal(system.ranks, {interrupt, host_step.value_or(step_log.step)});
-  throw Interrupted(describe(stop.interrupt, stop.step), stop.step);
+  const int cause = stop.interrupt.cause;
+  throw Interrupted(cause >= static_cast<int>(InterruptCause::first_registered)
+                        ? fill_in(system.errors.text_of(cause), stop.interrupt, stop.step)
+                        : describe(stop.interrupt, stop.step),
+                    stop.step);
 }
 
 }  // namespace tessera

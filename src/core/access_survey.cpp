@@ -113,6 +113,7 @@ Access access_of_dump(const LAMMPS& lmp, int index) {
 }
 
 Access access_at_end_of_step(const LAMMPS& lmp, const Fix& fix) {
+  if (const auto* ours = dynamic_cast<const DeviceFix*>(&fix)) return ours->access_when_yielding();
   const std::optional<Access> declared = declared_access(Reader::fix_at_end_of_step, fix.style);
   if (!declared) return Access::everything();
   if (declared->whole_atoms) return access_of_any_input(lmp);

@@ -44,6 +44,11 @@ class DeviceFix : public TallyOwner {
   virtual void begin_step(LAMMPS_NS::bigint /*step*/) {}
   // What end_step() will then need.
   virtual Access access_on(LAMMPS_NS::bigint /*step*/) const { return {}; }
+  // Host code of its own inside a step, for what cannot be planned ahead of the device. If the
+  // access has `globals`, the host waits for all that comes before the fix at that hook, and calls
+  // run_at() before it queues the fix's kernels. Such a step is not a graph.
+  virtual Access access_at(Hook /*hook*/, LAMMPS_NS::bigint /*step*/) const { return {}; }
+  virtual void run_at(Hook /*hook*/) {}
   // On the host, at the end of each step that reports.
   virtual void end_step(LAMMPS_NS::bigint /*step*/) {}
   // Called before a step at whose end the fix is due. Returns whether the device leaves that hook
@@ -51,6 +56,8 @@ class DeviceFix : public TallyOwner {
   virtual bool yield_end_of_step(LAMMPS_NS::bigint /*step*/, EarlierFixes /*earlier*/) {
     return false;
   }
+  // What that end_of_step() needs.
+  virtual Access access_when_yielding() const { return Access::everything(); }
   // On a step that reports, in the place of an end_of_step() that the device has done.
   virtual void pass_end_of_step() {}
 
