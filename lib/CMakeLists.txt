@@ -46,6 +46,7 @@ tessera_kernel_sources(tessera_device
   force/collect_tallies.cu
   force/rank_sums.cu
   force/water_sites.cu
+  formula/atom_formulas.cu
   integrators/fused_kick.cu
   integrators/nose_hoover.cu
   integrators/rotation.cu

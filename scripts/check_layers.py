@@ -19,6 +19,7 @@ LAYERS = """
     lib/neighbor
     lib/force
     lib/pair lib/bonded lib/kspace lib/observe lib/actions
+    lib/formula
     lib/manybody lib/ellipsoid lib/lambda lib/dpd lib/box lib/baths lib/constraints lib/external
     lib/solvent lib/integrators
     lib/rigid

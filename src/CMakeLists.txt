@@ -50,6 +50,9 @@ add_library(tessera MODULE
   core/context.cpp
   core/device_choice.cpp
   core/force_style.cpp
+  core/formula/compiled_variables.cpp
+  core/formula/fix_variables.cpp
+  core/formula/tree.cpp
   core/formulas.cpp
   core/host_threads.cpp
   core/moved_ghosts.cpp

@@ -25,16 +25,22 @@ TESSERA_DEVICE double bath_temperature(const Bath& bath, std::int64_t step) {
                           : settings.ramp.between(settings.start, settings.stop, step);
 }
 
+// For the kernels that also serve an atom-style variable.
+TESSERA_DEVICE double bath_temperature(const Bath& bath, std::int64_t step, int atom) {
+  return bath.atom_temperatures != nullptr ? load(bath.atom_temperatures + atom)
+                                           : bath_temperature(bath, step);
+}
+
 // The drag and the noise of a Langevin bath on one atom, for the kernels of Langevin and FusedKick.
 struct BathPush {
   Vec3d noise;
   double drag;  // force over velocity
 
   TESSERA_DEVICE BathPush(const Bath& bath, const AtomStore::View& atoms, int atom,
-                          std::int64_t step) {
+                          std::int64_t step, double temperature) {
     const double coupling = load(atoms.mass + atom) * load(bath.rates + load(atoms.type + atom));
     noise = bath_draw(bath, atoms, atom, step, 0) *
-            std::sqrt(bath.settings.noise_sq * coupling * bath_temperature(bath, step));
+            std::sqrt(bath.settings.noise_sq * coupling * temperature);
     drag = bath.settings.drag * coupling;
   }
 

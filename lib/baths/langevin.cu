@@ -20,7 +20,8 @@ struct AddBathForces {
     const int atom = thread.global_index();
     Vec3d noise{};
     if (atoms.in_group(atom, settings.group)) {
-      BathPush push(bath, atoms, atom, load(&bath.step_log->step));
+      const std::int64_t step = load(&bath.step_log->step);
+      BathPush push(bath, atoms, atom, step, bath_temperature(bath, step, atom));
       const Vec3d thermal = bias.thermal(atoms.position[atom], atoms.velocity[atom]);
       if constexpr (AnyBias::exists) {
         // As on the CPU, a zero is how a bias says that a component is not thermal.
@@ -55,7 +56,7 @@ struct AddBathTorques {
     const Vec3d inertia = rotor.inertia(atoms.mass[atom]);
     const Frame<double> axes = rotor.orientation.frame();
     const Vec3d coupling = inertia * (settings.rotational_scale * bath.rates[atoms.type[atom]]);
-    const Vec3d noise_sq = coupling * (settings.noise_sq * bath_temperature(bath, step));
+    const Vec3d noise_sq = coupling * (settings.noise_sq * bath_temperature(bath, step, atom));
     const Vec3d width{std::sqrt(noise_sq.x), std::sqrt(noise_sq.y), std::sqrt(noise_sq.z)};
     atoms.rotors.torque[host] +=
         bath_draw(bath, atoms, atom, step, 1) * width -
@@ -116,6 +117,7 @@ Langevin::Langevin(System& system)
       work_(system.device, "fix state"),
       rank_sums_(system),
       temperatures_(system, 1),
+      formulas_(system),
       thermometer_(system) {}
 
 void Langevin::configure(const LangevinSettings& settings,
@@ -133,6 +135,7 @@ void Langevin::configure(const LangevinSettings& settings,
 }
 
 void Langevin::reserve() {
+  formulas_.reserve();
   if (settings_.tally) forces_.grow(system_.stream, system_.atoms.count());
 }
 
@@ -145,17 +148,19 @@ Bath Langevin::view() const {
           noise_sum_.data(),
           settings_.tally ? forces_.data() : nullptr,
           work_.data(),
-          temperatures_.current()};
+          temperatures_.current(),
+formulas_.outputs().of_atom[0]};
 }
 
 bool Langevin::is_plain() const {
-  return !settings_.planned && !settings_.zero_sum && !settings_.tally &&
+  return !settings_.planned && formulas_.empty() && !settings_.zero_sum && !settings_.tally &&
          settings_.rotational_scale == 0 && !thermometer_.bias();
 }
 
 void Langevin::compute(Stream& stream, const Outputs& /*outputs*/) {
   const Bath bath = view();
   if (settings_.planned) temperatures_.fetch(stream);
+  formulas_.evaluate(stream);
   if (thermometer_.view().removes_drift) thermometer_.measure(stream);
   if (settings_.zero_sum) clear_accumulator(stream, noise_sum_.data());
   for_each_atom_with_bias<AddBathForces>(stream, system_, thermometer_.bias(), bath);

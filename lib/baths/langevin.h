@@ -2,6 +2,7 @@
 
 #include "lib/actions/step_action.h"
 #include "lib/actions/step_values.h"
+#include "lib/formula/atom_formulas.h"
 #include "lib/observe/thermometer.h"
 
 namespace tessera {
@@ -39,6 +40,7 @@ struct Bath {
   Vec3d* forces;  // in the host's order; null without tally
   BathWork* work;
   const double* planned_temperature;
+  const double* atom_temperatures;  // null unless they are an atom-style variable
 };
 
 // Fix langevin: adds drag and noise to the forces, and can tally their work. The noise depends only
@@ -52,12 +54,15 @@ class Langevin final : public StepAction {
   void configure(const LangevinSettings& settings, const std::vector<double>& damping_scales,
                  const Temperature& temperature, double last_power);
   void plan(std::int64_t step, double temperature) { *temperatures_.row(step) = temperature; }
+  // If not empty, its output is each atom's temperature.
+  AtomFormulas& formulas() { return formulas_; }
   const BathWork& reported_work() const { return work_.host(); }
   // Whether an atom's force follows from that atom and the step alone.
   bool is_plain() const;
   Bath view() const;
 
   bool acts_only_after_forces() const override { return !settings_.tally; }
+  int prepare(std::int64_t /*step*/, Reports /*reports*/) override { return formulas_.variant(); }
   void reserve() override;
   void compute(Stream& stream, const Outputs& outputs) override;
   void end_of_step(Stream& stream) override;
@@ -73,6 +78,7 @@ class Langevin final : public StepAction {
   Mirrored<BathWork> work_;
   RankSums rank_sums_;
   StepValues temperatures_;
+  AtomFormulas formulas_;
   Thermometer thermometer_;
 };
 

@@ -26,7 +26,8 @@ struct KickTwiceAndDrift {
     const double per_force = step.half_kick() / load(atoms.mass + atom);
     if ((groups & group) == 0) return position;
     if ((groups & bath.settings.group) != 0) {
-      force += BathPush(bath, atoms, atom, load(&bath.step_log->step) - 1).force(velocity);
+      const std::int64_t last = load(&bath.step_log->step) - 1;
+      force += BathPush(bath, atoms, atom, last, bath_temperature(bath, last)).force(velocity);
       // Rounded as if stored, so that the trajectory does not depend on which steps report.
       force = force.as<Real>().template as<double>();
     }

@@ -23,9 +23,9 @@ struct SampledAtoms : AtomStore::View {
 };
 
 // Describes one per-atom quantity, such as a column of a per-atom compute. The kernels of Sampler
-// and BinSums evaluate it as they sum, so it is never stored.
+// and BinSums evaluate it as they sum, so only the result of a formula is ever stored.
 struct AtomValue {
-  enum class Kind { one, mass, position, velocity, force, kinetic, energy, stress };
+  enum class Kind { one, id, type, molecule, charge, mass, position, velocity, force, kinetic, energy, stress, stored };
 
   Kind kind = Kind::one;
   int component = 0;
@@ -33,6 +33,7 @@ struct AtomValue {
   double kinetic_scale = 0;  // of m v v
   double tally_scale = 0;
   const AtomSums* tallies = nullptr;  // null if no term has any
+  const double* stored = nullptr;     // in store order
 
   TESSERA_HOST_DEVICE Tensor<double> stress(const SampledAtoms& atoms, int atom) const {
     if (!atoms.in_group(atom, group)) return {};
@@ -47,6 +48,14 @@ struct AtomValue {
     switch (kind) {
       case Kind::one:
         return 1;
+      case Kind::id:
+        return atoms.id[atom];
+      case Kind::type:
+        return atoms.type[atom] + 1;
+      case Kind::molecule:
+        return atoms.molecule[atom];
+      case Kind::charge:
+        return atoms.charge[atom];
       case Kind::mass:
         return atoms.mass[atom];
       case Kind::position:
@@ -59,6 +68,8 @@ struct AtomValue {
         return kinetic_scale * atoms.mass[atom] * norm_sq(atoms.velocity[atom]);
       case Kind::energy:
         return tallies != nullptr ? tallies[atom].energy : 0;
+      case Kind::stored:
+        return stored[atom];
       default:
         const Tensor<double> s = stress(atoms, atom);
         return (component < 3 ? Vec3d{s.xx, s.yy, s.zz} : Vec3d{s.xy, s.xz, s.yz})[component % 3];

@@ -8,6 +8,7 @@
 #include "src/core/access_table.h"
 #include "src/core/device_compute.h"
 #include "src/core/device_fix.h"
+#include "src/core/formula/compiled_variables.h"
 #include "src/core/formulas.h"
 #include "src/lammps/chunk_averages.h"
 #include "src/lammps/dumps.h"
@@ -29,8 +30,14 @@ Access look_up(const LAMMPS& lmp, Reader kind, const std::string& name) {
 Access access_of_sample(const LAMMPS& lmp, const std::optional<AtomQuantities>& quantities) {
   if (!quantities) return access_of_any_input(lmp);
   Access access = Access::of_globals();
-  for (const AtomQuantity& quantity : *quantities)
+  for (const AtomQuantity& quantity : *quantities) {
     access.device_tallies |= quantity.compute != nullptr;
+    if (quantity.variable.empty()) continue;
+    const auto compiled = CompiledVariables::compile(lmp, {quantity.variable.c_str()});
+    if (!compiled) return access_of_any_input(lmp);
+    access |= access_of(lmp, compiled->read_by_host());
+    access.device_tallies |= compiled->needs_tallies();
+  }
   return access;
 }
 

@@ -28,6 +28,8 @@ class DeviceFix : public TallyOwner {
 
   virtual Deformation* deformation() { return nullptr; }
 
+  // Before each resident run, also one without init(). Variables may have changed since the last.
+  virtual void begin_run() {}
   // Gives its action the settings and the state for the steps to come.
   virtual StepAction& send_state() = 0;
   // Reads whatever it keeps of the atoms that are new in the store.

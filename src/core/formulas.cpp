@@ -13,9 +13,13 @@
 namespace tessera {
 namespace {
 
+constexpr const char* words_of_arithmetic =
+    "PI version on off true false yes no sqrt exp ln log abs sign sin cos tan asin acos atan atan2 "
+    "ceil floor round ternary";
+
 constexpr const char* words_of_clock =
-    "PI on off true false yes no sqrt exp ln log abs sign sin cos tan asin acos atan atan2 ceil "
-    "floor round ternary ramp vdisplace swiggle cwiggle step elapsed elaplong dt time";
+    "ramp vdisplace swiggle cwiggle stagger logfreq logfreq2 logfreq3 stride stride2 step elapsed "
+    "elaplong dt time";
 
 constexpr const char* words_of_box =
     "vol lx ly lz xlo xhi ylo yhi zlo zhi xy xz yz cella cellb cellc cellalpha cellbeta cellgamma";
@@ -73,7 +77,10 @@ std::vector<std::string> words_of_formula(const std::string& formula) {
   auto start = formula.begin();
   while ((start = std::find_if(start, formula.end(), in_word)) != formula.end()) {
     const auto end = std::find_if_not(start, formula.end(), in_word);
-    if (std::isdigit(static_cast<unsigned char>(*start)) == 0) words.emplace_back(start, end);
+    // The exponent of a number such as 1.e-5 starts with a letter.
+    const bool in_number = std::isdigit(static_cast<unsigned char>(*start)) != 0 ||
+                           (start != formula.begin() && start[-1] == '.');
+    if (!in_number) words.emplace_back(start, end);
     start = end;
   }
   return words;
@@ -107,11 +114,22 @@ FormulaWords words_of_text(const LAMMPS_NS::LAMMPS& lmp, const std::string& text
 
 bool follows_from_clock(const LAMMPS_NS::LAMMPS& lmp, const std::string& name) {
   const int index = lmp.input->variable->find(name.c_str());
-  if (index < 0 || lmp.input->variable->equalstyle(index) == 0) return false;
-  const FormulaWords words = words_of_variable(lmp, index);
+  return index >= 0 && lmp.input->variable->equalstyle(index) != 0 &&
+         text_follows_from_clock(lmp, "${" + name + "}");
+}
+
+bool text_follows_from_clock(const LAMMPS_NS::LAMMPS& lmp, const std::string& text) {
+  const FormulaWords words = words_of_text(lmp, text);
   return words && std::all_of(words->begin(), words->end(), [&](const std::string& word) {
-           return among(word, words_of_clock) || holds_still(lmp, word);
+           return among(word, words_of_arithmetic) || among(word, words_of_clock) ||
+                  holds_still(lmp, word);
          });
+}
+
+bool is_constant(const std::string& formula) {
+  const std::vector<std::string> words = words_of_formula(formula);
+  return std::all_of(words.begin(), words.end(),
+                     [](const std::string& word) { return among(word, words_of_arithmetic); });
 }
 
 }  // namespace tessera

@@ -22,5 +22,10 @@ FormulaWords words_of_text(const LAMMPS_NS::LAMMPS& lmp, const std::string& text
 // Whether an equal-style variable depends on nothing but the step, the time and what the run leaves
 // alone, so that it can be evaluated for any step, and more than once.
 bool follows_from_clock(const LAMMPS_NS::LAMMPS& lmp, const std::string& name);
+// The same for the $ substitutions in a text.
+bool text_follows_from_clock(const LAMMPS_NS::LAMMPS& lmp, const std::string& text);
+
+// Whether a formula holds only numbers, and arithmetic on them.
+bool is_constant(const std::string& formula);
 
 }  // namespace tessera

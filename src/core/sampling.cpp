@@ -1,9 +1,13 @@
 #include "src/core/sampling.h"
 
 #include "error.h"
+#include "lib/formula/atom_formulas.h"
 #include "modify.h"
+#include "src/core/errors.h"
 #include "src/core/fix_forces.h"
 #include "src/core/force_styles.h"
+#include "src/core/formula/compiled_variables.h"
+#include "update.h"
 
 namespace tessera {
 namespace {
@@ -22,27 +26,78 @@ unsigned source_of(const ForceStyle* style) {
 
 }  // namespace
 
+struct Sampling::SampledVariable {
+  SampledVariable(const LAMMPS_NS::LAMMPS& lmp, System& system, const std::string& name, int group)
+      : compiled(CompiledVariables::compile(lmp, {name.c_str()}).value()), formulas(system) {
+    formulas.load(compiled.program(), group);
+  }
+
+  CompiledVariables compiled;
+  AtomFormulas formulas;
+};
+
+Sampling::Sampling(LAMMPS_NS::LAMMPS* lmp, System& system, const ForceSet& forces,
+                   const StyleSet& styles)
+    : sampler(system),
+      bin_sums(system),
+      lmp_(lmp),
+      system_(system),
+      forces_(forces),
+      styles_(styles) {}
+
+Sampling::~Sampling() = default;
+
+void Sampling::begin_run() { variables_.clear(); }
+
 void Sampling::start_step(Request tallied) {
   tallied_ = tallied;
   sampler.forget_tallies();
 }
 
-std::vector<AtomValue> Sampling::values_of(const AtomQuantities& quantities) {
+std::vector<AtomValue> Sampling::values_of(const AtomQuantities& quantities, int group) {
   std::vector<AtomValue> values;
   for (const AtomQuantity& quantity : quantities) {
-    values.push_back(quantity.value);
-    if (quantity.compute == nullptr) continue;
-    const bool energy = quantity.value.kind == AtomValue::Kind::energy;
-    if (!(energy ? tallied_.atom_energy : tallied_.atom_virial)) {
-      lmp_->error->all(FLERR, LAMMPS_NS::Error::NOLASTLINE,
-                       std::string("Per-atom ") + (energy ? "energy" : "virial") +
-                           " was not tallied on needed timestep" + LAMMPS_NS::utils::errorurl(22));
-    }
-    // Any bit schedules the tallies. The per-atom one would claim that the host has the values.
-    quantity.compute->invoked_flag |= LAMMPS_NS::Compute::INVOKED_SCALAR;
-    values.back().tallies = tallies_of(quantity.sources, energy);
+    AtomValue value = with_tallies(quantity);
+    if (!quantity.variable.empty())
+      value.stored = evaluate(quantity.variable, group, values.size());
+    values.push_back(value);
   }
   return values;
+}
+
+AtomValue Sampling::with_tallies(const AtomQuantity& quantity) {
+  AtomValue value = quantity.value;
+  if (quantity.compute == nullptr) return value;
+  const bool energy = value.kind == AtomValue::Kind::energy;
+  if (!(energy ? tallied_.atom_energy : tallied_.atom_virial)) {
+    lmp_->error->all(FLERR, LAMMPS_NS::Error::NOLASTLINE,
+                     std::string("Per-atom ") + (energy ? "energy" : "virial") +
+                         " was not tallied on needed timestep" + LAMMPS_NS::utils::errorurl(22));
+  }
+  // Any bit schedules the tallies. The per-atom one would claim that the host has the values.
+  quantity.compute->invoked_flag |= LAMMPS_NS::Compute::INVOKED_SCALAR;
+  value.tallies = tallies_of(quantity.sources, energy);
+  return value;
+}
+
+const double* Sampling::evaluate(const std::string& variable, int group, std::size_t column) {
+  std::unique_ptr<SampledVariable>& sampled = variables_[{variable, group, column}];
+  if (!sampled) sampled = std::make_unique<SampledVariable>(*lmp_, system_, variable, group);
+  auto& [compiled, formulas] = *sampled;
+  compiled.evaluate(*lmp_);
+  formulas.set_inputs(compiled.inputs());
+  if (compiled.needs_tallies()) formulas.set_values(values_of(compiled.quantities()));
+  formulas.set_noise_stream(new_noise_stream());
+  formulas.reserve();
+  system_.timer.time(system_.stream, "samples", [&] { formulas.evaluate(system_.stream); });
+  if (formulas.can_fail()) {
+    // The step itself is whole, so this is an error like those of LAMMPS's own computes.
+    with_lammps_errors(lmp_, [&] {
+      fetch_status(system_);
+      review_status(system_, lmp_->update->ntimestep, lammps_warnings(lmp_));
+    });
+  }
+  return formulas.outputs().of_atom[0];
 }
 
 const AtomSums* Sampling::tallies_of(unsigned sources, bool energy) {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
+#include "arg_info.h"
 #include "compute.h"
 #include "lib/observe/atom_value.h"
 
@@ -18,6 +20,8 @@ struct AtomQuantity {
   AtomValue value;  // without its tallies
   unsigned sources = 0;
   LAMMPS_NS::Compute* compute = nullptr;  // whose output it stands for, if that needs tallies
+  // The atom-style variable that it stands for. Whether that has a device form is yet to be seen.
+  std::string variable = {};
 };
 
 // Each of these is empty if only the host can give the value. Columns count from 1.
@@ -34,7 +38,9 @@ template <class Inputs>
 std::optional<AtomQuantities> quantities_of(const LAMMPS_NS::LAMMPS& lmp, const Inputs& inputs) {
   AtomQuantities quantities;
   for (const auto& input : inputs) {
-    const auto quantity = quantity_of(lmp, input.which, input.argindex, input.val.c);
+    const auto quantity = input.which == LAMMPS_NS::ArgInfo::VARIABLE
+                              ? AtomQuantity{{AtomValue::Kind::stored}, 0, nullptr, input.id}
+                              : quantity_of(lmp, input.which, input.argindex, input.val.c);
     if (!quantity) return std::nullopt;
     quantities.push_back(*quantity);
   }

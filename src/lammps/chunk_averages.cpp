@@ -10,7 +10,7 @@
 
 namespace tessera {
 
-using LAMMPS_NS::FixAveChunk;
+using LAMMPS_NS::ArgInfo, LAMMPS_NS::FixAveChunk;
 
 namespace {
 
@@ -62,11 +62,11 @@ void average_chunks(LAMMPS_NS::LAMMPS* lmp, FixAveChunk& fix, const SumInBins& s
   const auto own_inputs = restore_later(inputs);
   const auto own_atoms = restore_later(lmp->atom->nlocal);
   lmp->atom->nlocal = 0;
-  // A velocity is averaged as a compute's value is, and calls upon nothing.
+  // A velocity is averaged as a compute's or a variable's value is, and calls upon nothing.
   for (auto& input : inputs) {
-    if (input.which == LAMMPS_NS::ArgInfo::COMPUTE) input.which = LAMMPS_NS::ArgInfo::V;
+    if (input.which == ArgInfo::COMPUTE || input.which == ArgInfo::VARIABLE) input.which = ArgInfo::V;
   }
-  inputs.push_back({LAMMPS_NS::ArgInfo::COMPUTE, 0, 0, "", {&callback}});
+  inputs.push_back({ArgInfo::COMPUTE, 0, 0, "", {&callback}});
   fix.end_of_step();
 }
 

@@ -59,7 +59,7 @@ void HostReaders::run_end_of_step_fixes(bigint step, Context& context) const {
       entry.on_device->pass_end_of_step();
     } else if (chunks != nullptr && context.atoms.device_leads()) {
       average_chunks(lmp_, *chunks, [&](const Bins& bins, const AtomQuantities& quantities) {
-        return sampling.bin_sums.measure(bins, sampling.values_of(quantities));
+        return sampling.bin_sums.measure(bins, sampling.values_of(quantities, chunks->groupbit));
       });
     } else {
       entry.fix->end_of_step();

@@ -90,6 +90,10 @@ void ResidentRun::begin() {
   scales_vary_ = !scale_variables(*lmp_).empty();
   atoms_.set_ghosts_last(context_.system.ranks.several() && rules_.on_host);
   fixes_ = device_fixes(*lmp_);
+  context_.sampling.begin_run();
+  with_lammps_errors(lmp_, [&] {
+    for (DeviceFix* fix : fixes_) fix->begin_run();
+  });
   rebuilding_fixes_.clear();
   for (LAMMPS_NS::Fix* fix : lmp_->modify->get_fix_list()) {
     if (acts_in_announced_rebuilds(*fix)) rebuilding_fixes_.push_back(fix);

@@ -11,7 +11,9 @@
 #include "src/core/atoms/host_atoms.h"
 #include "src/core/device_compute.h"
 #include "src/core/device_fix.h"
+#include "src/core/formula/fix_variables.h"
 #include "src/core/formulas.h"
+#include "src/lammps/chunk_averages.h"
 #include "src/lammps/chunks.h"
 #include "src/lammps/style_names.h"
 #include "src/lammps/version.h"
@@ -25,14 +27,26 @@ constexpr const char* computes_blind_to_wrapping =
     "stress/atom heat/flux msd vacf com gyration displace/atom pair bond angle dihedral improper "
     "fep rdf coord/atom cna/atom centro/atom group/group erotate/asphere erotate/sphere";
 
-bool sees_wrapping(const LAMMPS_NS::Compute* compute) {
+bool variable_sees_wrapping(const LAMMPS_NS::LAMMPS& lmp, const AtomQuantity& input) {
+  return !input.variable.empty() && FixVariables::see_wrapping(lmp, {input.variable.c_str()});
+}
+
+bool sees_wrapping(const LAMMPS_NS::LAMMPS& lmp, const LAMMPS_NS::Fix* fix) {
+  const auto* chunks = dynamic_cast<const LAMMPS_NS::FixAveChunk*>(fix);
+  const auto inputs = chunks != nullptr ? chunk_inputs(lmp, *chunks) : std::nullopt;
+  return inputs && std::any_of(inputs->begin(), inputs->end(), [&](const AtomQuantity& input) {
+    return variable_sees_wrapping(lmp, input);
+  });
+}
+
+bool sees_wrapping(const LAMMPS_NS::LAMMPS& lmp, const LAMMPS_NS::Compute* compute) {
   if (const auto* chunks = dynamic_cast<const LAMMPS_NS::ComputeChunkAtom*>(compute))
     return !has_device_bins(*chunks);
   if (!among(compute->style, "reduce")) return !among(compute->style, computes_blind_to_wrapping);
   const auto* sample = dynamic_cast<const DeviceSample*>(compute);
   const auto inputs = sample != nullptr ? sample->inputs() : std::nullopt;
-  return !inputs || std::any_of(inputs->begin(), inputs->end(), [](const AtomQuantity& input) {
-    return input.value.kind == AtomValue::Kind::position;
+  return !inputs || std::any_of(inputs->begin(), inputs->end(), [&](const AtomQuantity& input) {
+    return input.value.kind == AtomValue::Kind::position || variable_sees_wrapping(lmp, input);
   });
 }
 
@@ -55,9 +69,12 @@ bool wrapping_matters(LAMMPS_NS::LAMMPS& lmp, const HostReaders& readers) {
   for (const DeviceFix* fix : device_fixes(lmp)) {
     if (fix->sees_wrapping()) return true;
   }
-  const auto& computes = lmp.modify->get_compute_list();
-  return readers.has_unknown_fix() ||
-         std::any_of(computes.begin(), computes.end(), sees_wrapping) ||
+  const auto any_of = [&](const auto& styles) {
+    return std::any_of(styles.begin(), styles.end(),
+                       [&](const auto* style) { return sees_wrapping(lmp, style); });
+  };
+  return readers.has_unknown_fix() || any_of(lmp.modify->get_compute_list()) ||
+         any_of(lmp.modify->get_fix_list()) ||
          (!readers.readers_of_atoms().empty() && any_variable_sees_wrapping(lmp));
 }
 

@@ -68,7 +68,7 @@ struct HeatFluxGPU final : SampleGPU<ComputeHeatFlux> {
 
   void compute_vector() override {
     if (!atoms_on_device()) return SampleGPU::compute_vector();
-    const std::vector<AtomValue> parts = sampling().values_of(inputs().value());
+    const std::vector<AtomValue> parts = sampling().values_of(inputs().value(), groupbit);
     const auto [convection, work] =
         over_ranks(sampling().sampler.heat_flux(groupbit, parts[0], parts[1], parts[2]));
     set_vector(convection - work * (1 / force->nktv2p));
@@ -153,7 +153,7 @@ class ReduceGPU final : public SampleGPU<LAMMPS_NS::ComputeReduce> {
   double compute_one(int input, int atom_index) override {
     if (!atoms_on_device()) return SampleGPU::compute_one(input, atom_index);
     if (input == 0) {
-      moments_ = sampling().sampler.moments(groupbit, sampling().values_of(inputs().value()));
+      moments_ = sampling().sampler.moments(groupbit, sampling().values_of(inputs().value(), groupbit));
     }
     // What the CPU gives for no atoms.
     constexpr double big = 1e20;

@@ -50,10 +50,14 @@ struct AddForceGPU final : ForceFix<LAMMPS_NS::FixAddForce, AddForce> {
   using ForceFix::ForceFix;
 
   std::string obstacle() const override {
-    if (estr != nullptr) return "energy";
     // The CPU then keeps the virial of the last step that it acted on.
     if (nevery > 1 && thermo_virial != 0) return "both every and a virial";
     return ForceFix::obstacle();
+  }
+  std::vector<Argument> arguments() override {
+    std::vector<Argument> all = ForceFix::arguments();
+    all.push_back({estr});
+    return all;
   }
   AddForce operation() override { return {value()}; }
   RankTally tally() override { return {foriginal, &force_flag}; }
@@ -69,16 +73,18 @@ struct AveForceGPU final : ForceFix<LAMMPS_NS::FixAveForce, AverageForce> {
 struct EfieldGPU final : PerAtomFix<LAMMPS_NS::FixEfield, ElectricField> {
   using PerAtomFix::PerAtomFix;
 
-  std::string obstacle() const override {
-    if (muflag != 0) return "dipoles";
-    if (estr != nullptr) return "energy";
-    return pstr != nullptr ? "potential" : PerAtomFix::obstacle();
-  }
+  std::string obstacle() const override { return muflag != 0 ? "dipoles" : PerAtomFix::obstacle(); }
   std::vector<Argument> arguments() override {
-    return {{xstr, &ex, qe2f}, {ystr, &ey, qe2f}, {zstr, &ez, qe2f}};
+    return {{xstr, &ex, qe2f}, {ystr, &ey, qe2f}, {zstr, &ez, qe2f}, {estr}, {pstr}};
   }
   const LAMMPS_NS::Region* confined_to() const override { return region; }
-  ElectricField operation() override { return {{ex, ey, ez}, varflag == CONSTANT ? 1.0 : 0.0}; }
+  ElectricField operation() override {
+    const auto scale = [&](int style) { return style == ATOM ? qe2f : 1.0; };
+    return {{ex, ey, ez},
+            {scale(xstyle), scale(ystyle), scale(zstyle)},
+            qe2f,
+            varflag == CONSTANT ? 1.0 : 0.0};
+  }
   RankTally tally() override { return {fsum, &force_flag}; }
 };
 

@@ -9,6 +9,7 @@
 #include "lib/baths/langevin.h"
 #include "memory.h"
 #include "src/core/atoms/host_atoms.h"
+#include "src/core/formula/fix_variables.h"
 #include "src/core/temperature_reader.h"
 #include "src/lammps/version.h"
 #include "src/styles/fix/first_obstacle.h"
@@ -27,12 +28,31 @@ class LangevinGPU final : public FixOnDevice<LAMMPS_NS::FixLangevin, Langevin> {
     if (uses_gjf(*this)) return "gjf";
     if (ascale != 0 && has_superellipsoids(*atom)) return "superellipsoids";
     return first_obstacle(
-        {variable_obstacle(lmp, {tstr}), biased() ? temperature_obstacle(*temperature) : ""});
+        {FixVariables::obstacle(*lmp, {tstr}, FixVariables::Styles::equal_or_atom), biased() ? temperature_obstacle(*temperature) : ""});
+  }
+
+  bool sees_wrapping() const override { return FixVariables::see_wrapping(*lmp, {tstr}); }
+
+  void begin_run() override {
+    variable_ = FixVariables(lmp, {tstr}, "Fix langevin variable returned negative temperature");
+    variable_.load_into(action().formulas(), groupbit);
   }
 
   void begin_step(LAMMPS_NS::bigint step) override {
-    t_target = target_temperature(lmp, *this, tstr, t_start, t_stop);
-    if (tstr != nullptr) action().plan(step, t_target);
+    if (tstr == nullptr) {
+      t_target = ramp().between(t_start, t_stop, step);
+    } else if (variable_.follow_from_clock()) {
+      variable_.evaluate();
+      plan_target();
+    }
+  }
+
+  Access access_at(Hook hook, LAMMPS_NS::bigint /*step*/) const override {
+    return hook == Hook::post_force ? variable_.access() : Access{};
+  }
+  void run_at(Hook /*hook*/) override {
+    variable_.evaluate_at_hook();
+    plan_target();
   }
 
   StepAction& send_state() override {
@@ -43,7 +63,7 @@ class LangevinGPU final : public FixOnDevice<LAMMPS_NS::FixLangevin, Langevin> {
         24 * force->boltz / (t_period * update->dt * force->mvv2e * square(force->ftm2v));
     action().configure(
         {groupbit, zeroflag != 0 ? static_cast<double>(group->count(igroup)) : 0, ramp(), t_start,
-         t_stop, tstr != nullptr, 1 / (t_period * force->ftm2v), noise_sq,
+         t_stop, tstr != nullptr && action().formulas().empty(), 1 / (t_period * force->ftm2v), noise_sq,
          static_cast<std::uint32_t>(seed), stream_, zeroflag != 0, tallyflag != 0, ascale},
         {ratio + 1, ratio + 1 + atom->ntypes},
         biased() ? read_temperature(*lmp, *temperature) : Temperature{}, energy_onestep);
@@ -98,6 +118,14 @@ class LangevinGPU final : public FixOnDevice<LAMMPS_NS::FixLangevin, Langevin> {
  private:
   bool biased() const { return temperature != nullptr && temperature->tempbias != 0; }
 
+  void plan_target() {
+    const std::optional<double> target = variable_.value(0);
+    if (!target) return;
+    t_target = checked_temperature(lmp, *this, tstr, *target);
+    action().plan(update->ntimestep, t_target);
+  }
+
+  FixVariables variable_;
   bool forces_left_behind_ = false;
   std::uint32_t stream_ = 0;
   LAMMPS_NS::bigint last_step_ = -1;

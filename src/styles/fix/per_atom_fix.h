@@ -4,6 +4,7 @@
 
 #include "error.h"
 #include "lib/external/per_atom_action.h"
+#include "src/core/formula/fix_variables.h"
 #include "src/lammps/regions.h"
 #include "src/styles/fix/clock_variables.h"
 #include "src/styles/fix/fix_on_device.h"
@@ -13,10 +14,11 @@ namespace tessera {
 
 enum class Sign { any, not_negative };
 
-// An argument of a fix that may be a variable.
+// An argument of a fix that may be a variable. An atom-style one reaches the operation through
+// AtomRef::argument(), by its place among the fix's arguments, with no scale and any sign.
 struct Argument {
   const char* variable;  // null if it is a number
-  double* value;         // the CPU class's member, which gets the variable times `scale`
+  double* value = nullptr;  // the CPU class's member, which gets an equal-style one times `scale`
   double scale = 1;
   Sign sign = Sign::any;
 };
@@ -46,22 +48,31 @@ class PerAtomFix : public FixOnDevice<Cpu, PerAtomAction<Operation>> {
 
   void post_constructor() override {
     Base::post_constructor();
-    for (const Argument& argument : arguments()) {
-      if (argument.variable != nullptr) variables_.push_back(argument);
+    arguments_ = arguments();
+    for (const Argument& argument : arguments_) {
+      names_.push_back(argument.variable);
+      has_variables_ = has_variables_ || argument.variable != nullptr;
     }
   }
 
   std::string obstacle() const override {
-    VariableNames names;
-    for (const Argument& argument : variables_) names.push_back(argument.variable);
-    const std::string variable = variable_obstacle(this->lmp, names);
+    using Styles = FixVariables::Styles;
+    const std::string variable = FixVariables::obstacle(
+        *this->lmp, names_, takes_formulas<Operation> ? Styles::equal_or_atom : Styles::equal);
     return variable.empty() ? region_obstacle(confined_to()) : variable;
   }
 
-  bool sees_wrapping() const override { return confined_to() != nullptr; }
+  bool sees_wrapping() const override {
+    return confined_to() != nullptr || FixVariables::see_wrapping(*this->lmp, names_);
+  }
+
+  void begin_run() override {
+    variables_ = FixVariables(this->lmp, names_);
+    variables_.load_into(this->action().formulas(), groups());
+  }
 
   StepAction& send_state() override {
-    evaluate_variables();
+    if (has_variables_) plan_ahead(this->update->ntimestep);
     // A timeout may end the run on a step that was not planned to report.
     const bool may_time_out = this->timer->has_timeout();
     const bool tallies_virial = this->virial_global_flag != 0 && this->thermo_virial != 0;
@@ -81,17 +92,27 @@ class PerAtomFix : public FixOnDevice<Cpu, PerAtomAction<Operation>> {
   }
 
   void begin_step(LAMMPS_NS::bigint step) override {
-    if (variables_.empty()) return;
-    evaluate_variables();
-    this->action().set_operation(step, operation());
+    if (has_variables_) plan_ahead(step);
+  }
+
+  Access access_at(Hook hook, LAMMPS_NS::bigint step) const override {
+    return hook == Operation::hook && is_due(step) && step != yielded_ ? variables_.access() : Access{};
+  }
+  void run_at(Hook hook) override {
+    if (renews_computes()) {
+      variables_.evaluate_at_hook(hook == Hook::end_of_step ? this->nevery : 1);
+    } else {
+      variables_.evaluate();
+    }
+    plan_operation(this->update->ntimestep);
   }
 
   bool yield_end_of_step(LAMMPS_NS::bigint step, EarlierFixes earlier) override {
     if (earlier == EarlierFixes::none) return false;
-    this->action().skip(step);
+    this->action().skip(yielded_ = step);
     return true;
   }
-  void end_step(LAMMPS_NS::bigint /*step*/) override { this->action().skip(std::nullopt); }
+  void end_step(LAMMPS_NS::bigint /*step*/) override { this->action().skip(yielded_ = std::nullopt); }
 
   void update_topology() override {
     if (const CarriedValues::Reader read = carried()) this->action().carried().follow(read);
@@ -110,6 +131,8 @@ class PerAtomFix : public FixOnDevice<Cpu, PerAtomAction<Operation>> {
   // Called once the arguments' members have their values for the step.
   virtual Operation operation() = 0;
   virtual std::vector<Argument> arguments() { return {}; }
+  // Whether the CPU class has the computes in its variables invoked anew.
+  virtual bool renews_computes() const { return true; }
   virtual int groups() const { return this->groupbit; }
   virtual const LAMMPS_NS::Region* confined_to() const { return nullptr; }
   virtual RankTally tally() { return {}; }
@@ -121,9 +144,20 @@ class PerAtomFix : public FixOnDevice<Cpu, PerAtomAction<Operation>> {
   auto solution() { return this->action().collective().solution.host(); }
 
  private:
-  void evaluate_variables() {
-    for (const Argument& argument : variables_) {
-      *argument.value = argument.scale * present_value(this->lmp, argument.variable);
+  bool is_due(LAMMPS_NS::bigint step) const { return step % this->nevery == 0; }
+
+  // A variable that must wait for the hook keeps its last value until then.
+  void plan_ahead(LAMMPS_NS::bigint step) {
+    if (variables_.follow_from_clock() && is_due(step)) variables_.evaluate();
+    plan_operation(step);
+  }
+
+  void plan_operation(LAMMPS_NS::bigint step) {
+    for (std::size_t k = 0; k < arguments_.size(); ++k) {
+      const Argument& argument = arguments_[k];
+      const std::optional<double> value = variables_.value(k);
+      if (!value) continue;
+      *argument.value = argument.scale * *value;
       if (argument.sign == Sign::any || !(*argument.value < 0)) continue;
       this->error->all(
           FLERR, LAMMPS_NS::Error::NOLASTLINE,
@@ -131,9 +165,14 @@ class PerAtomFix : public FixOnDevice<Cpu, PerAtomAction<Operation>> {
                       "or above zero",
                       argument.variable, this->id, *argument.value, this->update->ntimestep));
     }
+    this->action().set_operation(step, operation());
   }
 
-  std::vector<Argument> variables_;
+  std::vector<Argument> arguments_;
+  FixVariables::Names names_;
+  bool has_variables_ = false;
+  FixVariables variables_;
+  std::optional<LAMMPS_NS::bigint> yielded_;
 };
 
 }  // namespace tessera

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lib/baths/rescaling.h"
+#include "src/core/formula/fix_variables.h"
 #include "src/core/temperature_reader.h"
 #include "src/styles/fix/first_obstacle.h"
 #include "src/styles/fix/scheduled_fix.h"
@@ -26,7 +27,17 @@ class RescalingGPU : public ScheduledFix<Cpu, Rescaling> {
   std::string obstacle() const override {
     const RescalingMembers bath = members();
     return first_obstacle(
-        {variable_obstacle(this->lmp, {bath.variable}), temperature_obstacle(*bath.temperature)});
+        {FixVariables::obstacle(*this->lmp, {bath.variable}, FixVariables::Styles::equal), temperature_obstacle(*bath.temperature)});
+  }
+
+  void begin_run() override { variable_ = FixVariables(this->lmp, {members().variable}); }
+
+  Access access_at(Hook hook, LAMMPS_NS::bigint step) const override {
+    return hook == Hook::end_of_step && step == last_due_ ? variable_.access() : Access{};
+  }
+  void run_at(Hook /*hook*/) override {
+    variable_.evaluate_at_hook(this->nevery);
+    send_target(this->update->ntimestep);
   }
 
   StepAction& send_state() override {
@@ -54,11 +65,22 @@ class RescalingGPU : public ScheduledFix<Cpu, Rescaling> {
   }
 
   void plan(LAMMPS_NS::bigint step) override {
-    const RescalingMembers bath = members();
-    this->action().plan(
-        step,
-        {target_temperature(this->lmp, *this, bath.variable, bath.start, bath.stop), draw_noise()});
+    last_due_ = step;
+    if (!variable_.follow_from_clock()) return;
+    variable_.evaluate();
+    send_target(step);
   }
+
+  void send_target(LAMMPS_NS::bigint step) {
+    const RescalingMembers bath = members();
+    const std::optional<double> value = variable_.value(0);
+    const double target = value ? checked_temperature(this->lmp, *this, bath.variable, *value)
+                                : this->ramp().between(bath.start, bath.stop, step);
+    this->action().plan(step, {target, draw_noise()});
+  }
+
+  FixVariables variable_;
+  LAMMPS_NS::bigint last_due_ = -1;
 };
 
 }  // namespace tessera

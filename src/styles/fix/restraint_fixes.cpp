@@ -19,6 +19,7 @@ struct SpringSelfGPU final : PerAtomFix<LAMMPS_NS::FixSpringSelf, SelfSpring> {
   using PerAtomFix::PerAtomFix;
 
   std::vector<Argument> arguments() override { return {{kstr, &k, 1, Sign::not_negative}}; }
+  bool renews_computes() const override { return false; }
   SelfSpring operation() override { return {axes_of(xflag, yflag, zflag), k}; }
   RankTally tally() override { return {&espring}; }
   CarriedValues::Reader carried() const override {
