@@ -238,19 +238,14 @@ using AtomFix = DeviceTest;
 TEST_F(AtomFix, NamesEachOptionThatNeedsOffload) {
   Simulation gpu(resident_arguments(Precision::kMixed));
   const std::string error = gpu.error_from(open_melt("p p f") + R"(
-      variable each atom x
-      variable hot equal temp
-      variable side equal lx
+      compute energy all pe/atom
+      variable each atom c_energy
       variable grow equal 9+step
       region cone cone z 0 0 1 2 0 1
       region swelling sphere 0 0 0 v_grow
       region lidless block 0 1 0 1 0 1 open 6
       region around prism 20 21 0 1 0 1 0.1 0 0 side out
-      unfix md
-      fix md all nph x 1 1 1
       fix a all addforce v_each 0 0
-      fix b all spring/self v_hot
-      fix c all setforce v_side 0 0
       fix d all setforce 0 0 0 region cone
       fix e all aveforce 0 0 0 region swelling
       fix f all addforce 0 0 0 region lidless
@@ -259,8 +254,7 @@ TEST_F(AtomFix, NamesEachOptionThatNeedsOffload) {
       fix i all indent 1 cone z 0 0 1 2 0 1
       run 1)");
   for (const char* cause :
-       {"a addforce with variable each", "b spring/self with variable hot",
-        "c setforce with variable side", "d setforce with cone region cone",
+       {"a addforce with variable each", "d setforce with cone region cone",
         "e aveforce with moving region swelling", "f addforce with open region lidless",
         "g wall/region with the outside of a prism", "h wall/lj93 with fld yes",
         "i indent with cone"}) {

@@ -17,7 +17,7 @@ const char* const kManyObstacles = R"(
     angle_style cosine/delta
     angle_coeff * 10 109.5
     fix keep all store/force
-    variable push atom x
+    variable push atom ternary(step>1,x,y)
     fix push all addforce v_push 0 0
     compute stress all centroid/stress/atom NULL bond
     run 1)";
