@@ -48,7 +48,10 @@ void average_chunks(LAMMPS_NS::LAMMPS* lmp, FixAveChunk& fix, const SumInBins& s
 
   std::string words[] = {"device_sums", "all", "callback"};
   char* arguments[] = {words[0].data(), words[1].data(), words[2].data()};
-  Callback callback(lmp, arguments, [&] {
+  Callback callback(lmp, arguments, [&, atoms = lmp->atom->nlocal] {
+    // What a variable reads may count the atoms.
+    const auto no_atoms = restore_later(lmp->atom->nlocal);
+    lmp->atom->nlocal = atoms;
     Bins bins = read_bins(*fix.cchunk);
     bins.other_group = fix.groupbit;
     const std::vector<double> sums = sum_in_bins(bins, quantities);

@@ -32,7 +32,7 @@ void expect_atoms_stayed(const Simulation& simulation) {
 
 RunCase on_melt(const std::string& name, const std::string& commands, const std::string& columns) {
   return {name,
-          {small_melt(), kTwoGroups, kIngredients, kFixedSchedule, commands, thermo_output(columns),
+          {"atom_modify map yes", small_melt(), kTwoGroups, kIngredients, kFixedSchedule, commands, thermo_output(columns),
            "run 23"},
           "",
           expect_atoms_stayed};
@@ -84,7 +84,10 @@ std::vector<RunCase> language() {
 
 std::vector<RunCase> samples() {
   return {on_melt("ProfilesAndReductions", R"(
-              variable T atom c_ke/(1.5*0.9)
+              compute recounted odd temp
+              compute_modify recounted dynamic/dof yes
+              variable recounted equal c_recounted
+              variable T atom c_ke/(1.5*v_recounted)
               variable odd atom 1/(id%2)+c_pe*v_wiggle
               compute slabs all chunk/atom bin/1d x lower 0.25 units reduced
               fix profile odd ave/chunk 2 3 10 slabs v_T vx v_odd format " %.17g" file output/profile
@@ -101,7 +104,7 @@ std::vector<RunCase> fixes() {
           variable well atom 0.2*x^2
           variable damped atom fy*0.5+c_ke
           variable stiff atom 1+type*ramp(0,3)
-          fix a all addforce v_push v_wiggle 0.1
+          fix a odd addforce v_push v_wiggle 0.1
           fix_modify a energy yes virial yes
           fix b odd addforce 0 0 v_pull energy v_well every 3 region ball
           fix c even setforce NULL v_damped 0.5
@@ -110,12 +113,13 @@ std::vector<RunCase> fixes() {
               "f_a f_a[*] f_b f_b[*] f_c[*] f_d f_e"),
       {"Fields",
        {salt(2, 2, 2), kTwoGroups, kFixedSchedule, R"(
+            group some id 1:1000:3
             variable field atom 0.01*sin(z)*(1+q)
             variable rise equal ramp(0,0.02)
             variable potential atom 0.01*cos(z)
-            fix a odd efield v_field v_rise 0.01 potential v_potential
+            fix a some efield v_field v_rise 0.01 potential v_potential
             fix b even efield 0 0 v_field energy v_potential)",
-        thermo_output("f_a f_a[*] f_b f_b[*]"), "run 12"},
+        thermo_output("f_a f_a[*] f_b f_b[3]"), "run 12"},
        "",
        expect_atoms_stayed},
   };
@@ -156,7 +160,7 @@ std::vector<RunCase> at_hooks() {
           unfix md
           fix md all npt temp 2 2 0.2 iso 4 4 1
           variable wave atom sin(2*PI*(z-zlo)/lz)
-          fix a all addforce v_wave 0 0)",
+          fix a odd addforce v_wave 0 0)",
               "f_a[1]"),
   };
 }
@@ -242,7 +246,7 @@ TEST_F(Formula, LangevinHoldsEachAtomAtItsTemperature) {
       compute even even temp
       variable T atom ternary(gmask(odd),3,0.5)
       fix bath all langevin v_T 1 0.03 41
-      fix mean all ave/time 4 25 150 c_odd c_even
+      fix mean all ave/time 5 20 150 c_odd c_even
       run 150)");
   EXPECT_NEAR(value_of(gpu, "f_mean[1]"), 3, 0.4);
   EXPECT_NEAR(value_of(gpu, "f_mean[2]"), 0.5, 0.07);
