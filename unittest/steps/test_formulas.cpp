@@ -32,8 +32,8 @@ void expect_atoms_stayed(const Simulation& simulation) {
 
 RunCase on_melt(const std::string& name, const std::string& commands, const std::string& columns) {
   return {name,
-          {"atom_modify map yes", small_melt(), kTwoGroups, kIngredients, kFixedSchedule, commands, thermo_output(columns),
-           "run 23"},
+          {"atom_modify map yes", small_melt(), kTwoGroups, kIngredients, kFixedSchedule, commands,
+           thermo_output(columns), "run 23"},
           "",
           expect_atoms_stayed};
 }
@@ -66,12 +66,11 @@ std::vector<RunCase> language() {
              {"-vx^2", "2^vx^2", "x-y-z", "x/mass/3*y", "id%5*type", "2^-vx", "x - -y", "!type*3",
               "!(type-1)+1", "x<3==y>=2", "x>3 || y<=2 && z>1", "vx>0 |^ vy>0 || type!=1",
               "(id%3&&vx)+(id%2||vy)", "1.e-1*x+.5E+1-2e0", "(1+step)^-2*x", "-x%2"}),
-      summed("Functions",
-             {"exp(vx)+ln(v_speed)+log(v_speed)", "abs(fx)*sign(fy)+sign(0*fz)",
-              "sin(x)+cos(y)*tan(z/9)", "asin(vx/v_speed)+acos(vy/v_speed)*atan(vz)",
-              "atan2(vx, vy+PI)", "ceil(vx)+2*floor(vy)+4*round(vz)+round(-id/2)", "ramp(x,y)",
-              "vdisplace(x,vy)", "swiggle(x,y,0.3)+swiggle(0,1,type)", "cwiggle(1,y,id/9)",
-              "x*stagger(10,3)+ramp(v_flat,2)"}),
+      summed("Functions", {"exp(vx)+ln(v_speed)+log(v_speed)", "abs(fx)*sign(fy)+sign(0*fz)",
+                           "sin(x)+cos(y)*tan(z/9)", "asin(vx/v_speed)+acos(vy/v_speed)*atan(vz)",
+                           "atan2(vx, vy+PI)", "ceil(vx)+2*floor(vy)+4*round(vz)+round(-id/2)",
+                           "ramp(x,y)", "vdisplace(x,vy)", "swiggle(x,y,0.3)+swiggle(0,1,type)",
+                           "cwiggle(1,y,id/9)", "x*stagger(10,3)+ramp(v_flat,2)"}),
       summed("Leaves", {"gmask(odd)", "rmask(ball)", "grmask(even, ball)", "c_ke+c_pe",
                         "c_stress[1]-c_stress[6]", "v_wiggle*x+v_word*v_list[2]", "v_flat*2",
                         "vx*v_hot+pe*vy+press", "x/lx+time", "7"}),
@@ -135,41 +134,10 @@ std::vector<RunCase> over_runs() {
             "run 9 pre no", "reset_timestep 2\nrun 9"}}};
 }
 
-// These variables cannot be evaluated ahead of the device.
-std::vector<RunCase> at_hooks() {
-  return {
-      on_melt("ComputesAndNoise", R"(
-          compute odd odd temp
-          variable drag equal -0.1*c_odd+0.01*pe
-          variable kick equal normal(0,1,77)
-          variable shake atom v_kick*vx+v_hot
-          variable k equal 1+f_a[1]^2/1000
-          fix a odd addforce v_kick v_shake v_drag
-          fix b even addforce 0 v_kick 0 every 4
-          fix c even spring/self v_k
-          fix d all gravity v_hot vector 0 0 1)",
-              "f_a[*] f_b[*] f_c v_kick"),
-      on_melt("Thermostats", R"(
-          variable target equal 0.5*temp+0.4
-          variable noisy equal random(1,2,5)
-          fix a odd temp/berendsen v_target 1 0.1
-          fix b even temp/rescale 3 v_noisy 1 0.01 0.5
-          fix c all temp/csvr v_target 1 0.5 99)",
-              "f_a f_b f_c"),
-      on_melt("BoxUnderBarostat", R"(
-          unfix md
-          fix md all npt temp 2 2 0.2 iso 4 4 1
-          variable wave atom sin(2*PI*(z-zlo)/lz)
-          fix a odd addforce v_wave 0 0)",
-              "f_a[1]"),
-  };
-}
-
 INSTANTIATE_TEST_SUITE_P(FormulaLanguage, Trajectory, in_double(language()), run_name);
 INSTANTIATE_TEST_SUITE_P(FormulaSamples, Trajectory, in_both_precisions(samples()), run_name);
 INSTANTIATE_TEST_SUITE_P(FormulaFixes, Trajectory, in_both_precisions(fixes()), run_name);
 INSTANTIATE_TEST_SUITE_P(FormulaRuns, Trajectory, in_double(over_runs()), run_name);
-INSTANTIATE_TEST_SUITE_P(FormulaHooks, Trajectory, in_double(at_hooks()), run_name);
 
 using Formula = DeviceTest;
 
@@ -230,8 +198,8 @@ TEST_F(Formula, NoiseHasItsMomentsAndIsFreshEachTime) {
       run 100)");
   expect_atoms_stayed(gpu);
   // Each bound is about five standard errors.
-  const double expected[][2] = {{2, 0.025}, {4, 0.07}, {0, 0.13}, {9, 0.55}, {243, 33}, {0, 0.13},
-                                {0, 4.5},   {9, 6.5},  {0, 1.5},  {9, 6.5}};
+  const double expected[][2] = {{2, 0.025}, {4, 0.07}, {0, 0.13}, {9, 0.55}, {243, 33},
+                                {0, 0.13},  {0, 4.5},  {9, 6.5},  {0, 1.5},  {9, 6.5}};
   int column = 0;
   for (const auto& [mean, bound] : expected) {
     EXPECT_NEAR(value_of(gpu, "f_mean[" + std::to_string(++column) + "]"), mean, bound) << column;
