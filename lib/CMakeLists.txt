@@ -32,6 +32,7 @@ tessera_kernel_sources(tessera_device
   atoms/slots.cu
   baths/langevin.cu
   baths/rescaling.cu
+  baths/velocity_swaps.cu
   bonded/bonded_term.cu
   bonded/topology.cu
   bonded/torsion_map_term.cu
@@ -42,6 +43,7 @@ tessera_kernel_sources(tessera_device
   dpd/slot_motions.cu
   ellipsoid/ellipsoid_kernels.cu
   ellipsoid/form_lists.cu
+  external/heat_exchange.cu
   external/operations.cu
   force/collect_tallies.cu
   force/rank_sums.cu

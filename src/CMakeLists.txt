@@ -12,6 +12,7 @@ add_library(tessera_lammps STATIC
   lammps/hybrids.cpp
   lammps/pressure.cpp
   lammps/regions.cpp
+  lammps/thermal_fixes.cpp
   lammps/version_${LAMMPS_DATE}.cpp)
 target_compile_options(tessera_lammps PRIVATE -fno-access-control)
 
@@ -24,6 +25,7 @@ add_library(tessera_optional_styles STATIC
   styles/fix/asphere_integrators.cpp
   styles/fix/colloid_wall.cpp
   styles/fix/csvr_style.cpp
+  styles/fix/swap_fixes.cpp
   styles/pair/asphere_styles.cpp
   styles/pair/dpd_styles.cpp
   styles/pair/eam_styles.cpp
@@ -87,6 +89,7 @@ add_library(tessera MODULE
   styles/fix/cmap_gpu.cpp
   styles/fix/deform_gpu.cpp
   styles/fix/force_fixes.cpp
+  styles/fix/heat_fixes.cpp
   styles/fix/indenter.cpp
   styles/fix/nve_gpu.cpp
   styles/fix/restraint_fixes.cpp

@@ -15,8 +15,10 @@ namespace tessera {
 void add_fix_styles(Registry& registry) {
   if (lammps_config_has_package("COLLOID") != 0) add_colloid_wall(registry);
   add_force_fixes(registry);
+  add_heat_fixes(registry);
   add_indenter(registry);
   add_restraint_fixes(registry);
+  add_swap_fixes(registry);
   add_wall_fixes(registry);
   registry.fix<CmapGPU>("cmap/gpu");
   registry.fix<LangevinGPU>("langevin/gpu");

@@ -1,0 +1,90 @@
+// The fixes that put heat into a reservoir of atoms, or take it out.
+
+#include "fix_ehex.h"
+#include "fix_heat.h"
+#include "lib/external/heat_exchange.h"
+#include "src/core/registry.h"
+#include "src/lammps/thermal_fixes.h"
+#include "src/styles/fix/per_atom_fix.h"
+
+namespace tessera {
+
+namespace {
+
+// What the two have in common. Their scalar is the last factor that either side has applied.
+template <class Cpu, class Operation>
+class HeatFix : public PerAtomFix<Cpu, Operation> {
+  using Base = PerAtomFix<Cpu, Operation>;
+
+ public:
+  using Base::Base;
+
+  bool yield_end_of_step(LAMMPS_NS::bigint step, EarlierFixes earlier) override {
+    const bool yields = Base::yield_end_of_step(step, earlier);
+    device_acts_last_ = device_acts_last_ || !yields;
+    return yields;
+  }
+  void end_of_step() override {
+    Base::end_of_step();
+    device_acts_last_ = false;
+  }
+  void fetch_state() override {
+    if (device_acts_last_) members_of(*this).scale = this->solution().scale;
+  }
+
+ protected:
+  const LAMMPS_NS::Region* confined_to() const override { return members_of(*this).region; }
+
+  // In units of m v v, over the time of one step.
+  double flux() const { return members_of(*this).flux * this->nevery * this->force->ftm2v; }
+
+  InterruptCause cause_for(const char* fault, const char* cure) const {
+    return Context::of(this->lmp)->system.errors.cause_for(fmt::format(
+        "Fix {} {} at step {{step}}, in fix {}. {}", this->style, fault, this->id, cure));
+  }
+
+ private:
+  bool device_acts_last_ = false;
+};
+
+constexpr const char* widen = "Use a region that always holds atoms of the group";
+constexpr const char* weaken = "Use a smaller flux or more atoms";
+
+struct HeatGPU final : HeatFix<LAMMPS_NS::FixHeat, AddHeat> {
+  using HeatFix::HeatFix;
+
+  std::vector<Argument> arguments() override {
+    return {{members_of(*this).variable, &members_of(*this).flux}};
+  }
+  AddHeat operation() override {
+    return {flux() * update->dt, force->mvv2e * force->ftm2v,
+            confined_to() == nullptr ? members_of(*this).mass : 0,
+            cause_for("group has no atoms", widen),
+            cause_for("kinetic energy went negative", weaken)};
+  }
+};
+
+struct EhexGPU final : HeatFix<LAMMPS_NS::FixEHEX, AddHeatAndCorrect> {
+  using HeatFix::HeatFix;
+
+  std::string obstacle() const override {
+    return members_of(*this).constrains ? "constrain" : HeatFix::obstacle();
+  }
+  bool sees_wrapping() const override { return false; }
+
+  AddHeatAndCorrect operation() override {
+    return {flux(), time_step(), members_of(*this).corrects,
+            cause_for("error mass of region is close to zero", widen),
+            cause_for("kinetic energy went negative", weaken),
+            cause_for("kinetic energy rescaling too large", weaken)};
+  }
+};
+
+}  // namespace
+
+void add_heat_fixes(Registry& registry) {
+  registry.fix<EhexGPU>("ehex/gpu");
+  registry.fix<HeatGPU>("heat/gpu");
+}
+
+}  // namespace tessera
