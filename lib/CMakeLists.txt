@@ -30,8 +30,11 @@ tessera_kernel_sources(tessera_device
   atoms/pair_atoms.cu
   atoms/route.cu
   atoms/slots.cu
+  baths/brownian.cu
+  baths/gjf.cu
   baths/langevin.cu
   baths/rescaling.cu
+  baths/velocity_mixing.cu
   baths/velocity_swaps.cu
   bonded/bonded_term.cu
   bonded/topology.cu

@@ -23,8 +23,11 @@ add_library(tessera_optional_styles STATIC
   styles/compute/temperatures.cpp
   styles/fix/adapt_fixes.cpp
   styles/fix/asphere_integrators.cpp
+  styles/fix/brownian_style.cpp
   styles/fix/colloid_wall.cpp
+  styles/fix/csld_style.cpp
   styles/fix/csvr_style.cpp
+  styles/fix/gjf_style.cpp
   styles/fix/swap_fixes.cpp
   styles/pair/asphere_styles.cpp
   styles/pair/dpd_styles.cpp

@@ -8,8 +8,9 @@
 
 namespace tessera {
 
-// A device copy of a few doubles for each owned atom, in host order, that LAMMPS keeps and a step
-// only reads. A fix or force term owns one, and calls follow() to keep up with migration.
+// A device copy of a few doubles for each owned atom, in host order, that LAMMPS keeps. A fix or
+// force term owns one, and calls follow() to keep up with migration. If a step changes the values,
+// their owner must give them back to LAMMPS before that moves the atoms.
 class CarriedValues {
  public:
   // Fills in the values of one atom, given its host index.
@@ -23,7 +24,7 @@ class CarriedValues {
   // After a single migration it reads just the arrivals.
   bool follow(const Reader& read);
 
-  const double* data() const { return values_.data(); }
+  double* data() const { return values_.data(); }
 
  private:
   void read_from(int first, const Reader& read);

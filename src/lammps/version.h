@@ -67,6 +67,7 @@ extern const int exchange_allowance;
 
 #if TESSERA_LAMMPS_DATE >= 20260704
 #define TESSERA_LAMMPS_HAS_OUTSIDE_WALL
+#define TESSERA_LAMMPS_HAS_FIX_GJF
 inline constexpr bool eam_base_is_virtual = false;
 inline constexpr bool msd_refuses_lost_atoms = true;
 #else

@@ -57,7 +57,12 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
     add_asphere_pair_styles(registry);
   }
   if (lammps_config_has_package("DPD-BASIC") != 0) add_dpd_styles(registry);
-  if (lammps_config_has_package("EXTRA-FIX") != 0) add_csvr_style(registry);
+  if (lammps_config_has_package("EXTRA-FIX") != 0) {
+    add_csld_style(registry);
+    add_csvr_style(registry);
+    add_gjf_style(registry);
+  }
+  if (lammps_config_has_package("BROWNIAN") != 0) add_brownian_style(registry);
   if (lammps_config_has_package("MANYBODY") != 0) {
     add_eam_styles(registry);
     add_three_body_styles(registry);

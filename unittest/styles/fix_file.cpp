@@ -1,5 +1,6 @@
 #include "unittest/styles/fix_file.h"
 
+#include "src/lammps/style_names.h"
 #include "unittest/styles/yaml_file.h"
 #include "unittest/support/lammps_versions.h"
 #include "unittest/support/paths.h"
@@ -57,6 +58,8 @@ std::vector<FixFile> find_fix_files() {
   for (const std::filesystem::path& path : yaml_paths()) {
     if (path.stem().string().rfind("fix-timestep-", 0) != 0 || path.stem() == malformed) continue;
     const YAML::Node yaml = YAML::LoadFile(path);
+    // Their stored results have the CPU's noise.
+    if (among(tested_style(yaml).second, "gjf temp/csld")) continue;
     if (registered_styles().count(tested_style(yaml)) > 0 && has_prerequisites(simulation, yaml)) {
       files.push_back(parse(yaml, path.stem()));
     }

@@ -36,6 +36,12 @@ TEST(Coverage, EveryRegisteredStyleIsChecked) {
   for (const std::string& name : words("temp/com temp/deform temp/partial temp/region")) {
     checked.insert({"compute", name});  // unittest/steps/test_baths.cpp
   }
+  for (const std::string& name : words("ehex thermal/conductivity viscosity")) {
+    checked.insert({"fix", name});  // unittest/steps/test_heat_flow.cpp
+  }
+  for (const std::string& name : words("brownian gjf temp/csld")) {
+    checked.insert({"fix", name});  // unittest/steps/test_noisy_fixes.cpp
+  }
   // unittest/runs/test_ellipsoid_pairs.cpp, unittest/steps/test_ellipsoids.cpp and
   // unittest/steps/test_atom_fixes.cpp
   const auto without_file = [&](const char* category, const char* names) {
@@ -76,13 +82,14 @@ TEST(Coverage, NoStyleHasGoneMissing) {
       {"improper", "class2 cvff fourier harmonic umbrella"},
       {"fix",
        "deform nvt/sllod press/berendsen temp/berendsen temp/csvr temp/rescale "
+       "heat ehex thermal/conductivity viscosity brownian temp/csld "
        "rigid rigid/nph rigid/npt rigid/nve rigid/nvt rigid/small rigid/nph/small rigid/npt/small "
        "rigid/nve/small rigid/nvt/small "
        "addforce enforce2d langevin nph npt nve nvt setforce shake nph/asphere npt/asphere "
        "nve/asphere nvt/asphere aveforce efield gravity momentum nve/limit recenter spring "
        "spring/self viscous wall/harmonic wall/lj1043 wall/lj126 wall/lj93 wall/morse "
        "wall/reflect wall/region wall/table wall/colloid indent lineforce planeforce nve/noforce " +
-           since_2026("fix wall/harmonic/outside", "wall/harmonic/outside")},
+           since_2026("fix wall/harmonic/outside", "wall/harmonic/outside") + since_2026("fix gjf", " gjf")},
       {"compute",
        "temp temp/asphere temp/com temp/deform temp/partial temp/region "
        "com heat/flux msd reduce vacf"},
