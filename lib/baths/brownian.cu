@@ -21,7 +21,8 @@ struct Diffuse {
     Vec3d velocity = atoms.force_on(atom) * settings.mobility;
     if (settings.noise_speed != 0) {
       const RandomWords words = atom_words(settings.noise, atoms, atom, load(&step_log->step));
-      velocity += (settings.normal ? normal_vector(words) : uniform_vector(words)) * settings.noise_speed;
+      velocity +=
+          (settings.normal ? normal_vector(words) : uniform_vector(words)) * settings.noise_speed;
     }
     velocity = within_dimensions(*atoms.box, velocity);
     atoms.velocity[atom] = velocity;

@@ -47,7 +47,8 @@ struct KickAndDriftInBath {
                                    ? load(planned_temperature)
                                    : settings.ramp.between(settings.start, settings.stop, step);
     const Vec3d noise =
-        within_dimensions(*atoms.box, normal_vector(atom_words(settings.noise, atoms, atom, step))) *
+        within_dimensions(*atoms.box,
+                          normal_vector(atom_words(settings.noise, atoms, atom, step))) *
         std::sqrt(settings.noise_sq * temperature / load(atoms.mass + atom));
 
     Vec3d& other = second[load(atoms.host_index + atom)];
@@ -111,8 +112,9 @@ void Gjf::initial_integrate(Stream& stream) {
     }
     thermometer_.measure(stream);
   }
-  for_each_atom_with_bias<KickAndDriftInBath>(stream, system_, thermometer_.bias(), settings_, start,
-                                              second(), system_.step_log.data(), temperatures_.current());
+  for_each_atom_with_bias<KickAndDriftInBath>(stream, system_, thermometer_.bias(), settings_,
+                                              start, second(), system_.step_log.data(),
+                                              temperatures_.current());
 }
 
 void Gjf::final_integrate(Stream& stream, Accumulators /*accumulators*/) {

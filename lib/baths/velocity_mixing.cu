@@ -16,7 +16,8 @@ struct Mixer {
   VelocityMixing::State* state;
 
   TESSERA_DEVICE Vec3d random_velocity(const AtomStore::View& atoms, int atom) const {
-    const Vec3d normal = normal_vector(atom_words(settings.noise, atoms, atom, load(&step_log->step)));
+    const Vec3d normal =
+        normal_vector(atom_words(settings.noise, atoms, atom, load(&step_log->step)));
     return within_dimensions(*atoms.box, normal) * inverse_sqrt(load(atoms.mass + atom));
   }
   TESSERA_DEVICE double kinetic_energy(const KineticReading& reading) const {
@@ -56,8 +57,9 @@ struct ChooseShares {
     state = {state.energy, mixer.kinetic_energy(before), 1, 0};
     if (before.freedoms < 1) return;
     state.memory = settings.memory;
-    state.noise_scale = std::sqrt((1 - square(settings.memory)) * target /
-                                  noise.temperature(settings.boltzmann / settings.kinetic_to_energy));
+    state.noise_scale =
+        std::sqrt((1 - square(settings.memory)) * target /
+                  noise.temperature(settings.boltzmann / settings.kinetic_to_energy));
   }
 };
 
@@ -112,7 +114,8 @@ void VelocityMixing::configure(const MixingSettings& settings, const Temperature
 
 void VelocityMixing::end_of_step(Stream& stream) {
   if (!due_) return;
-  const Mixer mixer{settings_, of_atoms_.view(), of_noise_.view(), system_.step_log.data(), state_.data()};
+  const Mixer mixer{settings_, of_atoms_.view(), of_noise_.view(), system_.step_log.data(),
+                    state_.data()};
   for_each_atom_with_bias<MeasureBoth>(stream, system_, of_atoms_.bias(), mixer);
   of_atoms_.finish_sum(stream, {});
   of_noise_.finish_sum(stream, {});

@@ -15,8 +15,9 @@ struct MixingSettings {
   NoiseSource noise;
 };
 
-// Fix temp/csld (Bussi and Parrinello, 2007): at the end of a step, mixes the velocities with random
-// ones that are scaled to exactly the target temperature. It keeps the energy that the bath takes.
+// Fix temp/csld (Bussi and Parrinello, 2007): at the end of a step, mixes the velocities with
+// random ones that are scaled to exactly the target temperature. It keeps the energy that the bath
+// takes.
 class VelocityMixing final : public ScheduledAction {
  public:
   struct State {

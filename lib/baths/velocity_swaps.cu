@@ -117,7 +117,8 @@ struct PickBest {
       thread.sync_block();
       const SwapCandidate best = best_of_warp(thread, shared.of_warp[thread.lane()]);
       if (best.atom == own.atom) {
-        pairs[pair].in[slab] = {own.score, atoms.mass[own.atom], atoms.velocity[own.atom], own.atom};
+        pairs[pair].in[slab] = {own.score, atoms.mass[own.atom], atoms.velocity[own.atom],
+                                own.atom};
         if (pair + 1 < pair_count) own = best_after(thread, count, best);
       }
       thread.sync_block();
@@ -202,8 +203,8 @@ void VelocitySwaps::merge_ranks(Stream& stream) {
   std::vector<SwapPair> merged(own.size());
   int taken[2] = {};
   for (SwapPair& pair : merged) {
-    const std::vector<SwapPair> offers =
-        system_.ranks.gather(SwapPair{own[taken[bottom]].in[bottom], own[taken[middle]].in[middle]});
+    const std::vector<SwapPair> offers = system_.ranks.gather(
+        SwapPair{own[taken[bottom]].in[bottom], own[taken[middle]].in[middle]});
     for (const Slab slab : {bottom, middle}) {
       const auto best = std::min_element(offers.begin(), offers.end(), [=](auto& a, auto& b) {
         return a.in[slab].score < b.in[slab].score;

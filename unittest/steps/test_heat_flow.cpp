@@ -24,7 +24,8 @@ const char* const kOwnMasses = R"(
 
 RunCase flow(const std::string& name, const std::string& fixes, const std::string& columns,
              const std::string& system = small_melt(), const std::string& runs = "run 33") {
-  return {name, {system, kTwoGroups, kFixedSchedule, kReservoirs, fixes, full_output(columns), runs}};
+  return {name,
+          {system, kTwoGroups, kFixedSchedule, kReservoirs, fixes, full_output(columns), runs}};
 }
 
 RunCase without_transfers(RunCase run_case) {
@@ -40,11 +41,13 @@ std::vector<RunCase> in_either_precision() {
           variable flux equal 40*sin(30*time)
           fix source all heat 1 30 region hot
           fix drain all heat 3 -20 region cold
-          fix waves odd heat 2 v_flux)", "f_source f_drain f_waves")),
+          fix waves odd heat 2 v_flux)",
+                             "f_source f_drain f_waves")),
       without_transfers(flow("Ehex", R"(
           fix source all ehex 1 300 region hot
           fix drain odd ehex 2 -30 region cold
-          fix plain even ehex 3 20 hex)", "f_source f_drain f_plain", small_melt() + kTilt)),
+          fix plain even ehex 3 20 hex)",
+                             "f_source f_drain f_plain", small_melt() + kTilt)),
   };
 }
 
@@ -93,8 +96,8 @@ TEST_F(FlowFix, GivesTheErrorsOfTheCpu) {
       {"ehex 3 1e9", "Fix ehex kinetic energy rescaling too large"},
       {"ehex 3 1 region void", "Fix ehex error mass of region is close to zero"}};
   for (const auto& [fix, message] : faults) {
-    const std::string script = small_melt() +
-        "region void sphere 90 0 0 1 units box\nfix bad all " + fix + "\nrun 10";
+    const std::string script =
+        small_melt() + "region void sphere 90 0 0 1 units box\nfix bad all " + fix + "\nrun 10";
     EXPECT_THAT(Simulation().error_from(script), HasSubstr(message));
     EXPECT_THAT(Simulation(resident_arguments(Precision::kMixed)).error_from(script),
                 AllOf(HasSubstr(message), HasSubstr("at step 3, in fix bad")));

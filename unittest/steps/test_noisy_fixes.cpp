@@ -1,6 +1,6 @@
 // Fix temp/csld, gjf and brownian, whose noise on the device is not the CPU's. Without noise they
-// follow the CPU, and with it they give an ideal gas its known statistics. The seeds are fixed; with
-// new ones, each statistical bound here would give a false alarm less than once in a million.
+// follow the CPU, and with it they give an ideal gas its known statistics. The seeds are fixed;
+// with new ones, each statistical bound here would give a false alarm less than once in a million.
 
 #include <gmock/gmock.h>
 
@@ -44,7 +44,8 @@ std::string all_gjf_methods() {
 
 std::vector<RunCase> in_either_precision() {
   return {
-      cold("Csld", "fix a odd temp/csld 0 0 0.3 5\nfix b all temp/csld v_none 0 0.5 6", "f_a f_b ecouple"),
+      cold("Csld", "fix a odd temp/csld 0 0 0.3 5\nfix b all temp/csld v_none 0 0.5 6",
+           "f_a f_b ecouple"),
       cold("GjfMethods", all_gjf_methods()),
       cold("Brownian", "unfix md\nfix md odd nve\nfix slow even brownian 1 5 gamma_t 20 rng none"),
   };
@@ -52,14 +53,16 @@ std::vector<RunCase> in_either_precision() {
 
 std::vector<RunCase> in_double_alone() {
   // Fast enough for atoms to change ranks.
-  const std::string gjf = "unfix md\nvelocity all set 9 5 7 sum yes units box\nfix md all gjf 0 0 2 7\n";
+  const std::string gjf =
+      "unfix md\nvelocity all set 9 5 7 sum yes units box\nfix md all gjf 0 0 2 7\n";
   const std::string early = "fix early all print 4 \"$(temp)\" file output/early screen no\n";
   return {
       cold("CsldWithBias", early + R"(
           fix a all temp/csld 0 0 0.3 5
           fix_modify a temp flat
           fix b even temp/csld 0 0 0.5 6
-          fix_modify b temp local)", "f_a f_b", "run 13\ntimestep 0.003\nrun 9"),
+          fix_modify b temp local)",
+           "f_a f_b", "run 13\ntimestep 0.003\nrun 9"),
       cold("GjfWithBias", R"(
           unfix md
           velocity odd set 1 0 2 sum yes units box
@@ -70,19 +73,23 @@ std::vector<RunCase> in_double_alone() {
       cold("GjfOverRuns", gjf + "atom_modify sort 5 1.0", "",
            "run 13\nrun 9 pre no\ntimestep 0.003\ndelete_atoms region slab\nrun 11"),
       cold("GjfBehindFixOfHost", early + gjf),
-      cold("GjfInHostRebuilds", gjf + "atom_modify sort 5 1.0\nfix even all balance 7 0.9 shift x 5 1.0"),
-      cold("GjfOverRestart", gjf, "", R"(
+      cold("GjfInHostRebuilds",
+           gjf + "atom_modify sort 5 1.0\nfix even all balance 7 0.9 shift x 5 1.0"),
+      cold("GjfOverRestart", gjf, "",
+           R"(
           run 13
           write_restart gjf.restart
           clear
           read_restart gjf.restart
-          fix md all gjf 0 0 2 7)" + thermo_output() + "run 17"),
+          fix md all gjf 0 0 2 7)" +
+               thermo_output() + "run 17"),
       cold("BrownianDisks", "unfix md\nfix md all brownian 1 5 gamma_t 30 rng none", "",
            "run 13\ntimestep 0.003\nrun 9", disks()),
   };
 }
 
-INSTANTIATE_TEST_SUITE_P(WithoutNoise, Trajectory, in_both_precisions(in_either_precision()), run_name);
+INSTANTIATE_TEST_SUITE_P(WithoutNoise, Trajectory, in_both_precisions(in_either_precision()),
+                         run_name);
 INSTANTIATE_TEST_SUITE_P(NoiseOptions, Trajectory, in_double(in_double_alone()), run_name);
 
 constexpr double kSigmas = 5.2;
@@ -99,8 +106,10 @@ class NoisyGas : public DeviceTest {
   void start(const std::string& commands, int dimension = 3) {
     gas_ = std::make_unique<Simulation>(resident_arguments(Precision::kMixed));
     gas_->execute(std::string("units real\n") +
-                  (dimension == 3 ? "lattice sc 10\nregion cells block 0 20 0 10 0 10"
-                                  : "dimension 2\nlattice sq 10\nregion cells block 0 50 0 40 -0.5 0.5") + R"(
+                  (dimension == 3
+                       ? "lattice sc 10\nregion cells block 0 20 0 10 0 10"
+                       : "dimension 2\nlattice sq 10\nregion cells block 0 50 0 40 -0.5 0.5") +
+                  R"(
         create_box 2 cells
         create_atoms 1 box
         group light id 1:2000:2
@@ -170,23 +179,29 @@ TEST_F(NoisyGas, GjfSamplesSpringsAtLongSteps) {
     start(std::string("variable target equal 100+200*(step>2)\nfix well all spring/self 8000\n") +
           "fix md all gjf v_target 0 5 14 method " + method + "\nrun 30");
     expect_temperature(300);
-    EXPECT_NEAR(value_of("c_moved[4]") / (3 * kBoltzmann * 300 / kStiffness), 1, relative_bound(3 * kAtoms));
+    EXPECT_NEAR(value_of("c_moved[4]") / (3 * kBoltzmann * 300 / kStiffness), 1,
+                relative_bound(3 * kAtoms));
   }
 }
 
 TEST_F(NoisyGas, GjfShowsTheVelocityThatIsAskedFor) {
   // On site, method 1 is cold by a quarter of the square of the angle that an atom turns in a step.
   start("fix well all spring/self 8000\nfix md all gjf 300 300 5 15 vel vfull\nrun 30");
-  EXPECT_NEAR(value_of("c_light") / (300 * (1 - 8000 * kForceToVelocity / 10)), 1, relative_bound(3 * kAtoms / 2));
+  EXPECT_NEAR(value_of("c_light") / (300 * (1 - 8000 * kForceToVelocity / 10)), 1,
+              relative_bound(3 * kAtoms / 2));
 }
 
 TEST_F(NoisyGas, BrownianDiffusesWithEachKindOfNoise) {
   const double diffusion = kBoltzmann * 300 * kForceToVelocity / 0.5;
-  for (const auto& [kind, kurtosis, dimension] : {std::tuple{"uniform", 1.8, 3}, {"gaussian", 3, 3}, {"gaussian", 3, 2}}) {
+  for (const auto& [kind, kurtosis, dimension] :
+       {std::tuple{"uniform", 1.8, 3}, {"gaussian", 3, 3}, {"gaussian", 3, 2}}) {
     SCOPED_TRACE(kind);
-    start(std::string("fix md all brownian 300 16 gamma_t 0.5 rng ") + kind + "\nrun 10", dimension);
-    EXPECT_NEAR(value_of("c_moved[4]") / (2 * dimension * diffusion * 20), 1, relative_bound(dimension * kAtoms));
-    // The variance of a velocity is 2 D over the step, and that of a normal deviate's fourth power 96.
+    start(std::string("fix md all brownian 300 16 gamma_t 0.5 rng ") + kind + "\nrun 10",
+          dimension);
+    EXPECT_NEAR(value_of("c_moved[4]") / (2 * dimension * diffusion * 20), 1,
+                relative_bound(dimension * kAtoms));
+    // The variance of a velocity is 2 D over the step, and that of a normal deviate's fourth
+    // power 96.
     EXPECT_NEAR(mean_of("vx^4+vy^4+vz^4") / (dimension * diffusion * diffusion), kurtosis,
                 kSigmas * std::sqrt((kurtosis == 3 ? 96.0 : 5.8) / (dimension * kAtoms)));
     EXPECT_NEAR(mean_of("vx*vy+vy*vz+vz*vx") / diffusion, 0, kSigmas * std::sqrt(3.0 / kAtoms));
@@ -196,7 +211,8 @@ TEST_F(NoisyGas, BrownianDiffusesWithEachKindOfNoise) {
 TEST_F(NoisyGas, RepeatedStepsGetNewNoise) {
   start("fix md all brownian 300 17 gamma_t 0.5\nrun 5\nreset_timestep 0\nrun 5");
   // The same noise twice would double this.
-  EXPECT_NEAR(value_of("c_moved[4]") / (6 * kBoltzmann * 300 * kForceToVelocity / 0.5 * 20), 1, relative_bound(3 * kAtoms));
+  EXPECT_NEAR(value_of("c_moved[4]") / (6 * kBoltzmann * 300 * kForceToVelocity / 0.5 * 20), 1,
+              relative_bound(3 * kAtoms));
 }
 
 }  // namespace

@@ -89,7 +89,8 @@ TEST(Coverage, NoStyleHasGoneMissing) {
        "nve/asphere nvt/asphere aveforce efield gravity momentum nve/limit recenter spring "
        "spring/self viscous wall/harmonic wall/lj1043 wall/lj126 wall/lj93 wall/morse "
        "wall/reflect wall/region wall/table wall/colloid indent lineforce planeforce nve/noforce " +
-           since_2026("fix wall/harmonic/outside", "wall/harmonic/outside") + since_2026("fix gjf", " gjf")},
+           since_2026("fix wall/harmonic/outside", "wall/harmonic/outside") +
+           since_2026("fix gjf", " gjf")},
       {"compute",
        "temp temp/asphere temp/com temp/deform temp/partial temp/region "
        "com heat/flux msd reduce vacf"},

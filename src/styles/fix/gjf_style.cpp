@@ -37,9 +37,17 @@ class GjfGPU final : public NoisyFix<ScheduledFix<LAMMPS_NS::FixGJF, Gjf>> {
   StepAction& send_state() override {
     warn_of_planar_noise();
     const double noise_sq = gjfc3 * update->dt * force->boltz / (2 * t_period * force->mvv2e);
-    action().configure({groupbit, {update->dt * std::sqrt(gjfc3 / gjfc1), force->ftm2v}, gjfc2,
-                        std::sqrt(gjfc1), noise_sq, osflag == 0, ramp(), t_start, t_stop,
-                        tstr != nullptr, noise_source(seed)},
+    action().configure({groupbit,
+                        {update->dt * std::sqrt(gjfc3 / gjfc1), force->ftm2v},
+                        gjfc2,
+                        std::sqrt(gjfc1),
+                        noise_sq,
+                        osflag == 0,
+                        ramp(),
+                        t_start,
+                        t_stop,
+                        tstr != nullptr,
+                        noise_source(seed)},
                        biased() ? read_temperature(*lmp, *temperature) : Temperature{});
     if (std::exchange(lv_allocated, 1) == 0) start_from_velocities();
     update_topology();
@@ -58,7 +66,8 @@ class GjfGPU final : public NoisyFix<ScheduledFix<LAMMPS_NS::FixGJF, Gjf>> {
   void fetch_atom_state() override {
     if (host_leads_) return;
     const std::vector<Vec3d> velocities = action().download_second_velocities();
-    for (std::size_t host = 0; host < velocities.size(); ++host) store_vector(velocities[host], lv[host]);
+    for (std::size_t host = 0; host < velocities.size(); ++host)
+      store_vector(velocities[host], lv[host]);
   }
   void before_host_rebuild() override { fetch_atom_state(); }
   void before_migration(const std::vector<int>& leavers) override {

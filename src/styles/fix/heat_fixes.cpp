@@ -73,7 +73,9 @@ struct EhexGPU final : HeatFix<LAMMPS_NS::FixEHEX, AddHeatAndCorrect> {
   bool sees_wrapping() const override { return false; }
 
   AddHeatAndCorrect operation() override {
-    return {flux(), time_step(), members_of(*this).corrects,
+    return {flux(),
+            time_step(),
+            members_of(*this).corrects,
             cause_for("error mass of region is close to zero", widen),
             cause_for("kinetic energy went negative", weaken),
             cause_for("kinetic energy rescaling too large", weaken)};
