@@ -59,27 +59,39 @@ std::vector<RunCase> in_double_alone() {
           fix many odd thermal/conductivity 5 x 6 swap 3
           fix momentum all viscosity 1 x y 6
           fix aimed even viscosity 5 z x 4 swap 2 vtarget 0.7)",
-          "f_energy f_many f_momentum f_aimed", small_melt() + kOwnMasses)),
+                             "f_energy f_many f_momentum f_aimed", small_melt() + kOwnMasses)),
       flow("MoreSwapsThanAtoms", R"(
           group none empty
-          fix energy all thermal/conductivity 5 x 4 swap 50
-          fix momentum odd viscosity 2 y z 4 swap 40
-          fix idle none viscosity 1 x z 4)", "f_energy f_momentum f_idle"),
+          fix energy all thermal/conductivity 10 x 4 swap 50
+          fix momentum odd viscosity 10 y z 4 swap 40
+          fix idle none viscosity 10 x z 4)",
+           "f_energy f_momentum f_idle"),
+      flow("Ties", R"(
+          pair_coeff * * 0 1
+          velocity odd set 0.02 0 0 units box
+          velocity even set -0.01 0 0 units box
+          fix energy all thermal/conductivity 2 z 4
+          fix momentum all viscosity 1 x y 4
+          fix resting all viscosity 2 z x 4)",
+           "f_energy f_momentum", small_melt(), "run 3"),
       flow("SwapsInChangingTiltedBox", R"(
           fix grow all deform 1 x erate 0.3 y erate -0.2
           fix energy all thermal/conductivity 2 x 4 swap 2
-          fix momentum all viscosity 2 x y 4)", "f_energy f_momentum", small_melt() + kTilt),
+          fix momentum all viscosity 2 x y 4)",
+           "f_energy f_momentum", small_melt() + kTilt),
       flow("Disks", R"(
           fix source all heat 1 20 region hot
           fix drain all ehex 1 -10 region cold
           fix energy all thermal/conductivity 5 x 6
-          fix momentum all viscosity 5 x y 4)", "f_source f_drain f_energy f_momentum", disks()),
+          fix momentum all viscosity 5 x y 4)",
+           "f_source f_drain f_energy f_momentum", disks()),
       flow("BehindFixOfHost", R"(
-          fix early all print 4 "$(f_source) $(f_exchange) $(temp)" file output/early screen no
+          fix early all print 4 '$(f_source) $(f_exchange) $(temp)' file output/early screen no
           fix source all heat 2 30 region hot
           fix exchange all ehex 6 -20 region cold
-          fix energy all thermal/conductivity 2 z 4)", "f_source f_exchange f_energy",
-          small_melt(), "thermo 2\nrun 13\nrun 8 pre no\ntimestep 0.003\nrun 9"),
+          fix energy all thermal/conductivity 2 z 4)",
+           "f_source f_exchange f_energy", small_melt(),
+           "thermo 2\nrun 13\nrun 8 pre no\ntimestep 0.003\nrun 9"),
   };
 }
 

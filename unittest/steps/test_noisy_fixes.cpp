@@ -17,7 +17,7 @@ const OnlyInLammpsOf kGjf(2026, "*Gjf*", "fix gjf");
 
 const char* const kBiases = R"(
     region slab block 1 5 INF INF INF INF units box
-    compute flat all temp/partial 1 0 1
+    compute flat all temp/partial 1 0 0
     compute drifting odd temp/com
     compute local even temp/region slab
     variable none equal 0*step
