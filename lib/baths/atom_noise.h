@@ -24,18 +24,23 @@ TESSERA_DEVICE Vec3d uniform_vector(RandomWords words) {
   return {centred_uniform(words.a), centred_uniform(words.b), centred_uniform(words.c)};
 }
 
-// Each component is a normal deviate (Box and Muller, 1958). Floats are enough for noise, and on
-// most GPUs these functions would cost more in double than the rest of the step.
+// Two normal deviates, as x and y (Box and Muller, 1958). Floats are enough for noise, and on most
+// GPUs these functions would cost more in double than the rest of the step.
+TESSERA_DEVICE Vec3f normal_pair(std::uint32_t for_radius, std::uint32_t for_angle) {
+  const float radius = std::sqrt(-2 * std::log((static_cast<float>(for_radius) + 0.5F) * 0x1p-32F));
+  const float angle = static_cast<float>(static_cast<std::int32_t>(for_angle)) * static_cast<float>(pi * 0x1p-31);
+#ifdef __CUDACC__
+  // These are accurate within half a turn of zero, and need no stack.
+  return {radius * __cosf(angle), radius * __sinf(angle), 0};
+#else
+  return {radius * std::cos(angle), radius * std::sin(angle), 0};
+#endif
+}
+
+// Each component is a normal deviate.
 TESSERA_DEVICE Vec3d normal_vector(RandomWords words) {
-  const auto radius = [](std::uint32_t word) {
-    return std::sqrt(-2 * std::log((static_cast<float>(word) + 0.5F) * 0x1p-32F));
-  };
-  const auto angle = [](std::uint32_t word) {
-    return static_cast<float>(static_cast<std::int32_t>(word)) * static_cast<float>(pi * 0x1p-31);
-  };
-  const float length = radius(words.a);
-  return {length * std::cos(angle(words.b)), length * std::sin(angle(words.b)),
-          radius(words.c) * std::cos(angle(words.d))};
+  const Vec3f pair = normal_pair(words.a, words.b);
+  return {pair.x, pair.y, normal_pair(words.c, words.d).x};
 }
 
 // Without its z in two dimensions.
