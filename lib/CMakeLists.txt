@@ -47,13 +47,16 @@ tessera_kernel_sources(tessera_device
   ellipsoid/ellipsoid_kernels.cu
   ellipsoid/form_lists.cu
   external/heat_exchange.cu
+  external/electron_stopping.cu
   external/operations.cu
+  external/steering.cu
   force/collect_tallies.cu
   force/rank_sums.cu
   force/water_sites.cu
   formula/atom_formulas.cu
   integrators/fused_kick.cu
   integrators/nose_hoover.cu
+  integrators/prescribed_motion.cu
   integrators/rotation.cu
   integrators/velocity_verlet.cu
   kspace/corrections.cu

@@ -10,6 +10,7 @@ add_library(tessera_lammps STATIC
   lammps/fixes.cpp
   lammps/free_energy.cpp
   lammps/hybrids.cpp
+  lammps/motion_fixes.cpp
   lammps/pressure.cpp
   lammps/regions.cpp
   lammps/thermal_fixes.cpp
@@ -29,6 +30,8 @@ add_library(tessera_optional_styles STATIC
   styles/fix/csvr_style.cpp
   styles/fix/gjf_style.cpp
   styles/fix/swap_fixes.cpp
+  styles/fix/electron_stopping_gpu.cpp
+  styles/fix/steering_fixes.cpp
   styles/pair/asphere_styles.cpp
   styles/pair/dpd_styles.cpp
   styles/pair/eam_styles.cpp
@@ -94,6 +97,7 @@ add_library(tessera MODULE
   styles/fix/force_fixes.cpp
   styles/fix/heat_fixes.cpp
   styles/fix/indenter.cpp
+  styles/fix/move_gpu.cpp
   styles/fix/nve_gpu.cpp
   styles/fix/restraint_fixes.cpp
   styles/fix/rigid/host_body.cpp

@@ -23,6 +23,7 @@ void ForceSet::configure(const std::vector<ForceTerm*>& forces,
   // A constraint needs remote atoms of its own.
   const auto is_new = [&](const ForceTerm* fix) { return !has(*fix); };
   outdated_ |= system_.ranks.several() && std::any_of(fixes.begin(), fixes.end(), is_new);
+  for (const ForceTerm* fix : fixes) outdated_ |= fix->shell() > system_.slots.shell();
   ranges_ = ranges;
   forces_ = forces;
   terms_ = forces;

@@ -158,8 +158,8 @@ using testing::ContainsRegex;
 
 TEST_F(Advice, ListsEveryObstacleAndTheTimeOfTransfers) {
   Simulation simulation(gpu_arguments(Precision::kMixed));
-  simulation.execute(small_melt() + "fix pull all drag 0 0 0 1 1\nfix keep all store/force\nrun 5");
-  EXPECT_THAT(simulation.log(), ContainsRegex("would be resident without\n  fix pull drag\n"
+  simulation.execute(small_melt() + "fix pull all spring/rg 1 3\nfix keep all store/force\nrun 5");
+  EXPECT_THAT(simulation.log(), ContainsRegex("would be resident without\n  fix pull spring/rg\n"
                                               "  fix keep store/force\nTransfers took [0-9]"));
 }
 

@@ -26,6 +26,9 @@ TEST(Coverage, EveryRegisteredStyleIsChecked) {
   for (const std::string& name : words("com heat/flux msd reduce vacf")) {
     checked.insert({"compute", name});  // unittest/steps/test_sampling.cpp
   }
+  for (const std::string& name : words("electron/stopping ti/spring")) {
+    checked.insert({"fix", name});  // unittest/steps/test_motion.cpp
+  }
   // unittest/solvent/test_solvent.cpp
   for (const char* name : {"gb/obc", "gb/vi", "lj/lambda/coul/cut", "lj/lambda/coul/rf"}) {
     checked.emplace("pair", name);
@@ -83,6 +86,7 @@ TEST(Coverage, NoStyleHasGoneMissing) {
       {"fix",
        "deform nvt/sllod press/berendsen temp/berendsen temp/csvr temp/rescale "
        "heat ehex thermal/conductivity viscosity brownian temp/csld "
+       "drag electron/stopping move oneway ti/spring "
        "rigid rigid/nph rigid/npt rigid/nve rigid/nvt rigid/small rigid/nph/small rigid/npt/small "
        "rigid/nve/small rigid/nvt/small "
        "addforce enforce2d langevin nph npt nve nvt setforce shake nph/asphere npt/asphere "

@@ -16,7 +16,11 @@
 namespace tessera::test {
 namespace {
 
-const char* const kFourSteps = "timestep 0.25\nthermo 2\nrun 4 post no start 0 stop 8";
+// Fix move refuses a timestep command after the first run.
+std::string four_steps(const FixFile& file) {
+  return std::string(file.style.second == "move" ? "" : "timestep 0.25\n") +
+         "thermo 2\nrun 4 post no start 0 stop 8";
+}
 
 // The option in the file that has no device form, if any.
 std::string obstacle_in(const FixFile& file) {
@@ -58,7 +62,7 @@ class FixFileTest : public DeviceTest,
  protected:
   void start(Simulation& simulation) const {
     simulation.execute(file_.system_script);
-    simulation.execute(file_.fix_commands + "timestep 0.25\nrun 0 post no\n" + kFourSteps);
+    simulation.execute(file_.fix_commands + "timestep 0.25\nrun 0 post no\n" + four_steps(file_));
   }
 
   void resume(Simulation& writer, Simulation& reader) const {
@@ -71,7 +75,7 @@ class FixFileTest : public DeviceTest,
   }
 
   void finish(Simulation& simulation) const {
-    simulation.execute(kFourSteps);
+    simulation.execute(four_steps(file_));
     const Snapshot actual = results_of(simulation, file_);
     Snapshot stored;
     for (const auto& [name, values] : file_.results) {

@@ -50,6 +50,7 @@ class FixOnDevice : public Cpu, public DeviceFix {
     if (!action_) action_ = std::make_unique<Action>(context_->system);
     return *action_;
   }
+  Context& context() const { return *context_; }
   const HostThreads& threads() const { return context_->threads; }
   TimeStep time_step() const { return {this->update->dt, this->force->ftm2v}; }
   Ramp ramp() const { return {this->update->beginstep, this->update->endstep}; }

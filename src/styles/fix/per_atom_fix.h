@@ -39,9 +39,9 @@ inline double inverse_mass(double mass) { return mass > 0 ? 1 / mass : 0; }
 
 // The base of a /gpu fix that applies an operation to each atom; see doc/adding-a-fix.md. It
 // evaluates the fix's variables for each step, and copies the sums back to the CPU class.
-template <class Cpu, class Operation>
-class PerAtomFix : public FixOnDevice<Cpu, PerAtomAction<Operation>> {
-  using Base = FixOnDevice<Cpu, PerAtomAction<Operation>>;
+template <class Cpu, class Operation, class Action = PerAtomAction<Operation>>
+class PerAtomFix : public FixOnDevice<Cpu, Action> {
+  using Base = FixOnDevice<Cpu, Action>;
 
  public:
   using Base::Base;

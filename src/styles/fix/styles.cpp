@@ -14,9 +14,14 @@ namespace tessera {
 
 void add_fix_styles(Registry& registry) {
   if (lammps_config_has_package("COLLOID") != 0) add_colloid_wall(registry);
+  if (lammps_config_has_package("EXTRA-FIX") != 0) {
+    add_electron_stopping(registry);
+    add_steering_fixes(registry);
+  }
   add_force_fixes(registry);
   add_heat_fixes(registry);
   add_indenter(registry);
+  add_move(registry);
   add_restraint_fixes(registry);
   add_swap_fixes(registry);
   add_wall_fixes(registry);
