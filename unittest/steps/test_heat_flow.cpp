@@ -2,7 +2,9 @@
 
 #include <gmock/gmock.h>
 
+#include "library.h"
 #include "unittest/steps/trajectory.h"
+#include "unittest/support/one_rank_only.h"
 
 namespace tessera::test {
 namespace {
@@ -66,6 +68,11 @@ std::vector<RunCase> in_double_alone() {
           fix momentum odd viscosity 10 y z 4 swap 40
           fix idle none viscosity 10 x z 4)",
            "f_energy f_momentum f_idle"),
+      flow("FluxOfEachAtom", R"(
+          variable each atom 30*sin(x)+10*vy+step
+          fix source all heat 1 v_each region hot
+          fix early all print 5 '$(f_source)' file output/early screen no
+          fix waves odd heat 1 v_each)", "f_source f_waves", small_melt(), "thermo 3\nrun 22"),
       flow("Ties", R"(
           pair_coeff * * 0 1
           velocity odd set 0.02 0 0 units box
@@ -98,18 +105,32 @@ std::vector<RunCase> in_double_alone() {
 INSTANTIATE_TEST_SUITE_P(HeatFlow, Trajectory, in_both_precisions(in_either_precision()), run_name);
 INSTANTIATE_TEST_SUITE_P(FlowOptions, Trajectory, in_double(in_double_alone()), run_name);
 
+const OneRankOnly kOwnFluxes("*/FluxOfEachAtom_*", "on several the CPU does not keep the momentum");
+
 using FlowFix = DeviceTest;
+
+TEST_F(FlowFix, FluxOfEachAtomKeepsTheMomentum) {
+  Simulation gpu(resident_arguments(Precision::kDouble));
+  gpu.execute(small_melt() + R"(
+      velocity all zero linear
+      variable each atom 300*(1+vx)
+      fix source all heat 1 v_each
+      run 10)");
+  EXPECT_NEAR(lammps_eval(gpu.lammps(), "vcm(all,x)"), 0, 1e-13);
+  EXPECT_GT(lammps_eval(gpu.lammps(), "f_source"), 1);
+}
 
 TEST_F(FlowFix, GivesTheErrorsOfTheCpu) {
   const std::pair<const char*, const char*> faults[] = {
       {"heat 3 -1e6", "Fix heat kinetic energy went negative"},
+      {"heat 3 v_sink", "Fix heat kinetic energy of an atom went negative"},
       {"heat 3 1 region void", "Fix heat group has no atoms"},
       {"ehex 3 -1e6", "Fix ehex kinetic energy went negative"},
       {"ehex 3 1e9", "Fix ehex kinetic energy rescaling too large"},
       {"ehex 3 1 region void", "Fix ehex error mass of region is close to zero"}};
   for (const auto& [fix, message] : faults) {
     const std::string script =
-        small_melt() + "region void sphere 90 0 0 1 units box\nfix bad all " + fix + "\nrun 10";
+        small_melt() + "variable sink atom -1e6\nregion void sphere 90 0 0 1 units box\nfix bad all " + fix + "\nrun 10";
     EXPECT_THAT(Simulation().error_from(script), HasSubstr(message));
     EXPECT_THAT(Simulation(resident_arguments(Precision::kMixed)).error_from(script),
                 AllOf(HasSubstr(message), HasSubstr("at step 3, in fix bad")));

@@ -1,5 +1,6 @@
 // The fixes that put heat into a reservoir of atoms, or take it out.
 
+#include "comm.h"
 #include "fix_ehex.h"
 #include "fix_heat.h"
 #include "lib/external/heat_exchange.h"
@@ -26,17 +27,17 @@ class HeatFix : public PerAtomFix<Cpu, Operation> {
   }
   void end_of_step() override {
     Base::end_of_step();
+    // With an atom-style flux the CPU class works this out from the atoms.
+    members_of(*this).scale = Base::compute_scalar();
     device_acts_last_ = false;
   }
+  double compute_scalar() override { return members_of(*this).scale; }
   void fetch_state() override {
     if (device_acts_last_) members_of(*this).scale = this->solution().scale;
   }
 
  protected:
   const LAMMPS_NS::Region* confined_to() const override { return members_of(*this).region; }
-
-  // In units of m v v, over the time of one step.
-  double flux() const { return members_of(*this).flux * this->nevery * this->force->ftm2v; }
 
   InterruptCause cause_for(const char* fault, const char* cure) const {
     return Context::of(this->lmp)->system.errors.cause_for(fmt::format(
@@ -53,14 +54,27 @@ constexpr const char* weaken = "Use a smaller flux or more atoms";
 struct HeatGPU final : HeatFix<LAMMPS_NS::FixHeat, AddHeat> {
   using HeatFix::HeatFix;
 
+  void begin_run() override {
+    HeatFix::begin_run();
+    const HeatMembers heat = members_of(*this);
+    if (heat.variable == nullptr) return;
+    heat.flux = 0;
+    const bool atom_style = !action().formulas().empty();
+    if (!atom_style || comm->nprocs == 1 || comm->me != 0) return;
+    error->warning(FLERR, fmt::format("Fix {} heat keeps the momentum of its atoms on the GPU. With an "
+        "atom-style variable on several ranks, the CPU does not", id));
+  }
+
   std::vector<Argument> arguments() override {
     return {{members_of(*this).variable, &members_of(*this).flux}};
   }
   AddHeat operation() override {
-    return {flux() * update->dt, force->mvv2e * force->ftm2v,
-            confined_to() == nullptr ? members_of(*this).mass : 0,
+    const HeatMembers heat = members_of(*this);
+    return {heat.flux, nevery * update->dt * force->ftm2v, force->mvv2e * force->ftm2v,
+            heat.region == nullptr ? heat.mass : 0,
             cause_for("group has no atoms", widen),
-            cause_for("kinetic energy went negative", weaken)};
+            cause_for("kinetic energy went negative", weaken),
+            cause_for("kinetic energy of an atom went negative", weaken)};
   }
 };
 
@@ -73,7 +87,7 @@ struct EhexGPU final : HeatFix<LAMMPS_NS::FixEHEX, AddHeatAndCorrect> {
   bool sees_wrapping() const override { return false; }
 
   AddHeatAndCorrect operation() override {
-    return {flux(),
+    return {members_of(*this).flux * nevery * force->ftm2v,
             time_step(),
             members_of(*this).corrects,
             cause_for("error mass of region is close to zero", widen),
