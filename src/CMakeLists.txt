@@ -14,6 +14,7 @@ add_library(tessera_lammps STATIC
   lammps/pressure.cpp
   lammps/regions.cpp
   lammps/thermal_fixes.cpp
+  lammps/touched_atoms.cpp
   lammps/version_${LAMMPS_DATE}.cpp)
 target_compile_options(tessera_lammps PRIVATE -fno-access-control)
 
@@ -50,6 +51,7 @@ endforeach()
 add_library(tessera MODULE
   core/access_survey.cpp
   core/adaptations.cpp
+  core/atoms/atom_lending.cpp
   core/atoms/atom_owner.cpp
   core/atoms/host_atoms.cpp
   core/atoms/host_lists.cpp
@@ -62,6 +64,8 @@ add_library(tessera MODULE
   core/formula/fix_variables.cpp
   core/formula/tree.cpp
   core/formulas.cpp
+  core/host_costs.cpp
+  core/host_fix.cpp
   core/host_threads.cpp
   core/moved_ghosts.cpp
   core/offload_forces.cpp
@@ -76,8 +80,10 @@ add_library(tessera MODULE
   output/host_readers.cpp
   plugin/registry.cpp
   run/fix_gpu.cpp
+  run/host_code.cpp
   run/host_integration.cpp
   run/host_steps.cpp
+  run/host_styles.cpp
   run/list_settings.cpp
   run/obstacles.cpp
   run/resident_run.cpp

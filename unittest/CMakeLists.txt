@@ -53,7 +53,8 @@ target_link_libraries(test_runs PRIVATE whole_run)
 add_executable(test_steps
   solvent/test_solvent.cpp steps/test_atom_fixes.cpp steps/test_baths.cpp steps/test_cmap.cpp
   steps/test_dpd.cpp steps/test_edits.cpp steps/test_ellipsoids.cpp steps/test_failures.cpp
-  steps/test_force_fields.cpp steps/test_free_energy.cpp steps/test_host_steps.cpp
+  steps/test_force_fields.cpp steps/test_free_energy.cpp steps/test_host_code.cpp
+  steps/test_host_steps.cpp
   steps/test_hybrids.cpp steps/test_integrators.cpp steps/test_langevin.cpp steps/test_molecules.cpp
   steps/test_output.cpp steps/test_residence.cpp steps/test_rigid.cpp steps/test_sampling.cpp
   steps/test_motion.cpp

@@ -56,8 +56,18 @@ class ForceSet {
 
   // One for each term.
   Accumulator* accumulators() const { return accumulators_.data(); }
+  Accumulator* accumulator_of(const ForceTerm& term) const {
+    return accumulators() + index_of(term);
+  }
   int accumulator_count() const { return static_cast<int>(terms_.size()); }
   std::vector<Copy> reports() const;
+  // All that was last reported, to be put back after an evaluation in the middle of a step.
+  std::vector<Accumulator> reported() const {
+    return {host_accumulators_.data(), host_accumulators_.data() + terms_.size()};
+  }
+  void restore(const std::vector<Accumulator>& reported) {
+    accumulators_.upload(system_.stream, reported);
+  }
   Sums<double> reported(const ForceTerm& term) const {
     return host_accumulators_[index_of(term)].total();
   }

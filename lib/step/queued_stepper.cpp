@@ -42,9 +42,17 @@ void QueuedStepper::choose_check() {
   checks_fast_atoms_ = schedule_.predicts() && checking_fast_atoms_pays(system_);
 }
 
-void QueuedStepper::step(Request request, Reports reports, Rebuild wanted) {
-  steps_.push_back({++last_step_, request, reports, wanted});
-  if (!holding_) drain(Until::queued);
+void QueuedStepper::step(Request request, Reports reports, Rebuild wanted, HostCalls calls) {
+  steps_.push_back({++last_step_, request, reports, wanted, std::move(calls)});
+  if (holding_ && steps_.back().calls.empty()) return;
+  drain(Until::queued);
+  // Host code must run while LAMMPS's clock shows its step.
+  if (stages_.missed_host_call()) drain(Until::done);
+}
+
+void QueuedStepper::rebuild_now(Request request) {
+  Stepper::rebuild_now(request);
+  choose_check();
 }
 
 void QueuedStepper::release() {
@@ -120,11 +128,11 @@ bool QueuedStepper::launch_next() {
   StepPlan plan{stages_.workload(step.request, check), step.reports};
   plan.work.rebuild = rebuild;
   if (due) plan.host = to_host ? StepPlan::Host::always : StepPlan::Host::if_needed;
-  launcher_.launch(step.number, plan);
-  reported_ = step.reports == Reports::yes;
   age_ = due ? 0 : age;
   rebuilds_ += due ? 1 : 0;
   rebuilds_since_reserve_ += due ? 1 : 0;
+  launcher_.launch(step.number, plan, step.calls);
+  reported_ = step.reports == Reports::yes;
   return true;
 }
 
@@ -183,7 +191,7 @@ void QueuedStepper::resume(InterruptCause cause) {
   StepPlan plan{stages_.workload(step.request, DistanceCheck::none), step.reports};
   plan.resumes = plan.work.rebuild = true;
   if (ask_host) plan.host = StepPlan::Host::if_needed;
-  launcher_.launch(step.number, plan);
+  launcher_.launch(step.number, plan, step.calls);
   reported_ = step.reports == Reports::yes;
   launched_ = 1;
 }

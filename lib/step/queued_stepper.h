@@ -16,7 +16,8 @@ class QueuedStepper final : public Stepper {
 
   void configure(const Setup& setup) override;
   void start(std::int64_t step, int age, Host host) override;
-  void step(Request request, Reports reports, Rebuild wanted) override;
+  void step(Request request, Reports reports, Rebuild wanted, HostCalls calls) override;
+  void rebuild_now(Request request) override;
   void wait() override;
   void hold() override { holding_ = true; }
   void release() override;
@@ -27,6 +28,7 @@ class QueuedStepper final : public Stepper {
     Request request;
     Reports reports;
     Rebuild wanted;
+    HostCalls calls;
     // Set each time it is queued, so that an interrupt can wind the counts back.
     bool due = false;  // a rebuild that the schedule counts
     int age_before = 0;

@@ -18,15 +18,15 @@ unsigned key_of(const StepPlan& plan) {
 
 }  // namespace
 
-void StepLauncher::launch(std::int64_t step, const StepPlan& plan) {
+void StepLauncher::launch(std::int64_t step, const StepPlan& plan, const HostCalls& calls) {
   pipeline_.forces().reserve_atom_sums(plan.work.request);
   if (generation_ != system_.device.generation()) forget_graphs();
   generation_ = system_.device.generation();
 
   StageTimer& timer = system_.timer;
-  Kind& kind = kinds_[{key_of(plan), stages_.prepare(step, plan.reports)}];
+  Kind& kind = kinds_[{key_of(plan), stages_.prepare(step, plan.reports, calls)}];
   const bool timed = stages_.samples_time(plan.work);
-  if (timed || ++kind.uses <= tuning::uses_before_capture) {
+  if (timed || !calls.empty() || ++kind.uses <= tuning::uses_before_capture) {
     timer.set_measuring(timed);
     enqueue(plan);
     timer.set_measuring(true);
@@ -46,7 +46,7 @@ void StepLauncher::enqueue(const StepPlan& plan) {
   work.interior_refreshed = !plan.resumes && stages_.move_atoms(work.request, refresh);
   if (plan.host == StepPlan::Host::always) ask_for_host_rebuild(system_.stream, system_);
   if (plan.host != StepPlan::Host::never) stages_.check_before_rebuild();
-  pipeline_.evaluate(work);
+  stages_.compute_forces(work);
   stages_.finish(work.request, plan.reports);
 }
 

@@ -26,7 +26,8 @@ class StepLauncher {
   // After anything that a kernel takes by value has changed.
   void forget_graphs() { kinds_.clear(); }
 
-  void launch(std::int64_t step, const StepPlan& plan);
+  // A step that calls the host is never a graph.
+  void launch(std::int64_t step, const StepPlan& plan, const HostCalls& calls);
 
  private:
   struct Kind {

@@ -1,5 +1,7 @@
 #include "lib/step/step_stages.h"
 
+#include <algorithm>
+
 #include "lib/step/step_kernels.h"
 
 namespace tessera {
@@ -36,13 +38,48 @@ bool StepStages::samples_time(const Workload& work) {
   return of_step || of_rebuild;
 }
 
-std::vector<int> StepStages::prepare(std::int64_t step, Reports reports) {
+std::vector<int> StepStages::prepare(std::int64_t step, Reports reports, const HostCalls& calls) {
+  step_ = step;
+  calls_ = &calls;
+  missed_host_call_ = false;
+  if (!calls.empty()) close_last_step();
   std::vector<int> variants;
   variants.reserve(actions_.size() + 1);
   for (StepAction* action : actions_) variants.push_back(action->prepare(step, reports));
-  follows_open_ = std::exchange(open_, fused_kick_ && reports == Reports::no);
+  follows_open_ = std::exchange(open_, fused_kick_ && reports == Reports::no && calls.empty());
   variants.push_back(follows_open_ ? 1 : 0);
   return variants;
+}
+
+// By index, since host code may have the actions configured anew.
+template <class Act>
+void StepStages::at_hook(Hook hook, Act act) {
+  for (std::size_t k = 0; k < actions_.size(); ++k) {  // NOLINT(modernize-loop-convert)
+    call_host(hook, actions_[k]);
+    act(*actions_[k]);
+  }
+  call_host(hook, nullptr);
+}
+
+void StepStages::call_host(Hook hook, const StepAction* before) {
+  for (const HostCall& call : *calls_) {
+    if (call.hook != hook || call.before != before || missed_host_call_) continue;
+    if (call.only_after_rebuild && last_rebuild_ != step_) continue;
+    // An exception leaves this set.
+    in_host_call_ = true;
+    if (call.while_waiting) call.while_waiting();
+    missed_host_call_ = !wait_for_device();
+    if (!missed_host_call_) call.run();
+    in_host_call_ = false;
+  }
+}
+
+// Returns false if the device is interrupted. On several ranks only an error can have done that.
+bool StepStages::wait_for_device() {
+  send_reports();
+  system_.stream.synchronize();
+  if (system_.ranks.several()) pipeline_.review();
+  return system_.interrupt.host().cause == 0;
 }
 
 bool StepStages::move_atoms(Request request, std::optional<SkinTest> refresh) {
@@ -51,9 +88,10 @@ bool StepStages::move_atoms(Request request, std::optional<SkinTest> refresh) {
     pipeline_.clear_tallies(request, 1);
     for (StepAction* action : actions_) action->expect(request);
     if (follows_open_) return fused_kick_->enqueue(stream, system_, refresh);
-    for (StepAction* action : actions_) action->initial_integrate(stream);
-    for (StepAction* action : actions_) action->post_integrate(stream);
+    at_hook(Hook::initial_integrate, [&](StepAction& action) { action.initial_integrate(stream); });
+    at_hook(Hook::post_integrate, [&](StepAction& action) { action.post_integrate(stream); });
     for (StepAction* action : actions_) action->after_move(stream);
+    if (std::exchange(asks_for_host_, false)) ask_for_host_rebuild(stream, system_);
   });
   return follows_open_ && refresh;
 }
@@ -63,18 +101,33 @@ void StepStages::check_before_rebuild() {
   for (StepAction* action : actions_) action->before_rebuild(system_.stream);
 }
 
+InterruptCause StepStages::compute_forces(Workload work) {
+  if (work.rebuild) last_rebuild_ = step_;
+  const auto precedes_forces = [](const HostCall& call) { return call.hook == Hook::pre_force; };
+  if (std::any_of(calls_->begin(), calls_->end(), precedes_forces)) {
+    if (const InterruptCause cause = pipeline_.begin(work); cause != InterruptCause::none)
+      return cause;
+    call_host(Hook::pre_force, nullptr);
+    work.rebuild = false;
+    work.check = DistanceCheck::none;
+  }
+  return pipeline_.evaluate(work);
+}
+
 void StepStages::finish(Request request, Reports reports) {
   Stream& stream = system_.stream;
+  call_host(Hook::pre_reverse, nullptr);
   system_.timer.time(stream, "fixes on forces", [&] {
-    for (StepAction* action : actions_) {
-      if (!open_ || action != fused_kick_->bath) forces_.compute(stream, *action, request);
-    }
+    at_hook(Hook::post_force, [&](StepAction& action) {
+      if (!open_ || &action != fused_kick_->bath) forces_.compute(stream, action, request);
+    });
   });
   if (open_) return;
   system_.timer.time(stream, "second half step", [&] {
-    const Accumulators accumulators{forces_.accumulators(), forces_.accumulator_count()};
-    for (StepAction* action : actions_) action->final_integrate(stream, accumulators);
-    for (StepAction* action : actions_) action->end_of_step(stream);
+    at_hook(Hook::final_integrate, [&](StepAction& action) {
+      action.final_integrate(stream, {forces_.accumulators(), forces_.accumulator_count()});
+    });
+    at_hook(Hook::end_of_step, [&](StepAction& action) { action.end_of_step(stream); });
   });
   if (reports == Reports::no) return;
   for (auto& [group, sum] : kinetic_sums_) sum.measure(stream);

@@ -6,11 +6,12 @@
 #include "lib/integrators/fused_kick.h"
 #include "lib/observe/kinetic_sum.h"
 #include "lib/step/force_pipeline.h"
+#include "lib/step/host_call.h"
 
 namespace tessera {
 
-// Queues what a resident step does before and after its forces: the fixes at their hooks, and the
-// reports to the host. Both steppers use it.
+// Queues the stages of a resident step: the fixes at their hooks, with the host's among them, the
+// forces, and the reports to the host. Both steppers use it.
 class StepStages {
  public:
   explicit StepStages(ForcePipeline& pipeline)
@@ -21,17 +22,26 @@ class StepStages {
   Workload workload(Request request, DistanceCheck check) const;
 
   // Tells the actions which step comes next, and returns what each makes of it. It may run on the
-  // thread of Stepper::release().
-  std::vector<int> prepare(std::int64_t step, Reports reports);
+  // thread of Stepper::release(). The calls must last until the step has been queued.
+  std::vector<int> prepare(std::int64_t step, Reports reports, const HostCalls& calls);
   // Starts the step. Given `refresh`, the fused kick also refreshes the owned atoms' pair
   // coordinates; returns whether it has.
   bool move_atoms(Request request, std::optional<SkinTest> refresh = {});
   // Before a rebuild: interrupts if LAMMPS must see the atoms.
   void check_before_rebuild();
+  InterruptCause compute_forces(Workload work);
   // A step that does not report may leave its last kick to the next one.
   void finish(Request request, Reports reports);
   // Makes that kick, before the host reads such a step after all.
   void close_last_step();
+
+  // Whether an interrupt has kept the host from a call of the last prepared step.
+  bool missed_host_call() const { return missed_host_call_; }
+  bool in_host_call() const { return in_host_call_; }
+  // From a call before the forces: the step's rebuild is to go through the host.
+  void ask_for_host() { asks_for_host_ = true; }
+  // The last step that compute_forces() has rebuilt the lists in.
+  std::int64_t last_rebuild() const { return last_rebuild_; }
 
   // Sends the host everything small: status, box, tallies and the fixes' state.
   void send_reports();
@@ -45,12 +55,18 @@ class StepStages {
   // The next step and the next rebuild are timed, so that even a short run has a report.
   void start() {
     steps_ = rebuilds_ = 0;
-    open_ = false;
+    open_ = in_host_call_ = asks_for_host_ = false;
+    last_rebuild_ = -1;
   }
   // Whether this step is to run stage by stage on one stream, to be timed for the report.
   bool samples_time(const Workload& work);
 
  private:
+  template <class Act>
+  void at_hook(Hook hook, Act act);
+  void call_host(Hook hook, const StepAction* before);
+  bool wait_for_device();
+
   System& system_;
   ForceSet& forces_;
   ForcePipeline& pipeline_;
@@ -61,6 +77,12 @@ class StepStages {
   // next.
   bool follows_open_ = false;
   bool open_ = false;
+  std::int64_t step_ = 0;
+  std::int64_t last_rebuild_ = -1;
+  const HostCalls* calls_ = nullptr;
+  bool missed_host_call_ = false;
+  bool in_host_call_ = false;
+  bool asks_for_host_ = false;
   std::map<KineticGroups, KineticSum> kinetic_sums_;
   std::int64_t steps_ = 0;
   std::int64_t rebuilds_ = 0;

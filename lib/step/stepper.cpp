@@ -27,6 +27,11 @@ void Stepper::start(std::int64_t step, int age, Host host) {
   stages_.start();
 }
 
+void Stepper::rebuild_now(Request request) {
+  pipeline_.build_lists();
+  forces_.reserve_atom_sums(request);
+}
+
 std::int64_t Stepper::abandon() {
   stages_.send_reports();
   system_.stream.synchronize();
@@ -35,7 +40,7 @@ std::int64_t Stepper::abandon() {
 }
 
 Tensor<double> Stepper::kinetic_sum(KineticGroups groups) {
-  const bool reported = stages_.has_kinetic_sum(groups);
+  const bool reported = stages_.has_kinetic_sum(groups) && !stages_.in_host_call();
   KineticSum& sum = stages_.kinetic_sum(groups);
   if (!reported) {
     sum.measure(system_.stream);

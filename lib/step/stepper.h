@@ -56,8 +56,15 @@ class Stepper {
   virtual void start(std::int64_t step, int age, Host host);
   RebuildSchedule& schedule() { return schedule_; }
 
-  // Queues the next step. If it reports, wait() must follow.
-  virtual void step(Request request, Reports reports, Rebuild wanted) = 0;
+  // Queues the next step, and makes its calls to the host. If it reports, wait() must follow.
+  virtual void step(Request request, Reports reports, Rebuild wanted, HostCalls calls = {}) = 0;
+  // These two are for those calls. The first, before the forces, sends the step's rebuild through
+  // the host. The second follows a new load of the store, and blocks.
+  void ask_for_host_rebuild() { stages_.ask_for_host(); }
+  virtual void rebuild_now(Request request);
+  bool in_host_call() const { return stages_.in_host_call(); }
+  // The last step with calls to the host that has rebuilt the lists, counted or not.
+  std::int64_t last_rebuild() const { return stages_.last_rebuild(); }
   // Returns once every queued step is done and the reports are current.
   virtual void wait() = 0;
   // Steps only gather until release() queues them. That call may come from another thread: it
@@ -67,8 +74,8 @@ class Stepper {
   // After wait(): hands the atoms outside the subdomain to their owners. Only start() may follow.
   virtual void settle() {}
 
-  // Of all ranks, at the last step waited for. The first call for a group blocks; later reports
-  // include it.
+  // Of all ranks, at the last step waited for, or at a call inside one. Those and the first call
+  // for a group block; later reports include it.
   Tensor<double> kinetic_sum(KineticGroups groups);
 
   int age() const { return age_; }

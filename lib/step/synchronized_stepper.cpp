@@ -11,7 +11,7 @@ void SynchronizedStepper::start(std::int64_t step, int age, Host host) {
   overdue_ = false;
 }
 
-void SynchronizedStepper::step(Request request, Reports reports, Rebuild wanted) {
+void SynchronizedStepper::step(Request request, Reports reports, Rebuild wanted, HostCalls calls) {
   ++last_step_;
   if (host_.retune) host_.retune(last_step_);
   const int age = age_ + 1;
@@ -22,10 +22,15 @@ void SynchronizedStepper::step(Request request, Reports reports, Rebuild wanted)
 
   system_.timer.set_measuring(stages_.samples_time(work));
   settled_ = false;
-  stages_.prepare(last_step_, reports);
+  stages_.prepare(last_step_, reports, calls);
   stages_.move_atoms(work.request);
   if (work.rebuild) counted |= rearrange_atoms({wanted, counted});
-  for (InterruptCause cause{}; (cause = pipeline_.evaluate(work)) != InterruptCause::none;) {
+  const int rebuilds_before = rebuilds_;
+  while (true) {
+    age_ = counted ? 0 : age;
+    rebuilds_ = rebuilds_before + (counted ? 1 : 0);
+    const InterruptCause cause = stages_.compute_forces(work);
+    if (cause == InterruptCause::none) break;
     work.rebuild = true;
     if (cause == InterruptCause::float_overflow) {
       rearrange_atoms({});
@@ -38,8 +43,6 @@ void SynchronizedStepper::step(Request request, Reports reports, Rebuild wanted)
     counted |= rearrange_atoms({wanted, counted});
   }
   work.rebuild ? schedule_.note_step(0, 0) : schedule_.note_step(age, pipeline_.skin_used());
-  age_ = counted ? 0 : age;
-  rebuilds_ += counted ? 1 : 0;
 
   stages_.finish(work.request, reports);
   reported_ = reports == Reports::yes;
@@ -59,7 +62,7 @@ bool SynchronizedStepper::rearrange_atoms(Reason reason) {
   const auto [wanted, counted] = reason;
   const NeighborRules& rules = schedule_.rules();
   if (counted && (rules.on_host || wanted == Rebuild::on_host))
-    ask_for_host_rebuild(system_.stream, system_);
+    tessera::ask_for_host_rebuild(system_.stream, system_);
   if (counted) stages_.check_before_rebuild();
   stages_.send_reports();
   system_.stream.synchronize();

@@ -11,7 +11,7 @@ class SynchronizedStepper final : public Stepper {
   using Stepper::Stepper;
 
   void start(std::int64_t step, int age, Host host) override;
-  void step(Request request, Reports reports, Rebuild wanted) override;
+  void step(Request request, Reports reports, Rebuild wanted, HostCalls calls) override;
   void wait() override;
   void settle() override;
 

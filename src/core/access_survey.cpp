@@ -42,7 +42,7 @@ Access access_of_sample(const LAMMPS& lmp, const std::optional<AtomQuantities>& 
 }
 
 Access access_of_output(const LAMMPS& lmp, const Fix* fix) {
-  if (dynamic_cast<const DeviceFix*>(fix) != nullptr) return Access::of_globals();
+  if (device_form(fix) != nullptr) return Access::of_globals();
   return look_up(lmp, Reader::fix_output, fix != nullptr ? fix->style : "unknown");
 }
 
@@ -120,7 +120,7 @@ Access access_of_dump(const LAMMPS& lmp, int index) {
 }
 
 Access access_at_end_of_step(const LAMMPS& lmp, const Fix& fix) {
-  if (const auto* ours = dynamic_cast<const DeviceFix*>(&fix)) return ours->access_when_yielding();
+  if (const DeviceFix* ours = device_form(&fix)) return ours->access_when_yielding();
   const std::optional<Access> declared = declared_access(Reader::fix_at_end_of_step, fix.style);
   if (!declared) return Access::everything();
   if (declared->whole_atoms) return access_of_any_input(lmp);

@@ -37,7 +37,7 @@ inline constexpr struct {
     // These fixes return what they stored when they last ran.
     {Reader::fix_output,
      "ave/time ave/correlate ave/chunk ave/histo vector temp/rescale temp/berendsen temp/csvr "
-     "balance",
+     "balance restrain smd spring/rg colvars",
      Access::of_globals()},
     {Reader::fix_at_end_of_step, "ave/time ave/correlate ave/chunk halt print",
      Access::of_globals()},

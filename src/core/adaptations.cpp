@@ -8,6 +8,7 @@
 #include "force.h"
 #include "modify.h"
 #include "pair.h"
+#include "src/core/device_fix.h"
 
 namespace tessera {
 
@@ -15,7 +16,7 @@ void Adaptations::survey(const LAMMPS_NS::LAMMPS& lmp) {
   *this = {};
   const bool has_tail = lmp.force->pair != nullptr && lmp.force->pair->tail_flag != 0;
   for (LAMMPS_NS::Fix* fix : lmp.modify->get_fix_list()) {
-    if (auto* adapter = dynamic_cast<Adapter*>(fix)) adapters_.push_back(adapter);
+    if (auto* adapter = dynamic_cast<Adapter*>(device_form(fix))) adapters_.push_back(adapter);
     tail_moves_box_ |= has_tail && fix->box_change != 0;
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 
 #include "fix.h"
@@ -8,6 +9,7 @@
 #include "modify.h"
 #include "src/core/atoms/access.h"
 #include "src/core/force_style.h"
+#include "src/lammps/style_names.h"
 
 namespace tessera {
 
@@ -16,12 +18,14 @@ class Deformation;
 // What the host's fixes do to the atoms at the end of a step, before a device fix is due.
 enum class EarlierFixes { none, read, write };
 
-// A fix that a resident step can do on the device. In set-up and in an offload run the atoms are on
-// the host, and so it acts there as the CPU style does.
+// A fix that a resident step can do on the device. In set-up, in an offload run, and with an
+// obstacle, it acts on the host as the CPU style does.
 class DeviceFix : public TallyOwner {
  public:
   // The option that keeps it off the device, or nothing.
   virtual std::string obstacle() const { return {}; }
+  // Why it runs on the host in this run, or nothing. Set by place_fixes().
+  std::string host_reason;
 
   // Whether its results depend on the steps on which atoms are wrapped into the box.
   virtual bool sees_wrapping() const { return false; }
@@ -67,10 +71,25 @@ class DeviceFix : public TallyOwner {
   ~DeviceFix() = default;
 };
 
+// Null unless the fix runs on the device.
+inline DeviceFix* device_form(const LAMMPS_NS::Fix* fix) {
+  auto* ours = dynamic_cast<DeviceFix*>(const_cast<LAMMPS_NS::Fix*>(fix));
+  return ours != nullptr && ours->host_reason.empty() ? ours : nullptr;
+}
+
+// In the order in which they act: LAMMPS updates dynamic groups before it calls any other fix.
+inline std::vector<LAMMPS_NS::Fix*> fixes_in_order(const LAMMPS_NS::LAMMPS& lmp) {
+  std::vector<LAMMPS_NS::Fix*> fixes = lmp.modify->get_fix_list();
+  std::stable_partition(fixes.begin(), fixes.end(), [](const LAMMPS_NS::Fix* fix) {
+    return std::strcmp(fix->style, "GROUP") == 0;
+  });
+  return fixes;
+}
+
 inline std::vector<DeviceFix*> device_fixes(const LAMMPS_NS::LAMMPS& lmp) {
   std::vector<DeviceFix*> fixes;
-  for (LAMMPS_NS::Fix* fix : lmp.modify->get_fix_list()) {
-    if (auto* ours = dynamic_cast<DeviceFix*>(fix)) fixes.push_back(ours);
+  for (const LAMMPS_NS::Fix* fix : fixes_in_order(lmp)) {
+    if (DeviceFix* ours = device_form(fix)) fixes.push_back(ours);
   }
   return fixes;
 }

@@ -95,6 +95,7 @@ const ForceStyle* on_device(const Style* style) {
   return ours != nullptr && ours->cpu_reason().empty() ? ours : nullptr;
 }
 
+inline Tensor<double> tensor_at(const double* w) { return {w[0], w[1], w[2], w[3], w[4], w[5]}; }
 void add_virial(const Tensor<double>& virial, double* to);
 void add_to_pair(Request request, const Sums<double>& sums, LAMMPS_NS::Pair& pair);
 void add_to_atoms(Request request, const std::vector<AtomSums>& sums, double* energies,

@@ -22,13 +22,15 @@ void OffloadForces::guarded(const std::function<void()>& function) {
     with_lammps_errors(lmp_, function);
   } catch (...) {
     jobs_.clear();
-    deferring_ = false;
+    deferring_ = leaving_to_step_ = false;
     atoms_.start_over();
     throw;
   }
 }
 
 void OffloadForces::evaluate(ForceStyle& style, Request request) {
+  if (leaving_to_step_) return;
+  ++evaluations_;
   guarded([&] {
     if (jobs_.empty()) upload(style);
     style.before_evaluation();

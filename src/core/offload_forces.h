@@ -35,6 +35,14 @@ class OffloadForces {
     compute();
     deferring_ = false;
   }
+  // What `compute` evaluates only clears its tallies, since a resident step has those terms.
+  template <class Compute>
+  void leave_to_step(Compute&& compute) {
+    leaving_to_step_ = true;
+    guarded([&] { defer(compute); });
+    leaving_to_step_ = false;
+  }
+  std::int64_t evaluations() const { return evaluations_; }
   bool is_deferring() const { return deferring_; }
   bool has_deferred() const { return !jobs_.empty(); }
   void start_download();
@@ -62,6 +70,8 @@ class OffloadForces {
   Offload offload_;
   std::vector<Job> jobs_;
   bool deferring_ = false;
+  bool leaving_to_step_ = false;
+  std::int64_t evaluations_ = 0;
 };
 
 }  // namespace tessera

@@ -30,6 +30,7 @@ void Report::start_run() {
   announced_ = false;
   system_.timer.reset();
   atoms_.take_seconds();
+  host_costs_.reset();
   blocking_calls_at_start_ = system_.device.blocking_calls();
   traffic_at_start_ = system_.ranks.traffic();
 }
@@ -37,17 +38,15 @@ void Report::start_run() {
 void Report::set_step_mode(const std::string& mode, const std::vector<std::string>& obstacles) {
   step_mode_ = mode;
   obstacles_ = obstacles;
-  steps_with_atoms_ = 0;
-}
-
-void Report::set_readers_of_atoms(const std::vector<std::string>& readers, std::int64_t steps) {
-  readers_ = readers;
-  steps_with_atoms_ = readers.empty() ? 0 : steps;
+  host_code_.clear();
 }
 
 void Report::announce_step(PrecisionChoice::Purpose purpose) {
-  if (!announced_) print("Tessera step: " + step_mode_ + "\n" + precision_.announcement(purpose));
-  announced_ = true;
+  if (std::exchange(announced_, true)) return;
+  print("Tessera step: " + step_mode_ + "\n");
+  if (!host_code_.empty())
+    print("Tessera runs on the host: " + LAMMPS_NS::utils::join_words(host_code_, ", ") + "\n");
+  print(precision_.announcement(purpose));
 }
 
 void Report::summarize() {
@@ -66,21 +65,18 @@ void Report::summarize() {
 }
 
 std::string Report::advice() {
-  const bool offloaded = !obstacles_.empty();
-  if (lmp_->update->nsteps == 0 || (!offloaded && steps_with_atoms_ == 0)) return "";
+  if (lmp_->update->nsteps == 0) return "";
+  const double loop = lmp_->timer->get_wall(LAMMPS_NS::Timer::TOTAL);
+  if (obstacles_.empty()) return host_costs_.table(system_.ranks, loop);
   double seconds = atoms_.take_seconds();
   // An offloaded step does not wait for its copies.
   for (const StageTimer::Stage& stage : system_.timer.stages()) {
-    if (offloaded && among(stage.name, "upload download")) seconds += stage.seconds;
+    if (among(stage.name, "upload download")) seconds += stage.seconds;
   }
-  std::string text = "\nTessera advice: ";
-  text += offloaded
-              ? "the run would be resident without\n"
-              : fmt::format("all atoms came to the host on {} steps, for\n", steps_with_atoms_);
-  for (const std::string& cause : offloaded ? obstacles_ : readers_) text += "  " + cause + "\n";
+  std::string text = "\nTessera advice: the run would be resident without\n";
+  for (const std::string& cause : obstacles_) text += "  " + cause + "\n";
   return text + fmt::format("Transfers took {:.3g} s, set-up included; the loop took {:.3g} s\n",
-                            system_.ranks.largest(seconds),
-                            lmp_->timer->get_wall(LAMMPS_NS::Timer::TOTAL));
+                            system_.ranks.largest(seconds), loop);
 }
 
 std::string Report::time_table() const {

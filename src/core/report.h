@@ -5,6 +5,7 @@
 
 #include "lib/atoms/system.h"
 #include "src/core/atoms/atom_owner.h"
+#include "src/core/host_costs.h"
 #include "src/core/options.h"
 #include "src/core/precision_choice.h"
 
@@ -25,8 +26,9 @@ class Report {
   bool step_announced() const { return announced_; }
   // `obstacles` are what a change to the script could remove.
   void set_step_mode(const std::string& mode, const std::vector<std::string>& obstacles = {});
-  // What brought whole atoms to the host in a resident run, and on how many steps.
-  void set_readers_of_atoms(const std::vector<std::string>& readers, std::int64_t steps);
+  // What a resident run does on the host inside its steps.
+  void set_host_code(const std::vector<std::string>& commands) { host_code_ = commands; }
+  HostCosts& host_costs() { return host_costs_; }
   // Prints once a run.
   void announce_step(PrecisionChoice::Purpose purpose);
   // Prints what has not had the announced precision so far.
@@ -48,8 +50,8 @@ class Report {
   AtomOwner& atoms_;
   std::set<std::string> notes_;
   std::string step_mode_;
-  std::vector<std::string> obstacles_, readers_;
-  std::int64_t steps_with_atoms_ = 0;
+  std::vector<std::string> obstacles_, host_code_;
+  HostCosts host_costs_;
   std::uint64_t blocking_calls_at_start_ = 0;
   Communicator::Traffic traffic_at_start_;
   bool announced_ = false;

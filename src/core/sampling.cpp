@@ -113,7 +113,7 @@ const AtomSums* Sampling::tallies_of(unsigned sources, bool energy) {
     if ((source_of(style) & sources) != 0) add(style->term());
   }
   for (LAMMPS_NS::Fix* fix : lmp_->modify->get_fix_list()) {
-    auto* on_device = dynamic_cast<DeviceFix*>(fix);
+    DeviceFix* on_device = device_form(fix);
     const bool counts = energy ? fix->energy_peratom_flag != 0 && fix->thermo_energy != 0
                                : fix->virial_peratom_flag != 0 && fix->thermo_virial != 0;
     if (on_device != nullptr && counts && (sources & tally_of::fix) != 0) add(on_device->term());

@@ -22,6 +22,10 @@ enum IndenterShape { sphere = 1, cylinder, plane, cone };
 enum WallTable { linear = 1, spline };
 // FixWallRegion::style
 enum WallForm { lj93, lj126, lj1043, colloid, harmonic, morse };
+// A bit of FixSMD::styleflag
+inline constexpr int smd_couple = 2;
+// By FixRestrain::rstyle
+inline constexpr int members_of_restraint[] = {2, 2, 3, 4};
 // `which` in the entries of FixAdapt, FixAdaptFEP and ComputeFEP
 enum EntryKind { pair_entry };
 

@@ -16,6 +16,7 @@ class LateDumps {
   // Takes the dumps that are due off LAMMPS's schedule. They must read only what the handle holds.
   void postpone(const AtomOwner::Handle& atoms);
   bool waiting() const { return !dumps_.empty(); }
+  const std::vector<int>& dumps() const { return dumps_; }
   LAMMPS_NS::bigint step() const { return step_; }
   void write();
   // Returns once all that has been written is in the files, and LAMMPS may use its dumps again.

@@ -6,35 +6,59 @@
 #include "src/core/access_survey.h"
 #include "src/lammps/chunk_averages.h"
 #include "src/lammps/fixes.h"
+#include "src/lammps/touched_atoms.h"
 
 namespace tessera {
 
 using namespace LAMMPS_NS;
 
-void HostReaders::survey(LAMMPS* lmp) {
+bool HostReaders::EndOfStepFix::due(bigint step) const {
+  return step % std::max(fix->nevery, 1) == 0 && (next_step == nullptr || *next_step == step) &&
+         !(declared && idles_at_end_of_step(*fix));
+}
+
+void HostReaders::survey(LAMMPS* lmp, HostCosts& costs) {
   *this = {};
   lmp_ = lmp;
+  costs_ = &costs;
   any_input_ = access_of_any_input(*lmp);
-  thermo_ = access_of_thermo(*lmp);
-  for (int dump = 0; dump < lmp->output->ndump; ++dump)
-    dumps_.push_back(access_of_dump(*lmp, dump));
-  for (int index = 0; index < lmp->modify->nfix; ++index) {
-    Fix* fix = lmp->modify->fix[index];
-    if ((lmp->modify->fmask[index] & FixConst::END_OF_STEP) == 0) continue;
-    fixes_.push_back({fix, access_at_end_of_step(*lmp, *fix), next_step_of(*fix),
-                      dynamic_cast<DeviceFix*>(fix)});
+  thermo_ = writer("thermo output", access_of_thermo(*lmp));
+  restart_ = {Access::with_ghosts(), costs.enter("restart", "use it less often")};
+  for (int index = 0; index < lmp->output->ndump; ++index) {
+    const Dump& dump = *lmp->output->dump[index];
+    dumps_.push_back(
+        writer(fmt::format("dump {} {}", dump.id, dump.style), access_of_dump(*lmp, index)));
   }
+  for (int index = 0; index < lmp->modify->nfix; ++index) {
+    if ((lmp->modify->fmask[index] & FixConst::END_OF_STEP) != 0)
+      fixes_.push_back(entry_for(lmp->modify->fix[index]));
+  }
+}
+
+HostReaders::EndOfStepFix HostReaders::entry_for(Fix* fix) {
+  EndOfStepFix entry{fix, access_at_end_of_step(*lmp_, *fix), next_step_of(*fix), device_form(fix)};
+  std::string cure = cure_for_reader(entry.access);
+  if (entry.on_device == nullptr && declared_fix_access(fix->style))
+    entry.access = entry.declared.emplace(lmp_, fix).access();
+  if (!entry.access.writes.empty()) {
+    // What comes after the fix cannot then sum on the device.
+    entry.access |= Access::of_owned_atoms();
+    cure = entry.on_device != nullptr ? "define it before the host's fixes that end a step"
+                                      : HostFix(lmp_, fix).cure();
+  }
+  entry.command = costs_->enter(command_of(*fix), cure);
+  return entry;
 }
 
 Access HostReaders::access_on(bigint step) {
   const Output& output = *lmp_->output;
   Access access;
   if (step == output.next) {
-    access = step == output.next_thermo ? thermo_ : Access::of_globals();
+    access = step == output.next_thermo ? thermo_.access : Access::of_globals();
     for (int dump = 0; dump < output.ndump; ++dump) {
-      if (step == output.next_dump[dump]) access |= dumps_[dump];
+      if (step == output.next_dump[dump]) access |= dumps_[dump].access;
     }
-    if (step == output.next_restart) access |= Access::with_ghosts();
+    if (step == output.next_restart) access |= restart_.access;
   }
   EarlierFixes earlier = EarlierFixes::none;
   for (EndOfStepFix& entry : fixes_) {
@@ -50,21 +74,40 @@ Access HostReaders::access_on(bigint step) {
   return access;
 }
 
-void HostReaders::run_end_of_step_fixes(bigint step, Context& context) const {
-  Sampling& sampling = context.sampling;
-  for (const EndOfStepFix& entry : fixes_) {
+void HostReaders::run_end_of_step_fixes(bigint step, Context& context) {
+  for (EndOfStepFix& entry : fixes_) {
     if (!entry.due(step)) continue;
-    auto* chunks = dynamic_cast<FixAveChunk*>(entry.fix);
     if (entry.on_device != nullptr && entry.last_yielded != step) {
       entry.on_device->pass_end_of_step();
-    } else if (chunks != nullptr && context.atoms.device_leads()) {
-      average_chunks(lmp_, *chunks, [&](const Bins& bins, const AtomQuantities& quantities) {
-        return sampling.bin_sums.measure(bins, sampling.values_of(quantities, chunks->groupbit));
-      });
-    } else {
-      entry.fix->end_of_step();
+      continue;
     }
+    costs_->involve(entry.command, entry.access, step);
+    costs_->time(entry.command, [&] { run(entry, context); });
   }
+}
+
+void HostReaders::run(EndOfStepFix& entry, Context& context) {
+  if (entry.declared) return entry.declared->call(context, [&] { entry.fix->end_of_step(); });
+  auto* chunks = dynamic_cast<FixAveChunk*>(entry.fix);
+  if (chunks == nullptr || !context.atoms.device_leads()) return entry.fix->end_of_step();
+  Sampling& sampling = context.sampling;
+  average_chunks(lmp_, *chunks, [&](const Bins& bins, const AtomQuantities& quantities) {
+    return sampling.bin_sums.measure(bins, sampling.values_of(quantities, chunks->groupbit));
+  });
+}
+
+void HostReaders::charge_output(bigint step) {
+  const Output& output = *lmp_->output;
+  const auto charge = [&](const Writer& writer, bigint next) {
+    if (next == step) costs_->involve(writer.command, writer.access, step);
+  };
+  charge(thermo_, output.next_thermo);
+  if (output.restart_flag != 0) charge(restart_, output.next_restart);
+  for (int dump = 0; dump < output.ndump; ++dump) charge(dumps_[dump], output.next_dump[dump]);
+}
+
+void HostReaders::charge_late_dumps(const std::vector<int>& dumps, bigint step) {
+  for (const int dump : dumps) costs_->involve(dumps_[dump].command, dumps_[dump].access, step);
 }
 
 bool HostReaders::has_unknown_fix() const {
@@ -73,21 +116,22 @@ bool HostReaders::has_unknown_fix() const {
   });
 }
 
-std::vector<std::string> HostReaders::readers_of_atoms() const {
-  std::vector<std::string> readers;
-  if (thermo_.whole_atoms) readers.emplace_back("thermo output");
-  for (int index = 0; index < lmp_->output->ndump; ++index) {
-    const Dump& dump = *lmp_->output->dump[index];
-    if (dumps_[index].whole_atoms)
-      readers.push_back(fmt::format("dump {} {}", dump.id, dump.style));
-  }
-  for (const EndOfStepFix& entry : fixes_) {
-    const bool on_device = entry.on_device != nullptr;
-    if (on_device ? !entry.last_yielded : !entry.access.whole_atoms) continue;
-    readers.push_back(fmt::format("fix {} {}{}", entry.fix->id, entry.fix->style,
-                                  on_device ? ", whose turn the host takes" : ""));
-  }
-  return readers;
+bool HostReaders::reads_whole_atoms() const {
+  return thermo_.access.whole_atoms ||
+         std::any_of(dumps_.begin(), dumps_.end(),
+                     [](const Writer& dump) { return dump.access.whole_atoms; }) ||
+         std::any_of(fixes_.begin(), fixes_.end(), [](const EndOfStepFix& entry) {
+           return entry.on_device == nullptr && entry.access.whole_atoms;
+         });
+}
+
+bool HostReaders::often_needs_ghosts() const {
+  // Lists last about this long.
+  constexpr int steps = 10;
+  return std::any_of(fixes_.begin(), fixes_.end(), [](const EndOfStepFix& entry) {
+    return entry.on_device == nullptr && entry.access.ghosts && entry.next_step == nullptr &&
+           entry.fix->nevery < steps;
+  });
 }
 
 }  // namespace tessera

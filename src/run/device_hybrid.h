@@ -31,7 +31,8 @@ void for_each_device_sub_style(const Style& hybrid, Visit visit) {
   }
 }
 
-// Adds the sub-styles' tallies to the hybrid's, which may already hold a dihedral's 1-4 terms.
+// Adds the device sub-styles' tallies to the hybrid's, which may already hold a dihedral's 1-4
+// terms, or those of its CPU sub-styles.
 template <class Style>
 void sum_hybrid_tallies(Style& hybrid, Request request, int atoms) {
   for_each_device_sub_style(hybrid, [&](const SubStyle<Style>& sub) {

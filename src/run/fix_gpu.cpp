@@ -5,6 +5,7 @@
 #include "src/core/atoms/host_atoms.h"
 #include "src/core/errors.h"
 #include "src/core/moved_ghosts.h"
+#include "src/run/host_styles.h"
 #include "src/run/obstacles.h"
 #include "src/run/verlet_gpu.h"
 #include "src/styles/compute/temp_gpu.h"

@@ -19,27 +19,23 @@ bool acts_on_multiples(const Fix& fix) {
 
 }  // namespace
 
-std::optional<int> HostSteps::interval_of(const Fix& fix) {
-  return acts_on_multiples(fix) || among(fix.style, "hmc") ? fix.nevery : exchange_interval(fix);
+bool HostSteps::takes(const Fix& fix) {
+  const bool has_nevery = acts_on_multiples(fix) || among(fix.style, "hmc");
+  return (has_nevery ? fix.nevery : exchange_interval(fix).value_or(0)) >= least_interval;
 }
 
 HostSteps::HostSteps(const LAMMPS& lmp) {
   for (const Fix* fix : lmp.modify->get_fix_list()) {
-    if (interval_of(*fix)) fixes_.push_back(fix);
+    if (takes(*fix)) fixes_.push_back(fix);
   }
 }
 
-bool HostSteps::includes(bigint step) const {
-  return std::any_of(fixes_.begin(), fixes_.end(), [&](const Fix* fix) {
+std::vector<const Fix*> HostSteps::due_on(bigint step) const {
+  std::vector<const Fix*> due;
+  std::copy_if(fixes_.begin(), fixes_.end(), std::back_inserter(due), [&](const Fix* fix) {
     return acts_on_multiples(*fix) ? step % fix->nevery == 0 : step == fix->next_reneighbor;
   });
-}
-
-std::vector<std::string> HostSteps::causes() const {
-  std::vector<std::string> names;
-  names.reserve(fixes_.size());
-  for (const Fix* fix : fixes_) names.push_back(fmt::format("fix {} {}", fix->id, fix->style));
-  return names;
+  return due;
 }
 
 }  // namespace tessera

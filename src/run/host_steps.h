@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <string>
 #include <vector>
 
 #include "fix.h"
@@ -16,13 +14,13 @@ class HostSteps {
   // Taking the atoms to the host and back costs several offloaded steps.
   static constexpr int least_interval = 10;
 
-  // How often the fix acts, if it is one of these.
-  static std::optional<int> interval_of(const LAMMPS_NS::Fix& fix);
+  // Whether the fix is one of these, and acts seldom enough.
+  static bool takes(const LAMMPS_NS::Fix& fix);
 
   explicit HostSteps(const LAMMPS_NS::LAMMPS& lmp);
 
-  bool includes(LAMMPS_NS::bigint step) const;
-  std::vector<std::string> causes() const;
+  // The fixes for which the step is offloaded.
+  std::vector<const LAMMPS_NS::Fix*> due_on(LAMMPS_NS::bigint step) const;
 
  private:
   std::vector<const LAMMPS_NS::Fix*> fixes_;

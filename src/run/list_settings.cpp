@@ -30,21 +30,22 @@ double longest_move(const LAMMPS_NS::LAMMPS& lmp) {
 }  // namespace
 
 NeighborRules neighbor_rules(LAMMPS_NS::LAMMPS& lmp, const HostReaders& readers,
-                             bool named_double) {
+                             const HostCode& host_code, bool named_double) {
   const LAMMPS_NS::Neighbor& neighbor = *lmp.neighbor;
   // A rebuild shrink-wraps the box and drops atoms outside it, so its step shows in the results.
   const bool shrink_wrapped = lmp.domain->nonperiodic == 2;
   // Only LAMMPS's own exchange keeps the atoms of `atom_modify first` in front.
   const bool ordered = lmp.comm->nprocs > 1 && lmp.atom->firstgroupname != nullptr;
-  const bool exact = named_double && wrapping_matters(lmp, readers);
+  const bool exact = named_double && (!host_code.empty() || wrapping_matters(lmp, readers));
   // Here LAMMPS's ghosts would otherwise cost an extra rebuild, which wraps the atoms.
   const bool settles = (lmp.comm->nprocs > 1 || lmp.comm->style == LAMMPS_NS::Comm::TILED) &&
-                       !readers.readers_of_atoms().empty();
+                       readers.reads_whole_atoms() && !host_code.ghosts_last();
 
   NeighborRules rules{neighbor.every, neighbor.delay, neighbor.dist_check != 0,
                       neighbor.build_once != 0};
-  rules.on_host = shrink_wrapped || drops_atoms(lmp) || ordered || (exact && settles);
-  rules.as_cpu = rules.on_host || exact;
+  rules.on_host = shrink_wrapped || drops_atoms(lmp) || ordered || (exact && settles) ||
+                  host_code.acts_in_rebuilds();
+  rules.as_cpu = rules.on_host || exact || host_code.ghosts_last();
   const LAMMPS_NS::Domain& domain = *lmp.domain;
   if (domain.box_change_size + domain.box_change_shape != 0 && read_box(lmp).periodic != Vec3i{})
     rules.moving_box = domain.triclinic != 0 ? MovingBox::triclinic : MovingBox::orthogonal;

@@ -6,12 +6,14 @@
 #include "lib/step/rebuild_schedule.h"
 #include "src/core/style_set.h"
 #include "src/output/host_readers.h"
+#include "src/run/host_code.h"
 
 namespace tessera {
 
 // The rules for a run that is about to start. Users compare with the CPU in `precision double`, so
 // that follows the CPU's schedule wherever the schedule shows in the results.
-NeighborRules neighbor_rules(LAMMPS_NS::LAMMPS& lmp, const HostReaders& readers, bool named_double);
+NeighborRules neighbor_rules(LAMMPS_NS::LAMMPS& lmp, const HostReaders& readers,
+                             const HostCode& host_code, bool named_double);
 
 // Chooses a resident run's skin from the atoms' speeds, where the rebuild steps are free to choose.
 class SkinChoice {

@@ -1,15 +1,17 @@
 #include "src/run/obstacles.h"
 
 #include "compute.h"
+#include "domain.h"
 #include "error.h"
 #include "fix.h"
 #include "modify.h"
-#include "src/core/device_fix.h"
 #include "src/core/formulas.h"
+#include "src/core/host_fix.h"
 #include "src/lammps/style_names.h"
 #include "src/run/device_hybrid.h"
 #include "src/run/fix_gpu.h"
 #include "src/run/host_steps.h"
+#include "src/run/host_styles.h"
 #include "src/run/scale_factors.h"
 #include "src/styles/pair/device_pair.h"
 #include "src/styles/pair/read_on_host.h"
@@ -17,16 +19,22 @@
 namespace tessera {
 namespace {
 
-using namespace LAMMPS_NS::FixConst;
+// The pairs are most of a step, so without them the atoms are better off on the host.
+bool has_pairs_on_device(const LAMMPS_NS::Force& force) {
+  if (force.pair == nullptr || is_placeholder(force.pair_style)) return true;
+  const auto subs = sub_styles(*force.pair);
+  return on_device(force.pair) != nullptr || is_device_hybrid(*force.pair) ||
+         std::any_of(subs.begin(), subs.end(),
+                     [](auto& sub) { return on_device(sub.style) != nullptr; });
+}
 
-// A fix that acts only at the end of a step gets the atoms on the steps when it is due.
-constexpr int inside_step = INITIAL_INTEGRATE | POST_INTEGRATE | PRE_EXCHANGE | PRE_NEIGHBOR |
-                            POST_NEIGHBOR | PRE_FORCE | PRE_REVERSE | POST_FORCE | FINAL_INTEGRATE;
-
-template <class Style>
-std::string on_host(const Style* style, const std::string& name) {
-  const auto* ours = dynamic_cast<const ForceStyle*>(style);
-  return ours != nullptr ? name + " on the CPU for " + ours->cpu_reason() : name;
+// A fix that changes the box moves the rigid bodies along.
+bool must_run_together(const LAMMPS_NS::Fix& a, const LAMMPS_NS::Fix& b) {
+  constexpr int reshapes = LAMMPS_NS::Fix::BOX_CHANGE_SIZE | LAMMPS_NS::Fix::BOX_CHANGE_SHAPE;
+  const auto moves = [](const LAMMPS_NS::Fix& box, const LAMMPS_NS::Fix& bodies) {
+    return (box.box_change & reshapes) != 0 && bodies.rigid_flag != 0;
+  };
+  return moves(a, b) || moves(b, a);
 }
 
 bool uses_host_list(const LAMMPS_NS::Pair* pair) {
@@ -43,48 +51,47 @@ void add_host_reader(const LAMMPS_NS::Pair* pair, std::vector<std::string>& obst
   if (style != nullptr && !style->host_reader().empty()) add_once(obstacles, style->host_reader());
 }
 
+// Whether the run needs the flow that the fix sets, which the device then would not know.
+bool sets_flow(const LAMMPS_NS::LAMMPS& lmp, const LAMMPS_NS::Fix& fix) {
+  return LAMMPS_NS::utils::strmatch(fix.style, "^deform") &&
+         (lmp.domain->deform_vremap != 0 ||
+          !lmp.modify->get_compute_by_style("^temp/deform").empty() ||
+          !lmp.modify->get_fix_by_style("sllod").empty());
+}
+
 void add_fixes(const LAMMPS_NS::LAMMPS& lmp, std::vector<std::string>& obstacles) {
-  for (int index = 0; index < lmp.modify->nfix; ++index) {
-    const LAMMPS_NS::Fix* fix = lmp.modify->fix[index];
-    const std::string name = fmt::format("fix {} {}", fix->id, fix->style);
-    if (const auto* device_fix = dynamic_cast<const DeviceFix*>(fix)) {
-      const std::string reason = device_fix->obstacle();
-      if (!reason.empty()) obstacles.push_back(fmt::format("{} with {}", name, reason));
-    } else if (std::string(fix->style) == "GROUP") {
-      // It has no mask: LAMMPS calls it by name, before the other fixes that act on forces.
-      const std::string id = fix->id;  // GROUP_name
-      obstacles.push_back("dynamic group " + id.substr(id.find('_') + 1));
-    } else if (const std::optional<int> interval = HostSteps::interval_of(*fix)) {
-      if (*interval >= HostSteps::least_interval) continue;
+  for (const LAMMPS_NS::Fix* fix : lmp.modify->get_fix_list()) {
+    if (device_form(fix) != nullptr) continue;
+    if (among(fix->style, "GROUP") || sets_flow(lmp, *fix)) obstacles.push_back(described(*fix));
+    // It weighs its moves by the energies of the steps themselves.
+    if (among(fix->style, "hmc") && !HostSteps::takes(*fix)) {
       obstacles.push_back(
-          fmt::format("{} with an interval under {}", name, HostSteps::least_interval));
-    } else if (dynamic_cast<const FixGPU*>(fix) == nullptr && !acts_in_announced_rebuilds(*fix) &&
-               ((lmp.modify->fmask[index] & inside_step) != 0 || fix->box_change != 0 ||
-                fix->force_reneighbor != 0)) {
-      obstacles.push_back(name);
+          fmt::format("{} with an interval under {}", command_of(*fix), HostSteps::least_interval));
     }
   }
 }
 
 }  // namespace
 
-bool acts_in_announced_rebuilds(const LAMMPS_NS::Fix& fix) {
-  return std::string(fix.style) == "balance" && fix.force_reneighbor != 0;
-}
-
-std::vector<std::string> force_styles_on_host(const LAMMPS_NS::LAMMPS& lmp) {
-  std::vector<std::string> styles;
-  for_each_force_style(lmp, [&](auto& style, const char* kind, const std::string& name) {
-    if (on_device(&style) != nullptr || is_placeholder(name)) return;
-    const auto subs = sub_styles(style);
-    if (subs.empty()) styles.push_back(fmt::format("{}_style {}", kind, on_host(&style, name)));
-    for (const auto& sub : subs) {
-      if (!needs_host(sub)) continue;
-      add_once(styles,
-               fmt::format("{}_style {} with {}", kind, name, on_host(sub.style, sub.name)));
+// A fix's obstacle may depend on where the others run.
+void place_fixes(const LAMMPS_NS::LAMMPS& lmp) {
+  const std::vector<LAMMPS_NS::Fix*> fixes = lmp.modify->get_fix_list();
+  for (LAMMPS_NS::Fix* fix : fixes) {
+    if (auto* ours = dynamic_cast<DeviceFix*>(fix)) ours->host_reason.clear();
+  }
+  for (bool moved = true; std::exchange(moved, false);) {
+    for (const LAMMPS_NS::Fix* fix : fixes) {
+      DeviceFix* ours = device_form(fix);
+      if (ours == nullptr) continue;
+      std::string reason = ours->obstacle();
+      for (const LAMMPS_NS::Fix* other : fixes) {
+        if (reason.empty() && device_form(other) == nullptr && must_run_together(*fix, *other))
+          reason = command_of(*other) + " on the host";
+      }
+      ours->host_reason = reason;
+      moved |= !reason.empty();
     }
-  });
-  return styles;
+  }
 }
 
 bool forces_involve_host(const LAMMPS_NS::LAMMPS& lmp) {
@@ -96,9 +103,11 @@ bool forces_involve_host(const LAMMPS_NS::LAMMPS& lmp) {
 
 std::vector<std::string> obstacles_to_residence(LAMMPS_NS::LAMMPS* lmp, const Options& options) {
   if (options.step == Options::Step::offload) return {"package gpu step offload"};
-  std::vector<std::string> obstacles = force_styles_on_host(*lmp);
-  if (uses_host_list(lmp->force->pair))
-    obstacles.insert(obstacles.begin(), "package gpu neigh no or hybrid");
+  std::vector<std::string> obstacles;
+  if (uses_host_list(lmp->force->pair)) obstacles.emplace_back("package gpu neigh no or hybrid");
+  if (!has_pairs_on_device(*lmp->force)) {
+    for (const std::string& style : force_styles_on_host(*lmp)) obstacles.push_back(style);
+  }
   for (const std::string& name : scale_variables(*lmp)) {
     if (!follows_from_clock(*lmp, name))
       obstacles.push_back("pair_style hybrid/scaled with variable " + name);

@@ -9,16 +9,14 @@
 
 namespace tessera {
 
-// Whether the fix acts only in rebuilds that it announces, which a resident run leaves to the host.
-bool acts_in_announced_rebuilds(const LAMMPS_NS::Fix& fix);
-
-std::vector<std::string> force_styles_on_host(const LAMMPS_NS::LAMMPS& lmp);
+// Decides which /gpu fixes run on the host in the coming run. Call after LAMMPS's init.
+void place_fixes(const LAMMPS_NS::LAMMPS& lmp);
 
 // Whether any code of the host's runs between the clearing of the forces and their reverse
 // communication. It may read ghosts and push them, which the device never does.
 bool forces_involve_host(const LAMMPS_NS::LAMMPS& lmp);
 
-// Everything in the script that keeps a run from being resident. Call after LAMMPS's init.
+// Everything in the script that keeps a run from being resident. Call after place_fixes().
 std::vector<std::string> obstacles_to_residence(LAMMPS_NS::LAMMPS* lmp, const Options& options);
 
 // For the log. Stops with an ERROR if there are obstacles and the user insists on a resident step.

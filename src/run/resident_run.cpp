@@ -4,6 +4,7 @@
 #include <future>
 
 #include "comm.h"
+#include "domain.h"
 #include "exceptions.h"
 #include "force.h"
 #include "neighbor.h"
@@ -11,9 +12,7 @@
 #include "src/core/atoms/host_lists.h"
 #include "src/core/device_compute.h"
 #include "src/core/errors.h"
-#include "src/run/obstacles.h"
 #include "src/run/scale_factors.h"
-#include "src/run/step_tallies.h"
 #include "timer.h"
 #include "update.h"
 
@@ -26,6 +25,18 @@ using LAMMPS_NS::Timer;
 constexpr int max_steps_behind_dump = 1000;
 
 }  // namespace
+
+ResidentRun::ResidentRun(LAMMPS_NS::LAMMPS* lmp, Context& context)
+    : lmp_(lmp),
+      context_(context),
+      atoms_(context.atoms),
+      stepper_(*context.stepper),
+      costs_(context.report.host_costs()),
+      tallies_(*lmp, context),
+      host_code_(lmp, context, tallies_,
+                 {[this](Hook hook) { fetch_globals_at(hook); }, [this] { follow_settings(); },
+                  [this] { reload(); }}),
+      late_dumps_(lmp) {}
 
 template <class Function>
 void ResidentRun::guarded(Function function) {
@@ -66,6 +77,8 @@ void ResidentRun::recover(Damage damage) {
   };
   attempt([&] { damage == Damage::none ? write_late_dumps() : late_dumps_.write(); });
   attempt([&] { late_dumps_.finish(); });
+  // Host code inside a step has left that step half done, as it would on the CPU.
+  if (stepper_.in_host_call() && damage == Damage::none) damage = Damage::interrupted;
   if (atoms_.device_leads() && damage == Damage::none && !attempt([&] { stepper_.wait(); }))
     damage = Damage::interrupted;
   if (atoms_.device_leads() && damage != Damage::out_of_reach) {
@@ -85,20 +98,18 @@ void ResidentRun::recover(Damage damage) {
 }
 
 void ResidentRun::begin() {
-  readers_.survey(lmp_);
-  rules_ = neighbor_rules(*lmp_, readers_, context_.precision.is_named_double());
+  readers_.survey(lmp_, costs_);
+  host_code_.survey(readers_.often_needs_ghosts());
+  rules_ = neighbor_rules(*lmp_, readers_, host_code_, context_.precision.is_named_double());
   scales_vary_ = !scale_variables(*lmp_).empty();
-  atoms_.set_ghosts_last(context_.system.ranks.several() && rules_.on_host);
+  atoms_.set_ghosts_last(host_code_.ghosts_last() ||
+                         (context_.system.ranks.several() && rules_.on_host));
   fixes_ = device_fixes(*lmp_);
   context_.sampling.begin_run();
   with_lammps_errors(lmp_, [&] {
     for (DeviceFix* fix : fixes_) fix->begin_run();
   });
-  rebuilding_fixes_.clear();
-  for (LAMMPS_NS::Fix* fix : lmp_->modify->get_fix_list()) {
-    if (acts_in_announced_rebuilds(*fix)) rebuilding_fixes_.push_back(fix);
-  }
-  steps_with_atoms_ = 0;
+  under_way_ = lists_disagree_ = false;
 }
 
 void ResidentRun::start(LAMMPS_NS::bigint step) {
@@ -107,6 +118,9 @@ void ResidentRun::start(LAMMPS_NS::bigint step) {
   dangers_at_start_ = lmp_->neighbor->ndanger;
   adaptations_.survey(*lmp_);
   send_everything();
+  lists_disagree_ |= std::exchange(under_way_, true) && host_code_.ghosts_last() && rules_.check &&
+                     context_.pipeline.outdated();
+  host_lists_step_ = step;
   stepper_.start(
       step, lmp_->neighbor->ago,
       {{lammps_warnings(lmp_), [this](std::int64_t at) { use_double(at); }, std::nullopt},
@@ -146,31 +160,77 @@ void ResidentRun::send_everything() {
   context_.precision.apply();
   context_.styles.update_terms();
   atoms_.send({field::position, field::velocity, field::image});
-  context_.styles.update_topologies();
+  send_settings();
+}
 
-  const Ranges ranges =
-      skin_.ranges(context_.styles, *lmp_, context_.system, rules_, stepper_.schedule());
-  Stepper::Setup setup{{}, {}, ranges, rules_};
+void ResidentRun::send_settings() {
+  context_.styles.update_topologies();
+  setup_ = {{},
+            {},
+            skin_.ranges(context_.styles, *lmp_, context_.system, rules_, stepper_.schedule()),
+            rules_};
   for (ForceStyle* style : context_.styles.all()) {
     if (!style->computes()) continue;
     style->before_evaluation();
-    setup.forces.push_back(&style->term());
+    setup_.forces.push_back(&style->term());
   }
   send_scale_factors(*lmp_, lmp_->update->ntimestep);
-  for (DeviceFix* fix : fixes_) setup.actions.push_back(&fix->send_state());
-  stepper_.configure(setup);
+  if (StepAction* virial = host_code_.virial()) setup_.actions.push_back(virial);
+  for (DeviceFix* fix : fixes_) setup_.actions.push_back(&fix->send_state());
+  stepper_.configure(setup_);
+  time_step_ = lmp_->update->dt;
+  settings_outdated_ = false;
+}
+
+// Between two steps, after host code that has changed some fields or settings.
+void ResidentRun::send_changes() {
+  write_late_dumps();
+  const PrecisionChoice::Scope scope(context_.precision, PrecisionChoice::Purpose::dynamics);
+  // Fix deform takes the wraps that the host has not seen as still to be followed.
+  if (lmp_->domain->deform_vremap != 0) atoms_.open(Access::reading({field::position}));
+  atoms_.fetch_fix_states();
+  atoms_.send_written();
+  adaptations_.survey(*lmp_);
+  context_.styles.update_terms();
+  send_settings();
+}
+
+void ResidentRun::follow_settings() {
+  const PrecisionChoice::Scope scope(context_.precision, PrecisionChoice::Purpose::dynamics);
+  context_.styles.update_terms();
+  for (ForceStyle* style : context_.styles.all()) {
+    if (style->computes()) style->before_evaluation();
+  }
+}
+
+// The fixes' own state is in the middle of a step, and stays as it is.
+void ResidentRun::reload() {
+  const PrecisionChoice::Scope scope(context_.precision, PrecisionChoice::Purpose::dynamics);
+  atoms_.open(Access::of_owned_atoms());
+  context_.precision.apply();
+  context_.styles.update_terms();
+  atoms_.send({field::position, field::velocity, field::image});
+  context_.styles.update_topologies();
+  for (DeviceFix* fix : fixes_) fix->update_topology();
+  setup_.ranges =
+      skin_.ranges(context_.styles, *lmp_, context_.system, rules_, stepper_.schedule());
+  stepper_.configure(setup_);
+  stepper_.rebuild_now(request_);
+  atoms_.send({field::force});
+  context_.sampling.start_step(request_);
+  lists_disagree_ = rules_.check;
 }
 
 Rebuild ResidentRun::rebuild_wanted(const Access& access, Then then) const {
   const bool last = then == Then::end;
   const LAMMPS_NS::bigint now = lmp_->update->ntimestep;
-  for (const LAMMPS_NS::Fix* fix : rebuilding_fixes_) {
-    if (fix->next_reneighbor == now) return Rebuild::on_host;
-  }
+  if (host_code_.calls_for_rebuild(now)) return Rebuild::on_host;
+  if (lists_disagree_) return Rebuild::counted;
   if (now == lmp_->output->next_restart && lmp_->output->restart_flag != 0) return Rebuild::counted;
-  if (rules_.on_host) return Rebuild::as_scheduled;
+  if (rules_.on_host || host_code_.ghosts_last()) return Rebuild::as_scheduled;
   // LAMMPS finds the ghosts of atoms outside their subdomain only on one rank, and not with tiles.
-  const bool needs_ghosts = access.ghosts || request_of(eflag_, vflag_).per_atom();
+  const bool needs_ghosts =
+      access.ghosts || request_of(tallies_.eflag(), tallies_.vflag()).per_atom();
   const bool tiled = lmp_->comm->style == LAMMPS_NS::Comm::TILED;
   if (context_.system.ranks.several())
     return needs_ghosts ? Rebuild::to_settle : Rebuild::as_scheduled;
@@ -183,7 +243,6 @@ Rebuild ResidentRun::rebuild_wanted(const Access& access, Then then) const {
 Access ResidentRun::plan_access(Then then) {
   const LAMMPS_NS::bigint now = lmp_->update->ntimestep;
   Access access = readers_.access_on(now);
-  if (access.whole_atoms) ++steps_with_atoms_;
   if (then == Then::end) access |= Access::of_owned_atoms();
   for (DeviceFix* fix : fixes_) {
     fix->begin_step(now);
@@ -195,35 +254,47 @@ Access ResidentRun::plan_access(Then then) {
 void ResidentRun::step(int eflag, int vflag, Then then) {
   guarded([&] {
     const LAMMPS_NS::bigint now = lmp_->update->ntimestep;
-    const bool steps_queued = atoms_.device_is_current();
+    const bool restarts = atoms_.device_is_lost();
     Access access;
+    Access inside;
     try {
       access = plan_access(then);
-      if (!steps_queued) start(now - 1);
+      inside = host_code_.plan(now);
+      if (restarts) start(now - 1);
+      if (!restarts && (settings_outdated_ || !atoms_.device_is_current())) send_changes();
     } catch (...) {
       // The step has not begun.
       lmp_->update->ntimestep = now - 1;
       throw;
     }
     atoms_.step_queued();
+    if (access.device_tallies && host_code_.has_atom_tallies()) access |= Access::of_owned_atoms();
 
     // LAMMPS asks for per-atom tallies whenever anything is due, also if nothing will read them.
-    eflag_ = access.whole_atoms ? eflag : eflag & ~LAMMPS_NS::ENERGY_ATOM;
-    vflag_ = access.whole_atoms ? vflag : vflag & ~LAMMPS_NS::VIRIAL_ATOM;
+    const Access all = access | inside;
+    tallies_.start_step(all.whole_atoms ? eflag : eflag & ~LAMMPS_NS::ENERGY_ATOM,
+                        all.whole_atoms ? vflag : vflag & ~LAMMPS_NS::VIRIAL_ATOM);
     // Zero, since compute fep takes any other value to mean that per-atom arrays exist.
-    if (!access.whole_atoms) lmp_->update->eflag_atom = lmp_->update->vflag_atom = 0;
-    const Request request =
-        access.device_tallies ? request_of(eflag, vflag) : request_of(eflag_, vflag_);
-    Rebuild wanted = rebuild_wanted(access, then);
-    wanted = std::max(wanted, adapt(steps_queued));
+    if (!all.whole_atoms) lmp_->update->eflag_atom = lmp_->update->vflag_atom = 0;
+    request_ = all.device_tallies ? request_of(eflag, vflag)
+                                  : request_of(tallies_.eflag(), tallies_.vflag());
+    Rebuild wanted = rebuild_wanted(all, then);
+    wanted = std::max(wanted, adapt(!restarts));
+    lists_disagree_ = false;
     // A fix that rebuilds on the host says only then when it acts next, so the host must wait.
-    access.globals |= wanted == Rebuild::on_host;
-    stepper_.step(request, access.globals ? Reports::yes : Reports::no, wanted);
+    access.globals |= wanted == Rebuild::on_host || host_code_.may_change_settings();
+    HostCalls calls = host_code_.calls();
+    if (!calls.empty()) write_late_dumps();
+    context_.sampling.start_step(request_);
+    age_before_ = stepper_.age();
+    costs_.end_pause();
+    stepper_.step(request_, access.globals ? Reports::yes : Reports::no, wanted, std::move(calls));
     if (access.globals || now >= late_dumps_.step() + max_steps_behind_dump) write_late_dumps();
     if (!access.globals) return;
     const AtomOwner::Handle atoms = await_step(access);
-    context_.sampling.start_step(request);
+    context_.sampling.start_step(request_);
     run_host_code(atoms);
+    settings_outdated_ = host_code_.may_change_settings() || lmp_->update->dt != time_step_;
   });
 }
 
@@ -234,6 +305,7 @@ void ResidentRun::run_host_code(const AtomOwner::Handle& atoms) {
   readers_.run_end_of_step_fixes(now, context_);
   lmp_->timer->stamp(Timer::MODIFY);
   if (now != lmp_->output->next) return;
+  readers_.charge_output(now);
   if (now == lmp_->output->next_dump_any) {
     late_dumps_.finish();
     // Steps that need the host, or LAMMPS's variables, cannot run beside a dump.
@@ -250,9 +322,12 @@ void ResidentRun::run_host_code(const AtomOwner::Handle& atoms) {
 void ResidentRun::write_late_dumps() {
   if (!late_dumps_.waiting()) return;
   std::future<void> feeding = std::async(std::launch::async, [&] { stepper_.release(); });
+  costs_.start_pause();
+  readers_.charge_late_dumps(late_dumps_.dumps(), late_dumps_.step());
   lmp_->timer->stamp();
   late_dumps_.write();
   lmp_->timer->stamp(Timer::OUTPUT);
+  costs_.end_pause();
   feeding.get();
 }
 
@@ -262,25 +337,39 @@ void ResidentRun::end() {
     late_dumps_.finish();
     if (atoms_.device_leads()) await_step(Access::of_owned_atoms());
     settle();
+    under_way_ = false;
   });
 }
 
 // Commands between runs expect atoms with their owners, and may change anything.
 void ResidentRun::settle() {
-  if (atoms_.device_is_current()) stepper_.settle();
+  if (!atoms_.device_is_lost() && !host_code_.ghosts_last()) {
+    atoms_.send_written();
+    stepper_.settle();
+  }
   atoms_.open(Access::of_owned_atoms() | Access::writing_all());
 }
 
 AtomOwner::Handle ResidentRun::await_step(const Access& access) {
   stepper_.wait();
+  costs_.start_pause();
   fetch_globals();
   // Per-atom tallies are sized and cleared for the ghosts too, so those must be settled first.
-  AtomOwner::Handle atoms =
-      atoms_.open(request_of(eflag_, vflag_).per_atom() ? access | Access::with_ghosts() : access);
-  std::vector<TallyOwner*> owners(context_.styles.all().begin(), context_.styles.all().end());
-  owners.insert(owners.end(), fixes_.begin(), fixes_.end());
-  deliver_step_tallies(*lmp_, context_.pipeline.forces(), owners, eflag_, vflag_);
+  const bool per_atom =
+      access.whole_atoms && request_of(tallies_.eflag(), tallies_.vflag()).per_atom();
+  AtomOwner::Handle atoms = atoms_.open(per_atom ? access | Access::with_ghosts() : access);
+  tallies_.deliver(fixes_, per_atom ? StepTallies::Detail::per_atom : StepTallies::Detail::global);
   return atoms;
+}
+
+void ResidentRun::fetch_globals_at(Hook hook) {
+  fetch_globals();
+  if (hook < Hook::pre_force) lmp_->neighbor->ago = age_before_;
+  // On several ranks LAMMPS finds ghosts only for atoms that are with their owners.
+  if (context_.system.ranks.several() && rules_.on_host) return;
+  if (stepper_.last_rebuild() <= host_lists_step_) return;
+  host_lists_step_ = stepper_.last_rebuild();
+  atoms_.outdate_ghosts();
 }
 
 void ResidentRun::fetch_globals() {
@@ -305,6 +394,12 @@ void ResidentRun::migrate(const Leavers& leavers) {
 
 void ResidentRun::rebuild_on_host(std::int64_t step) {
   const LAMMPS_NS::bigint queued_to = std::exchange(lmp_->update->ntimestep, step);
+  costs_.start_pause();
+  if (!host_code_.charge_rebuild(step)) {
+    costs_.involve(costs_.enter("rebuilds through the host", "see Neighbour lists in the manual"),
+                   Access::everything(), step);
+  }
+  host_lists_step_ = step;
   fetch_globals();
   {
     const AtomOwner::Handle atoms = atoms_.open_for_rebuild();
@@ -313,6 +408,7 @@ void ResidentRun::rebuild_on_host(std::int64_t step) {
   }
   send_everything();
   atoms_.step_queued();
+  costs_.end_pause();
   lmp_->update->ntimestep = queued_to;
 }
 

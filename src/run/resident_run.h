@@ -12,12 +12,7 @@ namespace tessera {
 // needs LAMMPS in the middle of a step.
 class ResidentRun {
  public:
-  ResidentRun(LAMMPS_NS::LAMMPS* lmp, Context& context)
-      : lmp_(lmp),
-        context_(context),
-        atoms_(context.atoms),
-        stepper_(*context.stepper),
-        late_dumps_(lmp) {}
+  ResidentRun(LAMMPS_NS::LAMMPS* lmp, Context& context);
 
   void begin();
   enum class Then { more_steps, end };
@@ -25,10 +20,6 @@ class ResidentRun {
   void step(int eflag, int vflag, Then then);
   // The host has the atoms after this, but not its ghosts.
   void end();
-
-  // Of the last run: what brings whole atoms to the host, and on how many steps something did.
-  std::vector<std::string> readers_of_atoms() const { return readers_.readers_of_atoms(); }
-  std::int64_t steps_with_atoms() const { return steps_with_atoms_; }
 
  private:
   template <class Function>
@@ -39,6 +30,10 @@ class ResidentRun {
   void start(LAMMPS_NS::bigint step);
   void use_double(std::int64_t step);
   void send_everything();
+  void send_settings();
+  void send_changes();
+  void follow_settings();
+  void reload();
   bool retune(std::int64_t step);
   Rebuild adapt(bool steps_queued);
   Rebuild rebuild_wanted(const Access& access, Then then) const;
@@ -47,6 +42,7 @@ class ResidentRun {
   void write_late_dumps();
   AtomOwner::Handle await_step(const Access& access);
   void fetch_globals();
+  void fetch_globals_at(Hook hook);
   void settle();
   void migrate(const Leavers& leavers);
   void rebuild_on_host(std::int64_t step);
@@ -55,19 +51,27 @@ class ResidentRun {
   Context& context_;
   AtomOwner& atoms_;
   Stepper& stepper_;
+  HostCosts& costs_;
+  StepTallies tallies_;
+  HostCode host_code_;
   HostReaders readers_;
+  Stepper::Setup setup_;
   NeighborRules rules_;
   LateDumps late_dumps_;
   Adaptations adaptations_;
   std::vector<DeviceFix*> fixes_;
-  std::vector<const LAMMPS_NS::Fix*> rebuilding_fixes_;
 
   bool scales_vary_ = false;
-  bool adapted_ = false;  // since the last step was launched
-  std::int64_t steps_with_atoms_ = 0;
-  // What the host's styles get of the last step's tallies.
-  int eflag_ = 0;
-  int vflag_ = 0;
+  bool adapted_ = false;            // since the last step was launched
+  bool settings_outdated_ = false;  // by the host's code in the last step
+  double time_step_ = 0;
+  Request request_;  // of the last step
+  int age_before_ = 0;
+  // If LAMMPS's lists last: the step of their build, and whether the device's have been built at
+  // other positions, so that both must be built anew.
+  LAMMPS_NS::bigint host_lists_step_ = 0;
+  bool lists_disagree_ = false;
+  bool under_way_ = false;  // between a step and end()
   LAMMPS_NS::bigint builds_at_start_ = 0;
   LAMMPS_NS::bigint dangers_at_start_ = 0;
   SkinChoice skin_;

@@ -48,8 +48,10 @@ void VerletGPU::init() {
 
 bool VerletGPU::choose_resident() {
   if (context_->options.verify_every > 0) require_verifiable_styles(lmp, context_->styles);
+  place_fixes(*lmp);
   const std::vector<std::string> obstacles = obstacles_to_residence(lmp, context_->options);
   context_->report.set_step_mode(describe_step_mode(lmp, context_->options, obstacles), obstacles);
+  if (obstacles.empty()) context_->report.set_host_code(HostCode::commands(*lmp));
   return obstacles.empty();
 }
 
@@ -94,15 +96,21 @@ void VerletGPU::run_resident(int steps) {
   ResidentRun& run = *resident_;
   const HostSteps host_steps(*lmp);
   const auto is_offloaded = [&](LAMMPS_NS::bigint step) {
-    return host_steps.includes(step) || context_->options.verifies(step);
+    return !host_steps.due_on(step).empty() || context_->options.verifies(step);
   };
-  std::int64_t offloaded = 0;
+  HostCosts& costs = context_->report.host_costs();
   run.begin();
   for (int done = 0; goes_on(done, steps); ++done) {
     const LAMMPS_NS::bigint step = update->ntimestep + 1;
     const bool on_host = is_offloaded(step);
     if (on_host) {
       run.end();
+      costs.start_pause();
+      const auto charge = [&](const std::string& command) {
+        costs.involve(costs.enter(command, "have it act less often"), Access::everything(), step);
+      };
+      for (const LAMMPS_NS::Fix* fix : host_steps.due_on(step)) charge(command_of(*fix));
+      if (context_->options.verifies(step)) charge("package gpu verify");
       context_->atoms.open(Access::with_ghosts());
       measure_drifts(*lmp);
     }
@@ -110,18 +118,15 @@ void VerletGPU::run_resident(int steps) {
     if (on_host) {
       offload_step();
       integration_.close();
-      ++offloaded;
     } else {
       const bool last = done + 1 == steps || is_offloaded(step + 1);
       run.step(eflag, vflag, last ? ResidentRun::Then::end : ResidentRun::Then::more_steps);
     }
   }
   run.end();
-
-  std::vector<std::string> causes = host_steps.causes();
-  if (context_->options.verify_every > 0) causes.emplace_back("package gpu verify");
-  for (const std::string& reader : run.readers_of_atoms()) add_once(causes, reader);
-  context_->report.set_readers_of_atoms(causes, run.steps_with_atoms() + offloaded);
+  costs.involve(costs.enter("the end of the run", "use longer runs"),
+                Access::reading({field::position}), update->ntimestep);
+  costs.end_pause();
 }
 
 void VerletGPU::cleanup() {

@@ -75,7 +75,7 @@ bool wrapping_matters(LAMMPS_NS::LAMMPS& lmp, const HostReaders& readers) {
   };
   return readers.has_unknown_fix() || any_of(lmp.modify->get_compute_list()) ||
          any_of(lmp.modify->get_fix_list()) ||
-         (!readers.readers_of_atoms().empty() && any_variable_sees_wrapping(lmp));
+         (readers.reads_whole_atoms() && any_variable_sees_wrapping(lmp));
 }
 
 }  // namespace tessera

@@ -8,7 +8,7 @@
 #include "domain.h"
 #include "lib/runtime/error.h"
 #include "neighbor.h"
-#include "src/core/atoms/host_fields.h"
+#include "src/core/atoms/host_forces.h"
 #include "src/core/atoms/host_lists.h"
 #include "src/core/atoms/host_migration.h"
 #include "src/core/device_fix.h"
@@ -35,17 +35,26 @@ void copy_vectors(const Vec3<Real>* from, int begin, int end, Vec3d* to) {
             reinterpret_cast<double*>(to + begin));
 }
 
+template <class Real>
+void take_vectors(const Vec3<Real>* from, int begin, int end, HostForces held, Vec3d* to) {
+  if (held == HostForces::outdated) return copy_vectors(from, begin, end, to);
+  for (int atom = begin; atom < end; ++atom) to[atom] += from[atom].template as<double>();
+}
+
 }  // namespace
 
 AtomOwner::Handle AtomOwner::open(const Access& access) {
   fetch(access.reads & stale_on_host_);
-  if (access.whole_atoms && std::exchange(map_cleared_, false)) lmp_->atom->map_set();
-  if (access.whole_atoms && device_leads_) {
-    for (DeviceFix* fix : device_fixes(*lmp_)) fix->fetch_atom_state();
+  const bool moves_ghosts = access.ghosts && std::exchange(ghosts_stale_, false);
+  const bool makes_ghosts = moves_ghosts && (ghosts_outdated_.exchange(false) || !ghosts_last_);
+  // LAMMPS's fixes have hooks in the making of its lists.
+  if (access.whole_atoms || makes_ghosts) {
+    fetch(stale_on_host_);
+    restore_map();
+    fetch_fix_states();
     device_leads_ = false;
   }
-  if (access.ghosts && std::exchange(ghosts_stale_, false))
-    ghosts_last_ ? lmp_->comm->forward_comm() : refresh_host_lists(lmp_);
+  if (moves_ghosts) makes_ghosts ? refresh_host_lists(lmp_) : lmp_->comm->forward_comm();
   ++open_handles_;
   return {this, [writes = access.writes](AtomOwner* owner) {
             --owner->open_handles_;
@@ -53,11 +62,22 @@ AtomOwner::Handle AtomOwner::open(const Access& access) {
           }};
 }
 
+void AtomOwner::restore_map() {
+  if (std::exchange(map_cleared_, false)) lmp_->atom->map_set();
+}
+
+void AtomOwner::fetch_fix_states() {
+  if (!device_leads_) return;
+  for (DeviceFix* fix : device_fixes(*lmp_)) fix->fetch_atom_state();
+}
+
 AtomOwner::Handle AtomOwner::open_for_rebuild() {
   for (DeviceFix* fix : device_fixes(*lmp_)) fix->before_host_rebuild();
   device_leads_ = ghosts_stale_ = false;
   host_builds_ = -1;
-  return open(Access::everything());
+  Handle handle = open(Access::everything());
+  ghosts_outdated_ = false;
+  return handle;
 }
 
 void AtomOwner::step_queued() {
@@ -70,11 +90,28 @@ void AtomOwner::step_queued() {
 void AtomOwner::start_over() {
   stale_on_host_ = {};
   stale_on_device_ = FieldSet::all();
-  device_leads_ = false;
+  ghosts_outdated_ = device_leads_ = false;
   host_builds_ = -1;
 }
 
 void AtomOwner::accept_host_builds() { host_builds_ = lmp_->neighbor->ncalls; }
+
+void AtomOwner::send_written(FieldSet fields) {
+  fields = fields & stale_on_device_;
+  const int loads = system_.atoms.loads();
+  if (fields.has(field::position)) {
+    system_.atoms.keep(system_.stream, {field::velocity});
+    send_atoms();
+  } else {
+    if (!(fields & FieldSet{field::groups, field::charge, field::mass}).empty()) send_properties();
+    if (!(fields & rotor_fields).empty()) send_rotors();
+  }
+  // A change of the image flags, like any other of the atoms' identities, loads the store anew.
+  const bool loaded = loads != system_.atoms.loads();
+  send((fields & FieldSet{field::velocity, field::force}) |
+       (loaded ? FieldSet{field::image} : FieldSet{}));
+  stale_on_device_ = stale_on_device_ - fields;
+}
 
 void AtomOwner::send(FieldSet fields) {
   if (!(fields & stale_on_host_).empty())
@@ -173,7 +210,7 @@ void AtomOwner::migrate(const Leavers& leavers) {
     atom.map_clear();
   atom.nghost = 0;
   atom.avec->clear_bonus();
-  ghosts_stale_ = true;
+  ghosts_outdated_ = ghosts_stale_ = true;
   // LAMMPS's exchange leaves these behind.
   stale_on_host_ = stale_on_host_ | FieldSet{field::force, field::torque};
 
@@ -226,7 +263,25 @@ void AtomOwner::fetch(FieldSet fields) {
   stale_on_host_ = stale_on_host_ - fields;
 }
 
-void AtomOwner::fetch_vectors(const FieldInfo& vectors) {
+void AtomOwner::clear_forces() {
+  const FieldSet forces{field::force, field::torque};
+  clear_host_forces(*lmp_->atom, threads_);
+  stale_on_host_ = stale_on_host_ - forces;
+}
+
+void AtomOwner::add_device_forces() {
+  const Stopwatch stopwatch(seconds_);
+  fetch_vectors(field::force, HostForces::partial_sums);
+  AtomStore& atoms = system_.atoms;
+  const AtomRecords torques = atoms.records({field::torque}, atoms.count());
+  if (torques.fields.empty()) return;
+  atoms.pack(system_.stream, torques.fields, {torques.count}, torques.words);
+  system_.stream.synchronize();
+  for (int atom = 0; atom < torques.count; ++atom)
+    as_vectors(lmp_->atom->torque)[atom] += torques.get(field::torque, atom);
+}
+
+void AtomOwner::fetch_vectors(const FieldInfo& vectors, HostForces host_values) {
   Stream& stream = system_.stream;
   AtomStore& atoms = system_.atoms;
   system_.timer.time(stream, "download", [&] {
@@ -237,7 +292,7 @@ void AtomOwner::fetch_vectors(const FieldInfo& vectors) {
   Vec3d* values = HostFields(*lmp_->atom).vectors(vectors);
   with_real(atoms.precision_of(vectors), [&](auto zero) {
     threads_.for_each_piece(atoms.count(), [&](int begin, int end) {
-      copy_vectors(atoms.staged<decltype(zero)>(), begin, end, values);
+      take_vectors(atoms.staged<decltype(zero)>(), begin, end, host_values, values);
     });
   });
 }
@@ -250,9 +305,7 @@ void AtomOwner::take_forces(const Offload& offload, HostForces host_forces) {
   Vec3d* force = as_vectors(lmp_->atom->f);
   const auto take = [&](int begin, int end) {
     with_real(system_.precision, [&](auto zero) {
-      const auto* staged = atoms.staged<decltype(zero)>();
-      if (host_forces == HostForces::outdated) return copy_vectors(staged, begin, end, force);
-      for (int atom = begin; atom < end; ++atom) force[atom] += staged[atom].template as<double>();
+      take_vectors(atoms.staged<decltype(zero)>(), begin, end, host_forces, force);
     });
     for (int atom = begin; !torques.fields.empty() && atom < end; ++atom)
       as_vectors(lmp_->atom->torque)[atom] += torques.get(field::torque, atom);
@@ -262,14 +315,17 @@ void AtomOwner::take_forces(const Offload& offload, HostForces host_forces) {
 
 void AtomOwner::fetch_images() {
   const Vec3i* wraps = system_.atoms.take_unreported_wraps(system_.stream);
-  LAMMPS_NS::imageint* image = lmp_->atom->image;
   threads_.for_each_piece(system_.atoms.count(), [&](int begin, int end) {
     for (int atom = begin; atom < end; ++atom) {
-      if (wraps[atom] == Vec3i{}) continue;
-      image[atom] = pack_image(unpack_image(image[atom]) + wraps[atom]);
-      properties_.images()[atom] = image[atom];
+      if (!(wraps[atom] == Vec3i{})) note_wraps(atom, wraps[atom]);
     }
   });
+}
+
+void AtomOwner::note_wraps(int atom, Vec3i wraps) {
+  LAMMPS_NS::imageint& image = lmp_->atom->image[atom];
+  properties_.images()[atom] = image = pack_image(unpack_image(image) + wraps);
+  ghosts_outdated_.store(true, std::memory_order_relaxed);
 }
 
 }  // namespace tessera

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 
 #include "lib/step/offload.h"
@@ -21,13 +22,28 @@ class AtomOwner {
   using Handle = std::shared_ptr<void>;
 
   AtomOwner(LAMMPS_NS::LAMMPS* lmp, System& system, const HostThreads& threads)
-      : lmp_(lmp), system_(system), threads_(threads), properties_(threads) {}
+      : lmp_(lmp), system_(system), threads_(threads), properties_(threads), lent_(system.device) {}
 
   // The device must be idle, and the box fetched. All ranks call it.
   Handle open(const Access& access);
   // Opens every field in the middle of a step, so that LAMMPS can reneighbor.
   Handle open_for_rebuild();
 
+  // Runs host code that touches the positions, velocities or forces of a few atoms, given by their
+  // host indices. Only those travel. The device must be idle.
+  void lend(const std::vector<int>& atoms, const Access& access, const std::function<void()>& use);
+
+  // For forces that the host computes inside a step. The first zeroes LAMMPS's, and the second adds
+  // the device's to them.
+  void clear_forces();
+  void add_device_forces();
+  // Writes the fixes' per-atom values, and nothing else, into their CPU classes.
+  void fetch_fix_states();
+  // Restores LAMMPS's map of the owned atoms, which a migration clears.
+  void restore_map();
+
+  // Uploads what host code has written, as far as it lies in `fields`. All ranks call it.
+  void send_written(FieldSet fields = FieldSet::all());
   // Uploads these fields. Positions take along the box, the orientations, and whatever has changed
   // in the atoms' properties on any rank. Velocities are kept only if they come with them.
   void send(FieldSet fields);
@@ -47,13 +63,16 @@ class AtomOwner {
   void start_over();
   // Takes note of LAMMPS's count of builds, where those have not reordered its atoms.
   void accept_host_builds();
-  // Whether LAMMPS made its ghosts at the last rebuild, so that they only need new positions.
+  // Whether LAMMPS's ghosts and lists last from one rebuild to the next, and only need new
+  // positions in between.
   void set_ghosts_last(bool last) { ghosts_last_ = last; }
+  void outdate_ghosts() { ghosts_outdated_ = true; }
 
   // Whether the host lacks anything per atom, so that computes must sum on the device.
   bool device_leads() const { return device_leads_; }
   // Whether resident steps can go on with what the device has.
   bool device_is_current() const { return stale_on_device_.empty(); }
+  bool device_is_lost() const { return (FieldSet::all() - stale_on_device_).empty(); }
   // What the host has spent on transfers since it last asked.
   double take_seconds() { return std::exchange(seconds_, 0); }
 
@@ -66,17 +85,21 @@ class AtomOwner {
   void send_rotors();
   void send_images();
   void fetch(FieldSet fields);
-  void fetch_vectors(const FieldInfo& vectors);
+  void fetch_vectors(const FieldInfo& vectors, HostForces host_values = HostForces::outdated);
   void fetch_images();
+  void note_wraps(int atom, Vec3i wraps);
+  void send_selected(FieldSet fields, AtomSelection selection);
 
   LAMMPS_NS::LAMMPS* lmp_;
   System& system_;
   const HostThreads& threads_;
   HostProperties properties_;
+  PinnedBuffer<int> lent_;
   FieldSet stale_on_host_, stale_on_device_ = FieldSet::all();
   bool device_leads_ = false;
   bool ghosts_stale_ = false;
   bool ghosts_last_ = false;
+  std::atomic<bool> ghosts_outdated_ = false;
   bool map_cleared_ = false;
   int open_handles_ = 0;
   LAMMPS_NS::bigint host_builds_ = -1;  // when the store was loaded; -1 if it must be again

@@ -25,6 +25,8 @@ class CmapGPU::CrossTerms final : public FixForces {
 
   TorsionMapTerm& term() override { return *term_; }
 
+  bool computes() const override { return fix_.host_reason.empty(); }
+
   bool update_term() override {
     term_->set_contributions({fix_.thermo_energy != 0, fix_.thermo_virial != 0});
     return false;
@@ -38,6 +40,7 @@ class CmapGPU::CrossTerms final : public FixForces {
   }
 
   Request start_tallies(int eflag, int vflag) override {
+    if (!computes()) return {};
     fix_.eflag_caller = eflag;
     fix_.ev_init(eflag, vflag);
     return term_->answerable(request_of(eflag, vflag));

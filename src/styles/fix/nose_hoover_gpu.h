@@ -79,17 +79,16 @@ class NoseHooverGPU : public FixOnDevice<Cpu, NoseHoover> {
     return pressure_obstacle(*this->pressure, *this->temperature);
   }
 
-  // Whether no other fix on the device, except a deformation, acts between two steps' kicks. After
-  // a fix on the host the state is sent anew.
+  // Whether no other fix, except a deformation, acts between two steps' kicks. After one that ends
+  // a step on the host, the state is sent anew.
   bool alone_between_steps() const {
     using namespace LAMMPS_NS::FixConst;
     const LAMMPS_NS::Modify& modify = *this->modify;
     for (int index = 0; index < modify.nfix; ++index) {
-      const auto* other = dynamic_cast<const DeviceFix*>(modify.fix[index]);
-      const bool acts =
-          (modify.fmask[index] & (FINAL_INTEGRATE | END_OF_STEP | INITIAL_INTEGRATE)) != 0;
+      const DeviceFix* other = device_form(modify.fix[index]);
+      const int hooks = FINAL_INTEGRATE | INITIAL_INTEGRATE | (other != nullptr ? END_OF_STEP : 0);
       const bool deforms = dynamic_cast<const DeformGPU*>(other) != nullptr;
-      if (other != nullptr && other != this && acts && !deforms) return false;
+      if (other != this && (modify.fmask[index] & hooks) != 0 && !deforms) return false;
     }
     return true;
   }

@@ -142,13 +142,11 @@ class RigidGPU : public FixOnDevice<Cpu, RigidBodies> {
   }
 
  private:
-  static Tensor<double> tensor_at(const double* w) { return {w[0], w[1], w[2], w[3], w[4], w[5]}; }
-
   // LAMMPS allows a fix that changes the box only after all rigid ones.
   std::vector<Tensor<double>*> barostat_virials() const {
     std::vector<Tensor<double>*> virials;
     for (LAMMPS_NS::Fix* fix : this->modify->get_fix_list()) {
-      auto* device_fix = dynamic_cast<DeviceFix*>(fix);
+      DeviceFix* device_fix = device_form(fix);
       if (device_fix == nullptr || fix->box_change == 0) continue;
       if (const auto* barostat = dynamic_cast<const NoseHoover*>(&device_fix->term())) {
         virials.push_back(barostat->held_virial());
