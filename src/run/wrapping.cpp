@@ -35,8 +35,8 @@ bool sees_wrapping(const LAMMPS_NS::LAMMPS& lmp, const LAMMPS_NS::Fix* fix) {
   const auto* chunks = dynamic_cast<const LAMMPS_NS::FixAveChunk*>(fix);
   const auto inputs = chunks != nullptr ? chunk_inputs(lmp, *chunks) : std::nullopt;
   return inputs && std::any_of(inputs->begin(), inputs->end(), [&](const AtomQuantity& input) {
-    return variable_sees_wrapping(lmp, input);
-  });
+           return variable_sees_wrapping(lmp, input);
+         });
 }
 
 bool sees_wrapping(const LAMMPS_NS::LAMMPS& lmp, const LAMMPS_NS::Compute* compute) {

@@ -17,7 +17,8 @@ struct RunCase {
   std::string name;
   // Each piece is one or more lines.
   std::vector<std::string> script;
-  // Part of the cause that the log must give for offloading; empty if the case must be resident.
+  // Part of what the log must name as running on the host, or as the cause of offloading. Empty if
+  // the device must do all of each step.
   std::string obstacle = {};
   // Asserts, at the end of each simulation, that the script has brought about what it is meant to.
   std::function<void(const Simulation&)> check = {};

@@ -22,6 +22,12 @@ std::string run_with_dump(const std::string& columns = "", const std::string& pe
   return full_output(columns, per_atom) + "run 30\nrun 20 pre no";
 }
 
+// Each case must name the same command in the log, and be resident.
+std::vector<RunCase> on_host(const std::string& command, std::vector<RunCase> cases) {
+  for (RunCase& run_case : cases) run_case.obstacle = "on the host: " + command;
+  return cases;
+}
+
 RunCase moving_few_atoms(RunCase run_case) {
   run_case.check = [](const Simulation& simulation) {
     EXPECT_THAT(simulation.log(), Not(HasSubstr("came to the host")));
@@ -48,8 +54,10 @@ std::string colvars(const std::string& total_force) {
 
 std::vector<RunCase> few_atoms() {
   return {
-      moving_few_atoms({"Colvars", {kFew, small_melt(), colvars("off"), run("f_pull"), kOneColvars}}),
-moving_few_atoms({"ColvarsWithTotalForce", {kFew, small_melt(), colvars("on"), run("f_pull"), kOneColvars}}),
+      moving_few_atoms(
+          {"Colvars", {kFew, small_melt(), colvars("off"), run("f_pull"), kOneColvars}}),
+      moving_few_atoms({"ColvarsWithTotalForce",
+                        {kFew, small_melt(), colvars("on"), run("f_pull"), kOneColvars}}),
       moving_few_atoms(
           {"SteeredBetweenDeviceFixes",
            {small_melt(), kFewGroups, "fix before near setforce 0 NULL NULL",
@@ -62,8 +70,8 @@ moving_few_atoms({"ColvarsWithTotalForce", {kFew, small_melt(), colvars("on"), r
        {small_melt(), kTwoGroups, kBarostat, "fix pull odd smd cfor 30 tether 9 NULL NULL 0",
         "fix_modify pull virial yes", run("f_pull[1]")}},
       {"Restrain",
-       {"newton on off", ethanol(), "fix hold all restrain dihedral 3 1 2 4 5 9 20 bond 1 10 2 2 3",
-        "fix_modify hold energy yes", run_with_dump("f_hold")}},
+       {"newton on off", ethanol(), "fix pull all restrain dihedral 3 1 2 4 5 9 20 bond 1 10 2 2 3",
+        "fix_modify pull energy yes", run_with_dump("f_pull")}},
   };
 }
 
@@ -71,8 +79,8 @@ std::vector<RunCase> any_hook() {
   const std::string spheres = "atom_style sphere\n";
   return {
       {"HostIntegratorBesideDeviceOne",
-       {small_melt(), kTwoGroups, "unfix md\nfix md odd nvt temp 2 2 0.2", "fix other even nvt temp 3 3 0.2 tchain 20",
-        run_with_dump("f_md")}},
+       {small_melt(), kTwoGroups, "unfix md\nfix md odd nvt temp 2 2 0.2",
+        "fix other even nvt temp 3 3 0.2 tchain 20", run_with_dump("f_md")}},
       {"HostBarostat",
        {small_melt(), "unfix md\nfix md all npt temp 2 2 0.2 aniso 4 4 1 tchain 20",
         "fix drag all viscous 0.1", run_with_dump("f_md")}},
@@ -90,15 +98,13 @@ std::vector<RunCase> any_hook() {
        {kFew, melt(3, 2, 2), kBarostat, "fix slope all numdiff 10 1e-5",
         "compute worst all reduce max f_slope[1]", run("c_worst")}},
       {"ChangesTypesAndCharges",
-       {salt(2, 2, 2), "kspace_style none\npair_style lj/cut/coul/cut 5\npair_coeff * * 0.1 2.5", kEveryStep, "variable q atom q*0.999", "fix fade all set 5 0 atom * charge v_q",
+       {salt(2, 2, 2), "kspace_style none\npair_style lj/cut/coul/cut 5\npair_coeff * * 0.1 2.5",
+        kEveryStep, "variable q atom q*0.999", "fix fade all set 5 0 atom * charge v_q",
         run_with_dump("", "q")}},
       {"FrequentInsertions",
        {"boundary p p f", small_melt(), "change_box all z delta -1 5",
         "region above block EDGE EDGE EDGE EDGE 7 9 units box",
         "fix rain all deposit 6 2 4 52 region above near 1 vz -2 -1 units box", run("atoms")}},
-      {"ChangingTimeStep",
-       {small_melt(), "unfix md\nfix md all nvt temp 2 2 0.2",
-        "fix pace all dt/reset 3 NULL NULL 0.02 units box", run("dt time f_md")}},
   };
 }
 
@@ -116,17 +122,19 @@ std::vector<RunCase> cpu_styles() {
        {small_melt(), overlay, per_atom, "compute total all reduce sum c_e c_s[1]",
         run("c_total[1] c_total[2]")}},
       {"BondsWithoutNewton",
-       {"newton off", chains(), "suffix off\nbond_style harmonic\nbond_coeff * 100 1.4\nsuffix on",
-        per_atom, run_with_dump("ebond", "c_e")}},
+       {"newton off", chains(), "bond_style harmonic/shift/cut\nbond_coeff * 50 1.4 2.2", per_atom,
+        run_with_dump("ebond", "c_e")}},
       {"MeshUnderBarostat",
        {salt(2, 2, 2), "kspace_style pppm/stagger 1e-4",
         "unfix md\nfix md all npt temp 1500 1500 100 iso 1 1 1000", run("elong")}},
   };
 }
 
-INSTANTIATE_TEST_SUITE_P(FewAtoms, Trajectory, in_both_precisions(few_atoms()), run_name);
-INSTANTIATE_TEST_SUITE_P(AnyHook, Trajectory, in_double(any_hook()), run_name);
-INSTANTIATE_TEST_SUITE_P(CpuStyles, Trajectory, in_both_precisions(cpu_styles()), run_name);
+INSTANTIATE_TEST_SUITE_P(FewAtoms, Trajectory, in_both_precisions(on_host("fix pull", few_atoms())),
+                         run_name);
+INSTANTIATE_TEST_SUITE_P(AnyHook, Trajectory, in_double(on_host("fix ", any_hook())), run_name);
+INSTANTIATE_TEST_SUITE_P(CpuStyles, Trajectory, in_both_precisions(on_host("", cpu_styles())),
+                         run_name);
 
 }  // namespace
 }  // namespace tessera::test

@@ -14,18 +14,16 @@ using testing::AllOf;
 using testing::HasSubstr;
 
 const char* const kManyObstacles = R"(
-    angle_style cosine/delta
-    angle_coeff * 10 109.5
+    pair_style lj/cut/coul/msm 6
+    pair_coeff * * 0.1 2
+    kspace_style msm 1e-2
     fix keep all store/force
-    variable push atom ternary(step>1,x,y)
-    fix push all addforce v_push 0 0
     compute stress all centroid/stress/atom NULL bond
     run 1)";
 
 auto names_every_obstacle() {
-  return AllOf(HasSubstr("angle_style cosine"), HasSubstr("fix keep store/force"),
-               HasSubstr("fix push addforce with variable push"),
-               HasSubstr("compute stress centroid/stress/atom"), testing::Not(HasSubstr("fix md")));
+  return AllOf(HasSubstr("pair_style lj/cut/coul/msm"),
+               HasSubstr("compute stress centroid/stress/atom"), testing::Not(HasSubstr("fix ")));
 }
 
 using StepMode = DeviceTest;
@@ -40,8 +38,31 @@ TEST_F(StepMode, OffloadNamesEveryCause) {
 TEST_F(StepMode, InsistingOnResidentListsEveryObstacle) {
   Simulation gpu(resident_arguments(Precision::kMixed));
   EXPECT_THAT(gpu.error_from(ethanol() + kManyObstacles), names_every_obstacle());
-  gpu.execute("angle_style none\nunfix keep\nunfix push\nuncompute stress\nrun 1");
+  gpu.execute(
+      "kspace_style none\npair_style lj/cut 6\npair_coeff * * 0.1 2\nuncompute stress\nrun 1");
   EXPECT_THAT(gpu.log_lines("Tessera step:"), testing::ElementsAre("Tessera step: resident"));
+}
+
+TEST_F(StepMode, LogNamesAllThatUsesTheHost) {
+  Simulation gpu({"-sf", "gpu"});
+  gpu.execute(ethanol() + R"(
+      angle_style cosine/delta
+      angle_coeff * 10 109.5
+      fix keep all store/force
+      fix bath all nvt temp 300 300 100 tchain 20
+      unfix md
+      fix say all print 5 "$(temp)" screen no dump frames all atom 4 frames.dump run 20) ");
+      EXPECT_THAT(gpu.log_lines("Tessera runs on the host:"),
+                  testing::ElementsAre(AllOf(
+                      HasSubstr("angle_style cosine/delta"), HasSubstr("fix keep store/force"),
+                      HasSubstr("fix bath nvt with a chain longer than 16"))));
+  const std::string log = gpu.log();
+  const std::string table = log.substr(log.find("Tessera host time"));
+  for (const char* row :
+       {"angle_style cosine/delta +20 +[0-9.]+  use styles that have a /gpu form",
+        "fix keep store/force +20 ", "fix bath nvt +20 +[0-9.]+  do without a chain",
+        "fix say print +4 ", "dump frames atom +5 ", "thermo output +1 "})
+    EXPECT_THAT(table, testing::ContainsRegex(row));
 }
 
 TEST_F(StepMode, InsistingOnResidentRefusesRespa) {

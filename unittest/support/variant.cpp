@@ -67,10 +67,15 @@ void GpuSimulation::expect_step_mode(const std::string& obstacle) const {
     EXPECT_THAT(modes, AllOf(Not(IsEmpty()), Each(HasSubstr("offload"))));
     return;
   }
-  const std::string resident = "Tessera step: resident";
-  const auto expected = HasSubstr(obstacle.empty() ? resident : obstacle);
-  const auto takes_no_steps = AnyOf(HasSubstr("(minimize"), HasSubstr("(single evaluations)"));
-  EXPECT_THAT(modes, AllOf(Contains(expected), Each(AnyOf(expected, resident, takes_no_steps))));
+  const std::vector<std::string> host_code = log_lines("Tessera runs on the host:");
+  const auto expected = HasSubstr(obstacle.empty() ? "Tessera step: resident" : obstacle);
+  const auto usual =
+      AnyOf(HasSubstr("resident"), HasSubstr("(minimize"), HasSubstr("(single evaluations)"));
+  EXPECT_THAT(host_code, Each(expected));
+  EXPECT_THAT(modes, Each(AnyOf(expected, usual)));
+  if (host_code.empty()) {
+    EXPECT_THAT(modes, Contains(expected));
+  }
 }
 
 }  // namespace tessera::test
