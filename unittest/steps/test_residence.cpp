@@ -51,11 +51,13 @@ TEST_F(StepMode, LogNamesAllThatUsesTheHost) {
       fix keep all store/force
       fix bath all nvt temp 300 300 100 tchain 20
       unfix md
-      fix say all print 5 "$(temp)" screen no dump frames all atom 4 frames.dump run 20) ");
-      EXPECT_THAT(gpu.log_lines("Tessera runs on the host:"),
-                  testing::ElementsAre(AllOf(
-                      HasSubstr("angle_style cosine/delta"), HasSubstr("fix keep store/force"),
-                      HasSubstr("fix bath nvt with a chain longer than 16"))));
+      fix say all print 5 "$(temp) K" screen no
+      dump frames all atom 4 frames.dump
+      run 20)");
+  EXPECT_THAT(gpu.log_lines("Tessera runs on the host:"),
+              testing::ElementsAre(AllOf(HasSubstr("angle_style cosine/delta"),
+                                         HasSubstr("fix keep store/force"),
+                                         HasSubstr("fix bath nvt with a chain longer than 16"))));
   const std::string log = gpu.log();
   const std::string table = log.substr(log.find("Tessera host time"));
   for (const char* row :
