@@ -78,6 +78,7 @@ tessera_kernel_sources(tessera_device
   neighbor/thinned_tiles.cu
   neighbor/tile_list.cu
   observe/bin_sums.cu
+  observe/bin_velocities.cu
   observe/kinetic_sum.cu
   observe/sampler.cu
   observe/thermometer.cu

@@ -15,6 +15,7 @@ add_library(tessera_lammps STATIC
   lammps/regions.cpp
   lammps/thermal_fixes.cpp
   lammps/touched_atoms.cpp
+  lammps/temperatures.cpp
   lammps/version_${LAMMPS_DATE}.cpp)
 target_compile_options(tessera_lammps PRIVATE -fno-access-control)
 

@@ -22,7 +22,7 @@ struct AddBathForces {
     if (atoms.in_group(atom, settings.group)) {
       const std::int64_t step = load(&bath.step_log->step);
       BathPush push(bath, atoms, atom, step, bath_temperature(bath, step, atom));
-      const Vec3d thermal = bias.thermal(atoms.position[atom], atoms.velocity[atom]);
+      const Vec3d thermal = bias.thermal(atom, atoms.position[atom], atoms.velocity[atom]);
       if constexpr (AnyBias::exists) {
         // As on the CPU, a zero is how a bias says that a component is not thermal.
         for (int axis = 0; axis < 3; ++axis) {
@@ -161,7 +161,7 @@ void Langevin::compute(Stream& stream, const Outputs& /*outputs*/) {
   const Bath bath = view();
   if (settings_.planned) temperatures_.fetch(stream);
   formulas_.evaluate(stream);
-  if (thermometer_.view().removes_drift) thermometer_.measure(stream);
+  thermometer_.update_bias(stream);
   if (settings_.zero_sum) clear_accumulator(stream, noise_sum_.data());
   for_each_atom_with_bias<AddBathForces>(stream, system_, thermometer_.bias(), bath);
   if (settings_.rotational_scale != 0) {

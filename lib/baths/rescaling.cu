@@ -47,10 +47,9 @@ struct ChooseFactor {
     const double memory = std::exp(-rule.fraction);
     const double share = (1 - memory) * ratio / freedoms;
     const RescalingNoise& noise = plan.noise;
+    const int count = static_cast<int>(freedoms - 1);
     const double others =
-        thermometer.freedoms.per_atom == 0
-            ? noise.others
-            : chi_squared(static_cast<int>(freedoms - 1), noise.others, step_log->step);
+        count == noise.count ? noise.others : chi_squared(count, noise.normal, step_log->step);
     return memory + share * (square(noise.normal) + others) +
            2 * noise.normal * std::sqrt(memory * share);
   }
@@ -86,8 +85,8 @@ struct ScaleThermal {
     const int atom = thread.global_index();
     const double factor = load(&state->factor);
     if (factor == 1 || !atoms.in_group(atom, group)) return;
-    atoms.velocity[atom] = bias.change_thermal(atoms.position[atom], atoms.velocity[atom],
-                                               [&](Vec3d thermal) { return thermal * factor; });
+    atoms.velocity[atom] = change_thermal(bias, atom, atoms.position[atom], atoms.velocity[atom],
+                                          [&](Vec3d thermal) { return thermal * factor; });
   }
 };
 

@@ -28,9 +28,10 @@ struct RescalingSettings {
 
 struct RescalingNoise {
   double normal;
-  // The sum of squared normal deviates for the other degrees of freedom. Where the host cannot know
-  // their number, a uniform deviate from which the device draws it.
+  // The sum of `count` squared normal deviates, for the other degrees of freedom. If the device
+  // counts another number of these, it draws the sum itself.
   double others;
+  double count;
 };
 
 // What the host works out for one step.

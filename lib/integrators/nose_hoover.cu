@@ -47,9 +47,9 @@ TESSERA_DEVICE void copy_together(Thread thread, T& to, const T& from) {
 }
 
 template <class AnyBias>
-TESSERA_DEVICE Vec3d thermostat(const AnyBias& bias, const Plan& plan, const Vec3d& position,
-                                Vec3d velocity, double scale) {
-  return bias.change_thermal(position, velocity, [&](Vec3d thermal) {
+TESSERA_DEVICE Vec3d thermostat(const AnyBias& bias, const Plan& plan, int atom,
+                                const Vec3d& position, Vec3d velocity, double scale) {
+  return change_thermal(bias, atom, position, velocity, [&](Vec3d thermal) {
     if constexpr (AnyBias::exists) {
       if (plan.sllod.scheme == Sllod::Scheme::legacy) {
         return thermal * scale + plan.sllod.legacy_push(*bias.box, velocity, thermal, plan.step.dt);
@@ -60,9 +60,10 @@ TESSERA_DEVICE Vec3d thermostat(const AnyBias& bias, const Plan& plan, const Vec
 }
 
 template <class AnyBias>
-TESSERA_DEVICE Vec3d couple_to_box(const AnyBias& bias, const BoxCoupling& coupling,
+TESSERA_DEVICE Vec3d couple_to_box(const AnyBias& bias, const BoxCoupling& coupling, int atom,
                                    const Vec3d& position, Vec3d velocity) {
-  return bias.change_thermal(position, velocity, [&](Vec3d thermal) { return coupling(thermal); });
+  return change_thermal(bias, atom, position, velocity,
+                        [&](Vec3d thermal) { return coupling(thermal); });
 }
 
 template <class Real, class AnyBias>
@@ -107,8 +108,11 @@ struct FirstHalfOfAtoms {
     Vec3d position = start;
     if (dilates) position = motion.before_drift(position);
     if (atoms.in_group(atom, plan.group)) {
-      Vec3d velocity = thermostat(bias, plan, start, atoms.velocity[atom], motion.thermostat_scale);
-      if (plan.barostat()) velocity = couple_to_box(bias, motion.coupling, start, velocity);
+      Vec3d velocity = atoms.velocity[atom];
+      // See NoseHoover::advance_first_half().
+      if (!has_bins(bias) || !plan.barostat())
+        velocity = thermostat(bias, plan, atom, start, velocity, motion.thermostat_scale);
+      if (plan.barostat()) velocity = couple_to_box(bias, motion.coupling, atom, start, velocity);
       velocity += atoms.kick(atom, plan.step.half_kick());
       drift(position, velocity);
       atoms.velocity[atom] = velocity;
@@ -134,7 +138,7 @@ struct SecondHalfOfAtoms {
     if (atoms.in_group(atom, plan.group)) {
       velocity += atoms.kick(atom, plan.step.half_kick());
       if (plan.barostat())
-        velocity = couple_to_box(bias, *coupling, atoms.position[atom], velocity);
+        velocity = couple_to_box(bias, *coupling, atom, atoms.position[atom], velocity);
       atoms.velocity[atom] = velocity;
     }
     add_kinetic(thread, thermometer, atoms, bias, velocity);
@@ -142,7 +146,7 @@ struct SecondHalfOfAtoms {
 };
 
 template <class Real, class AnyBias>
-struct CloseStep {
+struct ScaleAndRemap {
   static constexpr int block_size = atom_block_size;
   MovingAtoms<Real> atoms;
   AnyBias bias;
@@ -154,7 +158,7 @@ struct CloseStep {
     const int atom = thread.global_index();
     if (atoms.in_group(atom, plan.group)) {
       atoms.velocity[atom] =
-          thermostat(bias, plan, atoms.position[atom], atoms.velocity[atom], load(scale));
+          thermostat(bias, plan, atom, atoms.position[atom], atoms.velocity[atom], load(scale));
     }
     remap.apply(atoms, atom);
   }
@@ -248,27 +252,47 @@ void NoseHoover::upload(const NoseHooverSettings& settings, const NoseHooverStat
   settings_ = settings;
   uploaded_ = state;
   thermometer_.configure(settings.temperature, {settings.group, rotates() ? settings.group : 0});
+  if (thermometer_.bins() != nullptr) thermometer_.bins()->outdate_bins();
   state_.upload(system_.stream, state);
   just_uploaded_ = true;
 }
 
 int NoseHoover::prepare(std::int64_t /*step*/, Reports /*reports*/) {
   first_half_known_ = !std::exchange(just_uploaded_, false) && looks_ahead();
-  return first_half_known_ ? 1 : 0;
+  sorts_into_bins_ = thermometer_.bins() != nullptr && thermometer_.bins()->take_outdated();
+  return (first_half_known_ ? 1 : 0) + (sorts_into_bins_ ? 2 : 0);
 }
 
 void NoseHoover::update_rotors(Stream& stream, const double* scale, double kick, double dt) {
   if (rotates()) tessera::update_rotors(stream, system_, {settings_.group, scale, kick, dt});
 }
 
-void NoseHoover::initial_integrate(Stream& stream) {
-  if (!first_half_known_) {
-    thermometer_.sum(stream);
-    launch(stream, 1,
-           AdvanceScalars{state_.data(), thermometer_.view(), system_.atoms.view().box,
-                          system_.step_log.data(), nullptr, Accumulators{}, BoxUpdate{}, nullptr,
-                          first_half_.data()});
+// With bins the thermostat removes the profile of the last step, and the barostat that of the
+// scaled velocities. The thermostat's factor needs no reading, so a first pass finds it.
+void NoseHoover::advance_first_half(Stream& stream) {
+  const AdvanceScalars advance{state_.data(),
+                               thermometer_.view(),
+                               system_.atoms.view().box,
+                               system_.step_log.data(),
+                               nullptr,
+                               Accumulators{},
+                               BoxUpdate{},
+                               nullptr,
+                               first_half_.data()};
+  if (has_binned_barostat() && uploaded_.thermostat.enabled) {
+    launch(stream, 1, advance);
+    for_each_atom_with_bias<ScaleAndRemap>(stream, system_, thermometer_.bias(),
+                                           plan_for(settings_, uploaded_, first_half_.data()),
+                                           &first_half_.data()->motion.thermostat_scale, Remap{});
   }
+  if (thermometer_.bins() == nullptr || has_binned_barostat()) thermometer_.sum(stream);
+  launch(stream, 1, advance);
+}
+
+void NoseHoover::initial_integrate(Stream& stream) {
+  rebuilt_ = false;
+  if (sorts_into_bins_) thermometer_.bins()->sort_atoms(stream);
+  if (!first_half_known_) advance_first_half(stream);
   const Plan plan = plan_for(settings_, uploaded_, first_half_.data());
   std::optional<Bias> bias = thermometer_.bias();
   // The kernel overwrites the box, so the bias reads a copy of the old one.
@@ -286,9 +310,23 @@ void NoseHoover::before_rebuild(Stream& stream) {
 
 void NoseHoover::final_integrate(Stream& stream, Accumulators accumulators) {
   const Plan plan = plan_for(settings_, uploaded_, first_half_.data());
-  const std::optional<Bias>& bias = thermometer_.bias();
-  for_each_atom_with_bias<SecondHalfOfAtoms>(stream, system_, bias, plan, coupling_.data(),
-                                             thermometer_.view());
+  const auto second_half = [&](const Plan& part) {
+    for_each_atom_with_bias<SecondHalfOfAtoms>(stream, system_, thermometer_.bias(), part,
+                                               coupling_.data(), thermometer_.view());
+  };
+  if (has_binned_barostat() && rebuilt_) {
+    // The atoms have lost their bins, so like the CPU this measures between the kick and the
+    // barostat.
+    Plan kick = plan;
+    kick.dilate_group = 0;
+    second_half(kick);
+    thermometer_.update_bias(stream);
+    Plan coupling = plan;
+    coupling.step.dt = 0;
+    second_half(coupling);
+  } else {
+    second_half(plan);
+  }
   update_rotors(stream, nullptr, plan.step.half_kick(), 0);
   const Accumulators virial =
       thermometer_.finish_sum(stream, uploaded_.barostat.enabled ? accumulators : Accumulators{});
@@ -301,7 +339,8 @@ void NoseHoover::final_integrate(Stream& stream, Accumulators accumulators) {
                         system_.step_log.data(), scale, virial, deformation,
                         system_.interrupt.data(), looks_ahead() ? first_half_.data() : nullptr});
   if (!uploaded_.thermostat.enabled) return remap_atoms(stream, system_, deformation.remap());
-  for_each_atom_with_bias<CloseStep>(stream, system_, bias, plan, scale, deformation.remap());
+  for_each_atom_with_bias<ScaleAndRemap>(stream, system_, thermometer_.bias(), plan, scale,
+                                         deformation.remap());
   update_rotors(stream, scale, 0, 0);
 }
 

@@ -35,19 +35,29 @@ class NoseHoover final : public StepAction {
   int prepare(std::int64_t step, Reports reports) override;
   void initial_integrate(Stream& stream) override;
   void before_rebuild(Stream& stream) override;
+  void rebuild(Stream& /*stream*/) override { rebuilt_ = true; }
   void final_integrate(Stream& stream, Accumulators accumulators) override;
   bool needs_virial() const override { return uploaded_.barostat.enabled; }
   std::vector<Copy> reports() const override { return {state_.to_host()}; }
 
  private:
-  bool looks_ahead() const { return settings_.undisturbed || !uploaded_.barostat.enabled; }
+  bool has_binned_barostat() const {
+    return uploaded_.barostat.enabled && thermometer_.bins() != nullptr;
+  }
+  bool looks_ahead() const {
+    return !uploaded_.barostat.enabled || (settings_.undisturbed && !has_binned_barostat());
+  }
   bool rotates() const { return settings_.particles == Particles::ellipsoids; }
+  void advance_first_half(Stream& stream);
   void update_rotors(Stream& stream, const double* scale, double kick, double dt);
 
   NoseHooverSettings settings_{};
   NoseHooverState uploaded_{};  // a report may overwrite the mirror at any time
   bool just_uploaded_ = false;
-  bool first_half_known_ = false;  // of the step that is being queued
+  // Of the step that is being queued.
+  bool first_half_known_ = false;
+  bool sorts_into_bins_ = false;
+  bool rebuilt_ = false;
   Mirrored<NoseHooverState> state_;
   Buffer<NoseHooverFirstHalf> first_half_;
   Buffer<BoxCoupling> coupling_;  // of the step under way, which an upload leaves alone

@@ -9,52 +9,14 @@ namespace tessera {
 
 namespace {
 
-constexpr int no_bin = -1;
 constexpr int addresses_wanted = 1024;
-
-// Subdivides bin `index` by `intervals`, and returns the part that holds `value`.
-TESSERA_DEVICE int refine(int index, const Intervals& intervals, double value) {
-  const double place = std::floor((value - intervals.start) * intervals.inverse_width);
-  if (index == no_bin || (intervals.drops_below && place < 0) ||
-      (intervals.drops_above && place >= intervals.count)) {
-    return no_bin;
-  }
-  return index * intervals.count + static_cast<int>(clamp(place, 0.0, intervals.count - 1.0));
-}
-
-// The CPU wraps each coordinate by itself, also in a tilted box.
-TESSERA_DEVICE Vec3d wrapped(Vec3d at, Vec3d lo, Vec3d period, Vec3i periodic) {
-  for (int axis = 0; axis < 3; ++axis) {
-    const double periods = std::floor((at[axis] - lo[axis]) / period[axis]);
-    if (periodic[axis] != 0) at.set(axis, at[axis] - periods * period[axis]);
-  }
-  return at;
-}
 
 struct FindBins {
   SampledAtoms atoms;
   Bins bins;
   int* bin_of_atom;
 
-  TESSERA_DEVICE void operator()(int atom) const {
-    const Box& box = *atoms.box;
-    const Vec3d period = box.cell.diagonal();
-    const Vec3d at = wrapped(atoms.position[atom], box.lo, period, box.periodic);
-    Vec3d arm = at - bins.centre;
-    if (bins.nearest_image) arm = wrapped(arm, period * -0.5, period, box.periodic);
-    const Vec3d across =
-        bins.fractional ? wrapped(box.fractional(atoms.position[atom]), {}, {1, 1, 1}, box.periodic)
-                        : at;
-
-    int bin = bins.types > 1 ? atoms.type[atom] : 0;
-    if (!atoms.in_group(atom, bins.group) || !atoms.in_group(atom, bins.other_group)) bin = no_bin;
-    bin = refine(bin, bins.shells, std::sqrt(norm_sq(arm * bins.radial_axes.as<double>())));
-#pragma unroll
-    for (const Bins::Layer& layer : bins.layers) {
-      bin = refine(bin, layer.intervals, across[layer.axis]);
-    }
-    bin_of_atom[atom] = bin;
-  }
+  TESSERA_DEVICE void operator()(int atom) const { bin_of_atom[atom] = bins.find(atoms, atom); }
 };
 
 struct AddToBins {

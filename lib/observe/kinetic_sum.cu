@@ -27,17 +27,19 @@ struct SumRotation {
   static constexpr int block_size = 128;
 
   AtomStore::View atoms;
-  int group, inner_group;
+  KineticGroups groups;
+  int inner_group;
   Accumulator* accumulators;
 
   TESSERA_DEVICE void operator()(Thread thread) const {
     const int host = thread.global_index();
     const AtomProperties properties =
         host < atoms.count ? atoms.properties_of(load(atoms.store_index + host)) : AtomProperties{};
-    const bool counted = (properties.groups & group) != 0;
+    const bool counted = (properties.groups & groups.turning) != 0;
     const bool inside = (properties.groups & inner_group) != 0;
     Sums<double> sums{};
     if (counted) {
+      sums.energy = groups.moving == 0 ? 1 : 0;
       const Rotor rotor = atoms.rotors.get(host);
       const Vec3d inertia = rotor.inertia(properties.mass);
       const Vec3d w = rotor.body_spin(rotor.orientation.frame(), inertia);
@@ -53,18 +55,18 @@ struct SumRotation {
 
 }  // namespace
 
-void add_rotational_sums(Stream& stream, const System& system, int group, int inner_group,
-                         Accumulator* sums) {
-  if (group == 0) return;
+void add_rotational_sums(Stream& stream, const System& system, KineticGroups groups,
+                         int inner_group, Accumulator* sums) {
+  if (groups.turning == 0) return;
   launch_threads(stream, system.atoms.count(),
-                 SumRotation{system.atoms.view(), group, inner_group, sums});
+                 SumRotation{system.atoms.view(), groups, inner_group, sums});
 }
 
 void KineticSum::measure(Stream& stream) {
   clear_accumulator(stream, sum_.data());
   launch_threads(stream, system_.atoms.count(),
                  SumKinetic{system_.atoms.view(), groups_.moving, sum_.data()});
-  add_rotational_sums(stream, system_, groups_.turning, groups_.turning, sum_.data());
+  add_rotational_sums(stream, system_, groups_, groups_.turning, sum_.data());
 }
 
 }  // namespace tessera

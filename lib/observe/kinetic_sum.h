@@ -15,10 +15,10 @@ struct KineticGroups {
   }
 };
 
-// Adds the rotational counterpart of m v v to sums[0] for the atoms of `group` that are also in
-// `inner_group`, and to sums[1] for the others.
-void add_rotational_sums(Stream& stream, const System& system, int group, int inner_group,
-                         Accumulator* sums);
+// Adds the rotational counterpart of m v v to sums[0] for the turning atoms that are also in
+// `inner_group`, and to sums[1] for the others. If none are moving, the energies count the atoms.
+void add_rotational_sums(Stream& stream, const System& system, KineticGroups groups,
+                         int inner_group, Accumulator* sums);
 
 // This rank's sum of m v v and of its rotational counterpart, for a temperature compute without a
 // bias. The stepper owns one for each choice of groups.

@@ -1,17 +1,20 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "lib/force/rank_sums.h"
-#include "lib/observe/bias.h"
+#include "lib/observe/bin_velocities.h"
 #include "lib/observe/kinetic_sum.h"
 
 namespace tessera {
 
-// The degrees of freedom. Only those of a region depend on the atoms that are counted.
+// The degrees of freedom. If the atoms that are counted may change, the device counts them.
 struct Freedoms {
   double fixed;
   double per_atom;
+
+  bool may_turn_negative() const { return per_atom != 0 && min(per_atom, fixed + per_atom) < 0; }
 };
 
 // What a temperature compute measures.
@@ -19,10 +22,12 @@ struct Temperature {
   KineticGroups groups;
   Freedoms freedoms;
   std::optional<Bias> bias;
+  std::shared_ptr<BinVelocities> bins = {};  // only with a bias
 };
 
 struct KineticReading {
-  // Thermal m v v, of the atoms that a thermostat acts on and of the others.
+  // Thermal m v v, of the atoms that a thermostat acts on and of the others. With bins, all atoms
+  // count as the others.
   Tensor<double> inside, outside;
   double freedoms;
 
@@ -54,22 +59,29 @@ class Thermometer {
   // `inner` selects the atoms of KineticReading::inside.
   void configure(const Temperature& temperature, KineticGroups inner = {all_atoms, all_atoms});
   View view() const;
-  const std::optional<Bias>& bias() const { return temperature_.bias; }
+  // For the kernels that are queued before the next measurement.
+  std::optional<Bias> bias() const;
+  BinVelocities* bins() const { return temperature_.bins.get(); }
 
   // The first stage, over all ranks. `virial` shares the reduction; returns where its total is.
   Accumulators sum(Stream& stream, Accumulators virial = {});
-  // The same after a fix's own kernel has called add_kinetic(): adds rotation, and the other ranks.
+  // The same after a fix's own kernel has called add_kinetic(): adds bins, rotation and the other
+  // ranks.
   Accumulators finish_sum(Stream& stream, Accumulators virial);
 
-  // Both stages, which bring the bias's drift up to date.
-  void measure(Stream& stream);
+  // For a fix that needs no reading: measures what the bias depends on, if anything.
+  void update_bias(Stream& stream);
   // Measures, and brings the reading to the host. Blocks.
   const KineticReading& read();
 
  private:
+  void add_atoms(Stream& stream);
+  Accumulators add_rest(Stream& stream, Accumulators virial);
+
   System& system_;
   Temperature temperature_{};
   KineticGroups inner_{};
+  InterruptCause negative_freedoms_{};
   Buffer<Accumulator> sums_;
   Buffer<Vec3d> drift_;
   Mirrored<KineticReading> reading_;

@@ -7,7 +7,7 @@
 
 namespace tessera {
 
-// Runs Kernel<Real, Bias or NoBias>{atoms, bias, arguments...} with one thread an atom, and at
+// Runs Kernel<Real, a kind of bias>{atoms, bias, arguments...} with one thread an atom, and at
 // least one block.
 template <template <class, class> class Kernel, class... Arguments>
 void for_each_atom_with_bias(Stream& stream, const System& system, const std::optional<Bias>& bias,
@@ -16,7 +16,9 @@ void for_each_atom_with_bias(Stream& stream, const System& system, const std::op
     using Real = decltype(zero);
     const MovingAtoms<Real> atoms{system.atoms.view(), system.atoms.force<Real>()};
     const int threads = max(atoms.count, 1);
-    if (bias) {
+    if (bias && bias->has_profile()) {
+      launch_threads(stream, threads, Kernel<Real, ProfileBias>{atoms, {*bias}, arguments...});
+    } else if (bias) {
       launch_threads(stream, threads, Kernel<Real, Bias>{atoms, *bias, arguments...});
     } else {
       launch_threads(stream, threads, Kernel<Real, NoBias>{atoms, {}, arguments...});
@@ -29,6 +31,7 @@ template <class Real, class AnyBias>
 TESSERA_DEVICE void add_kinetic(Thread thread, const Thermometer::View& thermometer,
                                 const MovingAtoms<Real>& atoms, const AnyBias& bias,
                                 Vec3d velocity) {
+  if (has_bins(bias)) return;
   const int atom = thread.global_index();
   bool counted = atoms.in_group(atom, thermometer.group);
   Sums<double> sums{};
@@ -36,7 +39,7 @@ TESSERA_DEVICE void add_kinetic(Thread thread, const Thermometer::View& thermome
   if (counted) {
     const double mass = load(atoms.mass + atom);
     if constexpr (AnyBias::exists) {
-      counted = bias.region.contains(atoms.position[atom]);
+      counted = bias.counts(atoms.position[atom]);
       velocity = bias.thermal_and_drift(atoms.position[atom], velocity);
     }
     momentum = velocity * mass;

@@ -31,7 +31,7 @@ inline constexpr struct {
      Access::reading({field::velocity})},
     {Reader::compute,
      "chunk/atom heat/flux pe pe/atom pressure reduce stress/atom temp/asphere temp/deform "
-     "temp/region",
+     "temp/region temp/chunk temp/profile temp/ramp",
      Access::of_owned_atoms()},
 
     // These fixes return what they stored when they last ran.

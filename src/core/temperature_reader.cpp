@@ -2,16 +2,17 @@
 
 #include <typeinfo>
 
+#include "comm.h"
 #include "compute_temp.h"
 #include "compute_temp_deform.h"
-#include "domain.h"
+#include "error.h"
 #include "lib/box/deformation.h"
-#include "src/core/atoms/host_atoms.h"
 #include "src/core/device_compute.h"
 #include "src/core/device_fix.h"
 #include "src/lammps/computes.h"
 #include "src/lammps/regions.h"
 #include "src/lammps/style_names.h"
+#include "src/lammps/temperatures.h"
 #include "src/lammps/version.h"
 
 namespace tessera {
@@ -36,18 +37,34 @@ std::optional<KineticGroups> unbiased_groups(const Compute& compute) {
 std::string temperature_obstacle(const Compute& compute) {
   if (const Compute* inner = within_flow(compute)) {
     // The CPU then keeps a count of degrees of freedom that depends on who asked for it.
-    if (among(inner->style, "temp/region")) return "compute temp/deform of temp/region";
+    if (among(inner->style, "temp/region temp/chunk"))
+      return fmt::format("compute temp/deform of {}", inner->style);
+    if (counts_anew(*inner) && !counts_anew(compute))
+      return "compute temp/deform without the dynamic/dof of its temperature";
     return temperature_obstacle(*inner);
   }
+  if (has_changing_constraints(compute))
+    return "the temperature of a dynamic group under constraints";
+  if (dynamic_cast<const BinnedTemperature*>(&compute) != nullptr) {
+    const char* reason = among(compute.style, "temp/chunk") ? chunk_obstacle(compute) : nullptr;
+    return reason != nullptr ? fmt::format("compute temp/chunk with {}", reason) : "";
+  }
   if (among(compute.style, "temp/region")) return region_obstacle(region_of(compute));
-  if (among(compute.style, "temp/partial temp/com temp/deform") || unbiased_groups(compute))
+  if (among(compute.style, "temp/partial temp/com temp/deform temp/ramp") ||
+      unbiased_groups(compute))
     return {};
   return fmt::format("compute {}", compute.style);
 }
 
-std::string recount_obstacle(const LAMMPS_NS::LAMMPS& lmp, const Compute& compute) {
-  const bool recounts = drops_atoms(lmp) && recounts_atoms(compute);
-  return recounts ? "dynamic/dof in a box that atoms can leave" : "";
+bool counts_anew(const Compute& compute) {
+  return recounts_atoms(compute) || has_dynamic_group(compute);
+}
+
+void warn_of_unset_freedoms(const LAMMPS_NS::LAMMPS& lmp, const Compute& compute) {
+  if (lmp.comm->me != 0 || !among(compute.style, "temp/chunk")) return;
+  lmp.error->warning(FLERR,
+                     "On the CPU, compute temp/chunk gives a thermostat no degrees of freedom. "
+                     "Tessera gives it those of the temperature, so the results differ");
 }
 
 bool removes_drift(const Compute& compute) {
@@ -62,26 +79,31 @@ void measure_drifts(const LAMMPS_NS::LAMMPS& lmp) {
 }
 
 Temperature read_temperature(const LAMMPS_NS::LAMMPS& lmp, Compute& compute) {
-  Temperature temperature{{compute.groupbit, 0}, {}, Bias{}};
+  Compute* inner = within_flow(compute);
+  Temperature temperature{{compute.groupbit, 0}, {compute.dof, 0}, Bias{}};
   if (among(compute.style, "temp/deform")) {
-    if (Compute* inner = within_flow(compute)) temperature = read_temperature(lmp, *inner);
+    if (inner != nullptr) temperature = read_temperature(lmp, *inner);
     if (!temperature.bias) temperature.bias = Bias{};
     if (const Deformation* deform = deformation_of(lmp)) temperature.bias->flow = deform->flow();
   } else if (const std::optional<KineticGroups> groups = unbiased_groups(compute)) {
-    temperature = {*groups, {}, std::nullopt};
+    temperature.groups = *groups;
+    temperature.bias.reset();
+  } else if (auto* binned = dynamic_cast<BinnedTemperature*>(&compute)) {
+    temperature.bias->binned = binned_components(compute);
+    temperature.bins = binned->bin_velocities();
   } else if (among(compute.style, "temp/partial")) {
     temperature.bias->kept = kept_components(compute);
+  } else if (among(compute.style, "temp/ramp")) {
+    temperature.bias->ramp = ramp_of(compute);
   } else if (among(compute.style, "temp/com")) {
     temperature.bias->removes_drift = true;
-    // Without dynamic/dof the CPU keeps the mass from the start of the run.
-    if (!recounts_atoms(compute)) temperature.bias->stated_mass = group_mass(compute);
+    // Otherwise the CPU keeps the mass from the start of the run.
+    if (!counts_anew(compute)) temperature.bias->stated_mass = group_mass(compute);
   } else {
     temperature.bias->region = read_shape(region_of(compute));
-    temperature.freedoms = {-extra_freedoms(compute), 1.0 * lmp.domain->dimension};
-    return temperature;
   }
-  if (recounts_atoms(compute)) compute.setup();
-  temperature.freedoms = {compute.dof, 0};
+  if (inner == nullptr && (counts_anew(compute) || among(compute.style, "temp/region temp/chunk")))
+    temperature.freedoms = freedoms_by_count(compute);
   return temperature;
 }
 

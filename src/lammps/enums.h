@@ -12,6 +12,10 @@ enum Units { box_units, lattice_units, fractional_units };
 // ComputeChunkAtom::discard and idsflag
 enum Discard { discard_never, discard_past_bounds, discard_always };
 enum ChunkIds { ids_once, ids_every_output, ids_every_step };
+// ComputeChunkAtom::nchunkflag
+enum ChunkCount { count_once };
+// ComputeTempChunk::which
+enum ChunkColumn { chunk_temperature, chunk_centre_energy, chunk_internal_energy };
 // ComputeTempAsphere::mode
 enum AsphereMode { rotation_alone, all_motion };
 // FixSpring::styleflag

@@ -78,8 +78,7 @@ std::vector<RunCase> integrators() {
         "run 100"}},
       {"BiasedThermostat",
        {small_melt(), "compute own all temp/ramp vx 0 1 y 0 3\nunfix md\nfix md " + nvt,
-        "fix_modify md temp own", full_output("c_own f_md"), "run 100"},
-       "temp/ramp"},
+        "fix_modify md temp own", full_output("c_own f_md"), "run 100"}},
       // This is as far as its round-off grows.
       within_in_mixed(
           2e-4, {"NptSalt",

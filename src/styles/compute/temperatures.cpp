@@ -2,9 +2,10 @@
 #include "compute_temp_com.h"
 #include "compute_temp_deform.h"
 #include "compute_temp_partial.h"
+#include "compute_temp_ramp.h"
 #include "compute_temp_region.h"
-#include "error.h"
 #include "library.h"
+#include "src/core/errors.h"
 #include "src/core/registry.h"
 #include "src/core/temperature_reader.h"
 #include "src/lammps/computes.h"
@@ -15,57 +16,110 @@ namespace {
 
 using namespace LAMMPS_NS;
 
-// A temperature with a velocity bias, such as temp/com. Its Thermometer sums it on the device.
+// A temperature with a velocity bias, such as temp/com.
 template <class Cpu>
-class BiasedTemperatureGPU final : public ComputeOnDevice<Cpu>, public DeviceSample {
- public:
-  using ComputeOnDevice<Cpu>::ComputeOnDevice;
-
-  // The thermometer belongs to the context, which init() may replace.
-  void init() override {
-    thermometer_.reset();
-    ComputeOnDevice<Cpu>::init();
-  }
+struct BiasedTemperatureGPU : TemperatureGPU<Cpu>, DeviceSample {
+  using TemperatureGPU<Cpu>::TemperatureGPU;
 
   std::optional<AtomQuantities> inputs() const override {
     return temperature_obstacle(*this).empty() ? DeviceSample::inputs() : std::nullopt;
   }
+};
 
-  double compute_scalar() override {
-    if (!this->atoms_on_device()) return ComputeOnDevice<Cpu>::compute_scalar();
-    this->invoked_scalar = this->update->ntimestep;
-    const KineticReading& reading = read();
-    this->dof = reading.freedoms;
-    if (this->dof < 0 && reading.total().trace() > 0) {
-      this->error->all(
-          FLERR, LAMMPS_NS::Error::NOLASTLINE,
-          "Temperature compute degrees of freedom < 0. Lower compute_modify extra/dof");
-    }
-    return this->scalar = reading.temperature(this->force->boltz / this->force->mvv2e);
+// Compute temp/profile or temp/chunk, whose bias is the profile that was measured last. Once the
+// device has a copy, that is always the latest: what the CPU class measures is sent at once, and
+// the CPU class fetches the profile before it removes it.
+template <class Cpu>
+class BinnedTemperatureGPU : public BiasedTemperatureGPU<Cpu>, public BinnedTemperature {
+  using Base = BiasedTemperatureGPU<Cpu>;
+
+ public:
+  using Base::Base;
+
+  void init() override {
+    fetch();
+    bins_.reset();
+    Base::init();
   }
 
+  std::shared_ptr<BinVelocities> bin_velocities() override {
+    if (!bins_) {
+      bins_ = std::make_shared<BinVelocities>(this->context_->system, binning_of(*this));
+      send();
+    }
+    return bins_;
+  }
+
+  double compute_scalar() override {
+    measure([&] { Base::compute_scalar(); });
+    return this->scalar;
+  }
   void compute_vector() override {
-    if (!this->atoms_on_device()) return ComputeOnDevice<Cpu>::compute_vector();
-    this->invoked_vector = this->update->ntimestep;
-    std::fill_n(this->vector, 6, 0.0);
-    add_virial(read().total() * this->force->mvv2e, this->vector);
+    measure([&] { Base::compute_vector(); });
+  }
+  void compute_array() override {
+    measure([&] {
+      if (!this->atoms_on_device()) return Base::compute_array();
+      this->invoked_array = this->update->ntimestep;
+      fill_array(*this, *bin_velocities());
+    });
+  }
+
+  void remove_bias(int atom, double* velocity) override {
+    catch_up();
+    Base::remove_bias(atom, velocity);
+  }
+  void remove_bias_all() override {
+    catch_up();
+    Base::remove_bias_all();
   }
 
  private:
-  const KineticReading& read() {
-    if (!thermometer_) thermometer_ = std::make_unique<Thermometer>(this->context_->system);
-    thermometer_->configure(read_temperature(*this->lmp, *this));
-    return thermometer_->read();
+  template <class Measure>
+  void measure(Measure in_either_place) {
+    host_current_on_ = -1;
+    if (this->atoms_on_device()) return in_either_place();
+    if (bins_ && binning_of(*this).once_a_step) fetch();
+    in_either_place();
+    send();
+    host_current_on_ = this->update->ntimestep;
   }
 
-  std::unique_ptr<Thermometer> thermometer_;
+  void catch_up() {
+    if (!bins_ || host_current_on_ == this->update->ntimestep) return;
+    fetch();
+    sort_into_bins(*this);
+    host_current_on_ = this->update->ntimestep;
+  }
+
+  void send() {
+    if (bins_) with_lammps_errors(this->lmp, [&] { bins_->upload(velocities_of(*this)); });
+  }
+  void fetch() {
+    if (bins_) with_lammps_errors(this->lmp, [&] { set_velocities(*this, bins_->download()); });
+  }
+
+  std::shared_ptr<BinVelocities> bins_;
+  bigint host_current_on_ = -1;  // the step on which the CPU class has the latest profile
 };
 
-struct TempAsphere final : TemperatureGPU<LAMMPS_NS::ComputeTempAsphere> {
-  using TemperatureGPU::TemperatureGPU;
+// The CPU class leaves `dof` unset, though thermostats and pressures read it.
+struct TempChunk final : BinnedTemperatureGPU<ComputeTempChunk> {
+  using BinnedTemperatureGPU::BinnedTemperatureGPU;
+
+  double compute_scalar() override {
+    BinnedTemperatureGPU::compute_scalar();
+    if (!atoms_on_device()) dof = count_freedoms(*this);
+    return scalar;
+  }
+};
+
+struct TempAsphere final : PlainTemperatureGPU<LAMMPS_NS::ComputeTempAsphere> {
+  using PlainTemperatureGPU::PlainTemperatureGPU;
 
   std::optional<KineticGroups> groups() const override {
-    if (tempbias != 0 || has_superellipsoids(*atom)) return std::nullopt;
+    if (tempbias != 0 || has_superellipsoids(*atom) || has_changing_constraints(*this))
+      return std::nullopt;
     return KineticGroups{counts_rotation_alone(*this) ? 0 : groupbit, groupbit};
   }
 };
@@ -75,9 +129,12 @@ struct TempAsphere final : TemperatureGPU<LAMMPS_NS::ComputeTempAsphere> {
 void add_temperatures(Registry& registry) {
   registry.compute<TempGPU>("temp/gpu");
   if (lammps_config_has_package("ASPHERE") != 0) registry.compute<TempAsphere>("temp/asphere/gpu");
+  registry.compute<TempChunk>("temp/chunk/gpu");
   registry.compute<BiasedTemperatureGPU<ComputeTempCOM>>("temp/com/gpu");
   registry.compute<BiasedTemperatureGPU<ComputeTempDeform>>("temp/deform/gpu");
   registry.compute<BiasedTemperatureGPU<ComputeTempPartial>>("temp/partial/gpu");
+  registry.compute<BinnedTemperatureGPU<ComputeTempProfile>>("temp/profile/gpu");
+  registry.compute<BiasedTemperatureGPU<ComputeTempRamp>>("temp/ramp/gpu");
   registry.compute<BiasedTemperatureGPU<ComputeTempRegion>>("temp/region/gpu");
 }
 

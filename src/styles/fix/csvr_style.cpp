@@ -4,6 +4,7 @@
 #include "src/core/registry.h"
 #include "src/lammps/fixes.h"
 #include "src/lammps/style_names.h"
+#include "src/lammps/temperatures.h"
 #include "src/styles/fix/rescaling_gpu.h"
 
 namespace tessera {
@@ -13,14 +14,10 @@ using LAMMPS_NS::FixTempCSVR;
 namespace {
 
 // Fix temp/csvr. The host draws each step's noise from the CPU class's generator, so the trajectory
-// and the restart state are the CPU's.
+// and the restart state are the CPU's for as long as the host knows the degrees of freedom.
 struct TempCsvrGPU final : RescalingGPU<FixTempCSVR> {
   using RescalingGPU::RescalingGPU;
 
-  std::string obstacle() const override {
-    return first_obstacle(
-        {RescalingGPU::obstacle(), recount_obstacle(*lmp, *members().temperature)});
-  }
   RescalingMembers members() const override {
     const CsvrMembers csvr = members_of_csvr(*this);
     return {csvr.temperature, csvr.variable, csvr.start, csvr.stop};
@@ -32,14 +29,15 @@ struct TempCsvrGPU final : RescalingGPU<FixTempCSVR> {
 
   RescalingNoise draw_noise() override {
     const LAMMPS_NS::Compute& compute = *members().temperature;
-    const bool device_counts = among(compute.style, "temp/region");
-    RescalingNoise noise{};
-    if (comm->me == 0 && (device_counts || compute.dof >= 1)) {
-      LAMMPS_NS::RanMars& generator = *members_of_csvr(*this).random;
-      noise.normal = generator.gaussian();
-      noise.others = device_counts
-                         ? generator.uniform()
-                         : sum_of_squared_noises(*this, static_cast<int>(compute.dof - 1));
+    const bool changes =
+        among(compute.style, "temp/region temp/chunk") || has_dynamic_group(compute);
+    RescalingNoise noise{0, 0, -1};
+    if (comm->me == 0 && (changes || compute.dof >= 1)) {
+      noise.normal = members_of_csvr(*this).random->gaussian();
+      if (!changes) {
+        noise.count = std::floor(compute.dof - 1);
+        noise.others = sum_of_squared_noises(*this, static_cast<int>(noise.count));
+      }
     }
     MPI_Bcast(&noise, sizeof(noise) / sizeof(double), MPI_DOUBLE, 0, world);
     return noise;

@@ -25,12 +25,16 @@ class NoseHooverGPU : public FixOnDevice<Cpu, NoseHoover> {
  public:
   using FixOnDevice<Cpu, NoseHoover>::FixOnDevice;
 
+  void init() override {
+    FixOnDevice<Cpu, NoseHoover>::init();
+    warn_of_unset_freedoms(*this->lmp, *this->temperature);
+  }
+
   std::string obstacle() const override {
     if (max(this->mtchain, this->mpchain) > Chain::max_length) {
       return fmt::format("a chain longer than {}", Chain::max_length);
     }
     return first_obstacle({temperature_obstacle(*this->temperature),
-                           recount_obstacle(*this->lmp, *this->temperature),
                            this->pstat_flag != 0 ? barostat_obstacle() : ""});
   }
 

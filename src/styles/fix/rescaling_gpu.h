@@ -24,6 +24,11 @@ class RescalingGPU : public ScheduledFix<Cpu, Rescaling> {
  public:
   using ScheduledFix<Cpu, Rescaling>::ScheduledFix;
 
+  void init() override {
+    ScheduledFix<Cpu, Rescaling>::init();
+    warn_of_unset_freedoms(*this->lmp, *members().temperature);
+  }
+
   std::string obstacle() const override {
     const RescalingMembers bath = members();
     return first_obstacle(
