@@ -55,7 +55,7 @@ struct KickAndDriftInBath {
     const Vec3d kicked = *(start == StartFrom::second ? &other : atoms.velocity + atom) +
                          atoms.kick(atom, settings.step.half_kick());
     const Vec3d midway = atoms.position[atom] + kicked * (settings.step.dt / 2);
-    const Vec3d thermal = bias.thermal(midway, kicked);
+    const Vec3d thermal = bias.thermal(atom, midway, kicked);
     const Vec3d half_step = thermal * settings.root_c1 + noise;
     const Vec3d velocity =
         (kicked - thermal) + (half_step * settings.attenuation + noise) * (1 / settings.root_c1);
@@ -106,11 +106,11 @@ Vec3d* Gjf::second() const { return reinterpret_cast<Vec3d*>(second_velocities_.
 void Gjf::initial_integrate(Stream& stream) {
   if (settings_.planned) temperatures_.fetch(stream);
   StartFrom start = settings_.shows_half_step ? StartFrom::second : StartFrom::velocity;
-  if (thermometer_.view().removes_drift) {
+  if (thermometer_.bias_needs_updates()) {
     if (std::exchange(start, StartFrom::velocity) == StartFrom::second) {
       for_each_atom<ChangePlaces>(stream, system_, settings_.group, second());
     }
-    thermometer_.measure(stream);
+    thermometer_.update_bias(stream);
   }
   for_each_atom_with_bias<KickAndDriftInBath>(stream, system_, thermometer_.bias(), settings_,
                                               start, second(), system_.step_log.data(),

@@ -76,7 +76,7 @@ struct Mix {
     if (atom < atoms.count) velocity = atoms.velocity[atom];
     if (atoms.in_group(atom, mixer.settings.group)) {
       const VelocityMixing::State state = load(mixer.state);
-      velocity = bias.change_thermal(atoms.position[atom], velocity, [&](Vec3d thermal) {
+      velocity = change_thermal(bias, atom, atoms.position[atom], velocity, [&](Vec3d thermal) {
         return thermal * state.memory + mixer.random_velocity(atoms, atom) * state.noise_scale;
       });
       atoms.velocity[atom] = velocity;

@@ -65,12 +65,14 @@ class Thermometer {
 
   // The first stage, over all ranks. `virial` shares the reduction; returns where its total is.
   Accumulators sum(Stream& stream, Accumulators virial = {});
-  // The same after a fix's own kernel has called add_kinetic(): adds bins, rotation and the other
+  // The same after a fix's own kernel has called add_kinetic(): adds rotation and the other
   // ranks.
+  // With bins that call does nothing, and this one sums the velocities in the store.
   Accumulators finish_sum(Stream& stream, Accumulators virial);
 
   // For a fix that needs no reading: measures what the bias depends on, if anything.
   void update_bias(Stream& stream);
+  bool bias_needs_updates() const { return view().removes_drift || bins() != nullptr; }
   // Measures, and brings the reading to the host. Blocks.
   const KineticReading& read();
 

@@ -45,7 +45,7 @@ std::string temperature_obstacle(const Compute& compute) {
   }
   if (has_changing_constraints(compute))
     return "the temperature of a dynamic group under constraints";
-  if (dynamic_cast<const BinnedTemperature*>(&compute) != nullptr) {
+  if (uses_bins(compute)) {
     const char* reason = among(compute.style, "temp/chunk") ? chunk_obstacle(compute) : nullptr;
     return reason != nullptr ? fmt::format("compute temp/chunk with {}", reason) : "";
   }
@@ -65,6 +65,11 @@ void warn_of_unset_freedoms(const LAMMPS_NS::LAMMPS& lmp, const Compute& compute
   lmp.error->warning(FLERR,
                      "On the CPU, compute temp/chunk gives a thermostat no degrees of freedom. "
                      "Tessera gives it those of the temperature, so the results differ");
+}
+
+bool uses_bins(const Compute& compute) {
+  const Compute* inner = within_flow(compute);
+  return dynamic_cast<const BinnedTemperature*>(inner != nullptr ? inner : &compute) != nullptr;
 }
 
 bool removes_drift(const Compute& compute) {

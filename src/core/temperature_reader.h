@@ -27,6 +27,9 @@ bool counts_anew(const LAMMPS_NS::Compute& compute);
 // For a thermostat that reads the degrees of freedom: warns if the CPU class does not set them.
 void warn_of_unset_freedoms(const LAMMPS_NS::LAMMPS& lmp, const LAMMPS_NS::Compute& compute);
 
+// Whether it sorts the atoms into bins on the device.
+bool uses_bins(const LAMMPS_NS::Compute& compute);
+
 // Whether its bias is the velocity of a centre of mass.
 bool removes_drift(const LAMMPS_NS::Compute& compute);
 

@@ -102,6 +102,12 @@ std::vector<RunCase> profiles() {
           compute T all temp/deform temp inner)") +
                     nose_hoover("all nvt/sllod temp 1 1 0.05"),
                 "f_md c_T c_T[*]"),
+      flow_with("UnderGjf", R"(
+          compute T all temp/profile 1 0 0 z 3
+          unfix md
+          fix md all gjf 0 0 0.5 7
+          fix_modify md temp T)",
+                "c_T"),
       {"OfDisksWithOwnMasses",
        {disks(), kFixedSchedule, "fix masses all property/atom rmass ghost yes",
         "variable m atom 1+0.1*(id%7)\nset group all mass v_m",
@@ -167,6 +173,7 @@ std::vector<RunCase> recounts() {
   };
 }
 
+const OnlyInLammpsOf kGjf(2026, "*/UnderGjf_*", "fix gjf");
 const OnlyInLammpsOf kWithinFlow(2026, "*/WithinFlow_*", "compute temp/deform temp");
 
 INSTANTIATE_TEST_SUITE_P(Temperatures, Trajectory, in_both_precisions(in_any_precision()),

@@ -39,6 +39,9 @@ TEST(Coverage, EveryRegisteredStyleIsChecked) {
   for (const std::string& name : words("temp/com temp/deform temp/partial temp/region")) {
     checked.insert({"compute", name});  // unittest/steps/test_baths.cpp
   }
+  for (const std::string& name : words("temp/chunk temp/profile temp/ramp")) {
+    checked.insert({"compute", name});  // unittest/steps/test_temperatures.cpp
+  }
   for (const std::string& name : words("ehex thermal/conductivity viscosity")) {
     checked.insert({"fix", name});  // unittest/steps/test_heat_flow.cpp
   }
@@ -97,6 +100,7 @@ TEST(Coverage, NoStyleHasGoneMissing) {
            since_2026("fix gjf", " gjf")},
       {"compute",
        "temp temp/asphere temp/com temp/deform temp/partial temp/region "
+       "temp/chunk temp/profile temp/ramp "
        "com heat/flux msd reduce vacf"},
       {"integrate", "verlet"}};
   for (const auto& [category, names] : expected) {

@@ -20,8 +20,15 @@ class TempCsldGPU final : public NoisyFix<ScheduledFix<LAMMPS_NS::FixTempCSLD, V
       : NoisyFix(lmp, count, arguments),
         seed_(LAMMPS_NS::utils::inumeric(FLERR, arguments[6], false, lmp)) {}
 
+  void init() override {
+    NoisyFix::init();
+    warn_of_unset_freedoms(*lmp, *members_of(*this).temperature);
+  }
+
   std::string obstacle() const override {
     const CsldMembers bath = members_of(*this);
+    // Bins take their velocities from the store, where the noise never is.
+    if (uses_bins(*bath.temperature)) return "a temperature with bins";
     return first_obstacle(
         {variable_obstacle(lmp, {bath.variable}), temperature_obstacle(*bath.temperature)});
   }
