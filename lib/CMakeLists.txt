@@ -47,6 +47,7 @@ tessera_kernel_sources(tessera_device
   ellipsoid/ellipsoid_kernels.cu
   ellipsoid/form_lists.cu
   external/heat_exchange.cu
+  external/callers_forces.cu
   external/electron_stopping.cu
   external/operations.cu
   external/steering.cu
@@ -58,6 +59,7 @@ tessera_kernel_sources(tessera_device
   integrators/nose_hoover.cu
   integrators/prescribed_motion.cu
   integrators/rotation.cu
+  integrators/time_step_limit.cu
   integrators/velocity_verlet.cu
   kspace/corrections.cu
   kspace/ewald_term.cu
@@ -77,6 +79,7 @@ tessera_kernel_sources(tessera_device
   neighbor/host_list.cu
   neighbor/thinned_tiles.cu
   neighbor/tile_list.cu
+  observe/atom_averages.cu
   observe/bin_sums.cu
   observe/bin_velocities.cu
   observe/kinetic_sum.cu

@@ -3,6 +3,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 # The only files that may reach the private members of LAMMPS's classes.
 add_library(tessera_lammps STATIC
   lammps/atom_quantity.cpp
+  lammps/atom_samplers.cpp
   lammps/chunk_averages.cpp
   lammps/chunks.cpp
   lammps/computes.cpp
@@ -98,9 +99,12 @@ add_library(tessera MODULE
   styles/bonded/topology_reader.cpp
   styles/compute/samplers.cpp
   styles/compute/temp_gpu.cpp
+  styles/fix/atom_samplers.cpp
   styles/fix/bath_styles.cpp
   styles/fix/cmap_gpu.cpp
   styles/fix/deform_gpu.cpp
+  styles/fix/dt_reset_gpu.cpp
+  styles/fix/external_gpu.cpp
   styles/fix/force_fixes.cpp
   styles/fix/heat_fixes.cpp
   styles/fix/indenter.cpp

@@ -9,8 +9,8 @@
 namespace tessera {
 
 // A device copy of a few doubles for each owned atom, in host order, that LAMMPS keeps. A fix or
-// force term owns one, and calls follow() to keep up with migration. If a step changes the values,
-// their owner must give them back to LAMMPS before that moves the atoms.
+// force term owns one, and calls follow() to keep up with migration. If its kernels write the
+// values, it must download them before LAMMPS reads them or moves their atoms.
 class CarriedValues {
  public:
   // Fills in the values of one atom, given its host index.
@@ -24,10 +24,19 @@ class CarriedValues {
   // After a single migration it reads just the arrivals.
   bool follow(const Reader& read);
 
+  // Makes room for the store's atoms, for a kernel that will write all their values.
+  void renew();
+
+  // Into an array with a row for each atom: all rows, or those of a few host indices. Both block.
+  void download(double* rows) const;
+  void download(const std::vector<int>& hosts, double* rows);
+
+  int width() const { return width_; }
   double* data() const { return values_.data(); }
 
  private:
   void read_from(int first, const Reader& read);
+  void note_atoms();
 
   System& system_;
   int width_;
@@ -35,6 +44,8 @@ class CarriedValues {
   int store_loads_ = -1;
   int migrations_ = -1;
   Buffer<double> values_, spare_;
+  PinnedBuffer<int> picked_hosts_;
+  PinnedBuffer<double> picked_values_;
 };
 
 }  // namespace tessera

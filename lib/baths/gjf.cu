@@ -78,21 +78,11 @@ struct Kick {
   }
 };
 
-struct Choose {
-  const int* hosts;
-  const Vec3d* all;
-  Vec3d* chosen;
-
-  TESSERA_DEVICE void operator()(int entry) const { chosen[entry] = all[hosts[entry]]; }
-};
-
 }  // namespace
 
 Gjf::Gjf(System& system)
     : ScheduledAction(system),
       second_velocities_(system, "per-atom values of fixes", 3),
-      chosen_hosts_(system.device, "fix state"),
-      chosen_velocities_(system.device, "fix state"),
       temperatures_(system, 1),
       thermometer_(system) {}
 
@@ -124,20 +114,6 @@ void Gjf::final_integrate(Stream& stream, Accumulators /*accumulators*/) {
 void Gjf::end_of_step(Stream& stream) {
   if (!due_ || !settings_.shows_half_step) return;
   for_each_atom<ChangePlaces>(stream, system_, settings_.group, second());
-}
-
-std::vector<Vec3d> Gjf::download_second_velocities() {
-  std::vector<Vec3d> velocities(system_.atoms.count());
-  system_.stream.copy_and_wait(velocities.data(), second(), velocities.size() * sizeof(Vec3d));
-  return velocities;
-}
-
-std::vector<Vec3d> Gjf::download_second_velocities(const std::vector<int>& hosts) {
-  chosen_hosts_.upload(system_.stream, hosts);
-  chosen_velocities_.reserve(hosts.size());
-  for_each(system_.stream, static_cast<int>(hosts.size()),
-           Choose{chosen_hosts_.data(), second(), chosen_velocities_.data()});
-  return chosen_velocities_.download(system_.stream, hosts.size());
 }
 
 }  // namespace tessera

@@ -33,9 +33,6 @@ class Gjf final : public ScheduledAction {
   void plan(std::int64_t step, double temperature) { *temperatures_.row(step) = temperature; }
 
   CarriedValues& second_velocities() { return second_velocities_; }
-  // Of all atoms in the host's order, or of those with these host indices. Both block.
-  std::vector<Vec3d> download_second_velocities();
-  std::vector<Vec3d> download_second_velocities(const std::vector<int>& hosts);
 
   void initial_integrate(Stream& stream) override;
   void final_integrate(Stream& stream, Accumulators accumulators) override;
@@ -46,8 +43,6 @@ class Gjf final : public ScheduledAction {
 
   GjfSettings settings_{};
   CarriedValues second_velocities_;
-  Buffer<int> chosen_hosts_;
-  Buffer<Vec3d> chosen_velocities_;
   StepValues temperatures_;
   Thermometer thermometer_;
 };

@@ -25,7 +25,22 @@ struct SampledAtoms : AtomStore::View {
 // Describes one per-atom quantity, such as a column of a per-atom compute. The kernels of Sampler
 // and BinSums evaluate it as they sum, so only the result of a formula is ever stored.
 struct AtomValue {
-  enum class Kind { one, id, type, molecule, charge, mass, position, velocity, force, kinetic, energy, stress, stored };
+  enum class Kind {
+    one,
+    id,
+    type,
+    molecule,
+    charge,
+    mass,
+    position,
+    unwrapped,
+    velocity,
+    force,
+    kinetic,
+    energy,
+    stress,
+    stored
+  };
 
   Kind kind = Kind::one;
   int component = 0;
@@ -60,6 +75,8 @@ struct AtomValue {
         return atoms.mass[atom];
       case Kind::position:
         return atoms.position[atom][component];
+      case Kind::unwrapped:
+        return atoms.unwrapped(atom)[component];
       case Kind::velocity:
         return atoms.velocity[atom][component];
       case Kind::force:

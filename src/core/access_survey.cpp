@@ -27,20 +27,6 @@ Access look_up(const LAMMPS& lmp, Reader kind, const std::string& name) {
   return access.whole_atoms ? access_of_any_input(lmp) : access;
 }
 
-Access access_of_sample(const LAMMPS& lmp, const std::optional<AtomQuantities>& quantities) {
-  if (!quantities) return access_of_any_input(lmp);
-  Access access = Access::of_globals();
-  for (const AtomQuantity& quantity : *quantities) {
-    access.device_tallies |= quantity.compute != nullptr;
-    if (quantity.variable.empty()) continue;
-    const auto compiled = CompiledVariables::compile(lmp, {quantity.variable.c_str()});
-    if (!compiled) return access_of_any_input(lmp);
-    access |= access_of(lmp, compiled->read_by_host());
-    access.device_tallies |= compiled->needs_tallies();
-  }
-  return access;
-}
-
 Access access_of_output(const LAMMPS& lmp, const Fix* fix) {
   if (device_form(fix) != nullptr) return Access::of_globals();
   return look_up(lmp, Reader::fix_output, fix != nullptr ? fix->style : "unknown");
@@ -89,6 +75,20 @@ Access access_of(const LAMMPS& lmp, const Inputs& inputs) {
   for (const Fix* fix : inputs.fixes) access |= access_of_output(lmp, fix);
   for (const int variable : inputs.variables)
     access |= access_of_words(lmp, words_of_variable(lmp, variable));
+  return access;
+}
+
+Access access_of_sample(const LAMMPS& lmp, const std::optional<AtomQuantities>& quantities) {
+  if (!quantities) return access_of_any_input(lmp);
+  Access access = Access::of_globals();
+  for (const AtomQuantity& quantity : *quantities) {
+    access.device_tallies |= quantity.compute != nullptr;
+    if (quantity.variable.empty()) continue;
+    const auto compiled = CompiledVariables::compile(lmp, {quantity.variable.c_str()});
+    if (!compiled) return access_of_any_input(lmp);
+    access |= access_of(lmp, compiled->read_by_host());
+    access.device_tallies |= compiled->needs_tallies();
+  }
   return access;
 }
 

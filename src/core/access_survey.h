@@ -5,6 +5,7 @@
 #include "dump.h"
 #include "fix.h"
 #include "src/core/atoms/access.h"
+#include "src/lammps/atom_quantity.h"
 #include "src/lammps/computes.h"
 
 namespace tessera {
@@ -15,5 +16,9 @@ Access access_of_any_input(const LAMMPS_NS::LAMMPS& lmp);
 Access access_of_thermo(const LAMMPS_NS::LAMMPS& lmp);
 Access access_of_dump(const LAMMPS_NS::LAMMPS& lmp, int index);
 Access access_at_end_of_step(const LAMMPS_NS::LAMMPS& lmp, const LAMMPS_NS::Fix& fix);
+
+// Of a reader that samples on the device, unless there are no quantities.
+Access access_of_sample(const LAMMPS_NS::LAMMPS& lmp,
+                        const std::optional<AtomQuantities>& quantities);
 
 }  // namespace tessera

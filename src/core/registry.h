@@ -64,6 +64,7 @@ class Registry {
 void add_adapt_fixes(Registry& registry);
 void add_asphere_integrators(Registry& registry);
 void add_asphere_pair_styles(Registry& registry);
+void add_atom_samplers(Registry& registry);
 void add_bath_styles(Registry& registry);
 void add_bonded_styles(Registry& registry);
 void add_brownian_style(Registry& registry);
@@ -71,8 +72,10 @@ void add_colloid_wall(Registry& registry);
 void add_csld_style(Registry& registry);
 void add_csvr_style(Registry& registry);
 void add_dpd_styles(Registry& registry);
+void add_dt_reset(Registry& registry);
 void add_eam_styles(Registry& registry);
 void add_electron_stopping(Registry& registry);
+void add_external(Registry& registry);
 void add_fep_compute(Registry& registry);
 void add_fix_styles(Registry& registry);
 void add_force_fixes(Registry& registry);

@@ -22,6 +22,8 @@ enum AsphereMode { rotation_alone, all_motion };
 enum SpringKind { tether, couple };
 // FixIndent::istyle
 enum IndenterShape { sphere = 1, cylinder, plane, cone };
+// FixExternal::mode
+enum ExternalMode { by_callback, by_array };
 // FixWallTable::tabstyle
 enum WallTable { linear = 1, spline };
 // FixWallRegion::style

@@ -17,6 +17,7 @@ class FixLangevin;
 class FixNH;
 class FixNVTSllod;
 class FixShake;
+class FixStoreState;
 class FixWall;
 class FixWallReflect;
 class Pair;
@@ -29,6 +30,7 @@ namespace tessera {
 bool has_superellipsoids(const LAMMPS_NS::Atom& atom);
 bool is_isochoric(const LAMMPS_NS::FixNH& fix);
 bool stores_forces(const LAMMPS_NS::FixShake& fix);
+bool stores_selectively(const LAMMPS_NS::FixStoreState& fix);  // history or thresh
 bool uses_gjf(const LAMMPS_NS::FixLangevin& fix);
 
 struct SllodOptions {

@@ -18,6 +18,7 @@ using namespace LAMMPS_NS;
 bool has_superellipsoids(const Atom& /*atom*/) { return false; }
 bool is_isochoric(const FixNH& /*fix*/) { return false; }
 bool stores_forces(const FixShake& /*fix*/) { return false; }
+bool stores_selectively(const FixStoreState& /*fix*/) { return false; }
 bool uses_gjf(const FixLangevin& fix) { return fix.gjfflag != 0; }
 
 SllodOptions sllod_options(const FixNVTSllod& fix) { return {true, fix.psllod_flag != 0, false}; }

@@ -6,6 +6,7 @@
 #include "fix_deform.h"
 #include "fix_nvt_sllod.h"
 #include "fix_shake.h"
+#include "fix_store_state.h"
 #include "fix_wall.h"
 #include "fix_wall_reflect.h"
 #include "pair.h"
@@ -30,6 +31,7 @@ void place_images(Wall& fix, Domain* domain) {
 bool has_superellipsoids(const Atom& atom) { return atom.superellipsoid_flag != 0; }
 bool is_isochoric(const FixNH& fix) { return fix.isochoric != 0; }
 bool stores_forces(const FixShake& fix) { return fix.store_flag != 0; }
+bool stores_selectively(const FixStoreState& fix) { return fix.historyflag + fix.threshflag != 0; }
 bool uses_gjf(const FixLangevin& /*fix*/) { return false; }
 
 SllodOptions sllod_options(const FixNVTSllod& fix) {

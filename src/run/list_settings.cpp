@@ -27,6 +27,14 @@ double longest_move(const LAMMPS_NS::LAMMPS& lmp) {
   return std::sqrt(fastest_sq) * std::fabs(lmp.update->dt);
 }
 
+// As a callback of fix external does. Every interval divides step 0.
+bool device_fix_needs_ghosts(const LAMMPS_NS::LAMMPS& lmp) {
+  const std::vector<DeviceFix*> fixes = device_fixes(lmp);
+  return std::any_of(fixes.begin(), fixes.end(), [](const DeviceFix* fix) {
+    return fix->access_at(Hook::post_force, 0).ghosts;
+  });
+}
+
 }  // namespace
 
 NeighborRules neighbor_rules(LAMMPS_NS::LAMMPS& lmp, const HostReaders& readers,
@@ -39,7 +47,8 @@ NeighborRules neighbor_rules(LAMMPS_NS::LAMMPS& lmp, const HostReaders& readers,
   const bool exact = named_double && (!host_code.empty() || wrapping_matters(lmp, readers));
   // Here LAMMPS's ghosts would otherwise cost an extra rebuild, which wraps the atoms.
   const bool settles = (lmp.comm->nprocs > 1 || lmp.comm->style == LAMMPS_NS::Comm::TILED) &&
-                       readers.reads_whole_atoms() && !host_code.ghosts_last();
+                       (readers.reads_whole_atoms() || device_fix_needs_ghosts(lmp)) &&
+                       !host_code.ghosts_last();
 
   NeighborRules rules{neighbor.every, neighbor.delay, neighbor.dist_check != 0,
                       neighbor.build_once != 0};

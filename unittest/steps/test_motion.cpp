@@ -36,6 +36,9 @@ const char* const kCascade = R"(
     print '30 2 3' append stopping.table screen no
     print '400 9 7' append stopping.table screen no)";
 
+// With no bounds, it changes on every step.
+const char* const kFreeTimeStep = "fix dt all dt/reset 1 NULL NULL 0.02 units box\n";
+
 std::vector<RunCase> paths() {
   const std::string moves = R"(
       variable dx equal vdisplace(0,30)
@@ -111,12 +114,82 @@ std::vector<RunCase> cascades() {
             neigh_modify every 1 delay 0 check no
             fix slow all electron/stopping 2 stopping.table minneigh 77)",
         full_output("f_slow"), "run 20"}},
+      {"CascadeSetsTimeStep",
+       {small_melt(), kTwoGroups, kCascade, R"(
+            compute ke all ke/atom
+            compute hottest all reduce max c_ke
+            fix early all ave/time 5 1 5 c_hottest
+            fix dt all dt/reset 1 1e-4 0.004 0.03 emax 1.5 units box
+            fix bath even temp/berendsen 1 1 0.1
+            fix slow all electron/stopping 3 stopping.table
+            variable now equal time
+            fix late all ave/time 1 5 5 v_now
+            dump timed all custom 1 output/timed id x
+            dump_modify timed every/time 0.031 time yes sort id format float %.15g)",
+        full_output("time dt f_dt f_slow f_early f_late c_hottest"), "run 31", "run 22"}},
+      {"TimeStepAheadOfThermostats",
+       {small_melt(), kTwoGroups, kFreeTimeStep, R"(
+            fix a odd temp/berendsen 1 1 0.1
+            fix b even temp/csvr 1 1 0.1 77)",
+        full_output("time dt ecouple"), "run 20"}},
+      {"TimeStepAheadOfOtherFixes",
+       {small_melt(), kTwoGroups, kFreeTimeStep, R"(
+            fix bath even langevin 0 0 0.3 1 tally yes
+            fix squeeze all deform 1 x erate -0.5)",
+        full_output("time dt f_bath"), "run 20"}},
+      {"TimeStepBehindFixThatWrites",
+       {small_melt(), kTwoGroups, R"(
+            fix mean all ave/time 4 1 4 c_thermo_temp
+            fix still all momentum 2 linear 1 1 1
+            fix dt odd dt/reset 2 NULL 0.1 0.01)",
+        full_output("time dt f_dt"), "run 30"}},
+  };
+}
+
+RunCase under_free_time_step(const std::string& name, const std::string& system,
+                             const std::string& fixes, const std::string& columns = "") {
+  return {name,
+          {system, kTwoGroups, fixes, kFreeTimeStep, full_output("time dt " + columns), "run 23"}};
+}
+
+std::vector<RunCase> changing_time_steps() {
+  return {
+      under_free_time_step("NoseHoover", small_melt(), R"(
+          unfix md
+          fix md all npt temp 2 1 0.2 aniso 1 1 1)",
+                           "ecouple"),
+      under_free_time_step("Rescaling", small_melt(), R"(
+          variable push equal 3*time
+          fix push odd addforce v_push 0 0
+          fix self odd spring/self 3
+          fix a odd temp/berendsen 1 1 0.1
+          fix b even temp/csvr 1 1 0.1 77
+          fix c all press/berendsen iso 1 1 2)",
+                           "ecouple f_push"),
+      under_free_time_step("LimitedAndCoasting", small_melt(), R"(
+          unfix md
+          group one id 7
+          group rest subtract all one
+          fix md rest nve/limit 0.015
+          fix coast one nve/noforce)",
+                           "f_md"),
+      under_free_time_step("Friction", small_melt(), "fix bath all langevin 0 0 0.3 1 tally yes",
+                           "f_bath"),
+      under_free_time_step("Deformation", small_melt() + kTilt,
+                           "fix shear all deform 1 xy erate 0.5 z trate 0.2 remap v"),
+      under_free_time_step("Dissipation", small_melt(), R"(
+          comm_modify vel yes
+          pair_style dpd 0 1.5 31
+          pair_coeff * * 20 4)"),
+      under_free_time_step("Constraints", ethanol(), kShakeEthanol),
+      under_free_time_step("Bodies", ethanol(), "unfix md\nfix md all rigid/small molecule"),
   };
 }
 
 INSTANTIATE_TEST_SUITE_P(Paths, Trajectory, in_both_precisions(paths()), run_name);
 INSTANTIATE_TEST_SUITE_P(Steering, Trajectory, in_both_precisions(steering()), run_name);
 INSTANTIATE_TEST_SUITE_P(Cascades, Trajectory, in_double(cascades()), run_name);
+INSTANTIATE_TEST_SUITE_P(ChangingTimeStep, Trajectory, in_double(changing_time_steps()), run_name);
 
 using Motion = DeviceTest;
 

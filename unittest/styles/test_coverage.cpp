@@ -17,6 +17,9 @@ TEST(Coverage, EveryRegisteredStyleIsChecked) {
       {"compute", "temp/asphere"},   // unittest/steps/test_ellipsoids.cpp
       {"fix", "cmap"},               // unittest/steps/test_cmap.cpp
       {"fix", "enforce2d"},          // unittest/steps/test_integrators.cpp
+      {"fix", "ave/atom"},           // unittest/steps/test_atom_samples.cpp
+      {"fix", "store/state"},        // unittest/steps/test_atom_samples.cpp
+      {"fix", "external"},           // unittest/steps/test_external.cpp
       {"fix", "langevin"},           // unittest/steps/test_langevin.cpp
       {"pair", "lj/sdk"},            // unittest/runs/test_pair_families.cpp
       {"pair", "lj/sdk/coul/long"},  // unittest/runs/test_pair_families.cpp
@@ -26,7 +29,7 @@ TEST(Coverage, EveryRegisteredStyleIsChecked) {
   for (const std::string& name : words("com heat/flux msd reduce vacf")) {
     checked.insert({"compute", name});  // unittest/steps/test_sampling.cpp
   }
-  for (const std::string& name : words("electron/stopping ti/spring")) {
+  for (const std::string& name : words("dt/reset electron/stopping ti/spring")) {
     checked.insert({"fix", name});  // unittest/steps/test_motion.cpp
   }
   // unittest/solvent/test_solvent.cpp
@@ -89,7 +92,7 @@ TEST(Coverage, NoStyleHasGoneMissing) {
       {"fix",
        "deform nvt/sllod press/berendsen temp/berendsen temp/csvr temp/rescale "
        "heat ehex thermal/conductivity viscosity brownian temp/csld "
-       "drag electron/stopping move oneway ti/spring "
+       "ave/atom drag dt/reset electron/stopping external move oneway store/state ti/spring "
        "rigid rigid/nph rigid/npt rigid/nve rigid/nvt rigid/small rigid/nph/small rigid/npt/small "
        "rigid/nve/small rigid/nvt/small "
        "addforce enforce2d langevin nph npt nve nvt setforce shake nph/asphere npt/asphere "

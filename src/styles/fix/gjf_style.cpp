@@ -64,16 +64,11 @@ class GjfGPU final : public NoisyFix<ScheduledFix<LAMMPS_NS::FixGJF, Gjf>> {
   }
 
   void fetch_atom_state() override {
-    if (host_leads_) return;
-    const std::vector<Vec3d> velocities = action().download_second_velocities();
-    for (std::size_t host = 0; host < velocities.size(); ++host)
-      store_vector(velocities[host], lv[host]);
+    if (!host_leads_ && atom->nlocal > 0) action().second_velocities().download(lv[0]);
   }
   void before_host_rebuild() override { fetch_atom_state(); }
   void before_migration(const std::vector<int>& leavers) override {
-    if (host_leads_ || leavers.empty()) return;
-    const std::vector<Vec3d> velocities = action().download_second_velocities(leavers);
-    for (std::size_t k = 0; k < leavers.size(); ++k) store_vector(velocities[k], lv[leavers[k]]);
+    if (!host_leads_ && !leavers.empty()) action().second_velocities().download(leavers, lv[0]);
   }
 
   void init() override {

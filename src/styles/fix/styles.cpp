@@ -18,6 +18,9 @@ void add_fix_styles(Registry& registry) {
     add_electron_stopping(registry);
     add_steering_fixes(registry);
   }
+  add_atom_samplers(registry);
+  add_dt_reset(registry);
+  add_external(registry);
   add_force_fixes(registry);
   add_heat_fixes(registry);
   add_indenter(registry);
