@@ -19,6 +19,7 @@ using LAMMPS_NS::FixExternal;
 struct Caller {
   LAMMPS_NS::LAMMPS* lmp;
   std::vector<double> steps = {};
+  bool changes_atom = false;
 
   FixExternal& fix() const {
     return static_cast<FixExternal&>(*lmp->modify->get_fix_by_id("caller"));
@@ -42,6 +43,13 @@ struct Caller {
     caller.set_all(caller.steps.back());
     std::vector<double> energies(ids, ids + atoms);
     caller.fix().set_energy_peratom(energies.data());
+    // The CPU needs the ghosts changed too.
+    LAMMPS_NS::Atom& atom = *caller.lmp->atom;
+    for (int i = 0; caller.changes_atom && i < atom.nlocal + atom.nghost; ++i) {
+      if (atom.tag[i] != 77) continue;
+      atom.type[i] = 3 - atom.type[i];
+      if (i < atom.nlocal) atom.v[i][0] += 1;
+    }
   }
 };
 
@@ -84,6 +92,13 @@ void run_with_callback(Simulation& simulation, Caller& caller) {
 }
 
 TEST_F(External, CallsBackOnlyWhenDue) { expect_same("pf/callback 15 2", run_with_callback); }
+
+TEST_F(External, CallbackMayChangeAtoms) {
+  expect_same("pf/callback 20 1", [](Simulation& simulation, Caller& caller) {
+    caller.changes_atom = true;
+    run_with_callback(simulation, caller);
+  });
+}
 
 TEST_F(External, CallbackOnEveryStepIsHostCode) {
   expect_same("pf/callback 1 1", run_with_callback, "a callback on every step");
