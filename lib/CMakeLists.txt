@@ -90,6 +90,7 @@ tessera_kernel_sources(tessera_device
   rigid/rigid_bodies.cu
   runtime/copies.cu
   solvent/generalized_born.cu
+  step/open_faces.cu
   step/step_kernels.cu
   step/trial_energy.cu)
 target_link_libraries(tessera_device PRIVATE MPI::MPI_CXX ${CMAKE_DL_LIBS})

@@ -4,6 +4,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 add_library(tessera_lammps STATIC
   lammps/atom_quantity.cpp
   lammps/atom_samplers.cpp
+  lammps/boundaries.cpp
   lammps/chunk_averages.cpp
   lammps/chunks.cpp
   lammps/computes.cpp

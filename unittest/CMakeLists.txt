@@ -59,6 +59,7 @@ add_executable(test_steps
   steps/test_output.cpp steps/test_residence.cpp steps/test_rigid.cpp steps/test_sampling.cpp
   steps/test_atom_samples.cpp steps/test_external.cpp steps/test_motion.cpp
   steps/test_schedule.cpp steps/test_tables.cpp steps/test_temperatures.cpp
+  steps/test_open_faces.cpp
   steps/test_formulas.cpp
   steps/test_heat_flow.cpp steps/test_noisy_fixes.cpp
   steps/test_verification.cpp)

@@ -8,6 +8,8 @@
 
 namespace tessera {
 
+struct BoxMap;
+
 // Whether the host will read a step's sums, box and fixes' state.
 enum class Reports { no, yes };
 
@@ -37,6 +39,8 @@ class StepAction : public ForceTerm {
   virtual void after_move(Stream& /*stream*/) {}
   // May interrupt for a rebuild on the host.
   virtual void before_rebuild(Stream& /*stream*/) {}
+  // Faces have then moved, but no atom. `refit` maps old fractional coordinates to new ones.
+  virtual void after_shrink_wrap(Stream& /*stream*/, const BoxMap* /*refit*/) {}
   // The accumulators hold this rank's tallies of the step's forces, constraints included.
   virtual void final_integrate(Stream& /*stream*/, Accumulators /*accumulators*/) {}
   virtual void end_of_step(Stream& /*stream*/) {}

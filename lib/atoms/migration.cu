@@ -31,7 +31,11 @@ struct FindLeavers {
     for (int axis = 0; axis < 3; ++axis) {
       const bool inside = max(subdomain.lo[axis] - at[axis], at[axis] - subdomain.hi[axis]) <
                           slack[axis] - face_tolerance;
-      if (!inside && (atoms.box->periodic[axis] != 0 || !subdomain.spans(axis))) return true;
+      const bool periodic = atoms.box->periodic[axis] != 0;
+      if (!inside && (periodic || !subdomain.spans(axis))) return true;
+      // The host may drop an atom beyond an open face. One right on a lower face is inside.
+      const bool beyond = at[axis] < -slack[axis] || at[axis] > 1 + slack[axis] - face_tolerance;
+      if (beyond && !periodic && axis < atoms.box->dimension) return true;
     }
     return false;
   }

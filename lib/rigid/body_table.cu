@@ -117,9 +117,11 @@ struct GatherSpins {
 struct WrapCentres {
   RigidBody* bodies;
   const Box* box;
+  const BoxMap* refit;
 
   TESSERA_DEVICE void operator()(int body) const {
     Pose& pose = bodies[body].pose;
+    if (refit != nullptr) pose.centre = (*refit)(pose.centre);
     const Vec3d at = pose.centre;
     const Vec3i crossed =
         Vec3d{std::floor(at.x), std::floor(at.y), std::floor(at.z)}.as<int>() * box->periodic;
@@ -311,8 +313,8 @@ void BodyTable::rebuild(Stream& stream) {
   poses_shared_ = false;
 }
 
-void BodyTable::wrap_centres(Stream& stream) {
-  for_each(stream, count_, WrapCentres{bodies_.data(), system_.atoms.view().box});
+void BodyTable::wrap_centres(Stream& stream, const BoxMap* refit) {
+  for_each(stream, count_, WrapCentres{bodies_.data(), system_.atoms.view().box, refit});
 }
 
 void BodyTable::share_poses(Stream& stream) {

@@ -3,6 +3,7 @@
 #include <functional>
 #include <vector>
 
+#include "lib/atoms/box_motion.h"
 #include "lib/atoms/carried_values.h"
 #include "lib/rigid/body.h"
 
@@ -59,7 +60,8 @@ class BodyTable {
   void reserve();
   void rebuild(Stream& stream);
 
-  void wrap_centres(Stream& stream);
+  // Given `refit`, it first puts the centres back where they were before the box changed.
+  void wrap_centres(Stream& stream, const BoxMap* refit);
   // On several ranks these two block. share_poses() must follow each change of the poses.
   void share_poses(Stream& stream);
   void sum_loads(Stream& stream);

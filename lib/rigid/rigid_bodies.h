@@ -70,7 +70,10 @@ class RigidBodies final : public StepAction {
 
   void expect(Request request) override { outputs_ = {answerable(request), nullptr, nullptr}; }
   void initial_integrate(Stream& stream) override;
-  void before_rebuild(Stream& stream) override { table_.wrap_centres(stream); }
+  void before_rebuild(Stream& stream) override { table_.wrap_centres(stream, nullptr); }
+  void after_shrink_wrap(Stream& stream, const BoxMap* refit) override {
+    table_.wrap_centres(stream, refit);
+  }
   void compute(Stream& stream, const Outputs& outputs) override;
   void final_integrate(Stream& stream, Accumulators accumulators) override;
 

@@ -7,6 +7,8 @@ namespace {
 
 // So that the columns, the list layout and the capacities follow a system that changes slowly.
 constexpr int rebuilds_per_reserve = 1000;
+// They also follow a shrink-wrapped box once a length has changed by this factor.
+constexpr double growth_per_reserve = 1.15;
 // Where every rebuild is an interrupt, the host stays this close to the device.
 constexpr int steps_per_poll_as_cpu = 4;
 // With rare rebuilds it still polls this often, so that it soon sees a timeout or an error.
@@ -30,6 +32,7 @@ void QueuedStepper::start(std::int64_t step, int age, Host host) {
   holding_ = false;
   launched_ = 0;
   for (Poll& poll : polls_) poll.age = -1;
+  size_at_reserve_ = system_.atoms.host_box().cell.diagonal();
   choose_check();
   if (schedule_.predicts() || !forces_.outdated()) return;
   // The CPU's schedule measures displacements from here, and not from after the first move.
@@ -97,6 +100,17 @@ void QueuedStepper::follow_new_buffers() {
   choose_check();
   launcher_.forget_graphs();
   rebuilds_since_reserve_ = 0;
+  size_at_reserve_ = system_.atoms.host_box().cell.diagonal();
+  grid_outgrown_ = false;
+}
+
+// A grid with too few or too many cells is only slow. A box thinner than the lists' reach has few.
+void QueuedStepper::note_box(const Box& box) {
+  const double reach = forces_.ranges().reach();
+  for (int axis = 0; axis < box.dimension; ++axis) {
+    const double growth = (box.cell.diagonal()[axis] + reach) / (size_at_reserve_[axis] + reach);
+    grid_outgrown_ |= box.periodic[axis] == 0 && max(growth, 1 / growth) > growth_per_reserve;
+  }
 }
 
 // Kernels take the settings by value, so steps are launched directly while those keep changing.
@@ -108,7 +122,8 @@ void QueuedStepper::retune(std::int64_t step) {
 bool QueuedStepper::launch_next() {
   const int age = age_ + 1;
   const bool due = steps_[launched_].wanted >= Rebuild::counted || schedule_.rebuild_due(age);
-  if (forces_.outdated() || (due && rebuilds_since_reserve_ >= rebuilds_per_reserve)) return false;
+  const bool refits = grid_outgrown_ || rebuilds_since_reserve_ >= rebuilds_per_reserve;
+  if (forces_.outdated() || (due && refits)) return false;
   const NeighborRules& rules = schedule_.rules();
   const bool interrupts = rules.on_host || (rules.as_cpu && rules.check);
   const int poll_interval = interrupts ? steps_per_poll_as_cpu : max_steps_per_poll;
@@ -156,12 +171,19 @@ bool QueuedStepper::poll(int replaced_age) {
   const Poll::Seen& state = last.seen[0];
   if (state.interrupt.cause != 0) return false;
   for (; launched_ > 0 && steps_.front().number <= state.step; --launched_) steps_.pop_front();
+  note_box(state.slots.box);
 
   const Ranges& ranges = forces_.ranges();
   const double used = checks_fast_atoms_ ? state.slots.skin_needed(ranges.reach())
                                          : state.slots.skin_used(ranges.reach());
   if (age > 0 && ranges.skin > 0) schedule_.note_rebuild(age, used / ranges.skin);
   return true;
+}
+
+void QueuedStepper::rebuild_with_host(std::int64_t step) {
+  if (!stages_.faces().has_interrupted() || !fit_faces()) return host_.rebuild(step);
+  host_.drop_atoms(step);
+  forces_.mark_outdated();
 }
 
 // The interrupted step has moved its atoms, but has no forces yet.
@@ -182,10 +204,11 @@ void QueuedStepper::resume(InterruptCause cause) {
   // Only a list that went stale has not yet asked whether the host must see the atoms.
   bool ask_host = cause == InterruptCause::stale_lists && step.due;
   if (cause == InterruptCause::host_rebuild || (ask_host && schedule_.rules().on_host)) {
-    host_.rebuild(step.number);
+    rebuild_with_host(step.number);
     ask_host = false;
   }
-  if (forces_.outdated()) reserve();
+  note_box(system_.atoms.host_box());
+  if (forces_.outdated() || grid_outgrown_) reserve();
   rebuild_owed_ = false;
   retune(step.number);
   StepPlan plan{stages_.workload(step.request, DistanceCheck::none), step.reports};

@@ -54,6 +54,8 @@ class QueuedStepper final : public Stepper {
   bool launch_next();
   bool poll(int replaced_age);
   void resume(InterruptCause cause);
+  void rebuild_with_host(std::int64_t step);
+  void note_box(const Box& box);
   void reserve();
   void choose_check();
   void follow_new_buffers();
@@ -65,6 +67,8 @@ class QueuedStepper final : public Stepper {
   bool checks_fast_atoms_ = false;
   bool rebuild_owed_ = false;  // by reserve(), whatever the schedule says
   int rebuilds_since_reserve_ = 0;
+  Vec3d size_at_reserve_{};  // of the box
+  bool grid_outgrown_ = false;
   int steps_since_poll_ = 0;
   std::array<Poll, 2> polls_;
   int next_poll_ = 0;

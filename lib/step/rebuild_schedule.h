@@ -2,8 +2,8 @@
 
 namespace tessera {
 
-// The kind of a box whose motion the CPU takes off the skin.
-enum class MovingBox { none, orthogonal, triclinic };
+// The kind of a box that moves, which decides how much of that the CPU takes off the skin.
+enum class MovingBox { none, not_periodic, orthogonal, triclinic };
 
 // The user's `neigh_modify every, delay, check` and `once`.
 struct NeighborRules {
@@ -15,6 +15,8 @@ struct NeighborRules {
   bool as_cpu = false;
   // With `as_cpu`: every rebuild goes through the host.
   bool on_host = false;
+  // Whether atoms beyond a fixed face can be dropped without a rebuild on the host.
+  bool drops_atoms = false;
   MovingBox moving_box = MovingBox::none;  // counts only with `as_cpu`
 
   // Whether the steps that rebuild are free to choose.

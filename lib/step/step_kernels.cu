@@ -28,19 +28,6 @@ struct AskForHost {
   }
 };
 
-struct FindAtomsOutside {
-  AtomStore::View atoms;
-  Interrupt* interrupt;
-
-  TESSERA_DEVICE void operator()(int atom) const {
-    const Vec3d at = atoms.box->fractional(atoms.position[atom]);
-    for (int axis = 0; axis < atoms.box->dimension; ++axis) {
-      if (atoms.box->periodic[axis] == 0 && (at[axis] < 0 || at[axis] >= 1))
-        raise_interrupt(interrupt, InterruptCause::host_rebuild);
-    }
-  }
-};
-
 struct CheckFloatRange {
   const Vec4<float>* force;
   Interrupt* interrupt;
@@ -58,7 +45,7 @@ struct CheckDistance {
   AtomStore::View atoms;
   Slots::View slots;
   double skin;
-  bool triclinic;
+  MovingBox kind;
   Interrupt* interrupt;
 
   TESSERA_DEVICE double corner_motion(int corner) const {
@@ -70,7 +57,8 @@ struct CheckDistance {
 
   // In a triclinic box, LAMMPS forgets the largest motion so far when it meets a larger one.
   TESSERA_DEVICE double box_motion() const {
-    if (!triclinic) return corner_motion(0) + corner_motion(7);
+    if (kind == MovingBox::not_periodic) return 0;
+    if (kind == MovingBox::orthogonal) return corner_motion(0) + corner_motion(7);
     double largest = 0;
     double second = 0;
     for (int corner = 0; corner < 8; ++corner) {
@@ -100,13 +88,6 @@ void ask_for_host_rebuild(Stream& stream, const System& system) {
   for_each(stream, 1, AskForHost{system.interrupt.data()});
 }
 
-void check_atoms_inside(Stream& stream, const System& system) {
-  const Box& box = system.atoms.host_box();
-  if (box.periodic.x + box.periodic.y + box.periodic.z >= box.dimension) return;
-  for_each(stream, system.atoms.count(),
-           FindAtomsOutside{system.atoms.view(), system.interrupt.data()});
-}
-
 void check_float_range(Stream& stream, const System& system) {
   if (system.precision != Precision::mixed) return;
   for_each(stream, system.atoms.count(),
@@ -115,8 +96,8 @@ void check_float_range(Stream& stream, const System& system) {
 
 void check_distance_as_cpu(Stream& stream, const System& system, MovingBox box) {
   for_each(stream, system.atoms.count(),
-           CheckDistance{system.atoms.view(), system.slots.view(), system.slots.ranges().skin,
-                         box == MovingBox::triclinic, system.interrupt.data()});
+           CheckDistance{system.atoms.view(), system.slots.view(), system.slots.ranges().skin, box,
+                         system.interrupt.data()});
 }
 
 }  // namespace tessera

@@ -13,12 +13,10 @@ void clear_and_advance(Stream& stream, const System& system, Accumulator* accumu
 
 // These interrupt the step. The first does so in any case, for a rebuild on the host.
 void ask_for_host_rebuild(Stream& stream, const System& system);
-// Likewise, if an atom is past a face that is not periodic. LAMMPS drops it when it rebuilds.
-void check_atoms_inside(Stream& stream, const System& system);
 // In mixed precision, if a force is too large for a float, or nearly so.
 void check_float_range(Stream& stream, const System& system);
 // When LAMMPS would rebuild its lists. It takes the motion of the box's corners off the skin: of
-// two in an orthogonal box, and of all eight in a triclinic one.
+// two in an orthogonal box, of all eight in a triclinic one, and of none if no axis is periodic.
 void check_distance_as_cpu(Stream& stream, const System& system, MovingBox box);
 
 }  // namespace tessera

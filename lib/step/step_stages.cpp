@@ -13,7 +13,9 @@ constexpr int rebuilds_per_sample = 61;
 
 }  // namespace
 
-void StepStages::configure(std::vector<StepAction*> actions, MovingBox moving_box) {
+void StepStages::configure(std::vector<StepAction*> actions, MovingBox moving_box,
+                           const FaceRules& faces) {
+  faces_.configure(faces);
   actions_ = std::move(actions);
   fused_kick_ = FusedKick::among(actions_);
   least_work_ = {};
@@ -96,9 +98,21 @@ bool StepStages::move_atoms(Request request, std::optional<SkinTest> refresh) {
   return follows_open_ && refresh;
 }
 
+// The faces come last, so that they move only in a rebuild that stays on the device.
 void StepStages::check_before_rebuild() {
-  check_atoms_inside(system_.stream, system_);
   for (StepAction* action : actions_) action->before_rebuild(system_.stream);
+  faces_.measure(system_.stream);
+  if (faces_.wraps() && !system_.ranks.several()) follow_faces();
+}
+
+void StepStages::move_faces() {
+  if (!faces_.wraps()) return;
+  faces_.move_faces();
+  follow_faces();
+}
+
+void StepStages::follow_faces() {
+  for (StepAction* action : actions_) action->after_shrink_wrap(system_.stream, faces_.refit());
 }
 
 InterruptCause StepStages::compute_forces(Workload work) {
@@ -147,6 +161,7 @@ void StepStages::send_reports() {
   };
   add({system_.atoms.box().to_host()});
   add(forces_.reports());
+  add(faces_.reports());
   for (const StepAction* action : actions_) add(action->reports());
   for (const auto& [group, sum] : kinetic_sums_) add({sum.report()});
   system_.host_copier.copy(system_.stream, copies);

@@ -7,6 +7,7 @@
 #include "lib/observe/kinetic_sum.h"
 #include "lib/step/force_pipeline.h"
 #include "lib/step/host_call.h"
+#include "lib/step/open_faces.h"
 
 namespace tessera {
 
@@ -15,9 +16,12 @@ namespace tessera {
 class StepStages {
  public:
   explicit StepStages(ForcePipeline& pipeline)
-      : system_(pipeline.system()), forces_(pipeline.forces()), pipeline_(pipeline) {}
+      : system_(pipeline.system()),
+        forces_(pipeline.forces()),
+        pipeline_(pipeline),
+        faces_(system_) {}
 
-  void configure(std::vector<StepAction*> actions, MovingBox moving_box);
+  void configure(std::vector<StepAction*> actions, MovingBox moving_box, const FaceRules& faces);
   // Adds what the actions need of the forces.
   Workload workload(Request request, DistanceCheck check) const;
 
@@ -27,8 +31,12 @@ class StepStages {
   // Starts the step. Given `refresh`, the fused kick also refreshes the owned atoms' pair
   // coordinates; returns whether it has.
   bool move_atoms(Request request, std::optional<SkinTest> refresh = {});
-  // Before a rebuild: interrupts if LAMMPS must see the atoms.
+  // Before a rebuild that LAMMPS would count: interrupts if LAMMPS must see the atoms, and measures
+  // them for the open faces.
   void check_before_rebuild();
+  OpenFaces& faces() { return faces_; }
+  // Shrink-wraps the box as the ranks have agreed. Blocks.
+  void move_faces();
   InterruptCause compute_forces(Workload work);
   // A step that does not report may leave its last kick to the next one.
   void finish(Request request, Reports reports);
@@ -66,10 +74,12 @@ class StepStages {
   void at_hook(Hook hook, Act act);
   void call_host(Hook hook, const StepAction* before);
   bool wait_for_device();
+  void follow_faces();
 
   System& system_;
   ForceSet& forces_;
   ForcePipeline& pipeline_;
+  OpenFaces faces_;
   std::vector<StepAction*> actions_;
   std::optional<FusedKick> fused_kick_;
   Workload least_work_;

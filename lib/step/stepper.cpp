@@ -12,7 +12,8 @@ std::unique_ptr<Stepper> Stepper::make(ForcePipeline& pipeline) {
 
 void Stepper::configure(const Setup& setup) {
   forces_.configure(setup.forces, {setup.actions.begin(), setup.actions.end()}, setup.ranges);
-  stages_.configure(setup.actions, setup.rules.moving_box);
+  stages_.configure(setup.actions, setup.rules.moving_box, setup.faces);
+  loses_atoms_ = false;
   schedule_.set_rules(setup.rules);
 }
 
@@ -30,6 +31,25 @@ void Stepper::start(std::int64_t step, int age, Host host) {
 void Stepper::rebuild_now(Request request) {
   pipeline_.build_lists();
   forces_.reserve_atom_sums(request);
+}
+
+bool Stepper::fit_faces() {
+  const OpenFaces::Finding finding = stages_.faces().agree();
+  loses_atoms_ = finding != OpenFaces::Finding::all_inside;
+  if (finding == OpenFaces::Finding::no_box || (loses_atoms_ && !schedule_.rules().drops_atoms))
+    return false;
+  stages_.move_faces();
+  return true;
+}
+
+// One rank wraps its atoms on the device.
+Leavers Stepper::find_leavers(double slack) {
+  const Vec3d far{HUGE_VAL, HUGE_VAL, HUGE_VAL};
+  const Region kept = system_.ranks.several() ? system_.halo.home().subdomain : Region{-far, far};
+  Leavers leavers = system_.migration.find_leavers(system_.stream, kept, slack, forces_.ranges(),
+                                                   system_.interrupt.data());
+  pipeline_.fetch_and_review();
+  return leavers;
 }
 
 std::int64_t Stepper::abandon() {

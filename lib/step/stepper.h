@@ -25,6 +25,7 @@ class Stepper {
     std::vector<StepAction*> actions;
     Ranges ranges;
     NeighborRules rules;
+    FaceRules faces;
   };
 
   struct Host {
@@ -35,6 +36,9 @@ class Stepper {
     // Called on all of several ranks, with the box reported. It carries these atoms to their new
     // owners, and brings the store and the topologies up to date.
     std::function<void(const Leavers&)> migrate;
+    // Called like `rebuild`, if atoms are beyond a fixed face. It does the same for find_leavers(),
+    // but drops those atoms, and calls configure().
+    std::function<void(std::int64_t step)> drop_atoms;
     // If set, it is called before a step is launched, or launched again. It gives the terms their
     // settings for that step, and returns whether any has changed.
     std::function<bool(std::int64_t step)> retune = {};
@@ -65,6 +69,11 @@ class Stepper {
   bool in_host_call() const { return stages_.in_host_call(); }
   // The last step with calls to the host that has rebuilt the lists, counted or not.
   std::int64_t last_rebuild() const { return stages_.last_rebuild(); }
+  // The atoms beyond an open face and, on several ranks, all that are more than `slack` outside the
+  // subdomain. Blocks.
+  Leavers find_leavers(double slack = 0);
+  // Whether the rebuild in progress has found atoms beyond a fixed face.
+  bool loses_atoms() const { return loses_atoms_; }
   // Returns once every queued step is done and the reports are current.
   virtual void wait() = 0;
   // Steps only gather until release() queues them. That call may come from another thread: it
@@ -87,6 +96,10 @@ class Stepper {
   std::int64_t abandon();
 
  protected:
+  // Once the atoms' extent is reported: shrink-wraps the box, unless LAMMPS must do the rebuild.
+  // Returns whether it has.
+  bool fit_faces();
+
   System& system_;
   ForceSet& forces_;
   ForcePipeline& pipeline_;
@@ -97,6 +110,7 @@ class Stepper {
   int age_ = 0;
   int rebuilds_ = 0;
   int dangerous_rebuilds_ = 0;
+  bool loses_atoms_ = false;
   bool reported_ = false;  // whether the last thing queued was a report
 };
 

@@ -50,11 +50,7 @@ void SynchronizedStepper::step(Request request, Reports reports, Rebuild wanted,
 }
 
 void SynchronizedStepper::migrate(double slack) {
-  const Leavers leavers =
-      system_.migration.find_leavers(system_.stream, system_.halo.home().subdomain, slack,
-                                     forces_.ranges(), system_.interrupt.data());
-  pipeline_.fetch_and_review();
-  host_.migrate(leavers);
+  host_.migrate(find_leavers(slack));
   settled_ = slack == 0;
 }
 
@@ -66,8 +62,12 @@ bool SynchronizedStepper::rearrange_atoms(Reason reason) {
   if (counted) stages_.check_before_rebuild();
   stages_.send_reports();
   system_.stream.synchronize();
-  const bool to_host = pipeline_.review() == InterruptCause::host_rebuild;
-  if (!rules.on_host) {
+  const bool to_host =
+      pipeline_.review() == InterruptCause::host_rebuild || (counted && !fit_faces());
+  if (loses_atoms_ && !to_host) {
+    host_.drop_atoms(last_step_);
+    settled_ = true;
+  } else if (!rules.on_host) {
     // On the CPU's schedule, atoms are wrapped as the CPU wraps them.
     const bool exact = to_host || wanted != Rebuild::as_scheduled || !rules.check || rules.as_cpu;
     system_.timer.time(system_.stream, "migrate", [&] {

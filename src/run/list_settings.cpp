@@ -7,9 +7,12 @@
 #include "comm.h"
 #include "domain.h"
 #include "lib/runtime/tuning.h"
+#include "modify.h"
 #include "neighbor.h"
 #include "src/core/atoms/host_atoms.h"
+#include "src/lammps/boundaries.h"
 #include "src/run/wrapping.h"
+#include "src/styles/pair/own/lambda_pair.h"
 #include "update.h"
 
 namespace tessera {
@@ -35,30 +38,77 @@ bool device_fix_needs_ghosts(const LAMMPS_NS::LAMMPS& lmp) {
   });
 }
 
+// A shrink-wrap keeps the tilts, so it changes the slant of the faces that lean along its axis.
+bool wrap_slants_open_face(const LAMMPS_NS::LAMMPS& lmp) {
+  const FaceRules faces = read_face_rules(*lmp.domain);
+  const Box box = read_box(lmp);
+  const bool slants_x =
+      (faces.wraps(1) && box.cell.xy != 0) || (faces.wraps(2) && box.cell.xz != 0);
+  const bool slants_y = faces.wraps(2) && box.cell.yz != 0;
+  return ((slants_x || slants_y) && box.periodic.x == 0) || (slants_y && box.periodic.y == 0);
+}
+
+bool has_no_cutoff(const ForceStyle* style) {
+  const auto* pair = dynamic_cast<const LambdaPair*>(style);
+  return pair != nullptr && pair->spans_box();
+}
+
+std::optional<RebuildCause> need_of_host(const LAMMPS_NS::LAMMPS& lmp, const StyleSet& styles) {
+  // Only LAMMPS's own exchange keeps those atoms in front.
+  if (lmp.comm->nprocs > 1 && lmp.atom->firstgroupname != nullptr)
+    return {{"atom_modify first", "leave it out, or use one rank"}};
+  if (wrap_slants_open_face(lmp))
+    return {{"tilted open faces", "use no tilt between two axes that are not periodic"}};
+  if (lmp.domain->nonperiodic == 2 &&
+      std::any_of(styles.all().begin(), styles.all().end(), has_no_cutoff))
+    return {{"a pair with no cutoff", "use fixed boundaries, not shrink-wrapped ones"}};
+  return std::nullopt;
+}
+
+// Rigid bodies and the wraps of a flow are kept in ways that only a new load brings up to date.
+bool can_drop_atoms(const LAMMPS_NS::LAMMPS& lmp) {
+  const auto& fixes = lmp.modify->get_fix_list();
+  return drops_atoms(lmp) && lmp.atom->firstgroupname == nullptr &&
+         lmp.domain->deform_vremap == 0 &&
+         std::none_of(fixes.begin(), fixes.end(),
+                      [](const LAMMPS_NS::Fix* fix) { return fix->rigid_flag != 0; });
+}
+
+MovingBox motion_of_box(const LAMMPS_NS::LAMMPS& lmp) {
+  const LAMMPS_NS::Domain& domain = *lmp.domain;
+  if (domain.box_change_size + domain.box_change_shape == 0) return MovingBox::none;
+  if (read_box(lmp).periodic == Vec3i{}) return MovingBox::not_periodic;
+  return domain.triclinic != 0 ? MovingBox::triclinic : MovingBox::orthogonal;
+}
+
 }  // namespace
 
-NeighborRules neighbor_rules(LAMMPS_NS::LAMMPS& lmp, const HostReaders& readers,
-                             const HostCode& host_code, bool named_double) {
+bool faces_act(const LAMMPS_NS::LAMMPS& lmp) {
+  return lmp.domain->nonperiodic == 2 || drops_atoms(lmp);
+}
+
+std::pair<NeighborRules, std::optional<RebuildCause>> neighbor_rules(LAMMPS_NS::LAMMPS& lmp,
+                                                                     const Context& context,
+                                                                     const HostReaders& readers,
+                                                                     const HostCode& host_code) {
   const LAMMPS_NS::Neighbor& neighbor = *lmp.neighbor;
-  // A rebuild shrink-wraps the box and drops atoms outside it, so its step shows in the results.
-  const bool shrink_wrapped = lmp.domain->nonperiodic == 2;
-  // Only LAMMPS's own exchange keeps the atoms of `atom_modify first` in front.
-  const bool ordered = lmp.comm->nprocs > 1 && lmp.atom->firstgroupname != nullptr;
-  const bool exact = named_double && (!host_code.empty() || wrapping_matters(lmp, readers));
+  const bool exact = context.precision.is_named_double() &&
+                     (!host_code.empty() || faces_act(lmp) || wrapping_matters(lmp, readers));
   // Here LAMMPS's ghosts would otherwise cost an extra rebuild, which wraps the atoms.
   const bool settles = (lmp.comm->nprocs > 1 || lmp.comm->style == LAMMPS_NS::Comm::TILED) &&
                        (readers.reads_whole_atoms() || device_fix_needs_ghosts(lmp)) &&
                        !host_code.ghosts_last();
+  std::optional<RebuildCause> cause = need_of_host(lmp, context.styles);
+  if (!cause && exact && settles)
+    cause = {"exact wrapping", "use precision auto, or one rank and comm_style brick"};
 
   NeighborRules rules{neighbor.every, neighbor.delay, neighbor.dist_check != 0,
                       neighbor.build_once != 0};
-  rules.on_host = shrink_wrapped || drops_atoms(lmp) || ordered || (exact && settles) ||
-                  host_code.acts_in_rebuilds();
+  rules.on_host = cause || host_code.acts_in_rebuilds();
   rules.as_cpu = rules.on_host || exact || host_code.ghosts_last();
-  const LAMMPS_NS::Domain& domain = *lmp.domain;
-  if (domain.box_change_size + domain.box_change_shape != 0 && read_box(lmp).periodic != Vec3i{})
-    rules.moving_box = domain.triclinic != 0 ? MovingBox::triclinic : MovingBox::orthogonal;
-  return rules;
+  rules.drops_atoms = can_drop_atoms(lmp);
+  rules.moving_box = motion_of_box(lmp);
+  return {rules, cause};
 }
 
 Ranges SkinChoice::ranges(const StyleSet& styles, const LAMMPS_NS::LAMMPS& lmp, System& system,

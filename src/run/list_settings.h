@@ -1,6 +1,10 @@
 // When a resident run rebuilds its lists, and with what skin.
 #pragma once
 
+#include <optional>
+#include <string>
+#include <utility>
+
 #include "lammps.h"
 #include "lib/atoms/system.h"
 #include "lib/step/rebuild_schedule.h"
@@ -10,10 +14,21 @@
 
 namespace tessera {
 
+// For the log: why a rebuild goes through the host, and what would avoid that.
+struct RebuildCause {
+  std::string name, cure;
+};
+
+// Whether a rebuild shrink-wraps the box or drops atoms, so that its step shows in the results.
+bool faces_act(const LAMMPS_NS::LAMMPS& lmp);
+
 // The rules for a run that is about to start. Users compare with the CPU in `precision double`, so
 // that follows the CPU's schedule wherever the schedule shows in the results.
-NeighborRules neighbor_rules(LAMMPS_NS::LAMMPS& lmp, const HostReaders& readers,
-                             const HostCode& host_code, bool named_double);
+// With them comes the cause, if every rebuild goes through the host and no fix is to blame.
+std::pair<NeighborRules, std::optional<RebuildCause>> neighbor_rules(LAMMPS_NS::LAMMPS& lmp,
+                                                                     const Context& context,
+                                                                     const HostReaders& readers,
+                                                                     const HostCode& host_code);
 
 // Chooses a resident run's skin from the atoms' speeds, where the rebuild steps are free to choose.
 class SkinChoice {

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <future>
+#include <tuple>
 
+#include "atom.h"
 #include "comm.h"
 #include "domain.h"
 #include "exceptions.h"
@@ -12,6 +14,7 @@
 #include "src/core/atoms/host_lists.h"
 #include "src/core/device_compute.h"
 #include "src/core/errors.h"
+#include "src/lammps/boundaries.h"
 #include "src/run/scale_factors.h"
 #include "timer.h"
 #include "update.h"
@@ -100,7 +103,7 @@ void ResidentRun::recover(Damage damage) {
 void ResidentRun::begin() {
   readers_.survey(lmp_, costs_);
   host_code_.survey(readers_.often_needs_ghosts());
-  rules_ = neighbor_rules(*lmp_, readers_, host_code_, context_.precision.is_named_double());
+  std::tie(rules_, always_on_host_) = neighbor_rules(*lmp_, context_, readers_, host_code_);
   scales_vary_ = !scale_variables(*lmp_).empty();
   atoms_.set_ghosts_last(host_code_.ghosts_last() ||
                          (context_.system.ranks.several() && rules_.on_host));
@@ -125,7 +128,8 @@ void ResidentRun::start(LAMMPS_NS::bigint step) {
       step, lmp_->neighbor->ago,
       {{lammps_warnings(lmp_), [this](std::int64_t at) { use_double(at); }, std::nullopt},
        [this](std::int64_t at) { rebuild_on_host(at); },
-       [this](const Leavers& leavers) { migrate(leavers); },
+       [this](const Leavers& leavers) { migrate(leavers, BeyondFace::stays); },
+       [this](std::int64_t at) { drop_atoms(at); },
        [this](std::int64_t at) { return retune(at); }});
   atoms_.send({field::force});
 }
@@ -168,7 +172,8 @@ void ResidentRun::send_settings() {
   setup_ = {{},
             {},
             skin_.ranges(context_.styles, *lmp_, context_.system, rules_, stepper_.schedule()),
-            rules_};
+            rules_,
+            read_face_rules(*lmp_->domain)};
   for (ForceStyle* style : context_.styles.all()) {
     if (!style->computes()) continue;
     style->before_evaluation();
@@ -280,6 +285,11 @@ void ResidentRun::step(int eflag, int vflag, Then then) {
                                   : request_of(tallies_.eflag(), tallies_.vflag());
     Rebuild wanted = rebuild_wanted(all, then);
     wanted = std::max(wanted, adapt(!restarts));
+    // Rebuilds that leave the faces alone must not follow each other, or atoms get far outside.
+    const bool renews_lists =
+        wanted == Rebuild::to_settle || (then == Then::end && context_.system.ranks.several());
+    if (renews_lists && rules_.is_free() && faces_act(*lmp_))
+      wanted = std::max(wanted, Rebuild::counted);
     lists_disagree_ = false;
     // A fix that rebuilds on the host says only then when it acts next, so the host must wait.
     access.globals |= wanted == Rebuild::on_host || host_code_.may_change_settings();
@@ -293,8 +303,11 @@ void ResidentRun::step(int eflag, int vflag, Then then) {
     if (!access.globals) return;
     const AtomOwner::Handle atoms = await_step(access);
     context_.sampling.start_step(request_);
+    // Thermo output takes lost atoms off this count, which barostats and kspace styles use.
+    const LAMMPS_NS::bigint counted = lmp_->atom->natoms;
     run_host_code(atoms);
-    settings_outdated_ = host_code_.may_change_settings() || lmp_->update->dt != time_step_;
+    settings_outdated_ = host_code_.may_change_settings() || lmp_->update->dt != time_step_ ||
+                         lmp_->atom->natoms != counted;
   });
 }
 
@@ -381,10 +394,10 @@ void ResidentRun::fetch_globals() {
   atoms_.accept_host_builds();
 }
 
-void ResidentRun::migrate(const Leavers& leavers) {
+void ResidentRun::migrate(const Leavers& leavers, BeyondFace fate) {
   atoms_.fetch_box();
   for (DeviceFix* fix : fixes_) fix->before_migration(leavers.hosts);
-  atoms_.migrate(leavers);
+  atoms_.migrate(leavers, fate);
   context_.styles.update_topologies();
   for (DeviceFix* fix : fixes_) fix->update_topology();
   for (LAMMPS_NS::Compute* compute : lmp_->modify->get_compute_list()) {
@@ -392,12 +405,36 @@ void ResidentRun::migrate(const Leavers& leavers) {
   }
 }
 
+// The fixes then count their groups anew.
+void ResidentRun::drop_atoms(std::int64_t step) {
+  const LAMMPS_NS::bigint queued_to = std::exchange(lmp_->update->ntimestep, step);
+  costs_.start_pause();
+  costs_.involve(costs_.enter("dropping lost atoms", "keep them inside with a wall"),
+                 Access::of_globals(), step);
+  fetch_globals();
+  migrate(stepper_.find_leavers(), BeyondFace::is_lost);
+  {
+    const PrecisionChoice::Scope scope(context_.precision, PrecisionChoice::Purpose::dynamics);
+    send_settings();
+  }
+  costs_.end_pause();
+  lmp_->update->ntimestep = queued_to;
+}
+
+RebuildCause ResidentRun::cause_of_rebuild() const {
+  if (always_on_host_) return *always_on_host_;
+  if (stepper_.loses_atoms()) return {"lost atoms", "keep them inside with a wall"};
+  if (adaptations_.changes_pressure())
+    return {"the tail correction", "use pair_modify tail no, or adapt less often"};
+  return {"flips of the box", "use flip no, if the tilt stays moderate"};
+}
+
 void ResidentRun::rebuild_on_host(std::int64_t step) {
   const LAMMPS_NS::bigint queued_to = std::exchange(lmp_->update->ntimestep, step);
   costs_.start_pause();
   if (!host_code_.charge_rebuild(step)) {
-    costs_.involve(costs_.enter("rebuilds through the host", "see Neighbour lists in the manual"),
-                   Access::everything(), step);
+    const auto [name, cure] = cause_of_rebuild();
+    costs_.involve(costs_.enter("rebuilds for " + name, cure), Access::everything(), step);
   }
   host_lists_step_ = step;
   fetch_globals();

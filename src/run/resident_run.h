@@ -44,7 +44,9 @@ class ResidentRun {
   void fetch_globals();
   void fetch_globals_at(Hook hook);
   void settle();
-  void migrate(const Leavers& leavers);
+  void migrate(const Leavers& leavers, BeyondFace fate);
+  void drop_atoms(std::int64_t step);
+  RebuildCause cause_of_rebuild() const;
   void rebuild_on_host(std::int64_t step);
 
   LAMMPS_NS::LAMMPS* lmp_;
@@ -57,6 +59,7 @@ class ResidentRun {
   HostReaders readers_;
   Stepper::Setup setup_;
   NeighborRules rules_;
+  std::optional<RebuildCause> always_on_host_;
   LateDumps late_dumps_;
   Adaptations adaptations_;
   std::vector<DeviceFix*> fixes_;

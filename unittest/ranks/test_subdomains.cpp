@@ -28,7 +28,7 @@ std::vector<RunCase> grids() {
       {"TiltedUnderBarostat",
        {salt(2, 2, 2), kTilt, kPppm, "unfix md", "fix md all npt temp 2000 2000 100 tri 1 1 1000",
         "run 10"}},
-      {"ShrinkWrapped", {"boundary s s s", small_melt(), "run 30"}},
+      {"ShrinkWrapped", {"boundary s s s", small_melt(), kFixedSchedule, "run 30"}},
       {"FixedBoundaries",
        {"boundary f f f", small_melt(), "change_box all x delta -1 1 y delta -1 1 z delta -1 1",
         "run 30"}},

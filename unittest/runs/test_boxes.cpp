@@ -12,6 +12,9 @@ const char* const kTilt =
 const char* const kFarAway =
     "change_box all x delta 1e5 1e5 y delta -1e5 -1e5 z delta 1e5 1e5 remap units box";
 
+// The step of a rebuild shows in a shrink-wrapped box, and in the atoms that are lost.
+const char* const kSameRebuilds = "neigh_modify every 4 delay 0 check no";
+
 // The CPU's bins would fill the vacuum.
 const char* const kNoBins = "neighbor 0.3 nsq\natom_modify sort 0 0";
 
@@ -68,14 +71,15 @@ std::vector<RunCase> cases() {
        {"boundary f f f", melt(), "change_box all x delta -2 2 y delta -2 2 z delta -2 2",
         "run 30"}},
       {"AtomsLeaveThroughFixedBoundary",
-       {"boundary p p f", melt(), "variable probe_atoms equal atoms",
+       {"boundary p p f", melt(), kSameRebuilds, "variable probe_atoms equal atoms",
         "velocity all set NULL NULL 4 sum yes units box", "run 0", "thermo_modify lost ignore",
         "run 40 pre no"}},
-      {"ShrinkWrapped", {"boundary s s s", melt(), "run 30"}},
+      {"ShrinkWrapped", {"boundary s s s", melt(), kSameRebuilds, "run 30"}},
       {"MixedBoundaries",
-       {"boundary p fs m", melt(), "fix wall all wall/reflect ylo EDGE", "run 30"}},
+       {"boundary p fs m", melt(), kSameRebuilds, "fix wall all wall/reflect ylo EDGE", "run 30"}},
       {"TriclinicShrinkWrapped",
-       {"boundary p p s", melt(), "change_box all triclinic xy final 2 remap units box", "run 30"}},
+       {"boundary p p s", melt(), kSameRebuilds,
+        "change_box all triclinic xy final 2 remap units box", "run 30"}},
       {"TwoDimensions", {disks("block 0 14 0 8 -0.25 0.25"), "run 30"}},
       {"TwoDimensionsTilted", {disks("prism 0 14 0 8 -0.25 0.25 3 0 0"), "run 30"}},
       {"TwoDimensionsUnderTheCutoff", {disks("block 0 2 0 2 -0.25 0.25"), "run 30"}},

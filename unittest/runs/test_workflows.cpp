@@ -132,7 +132,7 @@ std::vector<RunCase> cases() {
       {"EditBox",
        {melt(), "run 0", "change_box all x scale 1.2 remap", "run 0",
         "change_box all triclinic xy final 1 remap", "run 0", "change_box all boundary p p s",
-        "run 5"}},
+        kEveryStep, "run 5"}},
       {"ContinueWithoutSetup", {salt(), "run 4 post no", "run 4 pre no post no", "run 4 pre no"}},
       {"SameStepTwice", {melt(), "run 3", "reset_timestep 0", "run 3"}},
       {"Clear", {salt(), "run 0", "clear", melt(), "run 0", "clear", chains(), "run 5"}},

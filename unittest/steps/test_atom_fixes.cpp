@@ -179,7 +179,7 @@ std::vector<RunCase> walls() {
           "fix wall all wall/reflect ylo EDGE\nfix self odd spring/self 2\n"
           "fix middle all recenter INIT NULL NULL\nfix add all addforce 0 v_wiggle 0 every 7\n"
           "unfix md\nfix md all nve/limit 0.015\natom_modify sort 5 1",
-          "f_self f_middle f_add f_md", "boundary p fs s\n" + small_melt()),
+          "f_self f_middle f_add f_md", "boundary p fs s\n" + small_melt() + kFixedSchedule),
       with_atom_stress("InsideRegions",
                        R"(
           region box block EDGE EDGE EDGE EDGE EDGE INF

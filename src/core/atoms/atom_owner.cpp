@@ -10,7 +10,6 @@
 #include "neighbor.h"
 #include "src/core/atoms/host_forces.h"
 #include "src/core/atoms/host_lists.h"
-#include "src/core/atoms/host_migration.h"
 #include "src/core/device_fix.h"
 
 namespace tessera {
@@ -203,7 +202,7 @@ void AtomOwner::send_images() {
   system_.atoms.upload_images(system_.stream);
 }
 
-void AtomOwner::migrate(const Leavers& leavers) {
+void AtomOwner::migrate(const Leavers& leavers, BeyondFace fate) {
   // Arrivals take the ghosts' places in LAMMPS's arrays.
   LAMMPS_NS::Atom& atom = *lmp_->atom;
   if (atom.map_style != LAMMPS_NS::Atom::MAP_NONE && !std::exchange(map_cleared_, true))
@@ -215,22 +214,22 @@ void AtomOwner::migrate(const Leavers& leavers) {
   stale_on_host_ = stale_on_host_ | FieldSet{field::force, field::torque};
 
   const int stayers = atom.nlocal - leavers.records.count;
-  const std::vector<std::uint32_t> arrivals = carry_to_owners(*lmp_, system_.ranks, leavers);
+  const std::vector<std::uint32_t> arrivals = carry_to_owners(*lmp_, system_.ranks, leavers, fate);
   for (const int host : leavers.hosts) properties_.remove(host);
   properties_.append(atom, stayers);
   system_.migration.apply(system_.stream, arrivals, read_special_lists(*lmp_, stayers));
+  if (fate == BeyondFace::is_lost) system_.atoms.recount();
 }
 
 void AtomOwner::fetch_box() {
   const Box& box = system_.atoms.host_box();
-  const Box old = read_box(*lmp_);
-  if (box == old) return;
+  if (box == read_box(*lmp_)) return;
   LAMMPS_NS::Domain& domain = *lmp_->domain;
   for (int axis = 0; axis < 3; ++axis) {
     const double length = box.cell.diagonal()[axis];
-    if (box.lo[axis] == old.lo[axis] && length == old.cell.diagonal()[axis]) continue;
     domain.boxlo[axis] = box.lo[axis];
-    domain.boxhi[axis] = box.lo[axis] + length;
+    // An upper face that has not moved is spared the round-off.
+    if (domain.boxhi[axis] - box.lo[axis] != length) domain.boxhi[axis] = box.lo[axis] + length;
   }
   domain.xy = box.cell.xy;
   domain.xz = box.cell.xz;

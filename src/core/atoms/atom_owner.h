@@ -5,6 +5,7 @@
 
 #include "lib/step/offload.h"
 #include "src/core/atoms/access.h"
+#include "src/core/atoms/host_migration.h"
 #include "src/core/atoms/host_properties.h"
 
 namespace tessera {
@@ -55,7 +56,7 @@ class AtomOwner {
   void fetch_box();
   // Hands these atoms to their new owners, and takes in the other ranks', on the host and on the
   // device. The other atoms stay where they are.
-  void migrate(const Leavers& leavers);
+  void migrate(const Leavers& leavers, BeyondFace fate);
 
   // Call for each resident step: it makes all of the host's fields stale.
   void step_queued();

@@ -58,6 +58,18 @@ class Owners {
   int last_;
 };
 
+bool is_beyond_face(LAMMPS_NS::Domain& domain, double* position) {
+  const bool tilted = domain.triclinic != 0;
+  double at[] = {position[0], position[1], position[2]};
+  if (tilted) domain.x2lamda(position, at);
+  for (int axis = 0; axis < domain.dimension; ++axis) {
+    const double lo = tilted ? 0 : domain.boxlo[axis];
+    const double hi = tilted ? 1 : domain.boxhi[axis];
+    if (domain.periodicity[axis] == 0 && (at[axis] < lo || at[axis] >= hi)) return true;
+  }
+  return false;
+}
+
 int longest_record(const LAMMPS_NS::LAMMPS& lmp) {
   int values = exchange_allowance + lmp.atom->avec->maxexchange;
   for (const LAMMPS_NS::Fix* fix : lmp.modify->get_fix_list()) values += fix->maxexchange;
@@ -95,7 +107,7 @@ Triangular read_cell_rate(const LAMMPS_NS::LAMMPS& lmp) {
 
 // A message has, for each atom, the device's record and then what LAMMPS's own exchange packs.
 std::vector<std::uint32_t> carry_to_owners(LAMMPS_NS::LAMMPS& lmp, Communicator& ranks,
-                                           const Leavers& leavers) {
+                                           const Leavers& leavers, BeyondFace fate) {
   LAMMPS_NS::Atom& atom = *lmp.atom;
   const Box box = read_box(lmp);
   const HostFields fields(atom);
@@ -110,8 +122,10 @@ std::vector<std::uint32_t> carry_to_owners(LAMMPS_NS::LAMMPS& lmp, Communicator&
     wrap(lmp, box, host, records, entry);
     std::memcpy(packed.data(), records.record(entry), records.words_each * sizeof(RawWord));
     const int length = head + atom.avec->pack_exchange(host, &packed[head]);
-    std::vector<double>& message = outgoing[owners.of(atom.x[host])];
-    message.insert(message.end(), packed.begin(), packed.begin() + length);
+    if (fate == BeyondFace::stays || !is_beyond_face(*lmp.domain, atom.x[host])) {
+      std::vector<double>& message = outgoing[owners.of(atom.x[host])];
+      message.insert(message.end(), packed.begin(), packed.begin() + length);
+    }
     atom.avec->copy(--atom.nlocal, host, 1);
   }
 

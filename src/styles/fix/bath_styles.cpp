@@ -42,8 +42,8 @@ struct PressBerendsenGPU final : ScheduledFix<LAMMPS_NS::FixPressBerendsen, Bere
   using ScheduledFix::ScheduledFix;
 
   std::string obstacle() const override {
-    return first_obstacle({temperature_obstacle(*temperature),
-                           pressure_obstacle(*pressure, *temperature), box_motion_obstacle(*lmp)});
+    return first_obstacle(
+        {temperature_obstacle(*temperature), pressure_obstacle(*pressure, *temperature)});
   }
 
   bool sees_wrapping() const override { return allremap == 0; }

@@ -6,7 +6,6 @@
 #include "error.h"
 #include "lib/runtime/vector_at.h"
 #include "modify.h"
-#include "neighbor.h"
 #include "src/core/atoms/host_migration.h"
 #include "src/lammps/version.h"
 #include "src/styles/fix/clock_variables.h"
@@ -43,12 +42,6 @@ class DeformGPU::StandIn {
   int remap_, flips_;
 };
 
-std::string box_motion_obstacle(const LAMMPS_NS::LAMMPS& lmp) {
-  // The CPU counts the box's motion against the skin, and would wrap the box on other steps.
-  const bool wraps_by_distance = lmp.domain->nonperiodic == 2 && lmp.neighbor->dist_check != 0;
-  return wraps_by_distance ? "a shrink-wrapped box and neigh_modify check yes" : "";
-}
-
 // The CPU class sets up `volume` only under its own name.
 DeformGPU::DeformGPU(LAMMPS_NS::LAMMPS* lmp, int count, char** arguments)
     : ScheduledFix(lmp, count, under_plain_name(arguments)) {}
@@ -73,8 +66,9 @@ std::string DeformGPU::obstacle() const {
       })) {
     return "a barostat and a tilt's erate/rescale or trate";
   }
-  return first_obstacle(
-      {variable_obstacle(lmp, names), box_motion_obstacle(*lmp), flip_obstacle(*this)});
+  if (follows_box && domain->nonperiodic == 2)
+    return "a shrink-wrapped box and a tilt's erate/rescale or trate";
+  return first_obstacle({variable_obstacle(lmp, names), flip_obstacle(*this)});
 }
 
 // The images of an atom that does not move with the box slide past each other.

@@ -38,7 +38,4 @@ class DeformGPU final : public ScheduledFix<LAMMPS_NS::FixDeform, Deformation> {
   bool fetched_since_begun_ = false;
 };
 
-// What keeps a fix that moves the box and its atoms off the device, or nothing.
-std::string box_motion_obstacle(const LAMMPS_NS::LAMMPS& lmp);
-
 }  // namespace tessera

@@ -74,7 +74,6 @@ class NoseHooverGPU : public FixOnDevice<Cpu, NoseHoover> {
  private:
   std::string barostat_obstacle() const {
     if (is_isochoric(*this)) return "isochoric";
-    if (this->domain->nonperiodic == 2) return "a shrink-wrapped box";
     // Scaling a part of the atoms would move their centre of mass.
     if (this->igroup != 0 && this->igroup != this->temperature->igroup &&
         removes_drift(*this->temperature)) {

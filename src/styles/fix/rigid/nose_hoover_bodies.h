@@ -32,7 +32,6 @@ class NoseHooverBodies final : public Bodies {
     if (std::string(temperature.style) != "temp") {
       return fmt::format("compute {}", temperature.style);
     }
-    if (this->domain->nonperiodic == 2) return "a shrink-wrapped box";
     return first_obstacle({pressure_obstacle(*this->pressure, temperature), Bodies::obstacle()});
   }
 

@@ -14,6 +14,8 @@ class LambdaPair : public OwnPair {
   void init_style() override;
   bool update_term() override;
   void update_topology() override;
+  // Whether some pair has no cutoff, so that the list's range must follow the box.
+  bool spans_box() const { return list_span_ > 0; }
   void before_evaluation() override;
   void add_sums(Request request, const Sums<double>& sums) override;
 
