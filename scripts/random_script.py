@@ -16,13 +16,20 @@ from random_styles import (
     CHARGED_PAIRS,
     CRYSTALS,
     DISASTERS,
+    DYNAMIC_GROUPS,
     EDITS,
     EVALUATIONS,
     EVAPORATION,
     FORCE_FIXES,
+    FORMULAS,
     GHOST_READERS,
+    HOST_FIXES,
     LONG_RANGE_PAIRS,
+    MOVES,
+    MULTILEVEL,
     NEUTRAL_PAIRS,
+    READINGS,
+    REGIONS,
     SAMPLERS,
     THERMOSTATS,
     WALLS,
@@ -32,6 +39,12 @@ from random_styles import (
 T = TypeVar("T")
 
 COLUMNS = "step temp pe evdwl ecoul emol elong ecouple pxx pyy pzz pxy pxz pyz vol atoms"
+DEFINITIONS = {
+    "FORMULA": FORMULAS,
+    "READING": READINGS,
+    "DYNAMIC": DYNAMIC_GROUPS,
+    "REGION": REGIONS,
+}
 FINAL_DUMP = (
     "write_dump all custom output.final id type xu yu zu vx vy vz fx fy fz"
     " modify sort id format float %.15g"
@@ -77,15 +90,18 @@ class Script:
         self.dice = random.Random(seed)
         self.kind = self.pick("atoms", "atoms", "chains", "water", "crystal")
         self.flat = self.kind == "atoms" and self.chance(0.15)
-        open_faces = ["p p f", "p p s", "s s s", "m p p"]
-        self.boundary = "p p p" if self.flat or self.chance(0.7) else self.pick(*open_faces)
+        open_faces = ["p p f", "p p f", "p p s", "p p s", "s s s", "m p p", "p m fs", "p f sf"]
+        self.boundary = "p p p" if self.flat or self.chance(0.6) else self.pick(*open_faces)
         self.periodic = self.boundary == "p p p"
+        self.has_walls = self.boundary == "p p f" and self.chance(0.5)
+        self.leaks = "f" in self.boundary and not self.has_walls
         self.tilted = self.boundary in ("p p p", "p p s") and self.chance(0.3)
         self.ranks = self.pick(1, 1, 1, 2, 3, 4)
         self.precision = self.pick("double", "double", "auto")
         self.takes_steps = self.chance(0.5 if self.precision == "auto" else 0.9)
         self.mixed = self.precision == "auto" and self.takes_steps
         self.constrained = self.long_range = self.box_moves_last = False
+        self.first_id = 1
         self.files = {"data": ""} if self.kind == "crystal" else {"data": self.data_file()}
         self.columns = [COLUMNS]
 
@@ -113,9 +129,17 @@ class Script:
         return self.dice.random() < probability
 
     def fill(self, template: str, name: str = "") -> str:
-        """Choose one of each <a|b>, and put in the name and a group."""
-        text = template.replace("NAME", name).replace("GROUP", self.pick("all", "all", "some"))
-        return re.sub("<([^<>]*)>", lambda found: self.pick(*found[1].split("|")), text)
+        """Choose one of each <a|b>, and put in the definitions, the name and a group."""
+
+        def choose(text: str) -> str:
+            return re.sub("<([^<>]*)>", lambda found: self.pick(*found[1].split("|")), text)
+
+        text = choose(template)
+        for word, definitions in DEFINITIONS.items():
+            if word in text:
+                text = text.replace(word, choose(self.pick(*definitions)))
+        text = text.replace("FIRST SECOND", f"{self.first_id} {self.first_id + 1}")
+        return text.replace("NAME", name).replace("GROUP", self.pick("all", "all", "some"))
 
     def data_file(self) -> str:
         shape = SHAPES[self.kind]
@@ -127,6 +151,7 @@ class Script:
         size = len(shape.atoms)
         # Above 2^30 the CPU's own lists go wrong.
         first, gap = self.pick((0, size), (0, size), (1_000_000_000, 1001))
+        self.first_id = first + 1
         head = ["", f"{size * len(cells)} atoms", "2 atom types"]
         body = ["", "Atoms", ""]
         for index, cell in enumerate(cells):
@@ -160,7 +185,9 @@ class Script:
             lines += ["variable second atom id%3==0", "group second variable second"]
             lines += ["set group second type 2", "set type 2 charge 0.1", "timestep 0.001"]
         else:
-            lines += [self.fill("newton <on|on|off>") if self.kind != "water" else "newton on"]
+            lines += [
+                self.fill("newton <on|on|off|on off>") if self.kind != "water" else "newton on"
+            ]
             lines += ["atom_style full", self.fill("special_bonds <lj/coul 0 0 0.5|amber|charmm>")]
             lines += ["read_data data", "mass 1 1.5", "mass 2 0.9", "timestep 0.003"]
         if self.tilted:
@@ -168,22 +195,28 @@ class Script:
                 " yz final <0.6|0>" * (self.periodic and not self.flat)
             )
             lines.append(self.fill(f"change_box all triclinic {tilts} remap units box"))
-        if self.boundary == "p p f":
+        if self.has_walls:
             lines.append("change_box all z delta -1.5 1.5 units box")
         unit = "id" if self.kind in ("atoms", "crystal") else "mol"
         lines += [f"variable some atom {unit}%2==1", "group some variable some"]
-        return [*lines, "group rest subtract all some", "velocity all create 1.2 87 loop geom"]
+        lines += ["group rest subtract all some", "velocity all create 1.2 87 loop geom"]
+        if self.leaks:
+            lines.append(self.fill("velocity all set NULL NULL <15|-15> sum yes units box"))
+        return lines
 
     def forces(self) -> list[str]:
         if self.kind == "crystal":
             return [self.fill(self.crystal[1]), "variable T equal 1.2"]
         self.long_range = self.periodic and not self.flat and self.chance(0.4)
-        if not self.long_range:
+        if not self.flat and not self.tilted and self.chance(0.04):
+            self.long_range = True
+            lines = [MULTILEVEL]
+        elif not self.long_range:
             lines = [self.pick(*NEUTRAL_PAIRS, *CHARGED_PAIRS)]
         elif self.kind == "water" and self.chance(0.5):
             lines = [self.pick(*WATER_PAIRS)]
         else:
-            solvers = "<pppm|ewald>" if self.tilted else "<pppm|pppm|ewald|pppm/cg>"
+            solvers = "<pppm|ewald>" if self.tilted else "<pppm|pppm|ewald|pppm/cg|pppm/stagger>"
             lines = [self.pick(*LONG_RANGE_PAIRS), f"kspace_style {solvers} 1e-4"]
         lines += [self.pick(*BONDED[name]) for name in SHAPES[self.kind].topology]
         lines += ["comm_modify vel yes cutoff 4.5", "variable T equal 1.2"]
@@ -223,6 +256,8 @@ class Script:
         plain = ["fix md all nve", f"fix md all nvt {heat}", "fix md all nve/limit 0.006"]
         plain.append(f"fix md some nve\nfix other rest nvt {heat}")
         plain.append(f"fix md all nvt {heat}\nfix_modify md temp biased")
+        plain.append(f"fix md all nvt {heat} tchain 20")
+        plain.append(f"fix md some nve\n{self.pick(*MOVES)}")
         rigid = ["fix md all rigid/<small|nve/small> molecule"]
         rigid.append(f"fix md all rigid/nvt/small molecule {heat}")
         rigid.append("fix md some rigid/small molecule\nfix other rest nve")
@@ -234,6 +269,13 @@ class Script:
             plain.append(f"fix md all npt {heat} x 1 1 3\n{stretch} units box")
             plain.append(f"fix md all npt {heat} {self.barostat()} dilate some")
             plain.append(f"fix md all nve\n{stretch} remap <x|none> units box")
+            plain.append(f"fix md all npt {heat} {self.barostat()} pchain 20")
+        elif self.boundary.startswith("p"):
+            plain.append(f"fix md all npt {heat} x 1 1 3")
+            plain.append("fix md all nve\nfix stretch all deform 1 x erate 0.2 units box")
+        if self.periodic and self.kind == "atoms" and not self.flat and not self.tilted:
+            plain.append("fix md all nphug temp 1 1 0.3 <x|iso> 3 3 2")
+            plain.append("fix md all msst <x|z> 3 q 40 mu <0|2> tscale 0.01")
         # On several ranks the CPU's own barostat misplaces shared bodies.
         if self.periodic and not self.tilted and self.ranks == 1:
             rigid.append(f"fix md all rigid/npt/small molecule {heat} <iso|aniso> 1 2 4")
@@ -241,25 +283,30 @@ class Script:
             plain.append(
                 f"fix shear all deform 1 xy erate 0.5 remap v\nfix md all nvt/sllod {heat}"
             )
-        if self.kind in ("water", "chains") and self.chance(0.35):
+        if self.kind in ("water", "chains") and not self.leaks and self.chance(0.35):
             self.constrained = True
             return [self.pick(*rigid)]
         return [self.pick(*plain)]
 
     def dynamics(self) -> list[str]:
-        lines = [self.pick(*BIASES)]
         integrators = self.integrators()
         self.box_moves_last = re.search("deform|press/berendsen", integrators[0]) is not None
-        lines += [self.fill(self.pick(*FORCE_FIXES), f"f{k}") for k in range(self.pick(0, 1, 2, 3))]
-        if self.boundary == "p p f":
-            lines.append(self.pick(*WALLS))
-        if self.kind == "water" and not self.constrained and self.chance(0.5):
+        fixes = [
+            self.fill(self.pick(*(HOST_FIXES if self.chance(0.25) else FORCE_FIXES)), f"f{k}")
+            for k in range(self.pick(0, 1, 2, 3, 4))
+        ]
+        if self.has_walls:
+            fixes.append(self.pick(*WALLS))
+        if self.kind == "water" and not self.constrained and not self.leaks and self.chance(0.5):
             self.constrained = True
-            lines.append("fix held all shake 1e-12 200 0 b 1 a 1")
-        lines += integrators
+            fixes.append("fix held all <shake|rattle> 1e-12 200 0 b 1 a 1")
+        fixes += integrators
         # After a second thermostat, the CPU's first would remove an outdated bias.
         if self.chance(0.3) and "biased" not in integrators[0]:
-            lines.append(self.pick(*THERMOSTATS))
+            fixes.append(self.pick(*THERMOSTATS))
+        if not self.constrained:
+            self.dice.shuffle(fixes)
+        lines = [self.pick(*BIASES), *fixes]
         if self.chance(0.3):
             # Even with nothing to remove, its steps are the host's.
             removes = self.kind == "atoms" and not self.long_range
@@ -281,6 +328,8 @@ class Script:
 
     def thermo(self) -> list[str]:
         lines = [f"thermo_style custom {' '.join(self.columns)}", self.fill("thermo <1|4|10>")]
+        if self.leaks:
+            lines.append(self.fill("thermo_modify lost <ignore|warn> lost/bond ignore"))
         return [*lines, "thermo_modify format float %.15g"]
 
     def run(self) -> str:

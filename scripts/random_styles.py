@@ -1,6 +1,8 @@
 """The commands that random scripts are made of.
 
-<a|b> stands for one of its parts, NAME for an ID and GROUP for a group.
+<a|b> stands for one of its parts, NAME for an ID and GROUP for a group. REGION defines the region
+NAMEr, FORMULA the atom-style variable NAME, and READING the equal-style one. FIRST and SECOND are
+the IDs of two neighbouring atoms.
 """
 
 LJ = "pair_coeff 1 1 1.0 0.95{0}\npair_coeff 1 2 0.6 0.7{0}\npair_coeff 2 2 0.3 {{SIGMA}}{0}"
@@ -50,6 +52,11 @@ LONG_RANGE_PAIRS = [
     "pair_style hybrid/overlay soft 1.3 coul/long 2.5\npair_coeff * * soft 20\n"
     "pair_coeff * * coul/long",
 ]
+# Only the CPU has this solver, which also works in a box that is not periodic.
+MULTILEVEL = (
+    "pair_style hybrid/overlay soft 1.3 coul/msm 2.5\npair_coeff * * soft 20\n"
+    "pair_coeff * * coul/msm\nkspace_style msm 1e-2\nkspace_modify pressure/scalar no"
+)
 WATER_PAIRS = [
     "pair_style lj/cut/tip4p/long 1 2 1 1 0.06 2.5\npair_coeff 1 1 1 1.1\npair_coeff * 2 0 0.4\n"
     "kspace_style pppm/tip4p 1e-4",
@@ -65,6 +72,7 @@ BONDED = {
     "bond": [
         *styles("bond", "harmonic 200 {LENGTH}", "morse 50 2 {LENGTH}", "gromos 50 {LENGTH}"),
         *styles("bond", "class2 {LENGTH} 200 -50 30"),
+        *styles("bond", "mm3 200 {LENGTH}", "harmonic/shift 8 {LENGTH} 0.2"),
         "bond_style hybrid mm3\nbond_coeff 1 mm3 200 {LENGTH}",
     ],
     "angle": styles(
@@ -73,6 +81,8 @@ BONDED = {
         "cosine/squared 30 106",
         "charmm 30 106 1 1",
         "quartic 106 30 1 1",
+        "mm3 30 106",
+        "cosine/delta 30 106",
     ),
     "dihedral": styles(
         "dihedral",
@@ -80,8 +90,12 @@ BONDED = {
         "opls 1 -0.5 2 0.1",
         "fourier 2 1 1 30 0.5 3 0",
         "multi/harmonic 1 -1 2 0.5 0.2",
+        "quadratic 1 100",
+        "helix 1 0.5 0.2",
     ),
-    "improper": styles("improper", "harmonic 2 30", "cvff 1 -1 2", "fourier 1 1 0.5 0.2 1"),
+    "improper": styles(
+        "improper", "harmonic 2 30", "cvff 1 -1 2", "fourier 1 1 0.5 0.2 1", "ring 2 110"
+    ),
 }
 
 CRYSTALS = [
@@ -99,7 +113,49 @@ CRYSTALS = [
     ),
 ]
 
-BIASES = ["compute biased all temp<|/com|/partial 1 0 0>"]
+BALL = "sphere 1.93 2.07 0.41 1.87"
+SLAB = "block 0.71 2.93 INF INF INF INF"
+PARTS = f"region NAMEa {BALL} side <in|out> units box\nregion NAMEb {SLAB} units box\n"
+SHIFT = "variable NAMEm equal 0.013*step\n"
+REGIONS = [
+    f"region NAMEr <{BALL}|{SLAB}> side <in|in|out> units box",
+    "region NAMEr <cylinder z 2.03 1.91 1.57|cone z 2.03 1.91 1.1 2.3> -1.1 4.3 units box",
+    "region NAMEr <plane 2.03 1.91 0 1 0.7 0|ellipsoid 2.03 1.91 0.3 2.1 1.4 1.7> units box",
+    f"{SHIFT}region NAMEr <{BALL}|{SLAB}> move v_NAMEm NULL NULL units box",
+    f"{SHIFT}region NAMEr {SLAB} rotate v_NAMEm 2 2 0 0 0 1 units box",
+    "variable NAMEm equal 1.57+0.013*step\nregion NAMEr sphere 1.93 2.07 0.41 v_NAMEm units box",
+    f"{PARTS}region NAMEr <union|intersect> 2 NAMEa NAMEb",
+    f"{PARTS}{SHIFT}region NAMEc {BALL} move NULL v_NAMEm NULL units box\n"
+    "region NAMEr <union|intersect> 2 NAMEb NAMEc",
+]
+FORMULAS = [
+    "variable NAME atom <0.1*sin(x)|0.05*type*cos(y+step/7)|-0.2*vx|0.02*(id%5)+0.1*q>",
+    "variable NAME atom <0.2*gmask(some)-0.1|0.1*mass*exp(-vy^2)|0.01*sqrt(abs(fx))>",
+    "variable NAME atom <0.02*(x-xcm(some,x))|0.1*(vx-vcm(all,x))|0.01*lx*type>",
+    "variable NAME atom 0.1*(y>2.03)+ternary(vx>0.1,0.1,-0.05)",
+    "compute NAMEk all ke/atom\nvariable NAME atom 0.05*atan(c_NAMEk)",
+    "compute NAMEd all displace/atom\nvariable NAME atom -2*c_NAMEd[1]",
+    "REGION\nvariable NAME atom 0.2*<rmask(NAMEr)|grmask(some,NAMEr)>",
+]
+READINGS = [
+    "variable NAME equal <0.3*vcm(some,x)|0.02*xcm(some,y)|0.05*gyration(all)|0.001*count(some)>",
+    "variable NAME equal <0.02*bound(some,xmax)|0.01*fcm(some,x)|0.02*lz|0.001*atoms>",
+    "compute NAMEt some temp\nvariable NAME equal 0.1*atan(c_NAMEt)",
+    "compute NAMEc some com\nvariable NAME equal 0.02*c_NAMEc[1]",
+    "REGION\nvariable NAME equal 0.01*<count(all,NAMEr)|mass(some,NAMEr)>",
+]
+# Each defines the group NAMEg.
+DYNAMIC_GROUPS = [
+    "REGION\ngroup NAMEg dynamic GROUP region NAMEr every <1|3|10>",
+    "variable NAMEv atom <vx|sin(y)>>0.1\ngroup NAMEg dynamic GROUP var NAMEv every <1|4>",
+]
+
+BIASES = [
+    "compute biased all temp<|/com|/partial 1 0 0>",
+    "compute biased all temp<|/com|/partial 1 0 0>\ncompute_modify biased dynamic/dof yes",
+    "compute biased all temp/profile 1 <0|1> 0 <y 2|xy 2 2>",
+    "compute biased all temp/ramp vx 0 0.5 y 0 5 units box",
+]
 THERMOSTATS = [
     "fix bath GROUP temp/rescale <1|5> 1.0 1.4 0.01 <1|0.5>",
     "fix bath GROUP temp/berendsen <1.0|v_T> 1.4 0.2",
@@ -120,6 +176,36 @@ FORCE_FIXES = [
     "fix NAME GROUP momentum <1|6> linear 1 1 1< rescale| angular|>",
     "fix NAME GROUP lineforce 1 1 0",
     "fix NAME GROUP <drag 2 3 NULL 0.3 1|flow/gauss 1 0 0|efield/lepton 0.1*y>",
+]
+FORCE_FIXES += [
+    "<FORMULA|READING>\nfix NAME GROUP <addforce v_NAME 0 0|setforce NULL v_NAME NULL>",
+    "<FORMULA|READING>\nfix NAME GROUP efield 0.1 v_NAME 0",
+    "READING\nfix NAME GROUP <aveforce v_NAME NULL NULL|gravity v_NAME vector 1 0 0>",
+    "REGION\nfix NAME GROUP <addforce 0.3 0.1 0|setforce 0 NULL NULL|efield 1 0 0> region NAMEr",
+    "DYNAMIC\nfix NAME NAMEg <addforce 0.3 0 0|viscous 0.5|setforce NULL 0 NULL|langevin 0 0 1 7>",
+    "REGION\nfix NAME GROUP oneway <1|3> NAMEr <x|-y>",
+    "fix NAME GROUP <heat|ehex> <1|4> <0.5|-0.2>",
+    "fix NAME all <thermal/conductivity 3 y 4|viscosity 2 x y 4>",
+    "fix NAME GROUP ti/spring 2 8 3 function <1|2>",
+    "fix NAME all dt/reset <1|5> NULL 0.003 0.01 units box",
+]
+# These have no device form. Between them they use every hook of a step.
+HOST_FIXES = [
+    "fix NAME some smd <cfor 0.5|cvel 5 0.1> <tether|couple rest> 1 2 NULL 0",
+    "fix NAME GROUP spring/rg 0.5 <2|NULL>",
+    "fix NAME all restrain bond FIRST SECOND 2 3 0.9\nfix_modify NAME energy <yes|no>",
+    "fix NAME GROUP addtorque 0 0 <0.5|-2>",
+    "fix NAME GROUP store/force\nvariable NAME atom -0.1*f_NAME[1]\n"
+    "fix NAMEb some addforce v_NAME 0 0",
+    "fix NAME all external pf/array 1",
+    "fix NAME GROUP store/state <1|4> vx\nvariable NAME atom -0.1*f_NAME\n"
+    "fix NAMEb some addforce v_NAME 0 0",
+    "compute NAMEc all chunk/atom type\ncompute NAMEm all com/chunk NAMEc\n"
+    "fix NAME all spring/chunk 2 NAMEc NAMEm",
+]
+MOVES = [
+    "fix other rest move <linear 0.3 NULL 0|wiggle 0.05 0 NULL 0.1> units box",
+    "fix other rest move rotate 2 2 0 0 0 1 40 units box",
 ]
 EVAPORATION = (
     "group nobody empty\nregion dry sphere 1.7 1.7 1 0.8 units box\n"
@@ -166,6 +252,16 @@ SAMPLERS = [
         "variable NAME equal pxy\nfix NAME all ave/correlate/long 1 10 v_NAME type auto ncorr 2",
         "",
     ),
+    ("FORMULA\ncompute NAME GROUP reduce <sum|min|avesq> v_NAME", "c_NAME"),
+    (
+        "FORMULA\ncompute NAME all chunk/atom bin/1d x lower 0.25 units reduced\n"
+        'fix NAME GROUP ave/chunk 2 2 6 NAME v_NAME format " %.15g" file output.NAME',
+        "",
+    ),
+    ('READING\nfix NAME all ave/time 1 3 3 v_NAME format " %.15g" file output.NAME', ""),
+    ("REGION\ncompute NAME GROUP <temp/region NAMEr|reduce/region NAMEr sum vx>", "c_NAME"),
+    ("DYNAMIC\ncompute NAME NAMEg <temp|ke|reduce sum fy>", "c_NAME"),
+    ("compute NAME GROUP temp/profile 1 1 0 x 2", "c_NAME"),
 ]
 
 # Samplers that read LAMMPS's ghosts. Most take small differences of energies or stresses.
