@@ -21,14 +21,16 @@ const char* const kBox = "nbuild xlo xhi ylo yhi zlo zhi ";
 const char* const kFinalDump =
     "write_dump all custom output/final id xu yu zu vx vy vz modify sort id format float %.15g";
 
+void expect_on_device(const Simulation& simulation) {
+  EXPECT_THAT(simulation.log(), Not(HasSubstr("rebuilds for")));
+}
+
 RunCase on_device(const std::string& name, const std::string& boundary, const std::string& system,
                   const std::string& columns = "", const std::string& runs = "run 40") {
-  RunCase run_case{
-      name, {"boundary " + boundary, system, thermo_output(kBox + columns), runs, kFinalDump}};
-  run_case.check = [](const Simulation& simulation) {
-    EXPECT_THAT(simulation.log(), Not(HasSubstr("rebuilds for")));
-  };
-  return run_case;
+  return {name,
+          {"boundary " + boundary, system, thermo_output(kBox + columns), runs, kFinalDump},
+          "",
+          expect_on_device};
 }
 
 RunCase on_host(const std::string& cause, RunCase run_case) {
@@ -43,8 +45,8 @@ RunCase on_host(const std::string& cause, RunCase run_case) {
 RunCase leaking(const std::string& name, const std::string& boundary, const std::string& system,
                 const std::string& columns = "") {
   RunCase run_case = on_device(name, boundary, system, columns, kLeak + std::string("run 45"));
-  run_case.check = [stays_on_device = run_case.check](const Simulation& simulation) {
-    stays_on_device(simulation);
+  run_case.check = [](const Simulation& simulation) {
+    expect_on_device(simulation);
     const std::vector<double> atoms = read_transcript(simulation).at("thermo Atoms").values;
     EXPECT_LT(atoms.back(), atoms.front());
   };
@@ -112,28 +114,33 @@ std::vector<RunCase> lost_atoms() {
 
 // With the schedule free, the box is not the CPU's, but the atoms' motion is.
 std::vector<RunCase> free_schedule() {
-  const auto expect_wrapped = [](const Simulation& simulation) {
-    EXPECT_THAT(simulation.log(), Not(HasSubstr("rebuilds for")));
-  };
   const std::string output =
       "variable tight equal abs(bound(all,zmax)-zhi)<0.31&&abs(bound(all,zmin)-zlo)<0.31\n"
       "compute near all coord/atom cutoff 1.4\ncompute most all reduce max c_near\n"
       "thermo_style custom step pe ke v_tight c_most\nthermo_modify format float %.15g\n";
   return {
+      // The atom is out of the others' range, so the step on which it goes does not matter.
+      {"AtomLeavesAlone",
+       {"boundary p p f", small_melt(),
+        "change_box all z delta -1 5 units box\nset atom 9 z 9 vz 20",
+        "thermo_style custom step atoms pe ke\nthermo_modify format float %.15g", kLeak,
+        "thermo 30\nrun 60"},
+       "",
+       expect_on_device},
       {"RareOutput",
        {"boundary s p s", small_melt(), kUp, output, "thermo 30\nrun 60"},
        "",
-       expect_wrapped},
+       expect_on_device},
       {"GhostsOnEveryStep",
        {"boundary p p s", small_melt(), kUp, output, "thermo 1\nrun 40"},
        "",
-       expect_wrapped},
+       expect_on_device},
   };
 }
 
 INSTANTIATE_TEST_SUITE_P(ShrinkWrap, Trajectory, in_double(shrink_wrapped()), run_name);
 INSTANTIATE_TEST_SUITE_P(LostAtoms, Trajectory, in_double(lost_atoms()), run_name);
-INSTANTIATE_TEST_SUITE_P(FreeShrinkWrap, Trajectory,
+INSTANTIATE_TEST_SUITE_P(FreeSchedule, Trajectory,
                          testing::Combine(testing::ValuesIn(free_schedule()),
                                           testing::Values(Precision::kMixed)),
                          run_name);
