@@ -6,6 +6,7 @@ add_library(tessera_device STATIC
   kspace/slab_transform.cpp
   ranks/communicator.cpp
   ranks/transfer.cpp
+  regions/shape_store.cpp
   runtime/ledger.cpp
   runtime/stage_timer.cpp
   step/force_pipeline.cpp
@@ -85,6 +86,7 @@ tessera_kernel_sources(tessera_device
   observe/kinetic_sum.cu
   observe/sampler.cu
   observe/thermometer.cu
+  regions/dynamic_group.cu
   rigid/body_nose_hoover.cu
   rigid/body_table.cu
   rigid/rigid_bodies.cu

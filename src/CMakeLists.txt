@@ -11,6 +11,7 @@ add_library(tessera_lammps STATIC
   lammps/dumps.cpp
   lammps/fixes.cpp
   lammps/free_energy.cpp
+  lammps/groups.cpp
   lammps/hybrids.cpp
   lammps/motion_fixes.cpp
   lammps/pressure.cpp
@@ -75,6 +76,7 @@ add_library(tessera MODULE
   core/options.cpp
   core/placement_report.cpp
   core/precision_choice.cpp
+  core/regions.cpp
   core/report.cpp
   core/sampling.cpp
   core/style_set.cpp
@@ -106,6 +108,7 @@ add_library(tessera MODULE
   styles/fix/deform_gpu.cpp
   styles/fix/dt_reset_gpu.cpp
   styles/fix/external_gpu.cpp
+  styles/fix/dynamic_group.cpp
   styles/fix/force_fixes.cpp
   styles/fix/heat_fixes.cpp
   styles/fix/indenter.cpp

@@ -57,7 +57,7 @@ add_executable(test_steps
   steps/test_host_steps.cpp
   steps/test_hybrids.cpp steps/test_integrators.cpp steps/test_langevin.cpp steps/test_molecules.cpp
   steps/test_output.cpp steps/test_residence.cpp steps/test_rigid.cpp steps/test_sampling.cpp
-  steps/test_atom_samples.cpp steps/test_external.cpp steps/test_motion.cpp
+  steps/test_atom_samples.cpp steps/test_external.cpp steps/test_motion.cpp steps/test_regions.cpp
   steps/test_schedule.cpp steps/test_tables.cpp steps/test_temperatures.cpp
   steps/test_open_faces.cpp
   steps/test_formulas.cpp

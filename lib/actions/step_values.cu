@@ -26,6 +26,10 @@ StepValues::StepValues(System& system, int width)
       rows_(system.device, std::size_t{max_lead} * width),
       current_(system.device, "fix state", width) {}
 
+void StepValues::set_current(const void* row) {
+  system_.stream.copy_and_wait(current_.data(), row, width_ * sizeof(double));
+}
+
 void StepValues::fetch(Stream& stream) const {
   for_each(stream, width_,
            FetchRow{system_.step_log.data(), width_, rows_.data(), current_.data()});

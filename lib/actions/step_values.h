@@ -17,6 +17,8 @@ class StepValues {
   double* row(std::int64_t step) const { return rows_.data() + step % max_lead * width_; }
   // Queues the copy of the present step's row to current().
   void fetch(Stream& stream) const;
+  // Puts a row in current() at once. Blocks.
+  void set_current(const void* row);
   const double* current() const { return current_.data(); }
 
  private:

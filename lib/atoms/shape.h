@@ -1,104 +1,67 @@
 #pragma once
 
-#include "lib/atoms/box.h"
+#include "lib/atoms/solid.h"
 
 namespace tessera {
 
-// A static LAMMPS region of a simple style, for the kernels of walls and of fixes with a `region`
-// keyword. A value-initialized shape holds all of space.
-struct Shape {
-  enum class Kind : int { everywhere, block, prism, sphere, cylinder, half_space };
+// Where a region's `rotate` and `move` have put a solid: it turns about an axis, and then shifts.
+struct SolidPose {
+  bool turns;
+  Vec3d pivot, axis;
+  double sine, cosine;
+  Vec3d shift;
 
-  Kind kind;
-  bool inverted;  // the region is all that lies outside the solid
-  int axis;       // of a cylinder
-  Vec3d lo, hi;   // opposite corners; of a cylinder, only the ends along its axis
-  Vec3d centre;   // or a point on a cylinder's axis, or on a half space's plane
-  Vec3d normal;   // into a half space
-  double radius;
-  Triangular inverse_edges;  // of a prism
-
-  // The surface belongs to the solid.
-  TESSERA_HOST_DEVICE bool contains(Vec3d point) const { return in_solid(point) != inverted; }
-
-  // Calls touch(distance, direction) for each face closer than `reach` to a point of the region.
-  // The direction is the unit vector from the face to the point. Not for an inverted prism.
-  template <class Touch>
-  TESSERA_HOST_DEVICE void for_each_contact(Vec3d point, double reach, Touch touch) const {
-    const int faces = inverted ? 1 : face_count();
-    for (int face = 0; face < faces; ++face) {
-      const Contact contact = inverted ? from_outside(point) : from_inside(point, face);
-      if (contact.distance < reach) touch(contact.distance, contact.direction);
-    }
+  TESSERA_HOST_DEVICE Vec3d to_solid(Vec3d point) const {
+    point -= shift;
+    return turns ? turn(point, pivot, -sine) : point;
+  }
+  TESSERA_HOST_DEVICE Vec3d direction_from_solid(Vec3d direction) const {
+    return turns ? turn(direction, {}, sine) : direction;
   }
 
  private:
-  struct Contact {
-    double distance;
-    Vec3d direction;
-  };
-
-  static TESSERA_HOST_DEVICE bool between(Vec3d point, Vec3d low, Vec3d high) {
-    return point.x >= low.x && point.x <= high.x && point.y >= low.y && point.y <= high.y &&
-           point.z >= low.z && point.z <= high.z;
+  // A constant angle makes a region at rest, so this too rounds as the CPU does.
+  TESSERA_HOST_DEVICE Vec3d turn(Vec3d point, Vec3d origin, double signed_sine) const {
+    const Vec3d arm = point - origin;
+    const double height = rounded_dot(arm, axis);
+    const Vec3d along = rounded_product(axis, {height, height, height});
+    const Vec3d a = arm - along;
+    const Vec3d b = rounded_product({axis.y, axis.z, axis.x}, {a.z, a.x, a.y}) -
+                    rounded_product({axis.z, axis.x, axis.y}, {a.y, a.z, a.x});
+    return origin + along +
+           (rounded_product(a, {cosine, cosine, cosine}) +
+            rounded_product(b, {signed_sine, signed_sine, signed_sine}));
   }
+};
 
-  // From a sphere's centre or a cylinder's axis.
-  TESSERA_HOST_DEVICE Vec3d radial(Vec3d point) const {
-    Vec3d offset = point - centre;
-    if (kind == Kind::cylinder) offset.set(axis, 0);
-    return offset;
+// One solid in a Shape's list. The unions and intersections around it decide which later part a
+// point goes on to, so they need no stack however deeply they nest.
+struct ShapePart {
+  Solid solid;
+  SolidPose pose;
+  // The number of parts stands for "in the region", and one more for "outside".
+  int next_if_inside, next_if_outside;
+
+  TESSERA_HOST_DEVICE int next_for(Vec3d point) const {
+    return solid.contains(pose.to_solid(point)) ? next_if_inside : next_if_outside;
   }
+};
 
-  TESSERA_HOST_DEVICE bool in_solid(Vec3d point) const {
-    if (kind == Kind::everywhere) return true;
-    if (kind == Kind::block) return between(point, lo, hi);
-    if (kind == Kind::prism) return between(inverse_edges * (point - lo), {}, {1, 1, 1});
-    if (kind == Kind::half_space) return dot(point - centre, normal) >= 0;
-    return std::sqrt(norm_sq(radial(point))) <= radius &&
-           (kind == Kind::sphere || (point[axis] >= lo[axis] && point[axis] <= hi[axis]));
-  }
+// A LAMMPS region, for the kernels of walls, groups, and fixes with a `region` keyword. Most simple
+// ones at rest are all here. Any other points to a list of parts that a ShapeStore keeps current.
+// A value-initialized shape holds all of space.
+struct Shape : Solid {
+  const ShapePart* parts;  // on the device
+  int part_count;
 
-  TESSERA_HOST_DEVICE int face_count() const {
-    if (kind == Kind::block || kind == Kind::prism) return 6;
-    return kind == Kind::cylinder ? 3 : 1;
-  }
-
-  // Flat faces come in pairs, the lower first. A round face is the last.
-  TESSERA_HOST_DEVICE Contact from_inside(Vec3d point, int face) const {
-    if (kind == Kind::half_space) return {dot(point - centre, normal), normal};
-    if (kind == Kind::sphere || (kind == Kind::cylinder && face == 2)) {
-      const Vec3d offset = radial(point);
-      const double length = std::sqrt(norm_sq(offset));
-      // The very middle is pushed nowhere, and LAMMPS gives it no energy either.
-      if (length == 0) return {HUGE_VAL, {}};
-      return {radius - length, offset * (-1 / length)};
+  TESSERA_HOST_DEVICE bool contains(Vec3d point) const {
+    if (kind != Kind::parts) return Solid::contains(point);
+    // All lanes look at the same part, so its loads are broadcast.
+    int next = 0;
+    for (int k = 0; k < part_count; ++k) {
+      if (k == next) next = parts[k].next_for(point);
     }
-    const int across = kind == Kind::cylinder ? axis : face / 2;
-    Vec3d inward{};
-    inward.set(across, 1);
-    if (kind == Kind::prism) {
-      // A row of the inverse, scaled first so that an infinite edge does not underflow.
-      inward = inverse_edges.transpose_times(inward) * (1 / inverse_edges.diagonal()[across]);
-      inward = inward * (1 / std::sqrt(norm_sq(inward)));
-    }
-    if (face % 2 == 0) return {dot(point - lo, inward), inward};
-    return {dot(hi - point, inward), -inward};
-  }
-
-  // The contact with the nearest point of the solid.
-  TESSERA_HOST_DEVICE Contact from_outside(Vec3d point) const {
-    if (kind == Kind::half_space) return {dot(centre - point, normal), -normal};
-    Vec3d gap = point - max(lo, min(point, hi));
-    if (kind != Kind::block) {
-      const double past_end = gap[axis];
-      const Vec3d offset = radial(point);
-      const double length = std::sqrt(norm_sq(offset));
-      gap = offset * (length > radius ? (length - radius) / length : 0);
-      if (kind == Kind::cylinder) gap.set(axis, past_end);
-    }
-    const double distance = std::sqrt(norm_sq(gap));
-    return {distance, gap * (1 / distance)};
+    return next == part_count;
   }
 };
 

@@ -1,6 +1,7 @@
 // One thread takes one atom.
 #include "lib/baths/langevin.h"
 
+#include "lib/atoms/raise_interrupt.h"
 #include "lib/baths/bath.h"
 #include "lib/observe/thermometer_kernels.h"
 
@@ -19,7 +20,8 @@ struct AddBathForces {
     const LangevinSettings& settings = bath.settings;
     const int atom = thread.global_index();
     Vec3d noise{};
-    if (atoms.in_group(atom, settings.group)) {
+    const bool member = atoms.in_group(atom, settings.group);
+    if (member) {
       const std::int64_t step = load(&bath.step_log->step);
       BathPush push(bath, atoms, atom, step, bath_temperature(bath, step, atom));
       const Vec3d thermal = bias.thermal(atom, atoms.position[atom], atoms.velocity[atom]);
@@ -37,7 +39,9 @@ struct AddBathForces {
       bath.forces[atoms.host_index[atom]] = {};
     }
     if (settings.zero_sum) {
-      add_sums(thread, bath.noise_sum, Sums<double>{0, 0, {noise.x, noise.y, noise.z, 0, 0, 0}});
+      // The energy counts the members, since the group may be dynamic.
+      add_sums(thread, bath.noise_sum,
+               Sums<double>{member ? 1.0 : 0.0, 0, {noise.x, noise.y, noise.z, 0, 0, 0}});
     }
   }
 };
@@ -69,12 +73,16 @@ struct RemoveMeanNoise {
   static constexpr int block_size = atom_block_size;
   MovingAtoms<Real> atoms;
   Bath bath;
+  Interrupt* interrupt;
+  InterruptCause if_empty;
 
   TESSERA_DEVICE void operator()(Thread thread) const {
-    const Tensor<double>& part = bath.noise_sum->copy[thread.lane()].virial;
+    const Sums<double>& part = bath.noise_sum->copy[thread.lane()];
+    const double count = warp_sum(thread, part.energy);
     const Vec3d mean =
-        warp_sum(thread, Vec3d{part.xx, part.yy, part.zz}) * (1 / bath.settings.group_count);
+        warp_sum(thread, Vec3d{part.virial.xx, part.virial.yy, part.virial.zz}) * (1 / count);
     const int atom = thread.global_index();
+    if (atom == 0 && count == 0) raise_interrupt(interrupt, if_empty);
     if (!atoms.in_group(atom, bath.settings.group)) return;
     atoms.set_force(atom, atoms.force_on(atom) - mean);
     if (bath.forces != nullptr) bath.forces[atoms.host_index[atom]] -= mean;
@@ -124,6 +132,9 @@ void Langevin::configure(const LangevinSettings& settings,
                          const std::vector<double>& damping_scales, const Temperature& temperature,
                          double last_power) {
   settings_ = settings;
+  if_empty_ = system_.errors.cause_for(
+      "Cannot zero Langevin force of 0 atoms at step {step}. Keep atoms in the group, or use zero "
+      "no");
   thermometer_.configure(temperature);
   std::vector<double> rates(damping_scales.size());
   for (std::size_t type = 0; type < rates.size(); ++type) rates[type] = 1 / damping_scales[type];
@@ -149,7 +160,7 @@ Bath Langevin::view() const {
           settings_.tally ? forces_.data() : nullptr,
           work_.data(),
           temperatures_.current(),
-formulas_.outputs().of_atom[0]};
+          formulas_.outputs().of_atom[0]};
 }
 
 bool Langevin::is_plain() const {
@@ -169,7 +180,7 @@ void Langevin::compute(Stream& stream, const Outputs& /*outputs*/) {
   }
   if (!settings_.zero_sum) return;
   rank_sums_.total(stream, noise_sum_.data());
-  for_each_atom<RemoveMeanNoise>(stream, system_, bath);
+  for_each_atom<RemoveMeanNoise>(stream, system_, bath, system_.interrupt.data(), if_empty_);
 }
 
 void Langevin::end_of_step(Stream& stream) {

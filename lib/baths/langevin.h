@@ -9,7 +9,6 @@ namespace tessera {
 
 struct LangevinSettings {
   int group;
-  double group_count;
   Ramp ramp;
   double start, stop;  // temperatures
   bool planned;        // the host gives each step's temperature instead
@@ -72,6 +71,7 @@ class Langevin final : public StepAction {
 
  private:
   LangevinSettings settings_{};
+  InterruptCause if_empty_{};
   Buffer<double> rates_;
   Buffer<Accumulator> noise_sum_;
   Buffer<Vec3d> forces_;

@@ -17,6 +17,7 @@ Context::Context(LAMMPS_NS::LAMMPS* lmp, const Options& options)
       styles(lmp, pipeline.forces()),
       offload(lmp, pipeline, threads, precision, atoms, styles),
       sampling(lmp, system, pipeline.forces(), styles),
+      regions(lmp, system),
       report(lmp, system, precision, atoms) {}
 
 std::shared_ptr<Context> Context::find(const LAMMPS_NS::LAMMPS& lmp) {

@@ -5,6 +5,7 @@
 #include "fix.h"
 #include "lib/step/stepper.h"
 #include "src/core/offload_forces.h"
+#include "src/core/regions.h"
 #include "src/core/report.h"
 #include "src/core/sampling.h"
 
@@ -30,6 +31,7 @@ struct Context {
   StyleSet styles;
   OffloadForces offload;
   Sampling sampling;
+  Regions regions;
   Report report;
   bool ghosts_may_move = false;  // in this run; see moved_ghosts.h
 };

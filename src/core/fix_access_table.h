@@ -49,7 +49,7 @@ inline constexpr struct {
     {"restrain", {fix_access::pulls, FixAccess::Atoms::named_and_ghosts}},
     {"colvars", {fix_access::pulls, FixAccess::Atoms::named}},
     {"smd spring/rg", {fix_access::pulls, FixAccess::Atoms::in_groups}},
-    {"bond/break bond/create bond/create/angle bond/swap",
+    {"GROUP bond/break bond/create bond/create/angle bond/swap",
      {Access::everything(), FixAccess::Atoms::all, FixAccess::Due::every_nevery}},
 
     // These have a device form, but not for every option.

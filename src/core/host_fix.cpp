@@ -4,6 +4,7 @@
 #include "comm.h"
 #include "group.h"
 #include "src/core/access_survey.h"
+#include "src/lammps/groups.h"
 #include "src/lammps/touched_atoms.h"
 
 namespace tessera {
@@ -72,9 +73,10 @@ const std::vector<int>& HostFix::touched_atoms(Context& context) {
   const System& system = context.system;
   const std::array<int, 3> now{system.atoms.loads(), system.atoms.edits(),
                                system.migration.count()};
-  if (std::exchange(touched_at_, now) == now) return touched_;
-  touched_.clear();
   const int groups = groups_of(*fix_);
+  if (std::exchange(touched_at_, now) == now && (groups & dynamic_groups(*lmp_)) == 0)
+    return touched_;
+  touched_.clear();
   for (int index = 0; index < atom.nlocal; ++index) {
     if ((atom.mask[index] & groups) != 0) touched_.push_back(index);
   }

@@ -73,6 +73,7 @@ void add_csld_style(Registry& registry);
 void add_csvr_style(Registry& registry);
 void add_dpd_styles(Registry& registry);
 void add_dt_reset(Registry& registry);
+void add_dynamic_group(Registry& registry);
 void add_eam_styles(Registry& registry);
 void add_electron_stopping(Registry& registry);
 void add_external(Registry& registry);

@@ -9,8 +9,8 @@
 #include "lib/box/deformation.h"
 #include "src/core/device_compute.h"
 #include "src/core/device_fix.h"
+#include "src/core/regions.h"
 #include "src/lammps/computes.h"
-#include "src/lammps/regions.h"
 #include "src/lammps/style_names.h"
 #include "src/lammps/temperatures.h"
 #include "src/lammps/version.h"
@@ -70,6 +70,10 @@ void warn_of_unset_freedoms(const LAMMPS_NS::LAMMPS& lmp, const Compute& compute
 bool uses_bins(const Compute& compute) {
   const Compute* inner = within_flow(compute);
   return dynamic_cast<const BinnedTemperature*>(inner != nullptr ? inner : &compute) != nullptr;
+}
+
+bool has_moving_region(const Compute& compute) {
+  return among(compute.style, "temp/region") && changes_with_time(region_of(compute));
 }
 
 bool removes_drift(const Compute& compute) {

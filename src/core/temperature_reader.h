@@ -30,6 +30,9 @@ void warn_of_unset_freedoms(const LAMMPS_NS::LAMMPS& lmp, const LAMMPS_NS::Compu
 // Whether it sorts the atoms into bins on the device.
 bool uses_bins(const LAMMPS_NS::Compute& compute);
 
+// Whether it counts the atoms of a region that changes with time.
+bool has_moving_region(const LAMMPS_NS::Compute& compute);
+
 // Whether its bias is the velocity of a centre of mass.
 bool removes_drift(const LAMMPS_NS::Compute& compute);
 

@@ -2,6 +2,7 @@
 // file of its own.
 #pragma once
 
+#include <array>
 #include <string>
 
 #include "compute.h"
@@ -13,6 +14,7 @@ namespace LAMMPS_NS {
 class ComputeTempDeform;
 class Dump;
 class FixDeform;
+class FixGroup;
 class FixLangevin;
 class FixNH;
 class FixNVTSllod;
@@ -21,6 +23,7 @@ class FixStoreState;
 class FixWall;
 class FixWallReflect;
 class Pair;
+class RegPlane;
 class Variable;
 }  // namespace LAMMPS_NS
 
@@ -32,6 +35,13 @@ bool is_isochoric(const LAMMPS_NS::FixNH& fix);
 bool stores_forces(const LAMMPS_NS::FixShake& fix);
 bool stores_selectively(const LAMMPS_NS::FixStoreState& fix);  // history or thresh
 bool uses_gjf(const LAMMPS_NS::FixLangevin& fix);
+
+// The bit of a dynamic group's `exclude`, or 0.
+int excluded_group(const LAMMPS_NS::FixGroup& fix);
+// The keyword by which it adds atoms to those that it selects, or null.
+const char* widening_keyword(const LAMMPS_NS::FixGroup& fix);
+// Null for a number.
+std::array<const char*, 3> normal_variables(const LAMMPS_NS::RegPlane& plane);
 
 struct SllodOptions {
   bool legacy, proper, peculiar;

@@ -21,6 +21,10 @@ bool stores_forces(const FixShake& /*fix*/) { return false; }
 bool stores_selectively(const FixStoreState& /*fix*/) { return false; }
 bool uses_gjf(const FixLangevin& fix) { return fix.gjfflag != 0; }
 
+int excluded_group(const FixGroup& /*fix*/) { return 0; }
+const char* widening_keyword(const FixGroup& /*fix*/) { return nullptr; }
+std::array<const char*, 3> normal_variables(const RegPlane& /*plane*/) { return {}; }
+
 SllodOptions sllod_options(const FixNVTSllod& fix) { return {true, fix.psllod_flag != 0, false}; }
 
 Compute* inner_temperature(const ComputeTempDeform& /*compute*/) { return nullptr; }

@@ -4,12 +4,14 @@
 #include "compute_temp_deform.h"
 #include "dump.h"
 #include "fix_deform.h"
+#include "fix_group.h"
 #include "fix_nvt_sllod.h"
 #include "fix_shake.h"
 #include "fix_store_state.h"
 #include "fix_wall.h"
 #include "fix_wall_reflect.h"
 #include "pair.h"
+#include "region_plane.h"
 #include "src/lammps/version.h"
 #include "update.h"
 #include "variable.h"
@@ -33,6 +35,15 @@ bool is_isochoric(const FixNH& fix) { return fix.isochoric != 0; }
 bool stores_forces(const FixShake& fix) { return fix.store_flag != 0; }
 bool stores_selectively(const FixStoreState& fix) { return fix.historyflag + fix.threshflag != 0; }
 bool uses_gjf(const FixLangevin& /*fix*/) { return false; }
+
+int excluded_group(const FixGroup& fix) { return fix.excludebit; }
+const char* widening_keyword(const FixGroup& fix) {
+  if (fix.withinflag != 0) return "within";
+  return fix.moleculeflag != 0 ? "include molecule" : nullptr;
+}
+std::array<const char*, 3> normal_variables(const RegPlane& plane) {
+  return {plane.nxstr, plane.nystr, plane.nzstr};
+}
 
 SllodOptions sllod_options(const FixNVTSllod& fix) {
   // The second value of an enumeration without a name.

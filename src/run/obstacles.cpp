@@ -62,7 +62,7 @@ bool sets_flow(const LAMMPS_NS::LAMMPS& lmp, const LAMMPS_NS::Fix& fix) {
 void add_fixes(const LAMMPS_NS::LAMMPS& lmp, std::vector<std::string>& obstacles) {
   for (const LAMMPS_NS::Fix* fix : lmp.modify->get_fix_list()) {
     if (device_form(fix) != nullptr) continue;
-    if (among(fix->style, "GROUP") || sets_flow(lmp, *fix)) obstacles.push_back(described(*fix));
+    if (sets_flow(lmp, *fix)) obstacles.push_back(described(*fix));
     // It weighs its moves by the energies of the steps themselves.
     if (among(fix->style, "hmc") && !HostSteps::takes(*fix)) {
       obstacles.push_back(

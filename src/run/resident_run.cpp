@@ -151,6 +151,7 @@ Rebuild ResidentRun::adapt(bool steps_queued) {
   if (!adaptations_.plan(now)) return Rebuild::as_scheduled;
   write_late_dumps();
   if (steps_queued) stepper_.wait();
+  atoms_.fetch_groups();
   if (adaptations_.changes_pressure()) return Rebuild::on_host;
   adaptations_.apply(now);
   if (adaptations_.changes_charges()) atoms_.send_properties();
@@ -180,6 +181,7 @@ void ResidentRun::send_settings() {
     setup_.forces.push_back(&style->term());
   }
   send_scale_factors(*lmp_, lmp_->update->ntimestep);
+  if (StepAction* regions = context_.regions.action()) setup_.actions.push_back(regions);
   if (StepAction* virial = host_code_.virial()) setup_.actions.push_back(virial);
   for (DeviceFix* fix : fixes_) setup_.actions.push_back(&fix->send_state());
   stepper_.configure(setup_);
@@ -249,6 +251,7 @@ Access ResidentRun::plan_access(Then then) {
   const LAMMPS_NS::bigint now = lmp_->update->ntimestep;
   Access access = readers_.access_on(now);
   if (then == Then::end) access |= Access::of_owned_atoms();
+  context_.regions.plan();
   for (DeviceFix* fix : fixes_) {
     fix->begin_step(now);
     access |= fix->access_on(now);
@@ -387,6 +390,7 @@ void ResidentRun::fetch_globals_at(Hook hook) {
 
 void ResidentRun::fetch_globals() {
   atoms_.fetch_box();
+  atoms_.fetch_groups();
   for (DeviceFix* fix : fixes_) fix->fetch_state();
   lmp_->neighbor->ago = stepper_.age();
   lmp_->neighbor->ncalls = builds_at_start_ + stepper_.rebuilds();

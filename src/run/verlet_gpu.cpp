@@ -44,6 +44,7 @@ void VerletGPU::init() {
   const std::shared_ptr<Context> context = Context::of(lmp);
   if (context != context_) resident_.emplace(lmp, *context);
   context_ = context;
+  context_->regions.clear();
 }
 
 bool VerletGPU::choose_resident() {

@@ -32,11 +32,9 @@ std::vector<RunCase> dynamic_groups() {
       {"UnderFixesAndThenStatic",
        {system, "fix push left addforce 0 3 0\nfix drag left langevin 0 0 0.5 81",
         "fix bath left temp/berendsen 1 1 0.1", full_output(kMembers), "run 20",
-        "group left static", "run 20"},
-       "dynamic group left"},
+        "group left static", "run 20"}},
       {"SampledAfterResidentRun",
-       {melt(3, 3, 3), kFixedSchedule, "run 3", kDynamicGroup, thermo_output(kMembers), "run 20"},
-       "dynamic group left"},
+       {melt(3, 3, 3), kFixedSchedule, "run 3", kDynamicGroup, thermo_output(kMembers), "run 20"}},
   };
 }
 

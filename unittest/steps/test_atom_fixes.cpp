@@ -240,23 +240,21 @@ TEST_F(AtomFix, NamesEachOptionThatNeedsOffload) {
   const std::string error = gpu.error_from(open_melt("p p f") + R"(
       compute energy all pe/atom
       variable each atom c_energy
-      variable grow equal 9+step
-      region cone cone z 0 0 1 2 0 1
+      variable grow equal 9+xcm(all,x)
       region swelling sphere 0 0 0 v_grow
       region lidless block 0 1 0 1 0 1 open 6
       region around prism 20 21 0 1 0 1 0.1 0 0 side out
       fix a all addforce v_each 0 0
-      fix d all setforce 0 0 0 region cone
       fix e all aveforce 0 0 0 region swelling
-      fix f all addforce 0 0 0 region lidless
+      fix f all wall/region lidless lj93 1 1 1
       fix g all wall/region around lj93 1 1 1
       fix h all wall/lj93 zlo EDGE 1 1 1 fld yes
       fix i all indent 1 cone z 0 0 1 2 0 1
       run 1)");
   for (const char* cause :
-       {"a addforce with variable each", "d setforce with cone region cone",
-        "e aveforce with moving region swelling", "f addforce with open region lidless",
-        "g wall/region with the outside of a prism", "h wall/lj93 with fld yes",
+       {"a addforce with variable each", "e aveforce with variable grow in region swelling",
+        "f wall/region with open block region lidless",
+        "g wall/region with the outside of prism region around", "h wall/lj93 with fld yes",
         "i indent with cone"}) {
     EXPECT_THAT(error, HasSubstr(cause));
   }

@@ -11,6 +11,7 @@
 #include "src/core/atoms/host_forces.h"
 #include "src/core/atoms/host_lists.h"
 #include "src/core/device_fix.h"
+#include "src/lammps/groups.h"
 
 namespace tessera {
 namespace {
@@ -54,6 +55,7 @@ AtomOwner::Handle AtomOwner::open(const Access& access) {
     device_leads_ = false;
   }
   if (moves_ghosts) makes_ghosts ? refresh_host_lists(lmp_) : lmp_->comm->forward_comm();
+  if (access.ghosts && std::exchange(ghost_groups_stale_, false)) forward_groups(*lmp_);
   ++open_handles_;
   return {this, [writes = access.writes](AtomOwner* owner) {
             --owner->open_handles_;
@@ -72,7 +74,7 @@ void AtomOwner::fetch_fix_states() {
 
 AtomOwner::Handle AtomOwner::open_for_rebuild() {
   for (DeviceFix* fix : device_fixes(*lmp_)) fix->before_host_rebuild();
-  device_leads_ = ghosts_stale_ = false;
+  device_leads_ = ghosts_stale_ = ghost_groups_stale_ = false;
   host_builds_ = -1;
   Handle handle = open(Access::everything());
   ghosts_outdated_ = false;
@@ -89,7 +91,7 @@ void AtomOwner::step_queued() {
 void AtomOwner::start_over() {
   stale_on_host_ = {};
   stale_on_device_ = FieldSet::all();
-  ghosts_outdated_ = device_leads_ = false;
+  ghosts_outdated_ = device_leads_ = groups_stale_ = false;
   host_builds_ = -1;
 }
 
@@ -236,6 +238,23 @@ void AtomOwner::fetch_box() {
   domain.yz = box.cell.yz;
   domain.set_global_box();
   domain.set_local_box();
+}
+
+void AtomOwner::fetch_groups() {
+  if (!std::exchange(groups_stale_, false)) return;
+  const Stopwatch stopwatch(seconds_);
+  AtomStore& atoms = system_.atoms;
+  const AtomRecords records = atoms.records({field::groups}, atoms.count());
+  atoms.pack(system_.stream, records.fields, {records.count}, records.words);
+  system_.stream.synchronize();
+  int* mask = lmp_->atom->mask;
+  threads_.for_each_piece(records.count, [&](int begin, int end) {
+    for (int atom = begin; atom < end; ++atom) {
+      const int groups = records.get(field::groups, atom);
+      if (std::exchange(mask[atom], groups) != groups) properties_.note_groups(atom, groups);
+    }
+  });
+  ghost_groups_stale_ = true;
 }
 
 void AtomOwner::fetch(FieldSet fields) {

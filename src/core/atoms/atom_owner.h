@@ -54,6 +54,10 @@ class AtomOwner {
   void take_forces(const Offload& offload, HostForces host_forces);
   // Sets LAMMPS's box to the one that the device last reported.
   void fetch_box();
+  // Downloads the group bits, if a dynamic group has changed them. The device must be idle.
+  void fetch_groups();
+  // A queued step does so.
+  void groups_change() { groups_stale_ = true; }
   // Hands these atoms to their new owners, and takes in the other ranks', on the host and on the
   // device. The other atoms stay where they are.
   void migrate(const Leavers& leavers, BeyondFace fate);
@@ -101,6 +105,8 @@ class AtomOwner {
   bool ghosts_stale_ = false;
   bool ghosts_last_ = false;
   std::atomic<bool> ghosts_outdated_ = false;
+  bool groups_stale_ = false;
+  bool ghost_groups_stale_ = false;
   bool map_cleared_ = false;
   int open_handles_ = 0;
   LAMMPS_NS::bigint host_builds_ = -1;  // when the store was loaded; -1 if it must be again

@@ -32,6 +32,8 @@ class HostProperties {
   // Adds the owned atoms from `first` on.
   void append(const LAMMPS_NS::Atom& atom, int first);
 
+  // The device has these already.
+  void note_groups(int index, int groups) { groups_[index] = owned_[index].groups = groups; }
   std::vector<LAMMPS_NS::imageint>& images() { return images_; }
 
  private:

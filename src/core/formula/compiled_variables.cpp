@@ -4,7 +4,7 @@
 
 #include "input.h"
 #include "src/core/formulas.h"
-#include "src/lammps/regions.h"
+#include "src/core/regions.h"
 #include "variable.h"
 
 namespace tessera {

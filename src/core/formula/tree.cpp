@@ -11,7 +11,7 @@
 #include "group.h"
 #include "input.h"
 #include "modify.h"
-#include "src/lammps/regions.h"
+#include "src/core/regions.h"
 #include "src/lammps/version.h"
 #include "variable.h"
 

@@ -5,6 +5,7 @@
 #include "compute_vacf.h"
 #include "fix_store_atom.h"
 #include "force.h"
+#include "group.h"
 #include "lib/atoms/carried_values.h"
 #include "src/core/device_compute.h"
 #include "src/core/registry.h"
@@ -49,7 +50,8 @@ struct ComGPU final : SampleGPU<LAMMPS_NS::ComputeCOM> {
 
   void compute_vector() override {
     if (!atoms_on_device()) return SampleGPU::compute_vector();
-    set_vector(centre_of_mass(group_mass(*this)));
+    set_vector(
+        centre_of_mass(group->dynamic[igroup] != 0 ? group->mass(igroup) : group_mass(*this)));
   }
 };
 
@@ -153,7 +155,8 @@ class ReduceGPU final : public SampleGPU<LAMMPS_NS::ComputeReduce> {
   double compute_one(int input, int atom_index) override {
     if (!atoms_on_device()) return SampleGPU::compute_one(input, atom_index);
     if (input == 0) {
-      moments_ = sampling().sampler.moments(groupbit, sampling().values_of(inputs().value(), groupbit));
+      moments_ =
+          sampling().sampler.moments(groupbit, sampling().values_of(inputs().value(), groupbit));
     }
     // What the CPU gives for no atoms.
     constexpr double big = 1e20;

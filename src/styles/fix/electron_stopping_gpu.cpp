@@ -4,8 +4,8 @@
 #include "neighbor.h"
 #include "pair.h"
 #include "region.h"
+#include "src/core/regions.h"
 #include "src/core/registry.h"
-#include "src/lammps/regions.h"
 #include "src/styles/fix/fix_on_device.h"
 
 namespace tessera {
@@ -25,6 +25,8 @@ class ElectronStoppingGPU final
   }
 
   std::string obstacle() const override {
+    // The CPU class never updates its region, which moves only if another command does.
+    if (changes_with_time(region)) return "a moving region";
     if (minneigh == 0) return region_obstacle(region);
     if (atom->molecular != LAMMPS_NS::Atom::ATOMIC) return "minneigh above 0 in a molecular system";
     if (neighbor->exclude != 0 || neighbor->includegroup != 0)

@@ -5,7 +5,6 @@
 #include "atom.h"
 #include "comm.h"
 #include "fix_langevin.h"
-#include "group.h"
 #include "lib/baths/langevin.h"
 #include "memory.h"
 #include "src/core/atoms/host_atoms.h"
@@ -28,7 +27,8 @@ class LangevinGPU final : public FixOnDevice<LAMMPS_NS::FixLangevin, Langevin> {
     if (uses_gjf(*this)) return "gjf";
     if (ascale != 0 && has_superellipsoids(*atom)) return "superellipsoids";
     return first_obstacle(
-        {FixVariables::obstacle(*lmp, {tstr}, FixVariables::Styles::equal_or_atom), biased() ? temperature_obstacle(*temperature) : ""});
+        {FixVariables::obstacle(*lmp, {tstr}, FixVariables::Styles::equal_or_atom),
+         biased() ? temperature_obstacle(*temperature) : ""});
   }
 
   bool sees_wrapping() const override { return FixVariables::see_wrapping(*lmp, {tstr}); }
@@ -62,9 +62,9 @@ class LangevinGPU final : public FixOnDevice<LAMMPS_NS::FixLangevin, Langevin> {
     const double noise_sq =
         24 * force->boltz / (t_period * update->dt * force->mvv2e * square(force->ftm2v));
     action().configure(
-        {groupbit, zeroflag != 0 ? static_cast<double>(group->count(igroup)) : 0, ramp(), t_start,
-         t_stop, tstr != nullptr && action().formulas().empty(), 1 / (t_period * force->ftm2v), noise_sq,
-         static_cast<std::uint32_t>(seed), stream_, zeroflag != 0, tallyflag != 0, ascale},
+        {groupbit, ramp(), t_start, t_stop, tstr != nullptr && action().formulas().empty(),
+         1 / (t_period * force->ftm2v), noise_sq, static_cast<std::uint32_t>(seed), stream_,
+         zeroflag != 0, tallyflag != 0, ascale},
         {ratio + 1, ratio + 1 + atom->ntypes},
         biased() ? read_temperature(*lmp, *temperature) : Temperature{}, energy_onestep);
     return action();

@@ -34,6 +34,8 @@ class NoseHooverGPU : public FixOnDevice<Cpu, NoseHoover> {
     if (max(this->mtchain, this->mpchain) > Chain::max_length) {
       return fmt::format("a chain longer than {}", Chain::max_length);
     }
+    // The CPU's first half step still sees the region where the step before has left it.
+    if (has_moving_region(*this->temperature)) return "the temperature of a moving region";
     return first_obstacle({temperature_obstacle(*this->temperature),
                            this->pstat_flag != 0 ? barostat_obstacle() : ""});
   }

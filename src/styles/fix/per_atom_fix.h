@@ -5,7 +5,7 @@
 #include "error.h"
 #include "lib/external/per_atom_action.h"
 #include "src/core/formula/fix_variables.h"
-#include "src/lammps/regions.h"
+#include "src/core/regions.h"
 #include "src/styles/fix/clock_variables.h"
 #include "src/styles/fix/fix_on_device.h"
 #include "timer.h"
@@ -17,7 +17,7 @@ enum class Sign { any, not_negative };
 // An argument of a fix that may be a variable. An atom-style one reaches the operation through
 // AtomRef::argument(), by its place among the fix's arguments, with no scale and any sign.
 struct Argument {
-  const char* variable;  // null if it is a number
+  const char* variable;     // null if it is a number
   double* value = nullptr;  // the CPU class's member, which gets an equal-style one times `scale`
   double scale = 1;
   Sign sign = Sign::any;
@@ -96,7 +96,8 @@ class PerAtomFix : public FixOnDevice<Cpu, Action> {
   }
 
   Access access_at(Hook hook, LAMMPS_NS::bigint step) const override {
-    return hook == Operation::hook && is_due(step) && step != yielded_ ? variables_.access() : Access{};
+    return hook == Operation::hook && is_due(step) && step != yielded_ ? variables_.access()
+                                                                       : Access{};
   }
   void run_at(Hook hook) override {
     if (renews_computes()) {
@@ -112,7 +113,9 @@ class PerAtomFix : public FixOnDevice<Cpu, Action> {
     this->action().skip(yielded_ = step);
     return true;
   }
-  void end_step(LAMMPS_NS::bigint /*step*/) override { this->action().skip(yielded_ = std::nullopt); }
+  void end_step(LAMMPS_NS::bigint /*step*/) override {
+    this->action().skip(yielded_ = std::nullopt);
+  }
 
   void update_topology() override {
     if (const CarriedValues::Reader read = carried()) this->action().carried().follow(read);

@@ -5,6 +5,7 @@
 #include "fix_recenter.h"
 #include "fix_spring.h"
 #include "fix_spring_self.h"
+#include "group.h"
 #include "lib/external/centre_of_mass.h"
 #include "lib/external/springs.h"
 #include "src/core/registry.h"
@@ -14,6 +15,11 @@
 namespace tessera {
 
 namespace {
+
+// 0 for a dynamic group, which the device weighs on each step.
+double fixed_inverse_mass(const LAMMPS_NS::Group& groups, int index, double mass) {
+  return groups.dynamic[index] != 0 ? 0 : inverse_mass(mass);
+}
 
 struct SpringSelfGPU final : PerAtomFix<LAMMPS_NS::FixSpringSelf, SelfSpring> {
   using PerAtomFix::PerAtomFix;
@@ -41,9 +47,10 @@ struct SpringGPU final : PerAtomFix<LAMMPS_NS::FixSpring, GroupSpring> {
   GroupSpring operation() override {
     const Vec3d axes = axes_of(xflag, yflag, zflag);
     const Vec3d point = replace_along(axes, {}, {xc, yc, zc});
-    const double near = inverse_mass(masstotal);
+    const double near = fixed_inverse_mass(*group, igroup, masstotal);
     if (styleflag == lammps_enum::tether) return {groupbit, 0, near, 0, axes, -point, k_spring, r0};
-    return {groupbit, group2bit, near, inverse_mass(masstotal2), axes, point, k_spring, r0};
+    const double far = fixed_inverse_mass(*group, igroup2, masstotal2);
+    return {groupbit, group2bit, near, far, axes, point, k_spring, r0};
   }
 };
 
@@ -59,7 +66,7 @@ struct RecenterGPU final : PerAtomFix<LAMMPS_NS::FixRecenter, Recentre> {
     const Vec3d initial = axes_of(xinitflag, yinitflag, zinitflag);
     return {groupbit,
             group2bit,
-            inverse_mass(masstotal),
+            fixed_inverse_mass(*group, igroup, masstotal),
             axes_of(xflag, yflag, zflag),
             replace_along(initial, {xcom, ycom, zcom}, {xinit, yinit, zinit}),
             scaleflag == lammps_enum::fractional_units ? Vec3d{1, 1, 1} - initial : Vec3d{}};
@@ -74,7 +81,7 @@ struct MomentumGPU final : PerAtomFix<LAMMPS_NS::FixMomentum, RemoveMomentum> {
     const bool in_flow = angular != 0 && domain->deform_vremap != 0;
     return PerAtomFix::yield_end_of_step(step, in_flow ? EarlierFixes::write : earlier);
   }
-  int groups() const override { return masstotal != 0 ? groupbit : 0; }
+  int groups() const override { return dynamic != 0 || masstotal != 0 ? groupbit : 0; }
   RemoveMomentum operation() override {
     return {linear != 0 ? axes_of(xflag, yflag, zflag) : Vec3d{},
             dynamic != 0 ? 0 : inverse_mass(masstotal), angular != 0, rescale != 0};

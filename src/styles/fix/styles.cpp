@@ -14,6 +14,7 @@ namespace tessera {
 
 void add_fix_styles(Registry& registry) {
   if (lammps_config_has_package("COLLOID") != 0) add_colloid_wall(registry);
+  add_dynamic_group(registry);
   if (lammps_config_has_package("EXTRA-FIX") != 0) {
     add_electron_stopping(registry);
     add_steering_fixes(registry);

@@ -8,6 +8,8 @@
 #include "fix_wall_table.h"
 #include "src/core/registry.h"
 #include "src/lammps/enums.h"
+#include "src/lammps/regions.h"
+#include "src/styles/fix/first_obstacle.h"
 #include "src/styles/fix/plane_wall_fix.h"
 #ifdef TESSERA_LAMMPS_HAS_OUTSIDE_WALL
 #include "fix_wall_harmonic_outside.h"
@@ -57,11 +59,9 @@ struct WallRegionGPU final : PerAtomFix<LAMMPS_NS::FixWallRegion, RegionWall> {
 
   std::string obstacle() const override {
     if (style == lammps_enum::colloid) return "colloid";
-    const Shape shape = read_shape(region);
-    if (shape.kind == Shape::Kind::prism && shape.inverted) return "the outside of a prism";
-    return region_obstacle(region);
+    return first_obstacle({PerAtomFix::obstacle(), surface_obstacle(*region)});
   }
-  bool sees_wrapping() const override { return true; }
+  const LAMMPS_NS::Region* confined_to() const override { return region; }
   RegionWall operation() override {
     const std::map<int, Form> forms{{lammps_enum::lj93, Form::lj93},
                                     {lammps_enum::lj126, Form::lj126},
@@ -69,8 +69,7 @@ struct WallRegionGPU final : PerAtomFix<LAMMPS_NS::FixWallRegion, RegionWall> {
                                     {lammps_enum::harmonic, Form::harmonic},
                                     {lammps_enum::morse, Form::morse}};
     const Form form = forms.at(style);
-    return {read_shape(region),
-            WallPotential{form, epsilon, sigma, form == Form::morse ? alpha : 0, cutoff}.shifted()};
+    return {WallPotential{form, epsilon, sigma, form == Form::morse ? alpha : 0, cutoff}.shifted()};
   }
   RankTally tally() override { return {ewall, &eflag}; }
 };
