@@ -87,14 +87,18 @@ class Timing:
         return self.steps * self.atoms / self.seconds / 1e6
 
 
-def time_case(command: str, name: str, n: str, args: argparse.Namespace) -> Timing:
-    """Time in.NAME, replicated n times along each axis."""
+def time_case(command: str, case: str, args: argparse.Namespace) -> Timing:
+    """Time NAME:N, which is in.NAME replicated N times along each axis. Variables may follow."""
+    name, n, *settings = case.split(":")
+    script = HERE / name
     variables = {"src": args.src, "n": n, "seconds": args.seconds, "warm": args.warm}
+    variables.update(setting.split("=") for setting in settings)
     argv = ["timeout", "-k", "5", str(args.timeout)]
-    argv += command_line(command, f"in.{name}", variables)
-    done = subprocess.run(
-        argv, cwd=HERE, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
-    )
+    with tempfile.TemporaryDirectory() as out:
+        argv += command_line(command, f"in.{script.name}", {**variables, "out": out})
+        done = subprocess.run(
+            argv, cwd=script.parent, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+        )
     lines = [line for line in done.stdout.splitlines() if "Wall time limit" not in line]
     output = "\n".join(lines)
     loops = LOOP.findall(output)

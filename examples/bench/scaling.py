@@ -30,7 +30,7 @@ def main() -> None:
     for run in args.runs.split(","):
         ranks, n = run.split(":")
         try:
-            timing = harness.time_case(args.command.format(ranks=ranks), args.case, n, args)
+            timing = harness.time_case(args.command.format(ranks=ranks), f"{args.case}:{n}", args)
         except harness.Failed as failure:
             print(f"{ranks:>5} {failure}", flush=True)
             continue
