@@ -61,6 +61,7 @@ add_library(tessera MODULE
   core/atoms/host_lists.cpp
   core/atoms/host_migration.cpp
   core/atoms/host_properties.cpp
+  core/atoms/vector_transfers.cpp
   core/context.cpp
   core/device_choice.cpp
   core/force_style.cpp

@@ -177,13 +177,20 @@ Access HostCode::plan(bigint step) {
   return total;
 }
 
+// Whether host code after the forces has the ghosts made anyway, before any atom moves.
+bool HostCode::makes_ghosts_anyway() const {
+  return std::any_of(planned_.begin(), planned_.end(), [](const Entries& entries) {
+    return entries[0]->hook == Hook::post_force && entries[0]->access.ghosts;
+  });
+}
+
 HostCalls HostCode::calls() {
   HostCalls calls;
   if (adds_forces_) {
     calls.push_back({Hook::pre_force, nullptr, [this] { start_forces(); }});
     calls.push_back(
         {Hook::pre_reverse, nullptr, [this] { finish_forces(); }, [this] { compute_styles(); }});
-  } else if (ghosts_last_) {
+  } else if (ghosts_last_ && !makes_ghosts_anyway()) {
     // LAMMPS's lists hold as long as the device's only if both are built from the same positions.
     HostCall& lists = calls.emplace_back(HostCall{Hook::pre_reverse, nullptr, [this] {
                                                     start_call(Hook::pre_reverse);

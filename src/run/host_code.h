@@ -62,6 +62,7 @@ class HostCode {
   using Entries = std::vector<Entry*>;
 
   void add_entries(Hook hook, int mask);
+  bool makes_ghosts_anyway() const;
   void call(const Entries& entries);
   void start_forces();
   void compute_styles();

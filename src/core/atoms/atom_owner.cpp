@@ -28,19 +28,6 @@ class Stopwatch {
   double& seconds_;
 };
 
-// As plain numbers, which the compiler converts several at a time.
-template <class Real>
-void copy_vectors(const Vec3<Real>* from, int begin, int end, Vec3d* to) {
-  std::copy(reinterpret_cast<const Real*>(from + begin), reinterpret_cast<const Real*>(from + end),
-            reinterpret_cast<double*>(to + begin));
-}
-
-template <class Real>
-void take_vectors(const Vec3<Real>* from, int begin, int end, HostForces held, Vec3d* to) {
-  if (held == HostForces::outdated) return copy_vectors(from, begin, end, to);
-  for (int atom = begin; atom < end; ++atom) to[atom] += from[atom].template as<double>();
-}
-
 }  // namespace
 
 AtomOwner::Handle AtomOwner::open(const Access& access) {
@@ -125,16 +112,16 @@ void AtomOwner::send(FieldSet fields) {
   }
   for (const FieldInfo& vectors : std::initializer_list<FieldInfo>{field::velocity, field::force}) {
     if (!fields.has(vectors)) continue;
-    stage(vectors);
+    transfers_.stage(vectors);
     atoms.put_in_store_order(system_.stream, vectors);
   }
-  if (fields.has(field::image)) send_images();
+  if (fields.has(field::image)) transfers_.send_images(properties_.images().data());
 }
 
 void AtomOwner::send_atoms() {
   const Stopwatch stopwatch(seconds_);
   // The positions cross the bus while the properties are compared.
-  stage(field::position);
+  transfers_.stage(field::position);
   PropertyChange change = properties_.follow(*lmp_->atom, PropertyChange::identities);
   if (host_builds_ != lmp_->neighbor->ncalls) change = PropertyChange::identities;
   change = static_cast<PropertyChange>(system_.ranks.largest(static_cast<double>(change)));
@@ -174,34 +161,6 @@ void AtomOwner::send_rotors() {
     for (int atom = begin; atom < end; ++atom) host.read_rotor(atom, records);
   });
   atoms.unpack(system_.stream, rotor_fields, {records.count}, records.words);
-}
-
-// Waits for the stream first, since transfers share one staging area.
-void AtomOwner::stage(const FieldInfo& vectors) {
-  Stream& stream = system_.stream;
-  AtomStore& atoms = system_.atoms;
-  const int count = lmp_->atom->nlocal;
-  const Vec3d* values = HostFields(*lmp_->atom).vectors(vectors);
-  stream.synchronize();
-  atoms.reserve_staging(count);
-  const int part = threads_.threads_for(count) > 1 ? count : tuning::atoms_per_upload;
-  for (int first = 0; first < count; first += part) {
-    const int size = min(part, count - first);
-    threads_.for_each_piece(size, [&](int begin, int end) {
-      copy_vectors(values, first + begin, first + end, atoms.staged<double>());
-    });
-    system_.timer.time(stream, "upload", [&] { atoms.copy_staged(stream, first, first + size); });
-  }
-}
-
-void AtomOwner::send_images() {
-  system_.stream.synchronize();
-  const LAMMPS_NS::imageint* packed = properties_.images().data();
-  Vec3i* images = system_.atoms.staged<int>();
-  threads_.for_each_piece(system_.atoms.count(), [&](int begin, int end) {
-    std::transform(packed + begin, packed + end, images + begin, unpack_image);
-  });
-  system_.atoms.upload_images(system_.stream);
 }
 
 void AtomOwner::migrate(const Leavers& leavers, BeyondFace fate) {
@@ -261,10 +220,7 @@ void AtomOwner::fetch(FieldSet fields) {
   if (fields.empty()) return;
   if (open_handles_ > 0) throw Error("a download would overwrite atoms that are still being read");
   const Stopwatch stopwatch(seconds_);
-  for (const FieldInfo& vectors :
-       std::initializer_list<FieldInfo>{field::position, field::velocity, field::force}) {
-    if (fields.has(vectors)) fetch_vectors(vectors);
-  }
+  transfers_.fetch(fields);
   if (fields.has(field::position)) fetch_images();
 
   AtomStore& atoms = system_.atoms;
@@ -289,7 +245,7 @@ void AtomOwner::clear_forces() {
 
 void AtomOwner::add_device_forces() {
   const Stopwatch stopwatch(seconds_);
-  fetch_vectors(field::force, HostForces::partial_sums);
+  transfers_.fetch({field::force}, HostForces::partial_sums);
   AtomStore& atoms = system_.atoms;
   const AtomRecords torques = atoms.records({field::torque}, atoms.count());
   if (torques.fields.empty()) return;
@@ -299,32 +255,13 @@ void AtomOwner::add_device_forces() {
     as_vectors(lmp_->atom->torque)[atom] += torques.get(field::torque, atom);
 }
 
-void AtomOwner::fetch_vectors(const FieldInfo& vectors, HostForces host_values) {
-  Stream& stream = system_.stream;
-  AtomStore& atoms = system_.atoms;
-  system_.timer.time(stream, "download", [&] {
-    atoms.put_in_host_order(stream, vectors);
-    atoms.copy_to_staging(stream, vectors, 0, atoms.count());
-  });
-  stream.synchronize();
-  Vec3d* values = HostFields(*lmp_->atom).vectors(vectors);
-  with_real(atoms.precision_of(vectors), [&](auto zero) {
-    threads_.for_each_piece(atoms.count(), [&](int begin, int end) {
-      take_vectors(atoms.staged<decltype(zero)>(), begin, end, host_values, values);
-    });
-  });
-}
-
 void AtomOwner::take_forces(const Offload& offload, HostForces host_forces) {
   const Stopwatch stopwatch(seconds_);
   AtomStore& atoms = system_.atoms;
   stale_on_device_ = FieldSet::all();
   const AtomRecords torques = atoms.records({field::torque}, atoms.count());
-  Vec3d* force = as_vectors(lmp_->atom->f);
   const auto take = [&](int begin, int end) {
-    with_real(system_.precision, [&](auto zero) {
-      take_vectors(atoms.staged<decltype(zero)>(), begin, end, host_forces, force);
-    });
+    transfers_.take_staged_forces(begin, end, host_forces);
     for (int atom = begin; !torques.fields.empty() && atom < end; ++atom)
       as_vectors(lmp_->atom->torque)[atom] += torques.get(field::torque, atom);
   };

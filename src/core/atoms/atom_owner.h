@@ -7,11 +7,9 @@
 #include "src/core/atoms/access.h"
 #include "src/core/atoms/host_migration.h"
 #include "src/core/atoms/host_properties.h"
+#include "src/core/atoms/vector_transfers.h"
 
 namespace tessera {
-
-// What LAMMPS's array holds when the device's forces arrive.
-enum class HostForces { partial_sums, outdated };
 
 // Knows where each per-atom field is current: in LAMMPS's arrays, in the device's store, or in
 // both. No other code copies atoms between the two. Host code that runs during a resident run says
@@ -23,7 +21,12 @@ class AtomOwner {
   using Handle = std::shared_ptr<void>;
 
   AtomOwner(LAMMPS_NS::LAMMPS* lmp, System& system, const HostThreads& threads)
-      : lmp_(lmp), system_(system), threads_(threads), properties_(threads), lent_(system.device) {}
+      : lmp_(lmp),
+        system_(system),
+        threads_(threads),
+        properties_(threads),
+        transfers_(lmp, system, threads),
+        lent_(system.device) {}
 
   // The device must be idle, and the box fetched. All ranks call it.
   Handle open(const Access& access);
@@ -86,11 +89,8 @@ class AtomOwner {
 
  private:
   void send_atoms();
-  void stage(const FieldInfo& vectors);
   void send_rotors();
-  void send_images();
   void fetch(FieldSet fields);
-  void fetch_vectors(const FieldInfo& vectors, HostForces host_values = HostForces::outdated);
   void fetch_images();
   void note_wraps(int atom, Vec3i wraps);
   void send_selected(FieldSet fields, AtomSelection selection);
@@ -99,6 +99,7 @@ class AtomOwner {
   System& system_;
   const HostThreads& threads_;
   HostProperties properties_;
+  VectorTransfers transfers_;
   PinnedBuffer<int> lent_;
   FieldSet stale_on_host_, stale_on_device_ = FieldSet::all();
   bool device_leads_ = false;
