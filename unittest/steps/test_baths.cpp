@@ -26,9 +26,10 @@ const char* const kBiases = R"(
 )";
 const char* const kBox = "lx ly lz xlo ylo xy xz yz ";
 
-// The log has advice if any output or fix has brought all atoms to the host.
+// No output or fix may bring all atoms to the host, though a flip does.
 void expect_no_transfer(const Simulation& simulation) {
-  EXPECT_THAT(simulation.log(), testing::Not(HasSubstr("came to the host")));
+  for (const char* cure : {"with inputs that the device has", "define it before"})
+    EXPECT_THAT(simulation.log(), testing::Not(HasSubstr(cure)));
 }
 
 RunCase melt_with(const std::string& name, const std::string& commands,

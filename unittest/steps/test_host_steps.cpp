@@ -94,7 +94,7 @@ using HostStepAdvice = DeviceTest;
 TEST_F(HostStepAdvice, CountsTheOffloadedSteps) {
   Simulation simulation(gpu_arguments(Precision::kMixed));
   simulation.execute(small_melt() + kCore + "fix dry all evaporate 10 1 core 55\nrun 25");
-  EXPECT_THAT(simulation.log(), testing::HasSubstr("on 2 steps, for\n  fix dry evaporate\n"));
+  EXPECT_THAT(simulation.log(), testing::ContainsRegex("fix dry evaporate +2 .*to the host on 2 steps"));
 }
 
 }  // namespace

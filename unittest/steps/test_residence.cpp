@@ -14,6 +14,7 @@ using testing::AllOf;
 using testing::HasSubstr;
 
 const char* const kManyObstacles = R"(
+    dihedral_style none
     pair_style lj/cut/coul/msm 6
     pair_coeff * * 0.1 2
     kspace_style msm 1e-2

@@ -158,9 +158,9 @@ using testing::ContainsRegex;
 
 TEST_F(Advice, ListsEveryObstacleAndTheTimeOfTransfers) {
   Simulation simulation(gpu_arguments(Precision::kMixed));
-  simulation.execute(small_melt() + "fix pull all spring/rg 1 3\nfix keep all store/force\nrun 5");
-  EXPECT_THAT(simulation.log(), ContainsRegex("would be resident without\n  fix pull spring/rg\n"
-                                              "  fix keep store/force\nTransfers took [0-9]"));
+  simulation.execute(small_melt() + "pair_style nm/cut 2.5\npair_coeff * * 1 1 12 6\ncompute s all centroid/stress/atom NULL\nrun 5");
+  EXPECT_THAT(simulation.log(), ContainsRegex("would be resident without\n  pair_style nm/cut\n"
+                                              "  compute s centroid/stress/atom\nTransfers took [0-9]"));
 }
 
 TEST_F(Advice, NamesWhatFetchesTheAtomsOfResidentRun) {
