@@ -176,10 +176,6 @@ void AtomStore::update_properties(Stream& stream, const std::vector<AtomProperti
   for_each(stream, count_, GatherProperties{view(), property_scratch()});
 }
 
-void AtomStore::copy_staged(Stream& stream, int begin, int end) {
-  stream.copy(scratch() + begin, staged<double>() + begin, (end - begin) * sizeof(Vec3d));
-}
-
 void AtomStore::put_in_store_order(Stream& stream, const FieldInfo& vectors) {
   with_real(precision_, [&](auto zero) {
     using Real = decltype(zero);

@@ -147,8 +147,7 @@ class AtomStore {
   Vec3<T>* staged() const {
     return reinterpret_cast<Vec3<T>*>(host_staging_.data());
   }
-  // The two halves of an upload. A load() of as many atoms may come between them.
-  void copy_staged(Stream& stream, int begin, int end);
+  // Ends an upload into scratch(). A load() of as many atoms may come between the two.
   void put_in_store_order(Stream& stream, const FieldInfo& vectors);
   // The precision in which a field is stored and downloaded.
   Precision precision_of(const FieldInfo& values) const {

@@ -26,7 +26,8 @@ void DeviceScene::move_to(const Scene& scene) {
 
 void DeviceScene::upload(const FieldInfo& field, const std::vector<Vec3d>& values) {
   std::copy(values.begin(), values.end(), system.atoms.staged<double>());
-  system.atoms.copy_staged(system.stream, 0, system.atoms.count());
+  system.stream.copy(system.atoms.scratch(), system.atoms.staged<double>(),
+                     values.size() * sizeof(Vec3d));
   system.atoms.put_in_store_order(system.stream, field);
   system.stream.synchronize();
 }
