@@ -67,7 +67,8 @@ std::vector<std::string> HostCode::commands(const LAMMPS_NS::LAMMPS& lmp) {
   const std::vector<Fix*> inside = fixes_on_host(lmp);
   for (Fix* fix : fixes_in_order(lmp)) {
     const bool has_obstacle = dynamic_cast<DeviceFix*>(fix) != device_form(fix);
-    if (has_obstacle || std::count(inside.begin(), inside.end(), fix) != 0)
+    if (has_obstacle || (std::count(inside.begin(), inside.end(), fix) != 0 &&
+                         !acts_only_in_announced_rebuilds(*fix)))
       names.push_back(described(*fix));
   }
   return names;
@@ -118,7 +119,8 @@ void HostCode::add_entries(Hook hook, int mask) {
       if (joins_forces(hook)) continue;
       entries_.push_back(
           {hook, fix, nullptr, ours, acts, ours,
-           costs_.enter(command_of(*fix), "give it numbers, or variables of the clock")});
+           costs_.enter(command_of(*fix),
+                        "have it act less often, or give it variables of the clock")});
     } else if (on_host != host_fixes_.end() && &on_host->fix() == fix) {
       HostFix& host_fix = *on_host++;
       if (!acts || hook == Hook::end_of_step) continue;

@@ -54,9 +54,12 @@ class Unannounced : public DeviceTest, public testing::WithParamInterface<Deed> 
 
 TEST_P(Unannounced, FollowsCpu) {
   Simulation cpu;
-  Simulation gpu(gpu_arguments(Precision::kDouble));
-  expect_close(outcome(gpu, GetParam()), outcome(cpu, GetParam()), {1e-10, 1e-10});
-  EXPECT_FALSE(gpu.log_lines("Tessera step: offload").empty());
+  const Snapshot expected = outcome(cpu, GetParam());
+  for (const std::string step : {"resident", "offload"}) {
+    SCOPED_TRACE(step);
+    Simulation gpu({"-sf", "gpu", "-pk", "gpu", "1", "precision", "double", "step", step});
+    expect_close(outcome(gpu, GetParam()), expected, {1e-10, 1e-10});
+  }
 }
 
 const char* const kCutSalt =
@@ -75,7 +78,7 @@ const char* const kOneType = R"(
 void end_run(LAMMPS& lmp) { lmp.timer->force_timeout(); }
 
 INSTANTIATE_TEST_SUITE_P(
-    Offload, Unannounced,
+    Callback, Unannounced,
     testing::Values(Deed{"NewType", melt() + "pair_coeff * * 1 1 2.5\npair_coeff 2 2 2 1 2.5",
                          to_one_atom([](auto& atom, int i) { atom.type[i] = 3 - atom.type[i]; })},
                     Deed{"NewCharge", salt() + kCutSalt,

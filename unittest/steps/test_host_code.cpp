@@ -101,10 +101,6 @@ std::vector<RunCase> any_hook() {
        {salt(2, 2, 2), "kspace_style none\npair_style lj/cut/coul/cut 5\npair_coeff * * 0.1 2.5",
         kEveryStep, "variable q atom q*0.999", "fix fade all set 5 0 atom * charge v_q",
         run_with_dump("", "q")}},
-      {"FrequentInsertions",
-       {"boundary p p f", small_melt(), "change_box all z delta -1 5",
-        "region above block EDGE EDGE EDGE EDGE 7 9 units box",
-        "fix rain all deposit 6 2 4 52 region above near 1 vz -2 -1 units box", run("atoms")}},
   };
 }
 

@@ -48,6 +48,10 @@ std::vector<RunCase> in_any_order() {
         "region above block EDGE EDGE EDGE EDGE 7 9 units box",
         "fix rain all deposit 3 2 10 52 region above near 1 vz -2 -1 units box",
         "fix still all momentum 5 linear 1 1 0", run("f_md")}},
+      {"FrequentInsertions",
+       {"boundary p p f", small_melt(), "change_box all z delta -1 5",
+        "region above block EDGE EDGE EDGE EDGE 7 9 units box",
+        "fix rain all deposit 6 2 4 52 region above near 1 vz -2 -1 units box", run("atoms")}},
       {"EvaporateUnderBarostat",
        {small_melt(), kBarostat, kRecount, kCore, kEvaporate,
         "dump x all custom 3 output/x id xu vy\ndump_modify x sort id format float %.17g",
@@ -94,7 +98,8 @@ using HostStepAdvice = DeviceTest;
 TEST_F(HostStepAdvice, CountsTheOffloadedSteps) {
   Simulation simulation(gpu_arguments(Precision::kMixed));
   simulation.execute(small_melt() + kCore + "fix dry all evaporate 10 1 core 55\nrun 25");
-  EXPECT_THAT(simulation.log(), testing::ContainsRegex("fix dry evaporate +2 .*to the host on 2 steps"));
+  EXPECT_THAT(simulation.log(),
+              testing::ContainsRegex("fix dry evaporate +2 .*to the host on 2 steps"));
 }
 
 }  // namespace

@@ -158,16 +158,20 @@ using testing::ContainsRegex;
 
 TEST_F(Advice, ListsEveryObstacleAndTheTimeOfTransfers) {
   Simulation simulation(gpu_arguments(Precision::kMixed));
-  simulation.execute(small_melt() + "pair_style nm/cut 2.5\npair_coeff * * 1 1 12 6\ncompute s all centroid/stress/atom NULL\nrun 5");
-  EXPECT_THAT(simulation.log(), ContainsRegex("would be resident without\n  pair_style nm/cut\n"
-                                              "  compute s centroid/stress/atom\nTransfers took [0-9]"));
+  simulation.execute(small_melt() +
+                     "pair_style nm/cut 2.5\npair_coeff * * 1 1 12 6\ncompute s all "
+                     "centroid/stress/atom NULL\nrun 5");
+  EXPECT_THAT(simulation.log(),
+              ContainsRegex("would be resident without\n  pair_style nm/cut\n"
+                            "  compute s centroid/stress/atom\nTransfers took [0-9]"));
 }
 
 TEST_F(Advice, NamesWhatFetchesTheAtomsOfResidentRun) {
   Simulation simulation(gpu_arguments(Precision::kMixed));
-  simulation.execute(small_melt() + "fix mean all ave/atom 5 1 5 vx\nrun 20");
-  EXPECT_THAT(simulation.log(),
-              ContainsRegex("to the host on 4 steps, for\n  fix mean ave/atom\n"));
+  simulation.execute(
+      small_melt() +
+      "compute near all coord/atom cutoff 2\nfix mean all ave/atom 5 1 5 c_near\nrun 20");
+  EXPECT_THAT(simulation.log(), ContainsRegex("fix mean ave/atom +4 .*to the host on 4 steps"));
 }
 
 }  // namespace
