@@ -64,8 +64,8 @@ def styles_in_tree(tree: Path) -> list[tuple[Style, str]]:
 
 
 def styles_with_exceptions() -> set[Style]:
-    """Those in the first column of the table of options that need offload."""
-    section = (DOC / "styles.md").read_text().split("## Options that need offload")[1]
+    """Those in the first column of the table of options that run on the host."""
+    section = (DOC / "styles.md").read_text().split("## Options that run on the host")[1]
     rows = re.findall(r"^\| (\w+) (`[^|]*)\|", section.split("\n## ")[0], re.M)
     return {(kind.lower(), name) for kind, names in rows for name in re.findall("`(.*?)`", names)}
 
@@ -78,13 +78,13 @@ def make_page(lammps: str, tree: Path) -> str:
     page = HEADING
     for kind in KINDS:
         page += f"\n## {kind.capitalize()}\n\n"
-        page += "| Style | Package | Keeps a run resident |\n|---|---|---|\n"
+        page += "| Style | Package | On the device |\n|---|---|---|\n"
         for style in sorted(ours | (stock & packages.keys())):
             if style[0] != kind.lower():
                 continue
             resident = "yes" if style in ours else "no: it runs on the CPU"
             if style in exceptions:
-                resident += ", but for [some options](styles.md#options-that-need-offload)"
+                resident += ", but for [some options](styles.md#options-that-run-on-the-host)"
             package = packages.get(style, OWN)
             page += f"| `{style[1]}` | {package} | {resident} |\n"
     return page
