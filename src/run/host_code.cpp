@@ -74,10 +74,10 @@ std::vector<std::string> HostCode::commands(const LAMMPS_NS::LAMMPS& lmp) {
   return names;
 }
 
-void HostCode::survey(bool readers_often_need_ghosts) {
+void HostCode::survey(bool ghosts_must_last) {
   const std::vector<std::string> styles = force_styles_on_host(*lmp_);
   adds_forces_ = has_atom_tallies_ = has_styles_ = !styles.empty();
-  ghosts_last_ = readers_often_need_ghosts;
+  ghosts_last_ = ghosts_must_last;
   styles_ = {};
   styles_command_ =
       costs_.enter(LAMMPS_NS::utils::join_words(styles, ", "), "use styles that have a /gpu form");
@@ -194,11 +194,8 @@ HostCalls HostCode::calls() {
         {Hook::pre_reverse, nullptr, [this] { finish_forces(); }, [this] { compute_styles(); }});
   } else if (ghosts_last_ && !makes_ghosts_anyway()) {
     // LAMMPS's lists hold as long as the device's only if both are built from the same positions.
-    HostCall& lists = calls.emplace_back(HostCall{Hook::pre_reverse, nullptr, [this] {
-                                                    start_call(Hook::pre_reverse);
-                                                    context_.atoms.open(Access::with_ghosts());
-                                                    context_.atoms.step_queued();
-                                                  }});
+    HostCall& lists =
+        calls.emplace_back(HostCall{Hook::pre_reverse, nullptr, [this] { make_ghosts(); }});
     lists.only_after_rebuild = true;
   }
   for (const Entries& entries : planned_) {
@@ -221,6 +218,18 @@ void HostCode::call(const Entries& entries) {
   if (hook < Hook::pre_force && calls_for_rebuild(lmp_->update->ntimestep))
     context_.stepper->ask_for_host_rebuild();
   end_call(hook);
+}
+
+void HostCode::make_ghosts() {
+  start_call(Hook::pre_reverse);
+  Access access = Access::reading({field::position});
+  access.ghosts = true;
+  costs_.involve(
+      costs_.enter("LAMMPS's own ghosts and lists", "do without what needs them on the host"),
+      access, lmp_->update->ntimestep);
+  context_.atoms.open(access);
+  context_.atoms.step_queued();
+  costs_.end_pause();
 }
 
 void HostCode::start_forces() {

@@ -27,7 +27,7 @@ class HostCode {
   // For the log: the commands of the coming run that act on the host inside a step.
   static std::vector<std::string> commands(const LAMMPS_NS::LAMMPS& lmp);
 
-  void survey(bool readers_often_need_ghosts);
+  void survey(bool ghosts_must_last);
   bool empty() const { return host_fixes_.empty() && !has_styles_; }
   // If so, the run rebuilds on the CPU's steps, and LAMMPS makes its own ghosts and lists then.
   bool ghosts_last() const { return ghosts_last_; }
@@ -64,6 +64,7 @@ class HostCode {
   void add_entries(Hook hook, int mask);
   bool makes_ghosts_anyway() const;
   void call(const Entries& entries);
+  void make_ghosts();
   void start_forces();
   void compute_styles();
   void finish_forces();

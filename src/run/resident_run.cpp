@@ -102,7 +102,12 @@ void ResidentRun::recover(Damage damage) {
 
 void ResidentRun::begin() {
   readers_.survey(lmp_, costs_);
-  host_code_.survey(readers_.often_needs_ghosts());
+  // Several ranks would otherwise renew their lists when the run ends, and the next would then move
+  // the faces on other steps than the CPU.
+  const bool keeps_schedule = context_.system.ranks.several() &&
+                              context_.precision.is_named_double() && faces_act(*lmp_) &&
+                              lmp_->neighbor->dist_check != 0;
+  host_code_.survey(keeps_schedule || readers_.often_needs_ghosts());
   std::tie(rules_, always_on_host_) = neighbor_rules(*lmp_, context_, readers_, host_code_);
   scales_vary_ = !scale_variables(*lmp_).empty();
   atoms_.set_ghosts_last(host_code_.ghosts_last() ||

@@ -61,8 +61,7 @@ std::string bodies(const std::string& style) {
 
 std::vector<RunCase> shrink_wrapped() {
   const std::string melt = small_melt();
-  // Several ranks renew their lists between runs, which shifts the next rebuild.
-  const std::string two_runs = rank_count() == 1 ? "run 25\nrun 20 pre no" : "run 25\nrun 20";
+  const std::string two_runs = "run 25\nrun 20 pre no";
   const std::string barostat = "unfix md\nfix md all npt temp 2 2 0.2 x 1 1 1 y 2 2 1";
   return {
       on_device("EveryKindOfFace", "sm ms fs", melt + kUp + "change_box all x delta 0 0.2", "",
