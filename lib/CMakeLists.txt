@@ -42,6 +42,7 @@ tessera_kernel_sources(tessera_device
   bonded/torsion_map_term.cu
   box/berendsen_barostat.cu
   box/deformation.cu
+  constraints/rattle.cu
   constraints/shake.cu
   dpd/dpd_kernels.cu
   dpd/slot_motions.cu

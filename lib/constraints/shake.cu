@@ -6,28 +6,12 @@
 // stopping rule are the CPU's, so that a loose tolerance gives the same trajectory.
 #include "lib/constraints/shake.h"
 
-#include "lib/atoms/moving_atoms.h"
 #include "lib/atoms/raise_interrupt.h"
-#include "lib/atoms/route_kernels.h"
-#include "lib/bonded/member_positions.h"
+#include "lib/constraints/cluster_kernels.h"
 #include "lib/force/add_sums.h"
 
 namespace tessera {
 namespace {
-
-template <ClusterShape shape>
-struct Layout {
-  static constexpr bool triangle = shape == ClusterShape::triangle;
-  static constexpr int members = members_of(shape);
-  static constexpr int constraints = triangle ? 3 : members - 1;
-
-  static TESSERA_DEVICE constexpr int head(int c) { return triangle && c == 2 ? 1 : 0; }
-  static TESSERA_DEVICE constexpr int tail(int c) { return triangle && c == 2 ? 2 : c + 1; }
-  // How constraint c's multiplier pushes a member along that constraint.
-  static TESSERA_DEVICE constexpr double sign(int c, int member) {
-    return member == head(c) ? 1 : (member == tail(c) ? -1 : 0);
-  }
-};
 
 template <class Real>
 struct ConstrainClusters {
@@ -36,6 +20,7 @@ struct ConstrainClusters {
   Topology::View clusters;
   const ClusterType* types;
   Shake::Settings settings;
+  double force_to_distance;
   Outputs outputs;
   Interrupt* interrupt;
   StepLog* step_log;
@@ -66,12 +51,9 @@ struct ConstrainClusters {
 #pragma unroll
       for (int k = 0; k < count; ++k) column[k].set(c, 2 * coupling[c][k] * dot(s[c], r[k]));
     }
-    const Vec3d row[] = {cross(column[1], column[2]), cross(column[2], column[0]),
-                         cross(column[0], column[1])};
-    const double determinant = dot(column[0], row[0]);
-    if (determinant == 0)
+    const LinearSolver solve(column);
+    if (solve.determinant == 0)
       raise_interrupt(interrupt, InterruptCause::singular_constraint, atoms.id[atom]);
-    const double inverse = 1 / determinant;
 
     Vec3d lambda{};
     for (int iteration = 0; iteration < settings.max_iterations; ++iteration) {
@@ -83,7 +65,7 @@ struct ConstrainClusters {
         for (int k = 0; k < count; ++k) moved += r[k] * (coupling[c][k] * lambda[k]);
         rest.set(c, rest[c] - norm_sq(moved));
       }
-      const Vec3d next = Vec3d{dot(row[0], rest), dot(row[1], rest), dot(row[2], rest)} * inverse;
+      const Vec3d next = solve(rest);
       const double change = largest_magnitude(next - lambda);
       lambda = next;
       if (!(change > settings.tolerance) || largest_magnitude(lambda) > 1e150) break;
@@ -95,11 +77,9 @@ struct ConstrainClusters {
     return max(max(std::fabs(v.x), std::fabs(v.y)), std::fabs(v.z));
   }
 
-  template <ClusterShape shape>
+  template <class L>
   TESSERA_DEVICE Tensor<double> constrain(const Members& members, Placement placement) const {
-    using L = Layout<shape>;
     const double dt = settings.step.dt;
-    const double force_to_distance = dt * dt * settings.step.force_to_velocity;
     Vec3d now[L::members];
     Vec3d next[L::members];
     Vec3d force[L::members];
@@ -122,10 +102,7 @@ struct ConstrainClusters {
       r[c] = now[L::head(c)] - now[L::tail(c)];
       s[c] = next[L::head(c)] - next[L::tail(c)];
 #pragma unroll
-      for (int k = 0; k < L::constraints; ++k) {
-        coupling[c][k] = L::sign(k, L::head(c)) * inverse_mass[L::head(c)] -
-                         L::sign(k, L::tail(c)) * inverse_mass[L::tail(c)];
-      }
+      for (int k = 0; k < L::constraints; ++k) coupling[c][k] = L::coupling(c, k, inverse_mass);
     }
     const double* length = types[placement.type()].length;
     Vec3d lambda{};
@@ -163,41 +140,11 @@ struct ConstrainClusters {
         index < clusters.count ? load(clusters.placements + index) : Placement::skipped();
     if (!placement.is_skipped()) {
       const Members members = load(clusters.members + index);
-      switch (types[placement.type()].shape) {
-        case ClusterShape::triangle:
-          sums.virial = constrain<ClusterShape::triangle>(members, placement);
-          break;
-        case ClusterShape::one_bond:
-          sums.virial = constrain<ClusterShape::one_bond>(members, placement);
-          break;
-        case ClusterShape::two_bonds:
-          sums.virial = constrain<ClusterShape::two_bonds>(members, placement);
-          break;
-        case ClusterShape::three_bonds:
-          sums.virial = constrain<ClusterShape::three_bonds>(members, placement);
-          break;
-      }
+      with_layout(types[placement.type()].shape, [&](auto layout) {
+        sums.virial = constrain<decltype(layout)>(members, placement);
+      });
     }
     if (outputs.request.virial) add_sums(thread, outputs.accumulator, sums);
-  }
-};
-
-template <class Real>
-struct MotionField {
-  struct Value {
-    Vec3d velocity;
-    Vec3d force;
-  };
-
-  MovingAtoms<Real> atoms;
-
-  TESSERA_DEVICE Value read(int host) const {
-    const int atom = atoms.store_index[host];
-    return {atoms.velocity[atom], atoms.force_on(atom)};
-  }
-  TESSERA_DEVICE void write(int remote, const Value& value) const {
-    atoms.velocity[remote] = value.velocity;
-    atoms.set_force(remote, value.force);
   }
 };
 
@@ -213,16 +160,19 @@ void Shake::update_clusters(const Topology::Reader& read, const std::vector<Clus
   rebuild(system_.stream);
 }
 
+// The forces act in two half kicks before the next drift.
 void Shake::compute(Stream& stream, const Outputs& outputs) {
+  constrain_positions(stream, outputs,
+                      square(settings_.step.dt) * settings_.step.force_to_velocity);
+}
+
+void Shake::constrain_positions(Stream& stream, const Outputs& outputs, double force_to_distance) {
   with_real(system_.precision, [&](auto zero) {
     using Real = decltype(zero);
-    const MovingAtoms<Real> atoms{system_.atoms.view(), system_.atoms.force<Real>()};
-    travel(stream, system_.halo.constraint_route(), Route::Direction::to_remotes,
-           MotionField<Real>{atoms});
-    launch_threads(
-        stream, clusters_.view().count,
-        ConstrainClusters<Real>{atoms, clusters_.view(), types_.data(), settings_, outputs,
-                                system_.interrupt.data(), system_.step_log.data()});
+    launch_threads(stream, clusters_.view().count,
+                   ConstrainClusters<Real>{share_motions<Real>(stream, system_), clusters_.view(),
+                                           types_.data(), settings_, force_to_distance, outputs,
+                                           system_.interrupt.data(), system_.step_log.data()});
   });
 }
 

@@ -19,7 +19,7 @@ struct ClusterType {
 
 // Fix shake: adds the forces that keep the constrained lengths after the next step. It owns the
 // device's list of clusters, which ShakeGPU reads from the CPU class.
-class Shake final : public StepAction {
+class Shake : public StepAction {
  public:
   struct Settings {
     TimeStep step;
@@ -47,7 +47,10 @@ class Shake final : public StepAction {
   void rebuild(Stream& stream) override { clusters_.rebuild(stream); }
   void compute(Stream& stream, const Outputs& outputs) override;
 
- private:
+ protected:
+  // `force_to_distance` is how far a unit force moves a unit mass in the next drift.
+  void constrain_positions(Stream& stream, const Outputs& outputs, double force_to_distance);
+
   Settings settings_{};
   Topology clusters_;
   Buffer<ClusterType> types_;

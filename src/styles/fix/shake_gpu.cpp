@@ -6,31 +6,37 @@
 
 namespace tessera {
 
-StepAction& ShakeGPU::send_state() {
-  action().configure({time_step(), tolerance, max_iter, thermo_virial != 0});
+template <class Cpu, class Action>
+StepAction& ConstraintFix<Cpu, Action>::send_state() {
+  this->action().configure(
+      {this->time_step(), this->tolerance, this->max_iter, this->thermo_virial != 0});
   update_topology();
-  return action();
+  return this->action();
 }
 
-void ShakeGPU::update_topology() {
-  action().update_clusters([&](int first_atom) { return read_clusters(first_atom); }, types_);
+template <class Cpu, class Action>
+void ConstraintFix<Cpu, Action>::update_topology() {
+  this->action().update_clusters([&](int first_atom) { return read_clusters(first_atom); }, types_);
 }
 
-Request ShakeGPU::start_tallies(int eflag, int vflag) {
-  ev_init(eflag, vflag);
-  return FixOnDevice::start_tallies(eflag, vflag);
+template <class Cpu, class Action>
+Request ConstraintFix<Cpu, Action>::start_tallies(int eflag, int vflag) {
+  this->ev_init(eflag, vflag);
+  return FixOnDevice<Cpu, Action>::start_tallies(eflag, vflag);
 }
 
-void ShakeGPU::end_step(LAMMPS_NS::bigint step) {
-  if (step == next_output) stats();
+template <class Cpu, class Action>
+void ConstraintFix<Cpu, Action>::end_step(LAMMPS_NS::bigint step) {
+  if (step == this->next_output) this->stats();
 }
 
-int ShakeGPU::type_of(int atom_index) {
-  const auto shape = static_cast<ClusterShape>(shake_flag[atom_index]);
-  const int* constraint = shake_type[atom_index];
+template <class Cpu, class Action>
+int ConstraintFix<Cpu, Action>::type_of(int atom_index) {
+  const auto shape = static_cast<ClusterShape>(this->shake_flag[atom_index]);
+  const int* constraint = this->shake_type[atom_index];
   std::array<double, 3> lengths{};
-  for (int k = 0; k < members_of(shape) - 1; ++k) lengths[k] = bond_distance[constraint[k]];
-  if (shape == ClusterShape::triangle) lengths[2] = angle_distance[constraint[2]];
+  for (int k = 0; k < members_of(shape) - 1; ++k) lengths[k] = this->bond_distance[constraint[k]];
+  if (shape == ClusterShape::triangle) lengths[2] = this->angle_distance[constraint[2]];
   const auto [known, is_new] =
       type_numbers_.try_emplace({shape, lengths}, static_cast<int>(types_.size()));
   if (is_new) types_.push_back({shape, {lengths[0], lengths[1], lengths[2]}});
@@ -39,14 +45,15 @@ int ShakeGPU::type_of(int atom_index) {
 
 // So that the lanes of a warp take the same path, clusters are in order of shape, and the copies
 // that seldom act come last.
-HostTopology ShakeGPU::read_clusters(int first_atom) {
+template <class Cpu, class Action>
+HostTopology ConstraintFix<Cpu, Action>::read_clusters(int first_atom) {
   constexpr int shapes = 4;
   std::array<std::vector<int>, shapes + 1> holders;
-  const bool copies = action().clusters_may_split();
-  for (int i = first_atom; i < atom->nlocal; ++i) {
-    if (shake_flag[i] == 0) continue;
-    if (shake_atom[i][0] == atom->tag[i]) {
-      holders[shake_flag[i] - 1].push_back(i);
+  const bool copies = this->action().clusters_may_split();
+  for (int i = first_atom; i < this->atom->nlocal; ++i) {
+    if (this->shake_flag[i] == 0) continue;
+    if (this->shake_atom[i][0] == this->atom->tag[i]) {
+      holders[this->shake_flag[i] - 1].push_back(i);
     } else if (copies) {
       holders[shapes].push_back(i);
     }
@@ -54,12 +61,15 @@ HostTopology ShakeGPU::read_clusters(int first_atom) {
   HostTopology clusters;
   for (const std::vector<int>& batch : holders) {
     for (const int i : batch) {
-      std::copy_n(shake_atom[i], members_of(static_cast<ClusterShape>(shake_flag[i])),
+      std::copy_n(this->shake_atom[i], members_of(static_cast<ClusterShape>(this->shake_flag[i])),
                   clusters.ids.emplace_back().id);
       clusters.holdings.push_back({i, type_of(i)});
     }
   }
   return clusters;
 }
+
+template class ConstraintFix<LAMMPS_NS::FixShake, Shake>;
+template class ConstraintFix<LAMMPS_NS::FixRattle, Rattle>;
 
 }  // namespace tessera

@@ -3,25 +3,27 @@
 #include <array>
 #include <map>
 
-#include "fix_shake.h"
-#include "lib/constraints/shake.h"
+#include "fix_rattle.h"
+#include "lib/constraints/rattle.h"
 #include "src/lammps/version.h"
 #include "src/styles/fix/fix_on_device.h"
 
 namespace tessera {
 
-// Fix shake. The CPU class finds the clusters, and corrects the coordinates in set-up. This class
-// lists the clusters for the device, with a type for each distinct shape and set of lengths.
-class ShakeGPU final : public FixOnDevice<LAMMPS_NS::FixShake, Shake> {
+// Fix shake and rattle. The CPU class finds the clusters, and corrects the coordinates in set-up.
+// This class lists the clusters for the device, with a type for each distinct shape and set of
+// lengths.
+template <class Cpu, class Action>
+class ConstraintFix final : public FixOnDevice<Cpu, Action> {
  public:
-  using FixOnDevice::FixOnDevice;
+  using FixOnDevice<Cpu, Action>::FixOnDevice;
 
   std::string obstacle() const override { return stores_forces(*this) ? "store yes" : ""; }
   StepAction& send_state() override;
   void update_topology() override;
   Request start_tallies(int eflag, int vflag) override;
   Access access_on(LAMMPS_NS::bigint step) const override {
-    return step == next_output ? Access::with_ghosts() : Access{};
+    return step == this->next_output ? Access::with_ghosts() : Access{};
   }
   void end_step(LAMMPS_NS::bigint step) override;
 
@@ -32,5 +34,10 @@ class ShakeGPU final : public FixOnDevice<LAMMPS_NS::FixShake, Shake> {
   std::vector<ClusterType> types_;
   std::map<std::pair<ClusterShape, std::array<double, 3>>, int> type_numbers_;
 };
+
+using ShakeGPU = ConstraintFix<LAMMPS_NS::FixShake, Shake>;
+using RattleGPU = ConstraintFix<LAMMPS_NS::FixRattle, Rattle>;
+extern template class ConstraintFix<LAMMPS_NS::FixShake, Shake>;
+extern template class ConstraintFix<LAMMPS_NS::FixRattle, Rattle>;
 
 }  // namespace tessera

@@ -36,6 +36,7 @@ void add_fix_styles(Registry& registry) {
   registry.fix<NoseHooverGPU<LAMMPS_NS::FixNVT>>("nvt/gpu");
   registry.fix<NveGPU>("nve/gpu");
   registry.fix<NveLimitGPU>("nve/limit/gpu");
+  registry.fix<RattleGPU>("rattle/gpu");
   registry.fix<ShakeGPU>("shake/gpu");
 }
 
