@@ -58,6 +58,7 @@ tessera_kernel_sources(tessera_device
   force/water_sites.cu
   formula/atom_formulas.cu
   integrators/fused_kick.cu
+  integrators/msst.cu
   integrators/nose_hoover.cu
   integrators/prescribed_motion.cu
   integrators/rotation.cu

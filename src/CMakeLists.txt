@@ -14,11 +14,13 @@ add_library(tessera_lammps STATIC
   lammps/groups.cpp
   lammps/hybrids.cpp
   lammps/motion_fixes.cpp
+  lammps/potential_energy.cpp
   lammps/pressure.cpp
   lammps/regions.cpp
   lammps/thermal_fixes.cpp
   lammps/touched_atoms.cpp
   lammps/temperatures.cpp
+  lammps/shock_fixes.cpp
   lammps/version_${LAMMPS_DATE}.cpp)
 target_compile_options(tessera_lammps PRIVATE -fno-access-control)
 
@@ -37,6 +39,7 @@ add_library(tessera_optional_styles STATIC
   styles/fix/swap_fixes.cpp
   styles/fix/electron_stopping_gpu.cpp
   styles/fix/steering_fixes.cpp
+  styles/fix/shock_styles.cpp
   styles/pair/asphere_styles.cpp
   styles/pair/dpd_styles.cpp
   styles/pair/eam_styles.cpp
@@ -115,6 +118,7 @@ add_library(tessera MODULE
   styles/fix/indenter.cpp
   styles/fix/move_gpu.cpp
   styles/fix/nve_gpu.cpp
+  styles/fix/rattle_gpu.cpp
   styles/fix/restraint_fixes.cpp
   styles/fix/rigid/host_body.cpp
   styles/fix/rigid/styles.cpp

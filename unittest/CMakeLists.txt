@@ -62,6 +62,7 @@ add_executable(test_steps
   steps/test_open_faces.cpp
   steps/test_formulas.cpp
   steps/test_heat_flow.cpp steps/test_noisy_fixes.cpp
+  steps/test_rattle.cpp steps/test_shock.cpp
   steps/test_verification.cpp)
 target_link_libraries(test_steps PRIVATE trajectory)
 

@@ -50,6 +50,7 @@ class StepAction : public ForceTerm {
   // Whether a run can recover from forces that are too large for a float.
   virtual bool tames_overlaps() const { return false; }
   virtual bool needs_virial() const { return false; }
+  virtual bool needs_energy() const { return false; }
   // The few values to copy to the host on a step that reports.
   virtual std::vector<Copy> reports() const { return {}; }
   // Called before a step is queued, or queued again. Returns a number for the set of kernels that

@@ -182,6 +182,17 @@ struct AdvanceScalars {
   Interrupt* interrupt;
   // For a first half, which follows any second; null for none.
   NoseHooverFirstHalf* first_half;
+  Hugoniot hugoniot;
+
+  // Holds the thermostat's ramp at the temperature that would put the atoms on the Hugoniot.
+  TESSERA_DEVICE void aim_at_hugoniot(NoseHooverFirstHalf& work,
+                                      const KineticReading& reading) const {
+    NoseHooverState& now = work.state;
+    const double missing =
+        hugoniot.missing_energy(now.gauge, work.new_box, reading, now.virial, now.potential_energy);
+    now.thermostat.start = now.thermostat.stop =
+        now.thermostat.current + missing / (now.degrees_of_freedom * now.boltzmann);
+  }
 
   TESSERA_DEVICE void operator()(Thread thread, Shared& shared) const {
     NoseHooverFirstHalf& work = shared.work;
@@ -197,11 +208,15 @@ struct AdvanceScalars {
     copy_together<warp_size>(thread, work.new_box, *box);
     KineticReading reading = read_kinetic(thread, thermometer);
     const Tensor<double> virial = total_virial(thread, accumulators);
+    const double energy = hugoniot.enabled ? total_energy(thread, accumulators) : 0;
     thread.sync_warp();
 
     NoseHooverUpdate update(thread, work);
     if (closing_scale != nullptr) {
-      if (update.leads() && accumulators.count > 0) work.state.virial = virial;
+      if (update.leads() && accumulators.count > 0) {
+        work.state.virial = virial;
+        work.state.potential_energy = energy;
+      }
       const double scale = update.second_half(reading);
       if (fetches) reinterpret_cast<double*>(&shared.deformed)[thread.lane()] = planned;
       thread.sync_warp();
@@ -218,6 +233,7 @@ struct AdvanceScalars {
       ++step;
     }
     if (first_half == nullptr) return;
+    if (hugoniot.enabled && update.leads()) aim_at_hugoniot(work, reading);
     update.first_half(reading, step);
     copy_together<warp_size>(thread, *first_half, work);
   }
@@ -278,7 +294,8 @@ void NoseHoover::advance_first_half(Stream& stream) {
                                Accumulators{},
                                BoxUpdate{},
                                nullptr,
-                               first_half_.data()};
+                               first_half_.data(),
+                               settings_.hugoniot};
   if (has_binned_barostat() && uploaded_.thermostat.enabled) {
     launch(stream, 1, advance);
     for_each_atom_with_bias<ScaleAndRemap>(stream, system_, thermometer_.bias(),
@@ -334,10 +351,11 @@ void NoseHoover::final_integrate(Stream& stream, Accumulators accumulators) {
   const BoxUpdate deformation =
       settings_.deformation != nullptr ? settings_.deformation->hand_over() : BoxUpdate{};
   double* scale = closing_scale_.data();
-  launch(stream, 1,
-         AdvanceScalars{state_.data(), thermometer_.view(), system_.atoms.view().box,
-                        system_.step_log.data(), scale, virial, deformation,
-                        system_.interrupt.data(), looks_ahead() ? first_half_.data() : nullptr});
+  launch(
+      stream, 1,
+      AdvanceScalars{state_.data(), thermometer_.view(), system_.atoms.view().box,
+                     system_.step_log.data(), scale, virial, deformation, system_.interrupt.data(),
+                     looks_ahead() ? first_half_.data() : nullptr, settings_.hugoniot});
   if (!uploaded_.thermostat.enabled) return remap_atoms(stream, system_, deformation.remap());
   for_each_atom_with_bias<ScaleAndRemap>(stream, system_, thermometer_.bias(), plan, scale,
                                          deformation.remap());

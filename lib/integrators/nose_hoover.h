@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lib/box/deformation.h"
+#include "lib/integrators/hugoniot.h"
 #include "lib/integrators/nose_hoover_state.h"
 #include "lib/integrators/rotation.h"
 #include "lib/integrators/sllod.h"
@@ -17,11 +18,12 @@ struct NoseHooverSettings {
   // one's first, except `deformation`, whose work the integrator then does.
   bool undisturbed = false;
   Deformation* deformation = nullptr;
+  Hugoniot hugoniot{};
 };
 
-// Fix nvt, npt and nph. It keeps the chains and the barostat on the device, so a step needs no
-// wait. Where it can, it advances them for the end of one step and the start of the next at once,
-// which leaves one scalar kernel and one kinetic sum a step.
+// Fix nvt, npt, nph and nphug. It keeps the chains and the barostat on the device, so a step needs
+// no wait. Where it can, it advances them for the end of one step and the start of the next at
+// once, which leaves one scalar kernel and one kinetic sum a step.
 class NoseHoover final : public StepAction {
  public:
   explicit NoseHoover(System& system);
@@ -38,6 +40,7 @@ class NoseHoover final : public StepAction {
   void rebuild(Stream& /*stream*/) override { rebuilt_ = true; }
   void final_integrate(Stream& stream, Accumulators accumulators) override;
   bool needs_virial() const override { return uploaded_.barostat.enabled; }
+  bool needs_energy() const override { return settings_.hugoniot.enabled; }
   std::vector<Copy> reports() const override { return {state_.to_host()}; }
 
  private:

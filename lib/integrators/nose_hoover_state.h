@@ -21,6 +21,7 @@ struct Chain {
 
 struct Thermostat {
   bool enabled;
+  bool keeps_masses;  // rather than its frequency, when the target changes
   double start, stop, frequency;
   double target;
   double kinetic_target;  // twice the energy, with the degrees of freedom at the start of the step
@@ -58,7 +59,8 @@ struct NoseHooverState {
   double degrees_of_freedom;
   double boltzmann;
   PressureGauge gauge;
-  Tensor<double> virial;  // of the last forces
+  Tensor<double> virial;    // of the last forces
+  double potential_energy;  // likewise, but only under a Hugoniot
   Thermostat thermostat;
   Barostat barostat;
 };

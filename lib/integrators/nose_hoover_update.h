@@ -117,7 +117,7 @@ class NoseHooverUpdate {
       chain = &thermostat_.chain;
       kt = state_.boltzmann * thermostat_.target;
       const double mass = kt / square(thermostat_.frequency);
-      for (int k = 0; k < chain->length; ++k) {
+      for (int k = 0; k < chain->length && !thermostat_.keeps_masses; ++k) {
         chain->mass[k] = (k == 0 ? state_.degrees_of_freedom : 1) * mass;
       }
       twice_kinetic = state_.degrees_of_freedom * state_.boltzmann * thermostat_.current;

@@ -38,8 +38,10 @@ struct EamParameters {
   std::vector<EamTypePair> pairs;  // types x types
 };
 
-// EAM has no Coulomb energy. In its place the kernels report how many atoms are past the largest
-// density, which spares the host a download.
+// EAM has no Coulomb energy. In its place the kernels add a trace for each atom that is past the
+// largest density, which spares the host a download. It is too small to show in a sum of energies.
+inline constexpr double high_density_mark = 1e-200;
+
 std::unique_ptr<PairKernels> make_eam_kernels(System& system, const EamParameters& parameters);
 
 }  // namespace tessera

@@ -129,7 +129,9 @@ struct SumDensities {
     if (outputs.atom_sums != nullptr) {
       atomic_add(&outputs.atom_sums[atom].energy, energy.value * type.scale * outputs.scale);
     }
-    return {energy.value * type.scale, density > embedding.largest_density ? 1.0 : 0.0, {}};
+    return {energy.value * type.scale,
+            density > embedding.largest_density ? high_density_mark : 0.0,
+            {}};
   }
 
   TESSERA_DEVICE void operator()(Thread thread) const {

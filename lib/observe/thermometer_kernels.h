@@ -87,4 +87,14 @@ TESSERA_DEVICE Tensor<double> total_virial(Thread thread, Accumulators accumulat
   return warp_sum(thread, virial);
 }
 
+// For one warp.
+TESSERA_DEVICE double total_energy(Thread thread, Accumulators accumulators) {
+  double energy = 0;
+  for (int k = 0; k < accumulators.count; ++k) {
+    const Sums<double>& sums = accumulators.first[k].copy[thread.lane()];
+    energy += sums.energy + sums.coulomb_energy;
+  }
+  return warp_sum(thread, energy);
+}
+
 }  // namespace tessera

@@ -22,6 +22,7 @@ void StepStages::configure(std::vector<StepAction*> actions, MovingBox moving_bo
   least_work_.moving_box = moving_box;
   for (const StepAction* action : actions_) {
     least_work_.request.virial |= action->needs_virial();
+    least_work_.request.energy |= action->needs_energy();
     least_work_.checks_float_range |= action->tames_overlaps();
   }
 }
@@ -29,6 +30,7 @@ void StepStages::configure(std::vector<StepAction*> actions, MovingBox moving_bo
 Workload StepStages::workload(Request request, DistanceCheck check) const {
   Workload work = least_work_;
   request.virial |= work.request.virial;
+  request.energy |= work.request.energy;
   work.request = request;
   work.check = check;
   return work;

@@ -28,7 +28,11 @@ Access look_up(const LAMMPS& lmp, Reader kind, const std::string& name) {
 }
 
 Access access_of_output(const LAMMPS& lmp, const Fix* fix) {
-  if (device_form(fix) != nullptr) return Access::of_globals();
+  if (const DeviceFix* ours = device_form(fix)) {
+    Inputs inputs;
+    inputs.computes = ours->computes_of_output();
+    return Access::of_globals() | access_of(lmp, inputs);
+  }
   return look_up(lmp, Reader::fix_output, fix != nullptr ? fix->style : "unknown");
 }
 

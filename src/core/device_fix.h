@@ -30,6 +30,9 @@ class DeviceFix : public TallyOwner {
   // Whether its results depend on the steps on which atoms are wrapped into the box.
   virtual bool sees_wrapping() const { return false; }
 
+  // The computes that the CPU class invokes for its scalar and its vector.
+  virtual std::vector<const LAMMPS_NS::Compute*> computes_of_output() const { return {}; }
+
   virtual Deformation* deformation() { return nullptr; }
 
   // Before each resident run, also one without init(). Variables may have changed since the last.

@@ -92,6 +92,7 @@ void add_pair_styles(Registry& registry);
 void add_restraint_fixes(Registry& registry);
 void add_rigid_styles(Registry& registry);
 void add_sampling_styles(Registry& registry);
+void add_shock_styles(Registry& registry);
 void add_solvent_styles(Registry& registry);
 void add_swap_fixes(Registry& registry);
 void add_steering_fixes(Registry& registry);

@@ -154,6 +154,7 @@ TEST_P(RestartState, PassesBetweenCpuAndGpu) {
 
 INSTANTIATE_TEST_SUITE_P(Integrators, RestartState,
                          testing::Values("nvt temp 2 2 0.2", "nph iso 4 4 1 ptemp 2",
+                                         "nphug temp 1 1 0.5 z 9 9 2", "msst z 12 q 30 mu 20",
                                          "npt temp 2 2 0.2 x 5 5 1 y 3 3 1 xy 1 1 1"),
                          [](const auto& info) { return words(info.param)[0] + "_Double"; });
 

@@ -90,6 +90,7 @@ TEST(Coverage, NoStyleHasGoneMissing) {
       {"dihedral", "charmm charmmfsw class2 fourier harmonic multi/harmonic nharmonic opls"},
       {"improper", "class2 cvff fourier harmonic umbrella"},
       {"fix",
+       "msst nphug rattle "
        "deform nvt/sllod press/berendsen temp/berendsen temp/csvr temp/rescale "
        "heat ehex thermal/conductivity viscosity brownian temp/csld "
        "ave/atom drag dt/reset electron/stopping external move oneway store/state ti/spring "

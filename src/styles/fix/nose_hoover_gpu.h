@@ -11,7 +11,7 @@
 #include "src/lammps/enums.h"
 #include "src/lammps/pressure.h"
 #include "src/lammps/version.h"
-#include "src/styles/fix/deform_gpu.h"
+#include "src/styles/fix/between_steps.h"
 #include "src/styles/fix/first_obstacle.h"
 #include "src/styles/fix/fix_on_device.h"
 #include "src/styles/fix/state_copy.h"
@@ -57,7 +57,9 @@ class NoseHooverGPU : public FixOnDevice<Cpu, NoseHoover> {
           held_virial(static_cast<const LAMMPS_NS::ComputePressure&>(*this->pressure), this->world);
     }
     exchange(state, {Toward::device});
-    this->action().upload(settings(), state);
+    NoseHooverSettings chosen = settings();
+    amend(chosen, state);
+    this->action().upload(chosen, state);
     return this->action();
   }
 
@@ -72,6 +74,8 @@ class NoseHooverGPU : public FixOnDevice<Cpu, NoseHoover> {
 
  protected:
   virtual Sllod sllod() const { return {}; }
+  // The last word on what is sent to the device.
+  virtual void amend(NoseHooverSettings& /*settings*/, NoseHooverState& /*state*/) const {}
 
  private:
   std::string barostat_obstacle() const {
@@ -84,20 +88,6 @@ class NoseHooverGPU : public FixOnDevice<Cpu, NoseHoover> {
     return pressure_obstacle(*this->pressure, *this->temperature);
   }
 
-  // Whether no other fix, except a deformation, acts between two steps' kicks. After one that ends
-  // a step on the host, the state is sent anew.
-  bool alone_between_steps() const {
-    using namespace LAMMPS_NS::FixConst;
-    const LAMMPS_NS::Modify& modify = *this->modify;
-    for (int index = 0; index < modify.nfix; ++index) {
-      const DeviceFix* other = device_form(modify.fix[index]);
-      const int hooks = FINAL_INTEGRATE | INITIAL_INTEGRATE | (other != nullptr ? END_OF_STEP : 0);
-      const bool deforms = dynamic_cast<const DeformGPU*>(other) != nullptr;
-      if (other != this && (modify.fmask[index] & hooks) != 0 && !deforms) return false;
-    }
-    return true;
-  }
-
   NoseHooverSettings settings() const {
     NoseHooverSettings settings{this->groupbit, particles,
                                 this->allremap != 0 ? all_atoms : this->dilate_group_bit,
@@ -106,7 +96,8 @@ class NoseHooverGPU : public FixOnDevice<Cpu, NoseHoover> {
     if (settings.sllod.scheme != Sllod::Scheme::none && !bias) bias.emplace();
     // A bias may depend on the positions and the box, which a deformation changes.
     Deformation* deformation = deformation_of(*this->lmp);
-    settings.undisturbed = alone_between_steps() && (deformation == nullptr || !bias);
+    settings.undisturbed =
+        alone_between_steps(*this->modify, this) && (deformation == nullptr || !bias);
     if (settings.undisturbed) settings.deformation = deformation;
     return settings;
   }

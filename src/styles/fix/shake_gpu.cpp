@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "atom.h"
+#include "fix_rattle.h"
+#include "lib/constraints/rattle.h"
 
 namespace tessera {
 

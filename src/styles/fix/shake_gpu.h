@@ -3,8 +3,8 @@
 #include <array>
 #include <map>
 
-#include "fix_rattle.h"
-#include "lib/constraints/rattle.h"
+#include "fix_shake.h"
+#include "lib/constraints/shake.h"
 #include "src/lammps/version.h"
 #include "src/styles/fix/fix_on_device.h"
 
@@ -14,7 +14,7 @@ namespace tessera {
 // This class lists the clusters for the device, with a type for each distinct shape and set of
 // lengths.
 template <class Cpu, class Action>
-class ConstraintFix final : public FixOnDevice<Cpu, Action> {
+class ConstraintFix : public FixOnDevice<Cpu, Action> {
  public:
   using FixOnDevice<Cpu, Action>::FixOnDevice;
 
@@ -36,8 +36,5 @@ class ConstraintFix final : public FixOnDevice<Cpu, Action> {
 };
 
 using ShakeGPU = ConstraintFix<LAMMPS_NS::FixShake, Shake>;
-using RattleGPU = ConstraintFix<LAMMPS_NS::FixRattle, Rattle>;
-extern template class ConstraintFix<LAMMPS_NS::FixShake, Shake>;
-extern template class ConstraintFix<LAMMPS_NS::FixRattle, Rattle>;
 
 }  // namespace tessera

@@ -8,6 +8,7 @@
 #include "src/styles/fix/langevin_gpu.h"
 #include "src/styles/fix/nose_hoover_gpu.h"
 #include "src/styles/fix/nve_gpu.h"
+#include "src/styles/fix/rattle_gpu.h"
 #include "src/styles/fix/shake_gpu.h"
 
 namespace tessera {
