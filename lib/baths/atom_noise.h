@@ -28,7 +28,8 @@ TESSERA_DEVICE Vec3d uniform_vector(RandomWords words) {
 // GPUs these functions would cost more in double than the rest of the step.
 TESSERA_DEVICE Vec3f normal_pair(std::uint32_t for_radius, std::uint32_t for_angle) {
   const float radius = std::sqrt(-2 * std::log((static_cast<float>(for_radius) + 0.5F) * 0x1p-32F));
-  const float angle = static_cast<float>(static_cast<std::int32_t>(for_angle)) * static_cast<float>(pi * 0x1p-31);
+  const float angle =
+      static_cast<float>(static_cast<std::int32_t>(for_angle)) * static_cast<float>(pi * 0x1p-31);
 #ifdef __CUDACC__
   // These are accurate within half a turn of zero, and need no stack.
   return {radius * __cosf(angle), radius * __sinf(angle), 0};

@@ -19,7 +19,8 @@ std::vector<RunCase> turns() {
   return {
       {"BathTallyAfterHeat",
        // The reader in front leaves every other turn of the source to the host.
-       {small_melt(), "fix early all print 2 - screen no", "fix source all heat 3 200", kBath, thermo_output("f_bath"), "run 20"}},
+       {small_melt(), "fix early all print 2 - screen no", "fix source all heat 3 200", kBath,
+        thermo_output("f_bath"), "run 20"}},
       {"BathTallyReadBeforeItsTurn",
        {small_melt(), "variable given equal ecouple",
         "fix early all ave/time 1 1 3 v_given format ' %.17g' file output/early", kBath,

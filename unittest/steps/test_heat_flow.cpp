@@ -72,7 +72,8 @@ std::vector<RunCase> in_double_alone() {
           variable each atom 30*sin(x)+10*vy+step
           fix source all heat 1 v_each region hot
           fix early all print 5 '$(f_source)' file output/early screen no
-          fix waves odd heat 1 v_each)", "f_source f_waves", small_melt(), "thermo 3\nrun 22"),
+          fix waves odd heat 1 v_each)",
+           "f_source f_waves", small_melt(), "thermo 3\nrun 22"),
       flow("Ties", R"(
           pair_coeff * * 0 1
           velocity odd set 0.02 0 0 units box
@@ -130,7 +131,9 @@ TEST_F(FlowFix, GivesTheErrorsOfTheCpu) {
       {"ehex 3 1 region void", "Fix ehex error mass of region is close to zero"}};
   for (const auto& [fix, message] : faults) {
     const std::string script =
-        small_melt() + "variable sink atom -1e6\nregion void sphere 90 0 0 1 units box\nfix bad all " + fix + "\nrun 10";
+        small_melt() +
+        "variable sink atom -1e6\nregion void sphere 90 0 0 1 units box\nfix bad all " + fix +
+        "\nrun 10";
     EXPECT_THAT(Simulation().error_from(script), HasSubstr(message));
     EXPECT_THAT(Simulation(resident_arguments(Precision::kMixed)).error_from(script),
                 AllOf(HasSubstr(message), HasSubstr("at step 3, in fix bad")));

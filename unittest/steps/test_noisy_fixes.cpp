@@ -28,6 +28,11 @@ RunCase cold(const std::string& name, const std::string& fixes, const std::strin
   return {name, {system, kTwoGroups, kFixedSchedule, kBiases, fixes, full_output(columns), runs}};
 }
 
+RunCase beside(const std::string& host_code, RunCase run_case) {
+  run_case.obstacle = host_code;
+  return run_case;
+}
+
 // Each method moves a sixteenth of the atoms with each kind of velocity.
 std::string all_gjf_methods() {
   std::string fixes = "unfix md\n";
@@ -73,8 +78,14 @@ std::vector<RunCase> in_double_alone() {
       cold("GjfOverRuns", gjf + "atom_modify sort 5 1.0", "",
            "run 13\nrun 9 pre no\ntimestep 0.003\ndelete_atoms region slab\nrun 11"),
       cold("GjfBehindFixOfHost", early + gjf),
-      cold("GjfInHostRebuilds",
-           gjf + "atom_modify sort 5 1.0\nfix even all balance 7 0.9 shift x 5 1.0"),
+      beside(
+          "store/force",
+          cold(
+              "GjfBesideHostCode",
+              gjf + "fix kept all store/force\nfix pace all dt/reset 3 0.001 0.01 0.04 units box")),
+      beside("balance",
+             cold("GjfInHostRebuilds",
+                  gjf + "atom_modify sort 5 1.0\nfix even all balance 7 0.9 shift x 5 1.0")),
       cold("GjfOverRestart", gjf, "",
            R"(
           run 13

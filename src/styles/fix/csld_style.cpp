@@ -3,6 +3,7 @@
 #include "src/core/registry.h"
 #include "src/core/temperature_reader.h"
 #include "src/lammps/thermal_fixes.h"
+#include "src/styles/fix/changed_fields.h"
 #include "src/styles/fix/first_obstacle.h"
 #include "src/styles/fix/noisy_fix.h"
 #include "src/styles/fix/scheduled_fix.h"
@@ -32,6 +33,7 @@ class TempCsldGPU final : public NoisyFix<ScheduledFix<LAMMPS_NS::FixTempCSLD, V
     return first_obstacle(
         {variable_obstacle(lmp, {bath.variable}), temperature_obstacle(*bath.temperature)});
   }
+  Access access_when_yielding() const override { return changing({field::velocity}); }
 
   StepAction& send_state() override {
     warn_of_planar_noise();

@@ -8,6 +8,7 @@
 #include "lib/baths/gjf.h"
 #include "lib/runtime/vector_at.h"
 #include "src/core/temperature_reader.h"
+#include "src/styles/fix/changed_fields.h"
 #include "src/styles/fix/first_obstacle.h"
 #include "src/styles/fix/noisy_fix.h"
 #include "src/styles/fix/scheduled_fix.h"
@@ -27,6 +28,7 @@ class GjfGPU final : public NoisyFix<ScheduledFix<LAMMPS_NS::FixGJF, Gjf>> {
     return first_obstacle(
         {variable_obstacle(lmp, {tstr}), biased() ? temperature_obstacle(*temperature) : ""});
   }
+  Access access_when_yielding() const override { return changing({field::velocity}); }
 
   void begin_step(LAMMPS_NS::bigint step) override {
     NoisyFix::begin_step(step);

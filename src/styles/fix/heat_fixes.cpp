@@ -6,6 +6,7 @@
 #include "lib/external/heat_exchange.h"
 #include "src/core/registry.h"
 #include "src/lammps/thermal_fixes.h"
+#include "src/styles/fix/changed_fields.h"
 #include "src/styles/fix/per_atom_fix.h"
 
 namespace tessera {
@@ -20,32 +21,29 @@ class HeatFix : public PerAtomFix<Cpu, Operation> {
  public:
   using Base::Base;
 
-  bool yield_end_of_step(LAMMPS_NS::bigint step, EarlierFixes earlier) override {
-    const bool yields = Base::yield_end_of_step(step, earlier);
-    device_acts_last_ = device_acts_last_ || !yields;
-    return yields;
+  // Until the device acts, it reports the factor that it is given here.
+  StepAction& send_state() override {
+    const typename Operation::Solution last{InterruptCause::none, members_of(*this).scale};
+    this->context().system.stream.copy_and_wait(this->action().collective().solution.data(), &last,
+                                                sizeof(last));
+    return Base::send_state();
   }
+  void fetch_state() override { members_of(*this).scale = this->solution().scale; }
+
   void end_of_step() override {
     Base::end_of_step();
     // With an atom-style flux the CPU class works this out from the atoms.
     members_of(*this).scale = Base::compute_scalar();
-    device_acts_last_ = false;
   }
   double compute_scalar() override { return members_of(*this).scale; }
-  void fetch_state() override {
-    if (device_acts_last_) members_of(*this).scale = this->solution().scale;
-  }
 
  protected:
   const LAMMPS_NS::Region* confined_to() const override { return members_of(*this).region; }
 
   InterruptCause cause_for(const char* fault, const char* cure) const {
-    return Context::of(this->lmp)->system.errors.cause_for(fmt::format(
+    return this->context().system.errors.cause_for(fmt::format(
         "Fix {} {} at step {{step}}, in fix {}. {}", this->style, fault, this->id, cure));
   }
-
- private:
-  bool device_acts_last_ = false;
 };
 
 constexpr const char* widen = "Use a region that always holds atoms of the group";
@@ -61,8 +59,15 @@ struct HeatGPU final : HeatFix<LAMMPS_NS::FixHeat, AddHeat> {
     heat.flux = 0;
     const bool atom_style = !action().formulas().empty();
     if (!atom_style || comm->nprocs == 1 || comm->me != 0) return;
-    error->warning(FLERR, fmt::format("Fix {} heat keeps the momentum of its atoms on the GPU. With an "
-        "atom-style variable on several ranks, the CPU does not", id));
+    error->warning(FLERR,
+                   fmt::format("Fix {} heat keeps the momentum of its atoms on the GPU. With an "
+                               "atom-style variable on several ranks, the CPU does not",
+                               id));
+  }
+
+  Access access_when_yielding() const override {
+    return members_of(*this).variable != nullptr ? Access::everything()
+                                                 : changing({field::velocity});
   }
 
   std::vector<Argument> arguments() override {
@@ -70,7 +75,9 @@ struct HeatGPU final : HeatFix<LAMMPS_NS::FixHeat, AddHeat> {
   }
   AddHeat operation() override {
     const HeatMembers heat = members_of(*this);
-    return {heat.flux, nevery * update->dt * force->ftm2v, force->mvv2e * force->ftm2v,
+    return {heat.flux,
+            nevery * update->dt * force->ftm2v,
+            force->mvv2e * force->ftm2v,
             heat.region == nullptr ? heat.mass : 0,
             cause_for("group has no atoms", widen),
             cause_for("kinetic energy went negative", weaken),
@@ -85,6 +92,9 @@ struct EhexGPU final : HeatFix<LAMMPS_NS::FixEHEX, AddHeatAndCorrect> {
     return members_of(*this).constrains ? "constrain" : HeatFix::obstacle();
   }
   bool sees_wrapping() const override { return false; }
+  Access access_when_yielding() const override {
+    return changing({field::position, field::velocity});
+  }
 
   AddHeatAndCorrect operation() override {
     return {members_of(*this).flux * nevery * force->ftm2v,

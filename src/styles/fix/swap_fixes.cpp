@@ -6,6 +6,7 @@
 #include "library.h"
 #include "src/core/registry.h"
 #include "src/lammps/thermal_fixes.h"
+#include "src/styles/fix/changed_fields.h"
 #include "src/styles/fix/scheduled_fix.h"
 
 namespace tessera {
@@ -22,6 +23,7 @@ class SwapFix final : public ScheduledFix<Cpu, VelocitySwaps> {
   bool sees_wrapping() const override {
     return this->domain->triclinic != 0 && members_of(*this).settings.axis < 2;
   }
+  Access access_when_yielding() const override { return changing({field::velocity}); }
 
   StepAction& send_state() override {
     this->action().configure(members_of(*this).settings);
