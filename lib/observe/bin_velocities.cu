@@ -196,6 +196,7 @@ void BinVelocities::sort_atoms(Stream& stream) {
 
 void BinVelocities::measure(Stream& stream, const Bias& bias, Accumulator* sums) {
   reserve();
+  outdated_ = false;
   const AtomStore::View atoms = system_.atoms.view();
   SumsOfBins of_bins{sums_.data(), count_, copies_};
   std::visit(
