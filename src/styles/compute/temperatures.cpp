@@ -1,3 +1,5 @@
+#include <type_traits>
+
 #include "compute_temp_asphere.h"
 #include "compute_temp_com.h"
 #include "compute_temp_deform.h"
@@ -79,7 +81,8 @@ class BinnedTemperatureGPU : public BiasedTemperatureGPU<Cpu>, public BinnedTemp
   void measure(Measure in_either_place) {
     host_current_on_ = -1;
     if (this->atoms_on_device()) return in_either_place();
-    if (bins_ && binning_of(*this).once_a_step) fetch();
+    // Chunks and their velocities are found once a step, and atoms may have migrated since.
+    if constexpr (std::is_same_v<Cpu, ComputeTempChunk>) catch_up();
     in_either_place();
     send();
     host_current_on_ = this->update->ntimestep;
