@@ -109,6 +109,8 @@ struct RunProgram {
   const Instruction* instructions;
   const double* inputs;
   const AtomValue* values;
+  const double* carried;
+  std::size_t carried_width;
   const Shape* regions;
   const InterruptCause* failures;
   FormulaOutputs outputs;
@@ -157,6 +159,9 @@ struct RunProgram {
           break;
         case Opcode::value:
           result.value = values[argument](atoms, atom);
+          break;
+        case Opcode::carried:
+          result.value = load(carried + atoms.host_index[atom] * carried_width + argument);
           break;
         case Opcode::in_region:
           result.value = number(regions[argument].contains(atoms.position[atom]));
@@ -207,6 +212,8 @@ void AtomFormulas::load(const FormulaProgram& program, int group) {
   outputs_written_.clear();
   host_inputs_.clear();
   planned_inputs_.reset();
+  carried_numbers_ = program.carried;
+  carried_.reset();
   if (empty()) return;
 
   for (const Instruction& instruction : program.instructions) {
@@ -220,6 +227,9 @@ void AtomFormulas::load(const FormulaProgram& program, int group) {
   regions_.upload(system_.stream, program.regions);
   failures_.upload(system_.stream, causes);
   set_values(program.values);
+  if (!carried_numbers_.empty())
+    carried_.emplace(system_, "formulas", static_cast<int>(carried_numbers_.size()));
+  // Should the store still hold the atoms of an earlier run, it is loaded and this comes again.
   reserve();
 }
 
@@ -247,7 +257,13 @@ void AtomFormulas::plan_inputs(std::int64_t step, const std::vector<double>& inp
   std::copy(inputs.begin(), inputs.end(), planned_inputs_->row(step));
 }
 
-void AtomFormulas::reserve() { results_.reserve(outputs_written_.size() * system_.atoms.count()); }
+void AtomFormulas::reserve() {
+  results_.reserve(outputs_written_.size() * system_.atoms.count());
+  if (!carried_) return;
+  carried_->follow([&](int host, double* values) {
+    for (const CarriedNumber& number_of : carried_numbers_) *values++ = number_of(host);
+  });
+}
 
 FormulaOutputs AtomFormulas::outputs() const {
   FormulaOutputs outputs{};
@@ -263,9 +279,9 @@ void AtomFormulas::evaluate(Stream& stream) const {
       stream, system_.atoms.count(),
       RunProgram{sampled_atoms(system_), group_, instruction_count_, instructions_.data(),
                  planned_inputs_ ? planned_inputs_->current() : fixed_inputs_.data(),
-                 values_.data(), regions_.data(), failures_.data(), outputs(),
-                 system_.step_log.data(), system_.interrupt.data(), system_.ranks.me(),
-                 noise_stream_});
+                 values_.data(), carried_ ? carried_->data() : nullptr, carried_numbers_.size(),
+                 regions_.data(), failures_.data(), outputs(), system_.step_log.data(),
+                 system_.interrupt.data(), system_.ranks.me(), noise_stream_});
 }
 
 }  // namespace tessera

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "lib/actions/step_values.h"
+#include "lib/atoms/carried_values.h"
 #include "lib/formula/program.h"
 
 namespace tessera {
@@ -31,6 +32,7 @@ class AtomFormulas {
   bool can_fail() const { return can_fail_; }
   // 0 or 1, for the set of kernels that evaluate() queues.
   int variant() const { return planned_inputs_ ? 1 : 0; }
+  // Catches up with the atoms in the store, and blocks if they have changed.
   void reserve();
   void evaluate(Stream& stream) const;
   FormulaOutputs outputs() const;
@@ -44,6 +46,8 @@ class AtomFormulas {
   std::vector<int> outputs_written_;
   Buffer<Instruction> instructions_;
   Buffer<AtomValue> values_;
+  std::vector<CarriedNumber> carried_numbers_;
+  std::optional<CarriedValues> carried_;
   Buffer<Shape> regions_;
   Buffer<InterruptCause> failures_;
   // Most inputs never change, so a step fetches them only once one has.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -12,9 +13,10 @@ namespace tessera {
 // A formula's program works on one number, the accumulator. The left operand of a binary operation
 // waits in a slot, which is chosen when the program is made.
 enum class Opcode : std::uint8_t {
-  // These replace the accumulator. The argument is an index into the inputs, values or regions.
+  // These replace the accumulator. The argument is an index into the list of that kind.
   input,
   value,
+  carried,
   in_region,
   // The accumulator goes to the slot, or to the output that the argument names.
   save,
@@ -69,6 +71,9 @@ struct alignas(8) Instruction {
   int argument;
 };
 
+// Gives a number that LAMMPS keeps for an atom, by its host index, and that no step changes.
+using CarriedNumber = std::function<double(int host)>;
+
 // Some atom-style variables, in the form that AtomFormulas runs.
 struct FormulaProgram {
   static constexpr int most_slots = 12;
@@ -76,6 +81,7 @@ struct FormulaProgram {
 
   std::vector<Instruction> instructions;
   std::vector<AtomValue> values;
+  std::vector<CarriedNumber> carried;
   std::vector<Shape> regions;
   std::vector<std::string> failures;  // texts for KernelErrors
 };

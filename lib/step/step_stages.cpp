@@ -49,7 +49,9 @@ std::vector<int> StepStages::prepare(std::int64_t step, Reports reports, const H
   if (!calls.empty()) close_last_step();
   std::vector<int> variants;
   variants.reserve(actions_.size() + 1);
-  for (StepAction* action : actions_) variants.push_back(action->prepare(step, reports));
+  // Host code inside the step may read the sums of any fix.
+  const Reports read = calls.empty() ? reports : Reports::yes;
+  for (StepAction* action : actions_) variants.push_back(action->prepare(step, read));
   follows_open_ = std::exchange(open_, fused_kick_ && reports == Reports::no && calls.empty());
   variants.push_back(follows_open_ ? 1 : 0);
   return variants;

@@ -1,12 +1,17 @@
 #include "src/core/sampling.h"
 
+#include <array>
+
 #include "error.h"
+#include "input.h"
 #include "lib/formula/atom_formulas.h"
+#include "library.h"
 #include "modify.h"
 #include "src/core/errors.h"
 #include "src/core/fix_forces.h"
 #include "src/core/force_styles.h"
 #include "src/core/formula/compiled_variables.h"
+#include "src/lammps/version.h"
 #include "update.h"
 
 namespace tessera {
@@ -27,8 +32,8 @@ unsigned source_of(const ForceStyle* style) {
 }  // namespace
 
 struct Sampling::SampledVariable {
-  SampledVariable(const LAMMPS_NS::LAMMPS& lmp, System& system, const std::string& name, int group)
-      : compiled(CompiledVariables::compile(lmp, {name.c_str()}).value()), formulas(system) {
+  SampledVariable(CompiledVariables variable, System& system, int group)
+      : compiled(std::move(variable)), formulas(system) {
     formulas.load(compiled.program(), group);
   }
 
@@ -47,7 +52,20 @@ Sampling::Sampling(LAMMPS_NS::LAMMPS* lmp, System& system, const ForceSet& force
 
 Sampling::~Sampling() = default;
 
-void Sampling::begin_run() { variables_.clear(); }
+// All are parsed now, since host code may see formulas with the values of group functions filled
+// in.
+void Sampling::begin_run() {
+  variables_.clear();
+  compiled_.clear();
+  for (int index = 0; index < lammps_id_count(lmp_, "variable"); ++index) {
+    const char* style = variable_style(*lmp_->input->variable, index);
+    if (style == nullptr || !among(style, "atom")) continue;
+    std::array<char, 1024> name{};
+    lammps_id_name(lmp_, "variable", index, name.data(), name.size() - 1);
+    if (auto compiled = CompiledVariables::compile(*lmp_, {name.data()}))
+      compiled_[name.data()] = std::make_unique<CompiledVariables>(std::move(*compiled));
+  }
+}
 
 void Sampling::start_step(Request tallied) {
   tallied_ = tallied;
@@ -82,7 +100,8 @@ AtomValue Sampling::with_tallies(const AtomQuantity& quantity) {
 
 const double* Sampling::evaluate(const std::string& variable, int group, std::size_t column) {
   std::unique_ptr<SampledVariable>& sampled = variables_[{variable, group, column}];
-  if (!sampled) sampled = std::make_unique<SampledVariable>(*lmp_, system_, variable, group);
+  if (!sampled)
+    sampled = std::make_unique<SampledVariable>(*compiled_.at(variable), system_, group);
   auto& [compiled, formulas] = *sampled;
   compiled.evaluate(*lmp_);
   formulas.set_inputs(compiled.inputs());

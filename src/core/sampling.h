@@ -14,6 +14,8 @@
 
 namespace tessera {
 
+class CompiledVariables;
+
 // Lets the computes and averaging fixes of a resident run sum over the atoms on the device. It owns
 // the kernels' buffers, finds the per-atom tallies that a compute asks for, and evaluates its
 // atom-style variables.
@@ -27,7 +29,8 @@ class Sampling {
   // The device has finished a step with these tallies.
   void start_step(Request tallied);
   // Gives each quantity its tallies, and has LAMMPS ask for them again when the reader is next due.
-  // Variables are evaluated now, for the atoms of `group`, and hold until the next call. Collective.
+  // Variables are evaluated now, for the atoms of `group`, and hold until the next call.
+  // Collective.
   std::vector<AtomValue> values_of(const AtomQuantities& quantities, int group = all_atoms);
   // A number that no other evaluation of formulas has for its noise. All ranks call it alike.
   std::uint32_t new_noise_stream() { return noise_streams_++; }
@@ -47,6 +50,7 @@ class Sampling {
   const ForceSet& forces_;
   const StyleSet& styles_;
   Request tallied_;
+  std::map<std::string, std::unique_ptr<CompiledVariables>> compiled_;
   // By name, group and column, since a variable that is listed twice draws its noise twice.
   std::map<std::tuple<std::string, int, std::size_t>, std::unique_ptr<SampledVariable>> variables_;
   std::uint32_t noise_streams_ = 0;

@@ -1,10 +1,14 @@
 #include "src/lammps/atom_quantity.h"
 
+#include <algorithm>
+#include <tuple>
 #include <typeinfo>
 
 #include "arg_info.h"
+#include "compute_displace_atom.h"
 #include "compute_ke_atom.h"
 #include "compute_pe_atom.h"
+#include "compute_property_atom.h"
 #include "compute_stress_atom.h"
 #include "force.h"
 
@@ -30,13 +34,51 @@ unsigned sources_of(const Compute& compute) {
   return sources;
 }
 
+std::optional<AtomQuantity> property_of(const LAMMPS_NS::ComputePropertyAtom& compute, int column) {
+  using Cpu = LAMMPS_NS::ComputePropertyAtom;
+  const std::tuple<Cpu::FnPtrPack, Kind, int> properties[] = {
+      {&Cpu::pack_id, Kind::id, 0},
+      {&Cpu::pack_type, Kind::type, 0},
+      {&Cpu::pack_molecule, Kind::molecule, 0},
+      {&Cpu::pack_q, Kind::charge, 0},
+      {&Cpu::pack_mass, Kind::mass, 0},
+      {&Cpu::pack_x, Kind::position, 0},
+      {&Cpu::pack_y, Kind::position, 1},
+      {&Cpu::pack_z, Kind::position, 2},
+      {&Cpu::pack_xu, Kind::unwrapped, 0},
+      {&Cpu::pack_yu, Kind::unwrapped, 1},
+      {&Cpu::pack_zu, Kind::unwrapped, 2},
+      {&Cpu::pack_xu_triclinic, Kind::unwrapped, 0},
+      {&Cpu::pack_yu_triclinic, Kind::unwrapped, 1},
+      {&Cpu::pack_zu_triclinic, Kind::unwrapped, 2},
+      {&Cpu::pack_vx, Kind::velocity, 0},
+      {&Cpu::pack_vy, Kind::velocity, 1},
+      {&Cpu::pack_vz, Kind::velocity, 2},
+      {&Cpu::pack_fx, Kind::force, 0},
+      {&Cpu::pack_fy, Kind::force, 1},
+      {&Cpu::pack_fz, Kind::force, 2}};
+  for (const auto& [pack, kind, axis] : properties) {
+    if (compute.pack_choice[std::max(column - 1, 0)] == pack)
+      return AtomQuantity{{kind, axis, compute.groupbit}};
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+const LAMMPS_NS::FixStoreAtom* fixed_origins(const LAMMPS_NS::Compute& compute) {
+  if (typeid(compute) != typeid(LAMMPS_NS::ComputeDisplaceAtom)) return nullptr;
+  const auto& displace = static_cast<const LAMMPS_NS::ComputeDisplaceAtom&>(compute);
+  return displace.refreshflag == 0 ? displace.fix : nullptr;
+}
 
 std::optional<AtomQuantity> quantity_of(const LAMMPS_NS::LAMMPS& lmp, LAMMPS_NS::Compute& compute,
                                         int column) {
   const LAMMPS_NS::Force& force = *lmp.force;
   if (typeid(compute) == typeid(LAMMPS_NS::ComputeKEAtom))
     return AtomQuantity{{Kind::kinetic, 0, compute.groupbit, force.mvv2e / 2}};
+  if (typeid(compute) == typeid(LAMMPS_NS::ComputePropertyAtom))
+    return property_of(static_cast<LAMMPS_NS::ComputePropertyAtom&>(compute), column);
   if (typeid(compute) == typeid(ComputePEAtom)) {
     return AtomQuantity{{Kind::energy, 0, compute.groupbit},
                         sources_of(static_cast<ComputePEAtom&>(compute)),

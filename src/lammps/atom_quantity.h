@@ -7,6 +7,10 @@
 #include "compute.h"
 #include "lib/observe/atom_value.h"
 
+namespace LAMMPS_NS {
+class FixStoreAtom;
+}
+
 namespace tessera {
 
 // Whose per-atom tallies a compute adds up.
@@ -30,6 +34,9 @@ std::optional<AtomQuantity> quantity_of(const LAMMPS_NS::LAMMPS& lmp, LAMMPS_NS:
 // `kind` is one of LAMMPS's ArgInfo; `compute` is read only if that names one.
 std::optional<AtomQuantity> quantity_of(const LAMMPS_NS::LAMMPS& lmp, int kind, int index,
                                         LAMMPS_NS::Compute* compute);
+
+// Of a compute displace/atom that never refreshes them; null for any other.
+const LAMMPS_NS::FixStoreAtom* fixed_origins(const LAMMPS_NS::Compute& compute);
 
 using AtomQuantities = std::vector<AtomQuantity>;
 

@@ -67,7 +67,8 @@ void average_chunks(LAMMPS_NS::LAMMPS* lmp, FixAveChunk& fix, const SumInBins& s
   lmp->atom->nlocal = 0;
   // A velocity is averaged as a compute's or a variable's value is, and calls upon nothing.
   for (auto& input : inputs) {
-    if (input.which == ArgInfo::COMPUTE || input.which == ArgInfo::VARIABLE) input.which = ArgInfo::V;
+    if (input.which == ArgInfo::COMPUTE || input.which == ArgInfo::VARIABLE)
+      input.which = ArgInfo::V;
   }
   inputs.push_back({ArgInfo::COMPUTE, 0, 0, "", {&callback}});
   fix.end_of_step();

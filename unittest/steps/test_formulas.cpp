@@ -16,6 +16,9 @@ using testing::Not;
 const char* const kIngredients = R"(
     region ball sphere 3 2.5 2.5 2 units box
     compute ke odd ke/atom
+    compute place odd property/atom xu zu vy type
+    compute moved even displace/atom
+    fix start all store/state 0 x vz
     compute pe all pe/atom
     compute stress all stress/atom NULL
     variable wiggle equal swiggle(0.5,0.3,0.1)
@@ -60,6 +63,12 @@ RunCase on_host(RunCase run_case) {
   return run_case;
 }
 
+// Where group functions are summed is not the formula's concern.
+RunCase wherever_summed(RunCase run_case) {
+  run_case.check = {};
+  return run_case;
+}
+
 std::vector<RunCase> language() {
   return {
       summed("Operators",
@@ -73,7 +82,9 @@ std::vector<RunCase> language() {
                            "cwiggle(1,y,id/9)", "x*stagger(10,3)+ramp(v_flat,2)"}),
       summed("Leaves", {"gmask(odd)", "rmask(ball)", "grmask(even, ball)", "c_ke+c_pe",
                         "c_stress[1]-c_stress[6]", "v_wiggle*x+v_word*v_list[2]", "v_flat*2",
-                        "vx*v_hot+pe*vy+press", "x/lx+time", "7"}),
+                        "vx*v_hot+pe*vy+press", "x/lx+time", "7",
+                        "c_place[1]*c_place[2]+c_place[3]/(1+c_place[4])", "c_moved[2]+c_moved[4]",
+                        "f_start[1]*vx+f_start[2]"}),
       summed("OnlyWhatTheCpuEvaluates",
              {"vx>0 && sqrt(vx)>1", "vx<=0 || ln(vx)>0", "ternary(x>3, vx, ternary(y>2, vy, 4))"}),
       on_host(summed("UniformCondition", {"ternary(step>5, x, y)"})),
@@ -99,9 +110,9 @@ std::vector<RunCase> fixes() {
   return {
       on_melt("Forces", R"(
           variable push atom 0.4*sin(PI*z/lz)
-          variable pull atom -vx*v_wiggle
+          variable pull atom -vx*v_wiggle+f_start[2]
           variable well atom 0.2*x^2
-          variable damped atom fy*0.5+c_ke
+          variable damped atom fy*0.5+c_ke-c_moved[2]
           variable stiff atom 1+type*ramp(0,3)
           fix a odd addforce v_push v_wiggle 0.1
           fix_modify a energy yes virial yes
@@ -134,10 +145,50 @@ std::vector<RunCase> over_runs() {
             "run 9 pre no", "reset_timestep 2\nrun 9"}}};
 }
 
+// These variables cannot be evaluated ahead of the device.
+std::vector<RunCase> at_hooks() {
+  return {
+      on_melt("ComputesAndNoise", R"(
+          compute odd odd temp
+          variable drag equal -0.1*c_odd+0.01*pe
+          variable kick equal normal(0,1,77)
+          variable shake atom v_kick*vx+v_hot
+          variable k equal 1+f_a[1]^2/1000
+          fix a odd addforce v_kick v_shake v_drag
+          fix b even addforce 0 v_kick 0 every 4
+          fix c even spring/self v_k
+          fix d all gravity v_hot vector 0 0 1)",
+              "f_a[*] f_b[*] f_c v_kick"),
+      on_melt("Thermostats", R"(
+          variable target equal 0.5*temp+0.4
+          variable noisy equal random(1,2,5)
+          fix a odd temp/berendsen v_target 1 0.1
+          fix b even temp/rescale 2 v_noisy 1 0.01 0.5
+          fix c all temp/csvr v_target 1 0.5 99)",
+              "f_a f_b f_c"),
+      wherever_summed(on_melt("ColdBathAndGroupFunctions", R"(
+          variable cold equal 0*temp
+          variable centre equal xcm(odd,x)
+          variable gather atom 0.1*(v_centre-x)+vcm(even,y)/count(even,ball)
+          variable offset atom (y-xcm(even,y))^2
+          compute spread even reduce sum v_offset
+          fix a odd langevin v_cold 0 0.5 7
+          fix b odd addforce v_gather 0 0)",
+                              "f_b[1] c_spread")),
+      on_melt("BoxUnderBarostat", R"(
+          unfix md
+          fix md all npt temp 2 2 0.2 iso 4 4 1
+          variable wave atom sin(2*PI*(z-zlo)/lz)
+          fix a odd addforce v_wave 0 0)",
+              "f_a[1]"),
+  };
+}
+
 INSTANTIATE_TEST_SUITE_P(FormulaLanguage, Trajectory, in_double(language()), run_name);
 INSTANTIATE_TEST_SUITE_P(FormulaSamples, Trajectory, in_both_precisions(samples()), run_name);
 INSTANTIATE_TEST_SUITE_P(FormulaFixes, Trajectory, in_both_precisions(fixes()), run_name);
 INSTANTIATE_TEST_SUITE_P(FormulaRuns, Trajectory, in_double(over_runs()), run_name);
+INSTANTIATE_TEST_SUITE_P(FormulaHooks, Trajectory, in_double(at_hooks()), run_name);
 
 using Formula = DeviceTest;
 

@@ -75,6 +75,8 @@ class CompiledVariables::Lowering {
   void add_leaf(const FormulaNode& node) {
     if (node.opcode == Opcode::in_region)
       return emit(node.opcode, append(compiled_.regions_, node.region));
+    if (node.opcode == Opcode::carried)
+      return emit(node.opcode, append(program_.carried, node.carried));
     compiled_.quantities_.push_back(node.quantity);
     emit(node.opcode, append(program_.values, node.quantity.value));
   }

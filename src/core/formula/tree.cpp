@@ -8,6 +8,7 @@
 
 #include "atom.h"
 #include "domain.h"
+#include "fix_store_atom.h"
 #include "group.h"
 #include "input.h"
 #include "modify.h"
@@ -93,6 +94,8 @@ Node uniform(const std::string& text) { return {Opcode::input, {}, text}; }
 
 Node per_atom(const AtomQuantity& quantity) { return {Opcode::value, {}, {}, {}, quantity}; }
 
+Node carried(CarriedNumber number) { return {Opcode::carried, {}, {}, {}, {}, std::move(number)}; }
+
 bool all_uniform(const Nodes& nodes) {
   return std::all_of(nodes.begin(), nodes.end(), [](const Node& node) { return node.uniform(); });
 }
@@ -167,6 +170,20 @@ Node clock_function(const std::string& name, const Nodes& operands) {
   return combine(operands[0], "+", combine(operands[1], "*", wave));
 }
 
+// A column of compute displace/atom. The fourth is the length of the first three.
+Node displacement(const LAMMPS_NS::FixStoreAtom* origins, int group, int column) {
+  const auto along = [&](int axis) {
+    return combine(per_atom({{Kind::unwrapped, axis}}), "-",
+                   carried([origins, axis](int host) { return origins->astore[host][axis]; }));
+  };
+  const auto squared = [&](int axis) { return combine(along(axis), "^", uniform("2")); };
+  const Node value =
+      column <= 3
+          ? along(column - 1)
+          : Node{Opcode::sqrt, {combine(combine(squared(0), "+", squared(1)), "+", squared(2))}};
+  return math_function("ternary", {per_atom({{Kind::one, 0, group}}), value, uniform("0")});
+}
+
 // A recursive descent through the formula of one variable.
 class Parser {
  public:
@@ -230,7 +247,8 @@ class Parser {
     const std::string prefix = underscore == std::string::npos ? "" : name.substr(0, underscore);
     if (prefix == "v") return variable(name);
     if (prefix == "c") return compute(name.substr(2));
-    require(!among(prefix, "C f F i d i2 d2 py"));
+    if (prefix == "f") return fix(name.substr(2));
+    require(!among(prefix, "C F i d i2 d2 py"));
     if (text_[at_] == '(') return function(name);
     return text_[at_] == '[' ? uniform(name + "[" + enclosed('[', ']') + "]") : keyword(name);
   }
@@ -285,21 +303,37 @@ class Parser {
     return Parser(lmp_, index, open_variables_).parse();
   }
 
-  // In an atom-style variable, a compute always stands for its per-atom values.
+  // In an atom-style variable, a compute or a fix always stands for its per-atom values. Columns
+  // count from 1, and 0 is a vector.
+  template <class Source>
+  int column_of(const Source* source) {
+    if (source == nullptr || source->peratom_flag == 0) throw NoDeviceForm();
+    const std::string digits = text_[at_] == '[' ? enclosed('[', ']') : "";
+    require(digits.size() <= 2 && std::all_of(digits.begin(), digits.end(), is_digit));
+    const int column = digits.empty() ? 0 : std::stoi(digits);
+    require(digits.empty() ? source->size_peratom_cols == 0
+                           : column > 0 && column <= source->size_peratom_cols);
+    return column;
+  }
+
   Node compute(const std::string& id) {
     LAMMPS_NS::Compute* compute = lmp_.modify->get_compute_by_id(id);
-    require(compute != nullptr && compute->peratom_flag != 0);
-    int column = 0;
-    if (text_[at_] == '[') {
-      const std::string digits = enclosed('[', ']');
-      require(digits.size() == 1 && is_digit(digits[0]) && digits != "0");
-      column = digits[0] - '0';
-    }
-    require(column <= compute->size_peratom_cols &&
-            (column == 0) == (compute->size_peratom_cols == 0));
+    const int column = column_of(compute);
+    if (const LAMMPS_NS::FixStoreAtom* origins = fixed_origins(*compute))
+      return displacement(origins, compute->groupbit, column);
     const std::optional<AtomQuantity> quantity = quantity_of(lmp_, *compute, column);
     if (!quantity) throw NoDeviceForm();
     return per_atom(*quantity);
+  }
+
+  // Only what fix store/state has stored once and for all.
+  Node fix(const std::string& id) {
+    const LAMMPS_NS::Fix* fix = lmp_.modify->get_fix_by_id(id);
+    const int column = column_of(fix);
+    require(among(fix->style, "store/state") && fix->nevery == 0);
+    return carried([fix, column](int host) {
+      return column == 0 ? fix->vector_atom[host] : fix->array_atom[host][column - 1];
+    });
   }
 
   Node function(const std::string& name) {

@@ -24,6 +24,7 @@ struct FormulaNode {
   std::string text = {};
   std::string failure = {};  // LAMMPS's message, if the operation can fail
   AtomQuantity quantity = {};
+  CarriedNumber carried = {};
   const LAMMPS_NS::Region* region = nullptr;
 
   bool uniform() const { return !text.empty(); }

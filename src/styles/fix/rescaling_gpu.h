@@ -32,10 +32,14 @@ class RescalingGPU : public ScheduledFix<Cpu, Rescaling> {
   std::string obstacle() const override {
     const RescalingMembers bath = members();
     return first_obstacle(
-        {FixVariables::obstacle(*this->lmp, {bath.variable}, FixVariables::Styles::equal), temperature_obstacle(*bath.temperature)});
+        {FixVariables::obstacle(*this->lmp, {bath.variable}, FixVariables::Styles::equal),
+         temperature_obstacle(*bath.temperature)});
   }
 
-  void begin_run() override { variable_ = FixVariables(this->lmp, {members().variable}); }
+  void begin_run() override {
+    variable_ = FixVariables(this->lmp, {members().variable});
+    last_due_ = -1;
+  }
 
   Access access_at(Hook hook, LAMMPS_NS::bigint step) const override {
     return hook == Hook::end_of_step && step == last_due_ ? variable_.access() : Access{};
