@@ -15,6 +15,7 @@ add_library(tessera_lammps STATIC
   lammps/hybrids.cpp
   lammps/motion_fixes.cpp
   lammps/potential_energy.cpp
+  lammps/inputs.cpp
   lammps/pressure.cpp
   lammps/regions.cpp
   lammps/thermal_fixes.cpp
@@ -74,6 +75,9 @@ add_library(tessera MODULE
   core/formulas.cpp
   core/host_costs.cpp
   core/host_fix.cpp
+  core/formula_tokens.cpp
+  core/formulas.cpp
+  core/group_functions.cpp
   core/host_threads.cpp
   core/moved_ghosts.cpp
   core/offload_forces.cpp

@@ -41,15 +41,16 @@ class Sampler {
   Vectors squared_displacement(int group, const double* origins, Vec3d shift);
   Vectors velocity_overlap(int group, const double* origins);
 
+  // One result for each term. Defined in sampler_kernels.h.
+  template <class Term>
+  auto reduce(int group, const std::vector<Term>& terms);
+
  private:
   struct Total {
     explicit Total(Device& device) : sums(device, "per-atom tallies") {}
     Buffer<AtomSums> sums;
     std::int64_t generation = -1;
   };
-
-  template <class Term>
-  auto reduce(int group, const std::vector<Term>& terms);
 
   System& system_;
   PinnedBuffer<Vectors> partials_;

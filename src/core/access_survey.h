@@ -2,11 +2,9 @@
 // What is not in the table is taken to read everything, and a fix also to change it.
 #pragma once
 
-#include "dump.h"
-#include "fix.h"
 #include "src/core/atoms/access.h"
 #include "src/lammps/atom_quantity.h"
-#include "src/lammps/computes.h"
+#include "src/lammps/inputs.h"
 
 namespace tessera {
 

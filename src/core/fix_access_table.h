@@ -39,6 +39,10 @@ inline constexpr Access pushes_by_formula =
     changing({field::force, field::torque}, Access::of_owned_atoms());
 inline constexpr Access integrates =
     changing(FieldSet{field::position, field::velocity} | rotor_fields, Access::of_owned_atoms());
+inline constexpr Access rescales = changing({field::velocity}, Access::of_owned_atoms());
+// Like `integrates`, but with no compute or variable.
+inline constexpr Access moves = changing(FieldSet{field::position, field::velocity} | rotor_fields,
+                                         Access::reading({field::force}));
 
 }  // namespace fix_access
 
@@ -48,7 +52,23 @@ inline constexpr struct {
 } fix_access_table[] = {
     {"restrain", {fix_access::pulls, FixAccess::Atoms::named_and_ghosts}},
     {"colvars", {fix_access::pulls, FixAccess::Atoms::named}},
-    {"smd spring/rg", {fix_access::pulls, FixAccess::Atoms::in_groups}},
+    {"smd spring/rg accelerate/cos rhok", {fix_access::pulls, FixAccess::Atoms::in_groups}},
+    {"flow/gauss",
+     {fix_access::changing({field::force}, Access::reading({field::velocity})),
+      FixAccess::Atoms::in_groups}},
+    {"store/force", {Access::reading({field::force}), FixAccess::Atoms::in_groups}},
+    {"tmd",
+     {fix_access::changing({field::position, field::velocity, field::force}, Access::of_globals()),
+      FixAccess::Atoms::in_groups}},
+    {"ttm ttm/mod", {fix_access::pulls | Access::reading({field::velocity})}},
+    {"addtorque addtorque/group addtorque/atom settorque/atom damping/cundall efield/lepton freeze "
+     "propel/self spring/chunk viscous/sphere wall/ees wall/gran wall/gran/region wall/lepton "
+     "wall/region/ees",
+     {fix_access::pushes_by_formula}},
+    {"nve/sphere nvk baoab gld", {fix_access::moves}},
+    {"nvt/sphere npt/sphere nph/sphere", {fix_access::integrates}},
+    {"pafi", {fix_access::integrates | fix_access::pulls}},
+    {"momentum/chunk", {fix_access::rescales}},
     {"GROUP bond/break bond/create bond/create/angle bond/swap",
      {Access::everything(), FixAccess::Atoms::all, FixAccess::Due::every_nevery}},
 
@@ -57,6 +77,7 @@ inline constexpr struct {
      "wall/lj93 wall/lj126 wall/lj1043 wall/harmonic wall/harmonic/outside wall/morse "
      "wall/colloid wall/table",
      {fix_access::pushes_by_formula}},
+    {"momentum temp/berendsen temp/csld temp/csvr temp/rescale", {fix_access::rescales}},
     {"nve nvt npt nph nvt/sllod nve/asphere nvt/asphere npt/asphere nph/asphere wall/reflect",
      {fix_access::integrates}},
 };

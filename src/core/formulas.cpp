@@ -86,11 +86,6 @@ std::vector<std::string> words_of_formula(const std::string& formula) {
   return words;
 }
 
-FormulaWords words_of_variable(const LAMMPS_NS::LAMMPS& lmp, int index) {
-  Expansion expansion{*lmp.input->variable};
-  return expansion.add_variable(index) ? FormulaWords(expansion.words) : std::nullopt;
-}
-
 FormulaWords words_of_text(const LAMMPS_NS::LAMMPS& lmp, const std::string& text) {
   Expansion expansion{*lmp.input->variable};
   for (std::size_t at = text.find('$'); at != std::string::npos; at = text.find('$', at + 1)) {

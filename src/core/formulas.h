@@ -12,11 +12,9 @@ namespace tessera {
 // The names and keywords in a formula, without the numbers.
 std::vector<std::string> words_of_formula(const std::string& formula);
 
-// The same, with each variable replaced by its own words. Nothing if a variable cannot be analyzed,
-// such as an atom-style or a Python one.
+// The same, for the $ substitutions in a text, with each variable replaced by its own words.
+// Nothing if a variable cannot be analyzed, such as an atom-style or a Python one.
 using FormulaWords = std::optional<std::vector<std::string>>;
-FormulaWords words_of_variable(const LAMMPS_NS::LAMMPS& lmp, int index);
-// Of the $ substitutions in a text.
 FormulaWords words_of_text(const LAMMPS_NS::LAMMPS& lmp, const std::string& text);
 
 // Whether an equal-style variable depends on nothing but the step, the time and what the run leaves

@@ -7,9 +7,7 @@
 #include "compute_temp_com.h"
 #include "compute_temp_partial.h"
 #include "compute_temp_region.h"
-#include "output.h"
 #include "src/lammps/enums.h"
-#include "thermo.h"
 
 namespace tessera {
 
@@ -44,23 +42,6 @@ bool takes_differences(const Compute& born_matrix) {
 std::array<Compute*, 3> parts_of_flux(const Compute& heat_flux) {
   const auto& flux = static_cast<const ComputeHeatFlux&>(heat_flux);
   return {flux.c_ke, flux.c_pe, flux.c_stress};
-}
-
-std::string substitution(const char* variable) {
-  return variable != nullptr ? fmt::format("${{{}}}", variable) : "";
-}
-
-Inputs inputs_of_thermo(const LAMMPS& lmp) {
-  const Thermo& thermo = *lmp.output->thermo;
-  return {{thermo.computes, thermo.computes + thermo.ncompute},
-          {thermo.fixes, thermo.fixes + thermo.nfix},
-          {thermo.variables, thermo.variables + thermo.nvariable},
-          substitution(lmp.output->var_thermo)};
-}
-
-std::array<const Compute*, 3> computes_of_keywords(const LAMMPS& lmp) {
-  const Thermo& thermo = *lmp.output->thermo;
-  return {thermo.temperature, thermo.pressure, thermo.pe};
 }
 
 }  // namespace tessera

@@ -1,8 +1,7 @@
-// What LAMMPS's computes, and its thermo output, keep private.
+// What LAMMPS's computes keep private.
 #pragma once
 
 #include <array>
-#include <vector>
 
 #include "compute.h"
 #include "lib/runtime/vec.h"
@@ -25,20 +24,5 @@ bool counts_rotation_alone(const LAMMPS_NS::Compute& temp_asphere);
 bool takes_differences(const LAMMPS_NS::Compute& born_matrix);
 // Its kinetic energies, potential energies and stresses.
 std::array<LAMMPS_NS::Compute*, 3> parts_of_flux(const LAMMPS_NS::Compute& heat_flux);
-
-// What output or a fix reads by name. Variables are given by their indices.
-struct Inputs {
-  std::vector<const LAMMPS_NS::Compute*> computes;
-  std::vector<const LAMMPS_NS::Fix*> fixes;
-  std::vector<int> variables;
-  std::string text;  // with $ substitutions
-};
-
-// The text that reads a variable by its name; empty for a null one.
-std::string substitution(const char* variable);
-
-Inputs inputs_of_thermo(const LAMMPS_NS::LAMMPS& lmp);
-// Those behind keywords such as `temp`, `press` and `pe`. Any may be null.
-std::array<const LAMMPS_NS::Compute*, 3> computes_of_keywords(const LAMMPS_NS::LAMMPS& lmp);
 
 }  // namespace tessera

@@ -17,6 +17,8 @@ bool writes_unconditionally(const Dump& dump) {
   return !selects && dump.skipflag == 0 && dump.refreshflag == 0;
 }
 
+bool refreshes_compute(const Dump& dump) { return dump.refreshflag != 0; }
+
 std::vector<std::string> columns_of(const Dump& dump) {
   std::vector<std::string> columns;
   if (dynamic_cast<const LAMMPS_NS::DumpCustom*>(&dump) == nullptr) return columns;

@@ -20,6 +20,10 @@ enum ChunkColumn { chunk_temperature, chunk_centre_energy, chunk_internal_energy
 enum AsphereMode { rotation_alone, all_motion };
 // FixSpring::styleflag
 enum SpringKind { tether, couple };
+// FixHalt::attribute
+enum HaltAttribute { longest_bond, time_limit };
+// FixAveHisto::kind
+enum HistogramInputs { global_values = 1 };
 // FixIndent::istyle
 enum IndenterShape { sphere = 1, cylinder, plane, cone };
 // FixExternal::mode

@@ -1,10 +1,12 @@
+// Styles are told by name, since a LAMMPS without some of these classes could not cast to them.
 #include "src/lammps/fixes.h"
 
-#include "arg_info.h"
 #include "fix_atom_swap.h"
 #include "fix_ave_atom.h"
 #include "fix_ave_chunk.h"
 #include "fix_ave_correlate.h"
+#include "fix_ave_correlate_long.h"
+#include "fix_ave_grid.h"
 #include "fix_ave_histo.h"
 #include "fix_ave_time.h"
 #include "fix_charge_regulation.h"
@@ -16,49 +18,41 @@
 #include "fix_mol_swap.h"
 #include "fix_print.h"
 #include "fix_temp_csvr.h"
+#include "fix_vector.h"
 #include "fix_widom.h"
+#include "src/lammps/enums.h"
+#include "src/lammps/style_names.h"
+#include "universe.h"
+
+#if __has_include("fix_ave_moments.h")
+#include "fix_ave_moments.h"
+#endif
 
 namespace tessera {
 
 using namespace LAMMPS_NS;
 
-namespace {
-
-template <class Values>
-Inputs inputs_among(const Values& values) {
-  Inputs inputs;
-  for (const auto& value : values) {
-    if (value.which == ArgInfo::COMPUTE) inputs.computes.push_back(value.val.c);
-    if (value.which == ArgInfo::FIX) inputs.fixes.push_back(value.val.f);
-    if (value.which == ArgInfo::VARIABLE) inputs.variables.push_back(value.val.v);
-  }
-  return inputs;
-}
-
-}  // namespace
-
-std::optional<Inputs> inputs_of(const Fix& fix) {
-  if (const auto* time = dynamic_cast<const FixAveTime*>(&fix)) return inputs_among(time->values);
-  if (const auto* pairs = dynamic_cast<const FixAveCorrelate*>(&fix))
-    return inputs_among(pairs->values);
-  if (const auto* print = dynamic_cast<const FixPrint*>(&fix))
-    return Inputs{{}, {}, {}, substitution(print->var_print) + print->text};
-  const auto* halt = dynamic_cast<const FixHalt*>(&fix);
-  if (halt == nullptr || halt->idvar == nullptr) return std::nullopt;
-  return Inputs{{}, {}, {}, substitution(halt->idvar)};
-}
-
 const bigint* next_step_of(const Fix& fix) {
-  if (const auto* time = dynamic_cast<const FixAveTime*>(&fix)) return &time->nvalid;
-  if (const auto* pairs = dynamic_cast<const FixAveCorrelate*>(&fix)) return &pairs->nvalid;
-  if (const auto* atoms = dynamic_cast<const FixAveAtom*>(&fix)) return &atoms->nvalid;
-  if (const auto* chunks = dynamic_cast<const FixAveChunk*>(&fix)) return &chunks->nvalid;
-  if (const auto* histogram = dynamic_cast<const FixAveHisto*>(&fix)) return &histogram->nvalid;
-  const auto* print = dynamic_cast<const FixPrint*>(&fix);
-  return print != nullptr ? &print->next_print : nullptr;
+  const std::string style = fix.style;
+  if (style == "ave/time") return &static_cast<const FixAveTime&>(fix).nvalid;
+  if (style == "ave/correlate") return &static_cast<const FixAveCorrelate&>(fix).nvalid;
+  if (style == "ave/correlate/long") return &static_cast<const FixAveCorrelateLong&>(fix).nvalid;
+#if __has_include("fix_ave_moments.h")
+  if (style == "ave/moments") return &static_cast<const FixAveMoments&>(fix).nvalid;
+#endif
+  if (style == "ave/atom") return &static_cast<const FixAveAtom&>(fix).nvalid;
+  if (style == "ave/chunk") return &static_cast<const FixAveChunk&>(fix).nvalid;
+  if (style == "ave/grid") return &static_cast<const FixAveGrid&>(fix).nvalid;
+  if (among(style, "ave/histo ave/histo/weight"))
+    return &static_cast<const FixAveHisto&>(fix).nvalid;
+  if (style == "vector") return &static_cast<const FixVector&>(fix).nextstep;
+  if (style == "print") return &static_cast<const FixPrint&>(fix).next_print;
+  // Beside other partitions it may listen for their halts whenever it is called.
+  if (style != "halt" || fix.universe->nworlds > 1) return nullptr;
+  const auto& halt = static_cast<const FixHalt&>(fix);
+  return halt.attribute == lammps_enum::time_limit ? &halt.nextstep : nullptr;
 }
 
-// By name, since a LAMMPS without these classes could not cast to them.
 std::optional<int> exchange_interval(const Fix& fix) {
   const std::string style = fix.style;
   if (style == "atom/swap") return static_cast<const FixAtomSwap&>(fix).nevery;

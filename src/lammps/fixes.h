@@ -12,9 +12,7 @@ class RanMars;
 
 namespace tessera {
 
-// Nothing unless it is ave/time, ave/correlate, print, or halt on a variable.
-std::optional<Inputs> inputs_of(const LAMMPS_NS::Fix& fix);
-// Where an averaging fix or print keeps the next step on which it acts. Null for any other.
+// Where a fix keeps the next step at whose end it acts. Null if it acts whenever it is called.
 const LAMMPS_NS::bigint* next_step_of(const LAMMPS_NS::Fix& fix);
 // How often a Monte Carlo fix, deposit or evaporate acts. Nothing for any other.
 std::optional<int> exchange_interval(const LAMMPS_NS::Fix& fix);

@@ -6,6 +6,7 @@
 #include "fix_deform.h"
 #include "fix_langevin.h"
 #include "fix_nvt_sllod.h"
+#include "src/lammps/inputs.h"
 #include "src/lammps/style_names.h"
 #include "src/lammps/version.h"
 #include "update.h"
@@ -65,6 +66,8 @@ const char* variable_style(const Variable& variables, int index) {
 std::string variable_definition(const Variable& variables, int index) {
   return variables.data[index][0];
 }
+
+char*& formula_of(Variable& variables, int index) { return variables.data[index][0]; }
 
 // BUFEXTRA in comm.cpp.
 const int exchange_allowance = 1024;

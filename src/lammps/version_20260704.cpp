@@ -12,6 +12,7 @@
 #include "fix_wall_reflect.h"
 #include "pair.h"
 #include "region_plane.h"
+#include "src/lammps/inputs.h"
 #include "src/lammps/version.h"
 #include "update.h"
 #include "variable.h"
@@ -86,6 +87,8 @@ const char* variable_style(const Variable& variables, int index) {
 std::string variable_definition(const Variable& variables, int index) {
   return variables.variables[index].data[0];
 }
+
+char*& formula_of(Variable& variables, int index) { return variables.variables[index].data[0]; }
 
 const int exchange_allowance = Comm::BUFEXTRA;
 

@@ -116,13 +116,13 @@ bool HostReaders::has_unknown_fix() const {
   });
 }
 
-bool HostReaders::reads_whole_atoms() const {
-  return thermo_.access.whole_atoms ||
-         std::any_of(dumps_.begin(), dumps_.end(),
-                     [](const Writer& dump) { return dump.access.whole_atoms; }) ||
-         std::any_of(fixes_.begin(), fixes_.end(), [](const EndOfStepFix& entry) {
-           return entry.on_device == nullptr && entry.access.whole_atoms;
-         });
+Access HostReaders::total() const {
+  Access access = thermo_.access;
+  for (const Writer& dump : dumps_) access |= dump.access;
+  for (const EndOfStepFix& entry : fixes_) {
+    if (entry.on_device == nullptr) access |= entry.access;
+  }
+  return access;
 }
 
 bool HostReaders::often_needs_ghosts() const {

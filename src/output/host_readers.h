@@ -20,8 +20,8 @@ class HostReaders {
   // Gives the host's present pause to the output that is due, or was.
   void charge_output(LAMMPS_NS::bigint step);
   void charge_late_dumps(const std::vector<int>& dumps, LAMMPS_NS::bigint step);
-  // Whether any output or fix brings whole atoms to the host.
-  bool reads_whole_atoms() const;
+  // Of thermo output, dumps and the host's fixes together.
+  Access total() const;
   // Whether a fix needs LAMMPS's ghosts so often that they had better last.
   bool often_needs_ghosts() const;
   // Whether there is a fix of the host's that may change anything.

@@ -54,11 +54,13 @@ std::vector<Fix*> fixes_on_host(const LAMMPS_NS::LAMMPS& lmp) {
 
 }  // namespace
 
-HostCode::HostCode(LAMMPS_NS::LAMMPS* lmp, Context& context, StepTallies& tallies, Run run)
+HostCode::HostCode(LAMMPS_NS::LAMMPS* lmp, Context& context, StepTallies& tallies,
+                   const GroupFunctions& group_functions, Run run)
     : lmp_(lmp),
       context_(context),
       costs_(context.report.host_costs()),
       tallies_(tallies),
+      group_functions_(group_functions),
       run_(std::move(run)),
       virial_(context.system) {}
 
@@ -287,6 +289,7 @@ void HostCode::run(const Entries& entries) {
       tallies_.deliver(device_fixes_,
                        per_atom ? StepTallies::Detail::per_atom : StepTallies::Detail::global);
     }
+    const GroupFunctions::Scope group_values(group_functions_, entry->access);
     costs_.time(entry->command, [&] { run(*entry); });
   }
   lmp_->timer->stamp(Timer::MODIFY);
@@ -329,7 +332,8 @@ void HostCode::send(const Entries& entries, FieldSet fields) {
   for (const Entry& entry : entries_) {
     const bool has_tallied = !entries.empty() && &entry < entries[0] &&
                              entry.hook == Hook::post_force && entry.has_kernels;
-    if (has_tallied && entry.fix->rigid_flag == 0) tallies_.keep(entry.on_device);
+    // Rigid bodies and RATTLE go on to tally at their last hook.
+    if (has_tallied && (hooks_of(*lmp_, entry.fix) & FINAL_INTEGRATE) == 0) tallies_.keep(entry.on_device);
   }
   loads_ = context_.system.atoms.loads();
   evaluations_ = context_.offload.evaluations();

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "src/core/group_functions.h"
 #include "src/core/host_fix.h"
 #include "src/run/host_styles.h"
 #include "src/run/step_tallies.h"
@@ -22,7 +23,8 @@ class HostCode {
     std::function<void()> reload;
   };
 
-  HostCode(LAMMPS_NS::LAMMPS* lmp, Context& context, StepTallies& tallies, Run run);
+  HostCode(LAMMPS_NS::LAMMPS* lmp, Context& context, StepTallies& tallies,
+           const GroupFunctions& group_functions, Run run);
 
   // For the log: the commands of the coming run that act on the host inside a step.
   static std::vector<std::string> commands(const LAMMPS_NS::LAMMPS& lmp);
@@ -78,6 +80,7 @@ class HostCode {
   Context& context_;
   HostCosts& costs_;
   StepTallies& tallies_;
+  const GroupFunctions& group_functions_;
   Run run_;
   HostVirial virial_;
   HostStyles styles_;

@@ -96,7 +96,7 @@ std::pair<NeighborRules, std::optional<RebuildCause>> neighbor_rules(LAMMPS_NS::
                      (!host_code.empty() || faces_act(lmp) || wrapping_matters(lmp, readers));
   // Here LAMMPS's ghosts would otherwise cost an extra rebuild, which wraps the atoms.
   const bool settles = (lmp.comm->nprocs > 1 || lmp.comm->style == LAMMPS_NS::Comm::TILED) &&
-                       (readers.reads_whole_atoms() || device_fix_needs_ghosts(lmp)) &&
+                       (readers.total().whole_atoms || device_fix_needs_ghosts(lmp)) &&
                        !host_code.ghosts_last();
   std::optional<RebuildCause> cause = need_of_host(lmp, context.styles);
   if (!cause && exact && settles)

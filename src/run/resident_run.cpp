@@ -36,7 +36,7 @@ ResidentRun::ResidentRun(LAMMPS_NS::LAMMPS* lmp, Context& context)
       stepper_(*context.stepper),
       costs_(context.report.host_costs()),
       tallies_(*lmp, context),
-      host_code_(lmp, context, tallies_,
+      host_code_(lmp, context, tallies_, group_functions_,
                  {[this](Hook hook) { fetch_globals_at(hook); }, [this] { follow_settings(); },
                   [this] { reload(); }}),
       late_dumps_(lmp) {}
@@ -101,6 +101,7 @@ void ResidentRun::recover(Damage damage) {
 }
 
 void ResidentRun::begin() {
+  group_functions_.survey(lmp_);
   readers_.survey(lmp_, costs_);
   // Several ranks would otherwise renew their lists when the run ends, and the next would then move
   // the faces on other steps than the CPU.
@@ -313,6 +314,7 @@ void ResidentRun::step(int eflag, int vflag, Then then) {
     context_.sampling.start_step(request_);
     // Thermo output takes lost atoms off this count, which barostats and kspace styles use.
     const LAMMPS_NS::bigint counted = lmp_->atom->natoms;
+    const GroupFunctions::Scope group_values(group_functions_, access);
     run_host_code(atoms);
     settings_outdated_ = host_code_.may_change_settings() || lmp_->update->dt != time_step_ ||
                          lmp_->atom->natoms != counted;

@@ -55,6 +55,7 @@ class ResidentRun {
   Stepper& stepper_;
   HostCosts& costs_;
   StepTallies tallies_;
+  GroupFunctions group_functions_;
   HostCode host_code_;
   HostReaders readers_;
   Stepper::Setup setup_;

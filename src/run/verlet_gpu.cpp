@@ -100,6 +100,7 @@ void VerletGPU::run_resident(int steps) {
     return !host_steps.due_on(step).empty() || context_->options.verifies(step);
   };
   HostCosts& costs = context_->report.host_costs();
+  const SteadyGroupFunctions steady_values(lmp);
   run.begin();
   for (int done = 0; goes_on(done, steps); ++done) {
     const LAMMPS_NS::bigint step = update->ntimestep + 1;

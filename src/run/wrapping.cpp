@@ -73,9 +73,10 @@ bool wrapping_matters(LAMMPS_NS::LAMMPS& lmp, const HostReaders& readers) {
     return std::any_of(styles.begin(), styles.end(),
                        [&](const auto* style) { return sees_wrapping(lmp, style); });
   };
+  const Access read = readers.total();
   return readers.has_unknown_fix() || any_of(lmp.modify->get_compute_list()) ||
-         any_of(lmp.modify->get_fix_list()) ||
-         (readers.reads_whole_atoms() && any_variable_sees_wrapping(lmp));
+         any_of(lmp.modify->get_fix_list()) || read.sees_wrapping ||
+         (read.whole_atoms && any_variable_sees_wrapping(lmp));
 }
 
 }  // namespace tessera

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "lib/atoms/fields.h"
 
 namespace tessera {
@@ -12,6 +14,9 @@ struct Access {
   bool device_tallies = false;  // per-atom energies or virials, to be sampled on the device
   bool whole_atoms = false;     // all fields, per-atom tallies, and the fixes' per-atom values
   bool ghosts = false;          // LAMMPS's ghosts, bins and lists
+  bool sees_wrapping = false;   // a formula or region tells on which step an atom is wrapped
+  // The formulas whose group functions the device must sum first; see group_functions.h.
+  std::uint64_t formulas = 0;
 
   static constexpr Access reading(FieldSet fields) {
     Access access{fields, {}};
@@ -38,7 +43,9 @@ struct Access {
             globals || b.globals,
             device_tallies || b.device_tallies,
             whole_atoms || b.whole_atoms,
-            ghosts || b.ghosts};
+            ghosts || b.ghosts,
+            sees_wrapping || b.sees_wrapping,
+            formulas | b.formulas};
   }
   Access& operator|=(const Access& b) { return *this = *this | b; }
 };

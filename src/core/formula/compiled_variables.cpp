@@ -135,6 +135,8 @@ std::optional<CompiledVariables> CompiledVariables::compile(const LAMMPS_NS::LAM
     if (!if_negative.empty()) tree = {Opcode::require_not_negative, {*tree}, {}, if_negative};
     if (!Lowering(compiled, names[k]).add_output(*tree, static_cast<int>(k))) return std::nullopt;
   }
+  for (const HostPart& part : compiled.host_parts_)
+    compiled.texts_.emplace_back(lmp, part.text, tokens_of_formula(part.text));
   return compiled;
 }
 
@@ -162,17 +164,20 @@ bool CompiledVariables::follow_from_clock(const LAMMPS_NS::LAMMPS& lmp) const {
 
 Inputs CompiledVariables::read_by_host() const {
   Inputs inputs;
+  inputs.text_bit = 0;
   for (const HostPart& part : host_parts_) inputs.text += "$(" + part.text + ")";
   return inputs;
 }
 
 void CompiledVariables::evaluate(const LAMMPS_NS::LAMMPS& lmp) {
   LAMMPS_NS::Variable& variables = *lmp.input->variable;
-  for (const HostPart& part : host_parts_) {
+  const std::vector<std::string> texts = with_group_values(lmp, texts_);
+  for (std::size_t k = 0; k < texts.size(); ++k) {
+    const HostPart& part = host_parts_[k];
     if (part.variable >= 0) {
       values_[part.place] = variables.compute_equal(part.variable);
     } else if (!part.constant || !evaluated_) {
-      inputs_[part.place] = variables.compute_equal(part.text);
+      inputs_[part.place] = variables.compute_equal(texts[k]);
     }
   }
   evaluated_ = true;

@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "src/core/formula/tree.h"
-#include "src/lammps/computes.h"
+#include "src/core/group_functions.h"
+#include "src/lammps/inputs.h"
 
 namespace tessera {
 
@@ -52,6 +53,7 @@ class CompiledVariables {
   AtomQuantities quantities_;
   std::vector<const LAMMPS_NS::Region*> regions_;
   std::vector<HostPart> host_parts_;
+  std::vector<GroupFormula> texts_;  // of the host's parts
   std::vector<double> inputs_;
   std::vector<std::optional<double>> values_;
   bool evaluated_ = false;

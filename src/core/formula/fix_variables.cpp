@@ -22,7 +22,8 @@ std::string FixVariables::obstacle(const LAMMPS_NS::LAMMPS& lmp, const Names& na
 
 bool FixVariables::see_wrapping(const LAMMPS_NS::LAMMPS& lmp, const Names& names) {
   const auto compiled = CompiledVariables::compile(lmp, names);
-  return !compiled || compiled->reads_positions();
+  return !compiled || compiled->reads_positions() ||
+         access_of(lmp, compiled->read_by_host()).sees_wrapping;
 }
 
 FixVariables::FixVariables(LAMMPS_NS::LAMMPS* lmp, const Names& names,

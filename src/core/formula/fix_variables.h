@@ -17,7 +17,7 @@ class FixVariables {
 
   // Names the first variable that has no device form; empty if all have one.
   static std::string obstacle(const LAMMPS_NS::LAMMPS& lmp, const Names& names, Styles styles);
-  // Whether an atom-style one reads where the atoms are.
+  // Whether any reads where the atoms are.
   static bool see_wrapping(const LAMMPS_NS::LAMMPS& lmp, const Names& names);
 
   FixVariables() = default;

@@ -68,7 +68,8 @@ class FepGPU final : public ComputeOnDevice<ComputeFEP>, public DeviceSample {
     surveying_ = false;
     const bool keeps_lists = std::none_of(parameters_.begin(), parameters_.end(),
                                           std::mem_fn(&PairParameter::moves_cutoff));
-    if (!keeps_lists || !access.reads.empty() || access.device_tallies) return std::nullopt;
+    const bool reads_atoms = !access.reads.empty() || access.device_tallies || access.formulas != 0;
+    if (!keeps_lists || reads_atoms) return std::nullopt;
     return AtomQuantities{};
   }
 
