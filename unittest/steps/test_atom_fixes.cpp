@@ -235,9 +235,9 @@ INSTANTIATE_TEST_SUITE_P(AtomFixes, Trajectory, in_double(over_runs()), run_name
 
 using AtomFix = DeviceTest;
 
-TEST_F(AtomFix, NamesEachOptionThatNeedsOffload) {
+TEST_F(AtomFix, NamesEachOptionThatRunsOnTheHost) {
   Simulation gpu(resident_arguments(Precision::kMixed));
-  const std::string error = gpu.error_from(open_melt("p p f") + R"(
+  gpu.execute(open_melt("p p f") + R"(
       compute energy all pe/atom
       variable each atom c_energy
       variable grow equal 9+xcm(all,x)
@@ -256,7 +256,7 @@ TEST_F(AtomFix, NamesEachOptionThatNeedsOffload) {
         "f wall/region with open block region lidless",
         "g wall/region with the outside of prism region around", "h wall/lj93 with fld yes",
         "i indent with cone"}) {
-    EXPECT_THAT(error, HasSubstr(cause));
+    EXPECT_THAT(gpu.log_lines("Tessera runs on the host:"), testing::ElementsAre(HasSubstr(cause)));
   }
 }
 
@@ -282,7 +282,8 @@ TEST_F(AtomFix, NamesMomentumOnlyIfItFollowsFixOfHost) {
       fix late all momentum 2 linear 1 1 1
       run 21)");
   EXPECT_THAT(gpu.log(),
-              HasSubstr("on 2 steps, for\n  fix late momentum, whose turn the host takes"));
+              AllOf(testing::ContainsRegex("fix late momentum +2 +[0-9.]+  define it before"),
+                    testing::Not(HasSubstr("fix early momentum"))));
 }
 
 }  // namespace

@@ -63,12 +63,6 @@ RunCase on_host(RunCase run_case) {
   return run_case;
 }
 
-// Where group functions are summed is not the formula's concern.
-RunCase wherever_summed(RunCase run_case) {
-  run_case.check = {};
-  return run_case;
-}
-
 std::vector<RunCase> language() {
   return {
       summed("Operators",
@@ -166,7 +160,7 @@ std::vector<RunCase> at_hooks() {
           fix b even temp/rescale 2 v_noisy 1 0.01 0.5
           fix c all temp/csvr v_target 1 0.5 99)",
               "f_a f_b f_c"),
-      wherever_summed(on_melt("ColdBathAndGroupFunctions", R"(
+      on_melt("ColdBathAndGroupFunctions", R"(
           variable cold equal 0*temp
           variable centre equal xcm(odd,x)
           variable gather atom 0.1*(v_centre-x)+vcm(even,y)/count(even,ball)
@@ -174,7 +168,7 @@ std::vector<RunCase> at_hooks() {
           compute spread even reduce sum v_offset
           fix a odd langevin v_cold 0 0.5 7
           fix b odd addforce v_gather 0 0)",
-                              "f_b[1] c_spread")),
+              "f_b[1] c_spread"),
       on_melt("BoxUnderBarostat", R"(
           unfix md
           fix md all npt temp 2 2 0.2 iso 4 4 1
