@@ -45,14 +45,15 @@ RUN = re.compile(r"^[ \t]*run[ \t]+(\$\([^)]*\)|\S+).*", re.M)
 MINIMIZE = re.compile(r"^[ \t]*(minimize[ \t]+\S+[ \t]+\S+)[ \t]+\S+", re.M)
 NOISY_FIX = re.compile(r"^\s*fix\s.*\s(langevin|temp/csld|gjf|brownian(?!.*\srng\s+none))\s")
 NOISY_PAIR = re.compile(r"^\s*pair_style\b.*\sdpd(/tstat|/coul/slater/long)?\s")
-FORCE_STYLE = re.compile(r"(pair|kspace|bond|angle|dihedral|improper)_style (?!hybrid/scaled)")
+TAKES_NO_STEPS = re.compile(r"offload \((minimize|single evaluations)")
+PAIR_STYLE = re.compile(r"pair_style (?!hybrid/scaled)")
 
 
 @dataclass
 class Outcome:
     kind: str
     detail: str = ""
-    offered: bool = True  # every force style has a /gpu form
+    offered: bool = True  # its pair style has a /gpu form, and it takes steps with verlet
 
 
 def shorten(script: str, before_each: str) -> str:
@@ -148,8 +149,9 @@ def judge(path: Path, args: argparse.Namespace) -> Outcome:
     modes = re.findall(r"^Tessera step: (.*)", gpu, re.M)
     causes = sorted({mode for mode in modes if mode != "resident"})
     # A minimization is always offloaded, so an input that also takes steps is judged by those.
-    resident = "resident" in modes and causes in ([], ["offload (minimize)"])
-    offered = not any(FORCE_STYLE.search(cause) for cause in causes)
+    resident = "resident" in modes and all(map(TAKES_NO_STEPS.match, causes))
+    offered = not any(PAIR_STYLE.search(cause) or "run_style" in cause for cause in causes)
+    offered = offered and any(not TAKES_NO_STEPS.match(mode) for mode in modes)
     return Outcome("resident" if resident else "offload", "; ".join(causes + notes), offered)
 
 
@@ -179,7 +181,7 @@ def main() -> None:
     print(", ".join(f"{count} {kind}" for kind, count in counts.most_common()))
     offered = sum(outcome.kind == "offload" and outcome.offered for outcome in outcomes)
     print(
-        f"Of {counts['resident'] + offered} inputs whose force styles all have /gpu forms, "
+        f"Of {counts['resident'] + offered} inputs that run verlet with a /gpu pair style, "
         f"{counts['resident']} are resident"
     )
     sys.exit(1 if counts["differing"] or counts["failing"] else 0)
