@@ -42,7 +42,8 @@ struct FollowPath {
           replace_along(driven, atom.velocity() + replace_along(placed, kick, {}), new_velocity);
     }
     const Vec3d old = atom.position();
-    target = replace_along(placed, old + new_velocity * step.dt, target + atom.arguments(0, displacement));
+    target = replace_along(placed, old + new_velocity * step.dt,
+                           target + atom.arguments(0, displacement));
 
     // The atom stays in its periodic image, so that the lists see a small move.
     const Box& box = atom.box();

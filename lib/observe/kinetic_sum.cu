@@ -33,23 +33,26 @@ struct SumRotation {
 
   TESSERA_DEVICE void operator()(Thread thread) const {
     const int host = thread.global_index();
-    const AtomProperties properties =
-        host < atoms.count ? atoms.properties_of(load(atoms.store_index + host)) : AtomProperties{};
-    const bool counted = (properties.groups & groups.turning) != 0;
-    const bool inside = (properties.groups & inner_group) != 0;
+    bool counted = false;
+    bool inside = false;
     Sums<double> sums{};
-    if (counted) {
-      sums.energy = groups.moving == 0 ? 1 : 0;
+    if (host < atoms.count) {
+      // No load waits for the groups, which only the store's index leads to.
+      const int atom = load(atoms.store_index + host);
       const Rotor rotor = atoms.rotors.get(host);
-      const Vec3d inertia = rotor.inertia(properties.mass);
+      const int member_of = load(atoms.groups + atom);
+      counted = (member_of & groups.turning) != 0;
+      inside = (member_of & inner_group) != 0;
+      sums.energy = groups.moving == 0 ? 1 : 0;
+      const Vec3d inertia = rotor.inertia(load(atoms.mass + atom));
       const Vec3d w = rotor.body_spin(rotor.orientation.frame(), inertia);
       // As on the CPU: in the body's frame, with this choice of moments for the shear terms.
       sums.virial = {inertia.x * w.x * w.x, inertia.y * w.y * w.y, inertia.z * w.z * w.z,
                      inertia.x * w.x * w.y, inertia.y * w.x * w.z, inertia.z * w.y * w.z};
     }
-    add_sums(thread, accumulators, select(inside, sums, {}));
+    add_sums(thread, accumulators, select(counted && inside, sums, {}));
     if (thread.ballot(counted && !inside) != 0)
-      add_sums(thread, accumulators + 1, select(inside, {}, sums));
+      add_sums(thread, accumulators + 1, select(counted && !inside, sums, {}));
   }
 };
 

@@ -57,12 +57,20 @@ std::vector<int> StepStages::prepare(std::int64_t step, Reports reports, const H
   return variants;
 }
 
+// Host code is no part of the device's time, so a step that has some times each action alone.
+template <class Enqueue>
+void StepStages::in_stage(const char* name, Enqueue enqueue) {
+  stage_ = name;
+  calls_->empty() ? system_.timer.time(system_.stream, name, enqueue) : enqueue();
+}
+
 // By index, since host code may have the actions configured anew.
 template <class Act>
 void StepStages::at_hook(Hook hook, Act act) {
   for (std::size_t k = 0; k < actions_.size(); ++k) {  // NOLINT(modernize-loop-convert)
     call_host(hook, actions_[k]);
-    act(*actions_[k]);
+    const auto enqueue = [&] { act(*actions_[k]); };
+    calls_->empty() ? enqueue() : system_.timer.time(system_.stream, stage_, enqueue);
   }
   call_host(hook, nullptr);
 }
@@ -90,7 +98,7 @@ bool StepStages::wait_for_device() {
 
 bool StepStages::move_atoms(Request request, std::optional<SkinTest> refresh) {
   Stream& stream = system_.stream;
-  system_.timer.time(stream, "first half step", [&] {
+  in_stage("first half step", [&] {
     pipeline_.clear_tallies(request, 1);
     for (StepAction* action : actions_) action->expect(request);
     if (follows_open_) return fused_kick_->enqueue(stream, system_, refresh);
@@ -135,13 +143,13 @@ InterruptCause StepStages::compute_forces(Workload work) {
 void StepStages::finish(Request request, Reports reports) {
   Stream& stream = system_.stream;
   call_host(Hook::pre_reverse, nullptr);
-  system_.timer.time(stream, "fixes on forces", [&] {
+  in_stage("fixes on forces", [&] {
     at_hook(Hook::post_force, [&](StepAction& action) {
       if (!open_ || &action != fused_kick_->bath) forces_.compute(stream, action, request);
     });
   });
   if (open_) return;
-  system_.timer.time(stream, "second half step", [&] {
+  in_stage("second half step", [&] {
     at_hook(Hook::final_integrate, [&](StepAction& action) {
       action.final_integrate(stream, {forces_.accumulators(), forces_.accumulator_count()});
     });

@@ -70,6 +70,8 @@ class StepStages {
   bool samples_time(const Workload& work);
 
  private:
+  template <class Enqueue>
+  void in_stage(const char* name, Enqueue enqueue);
   template <class Act>
   void at_hook(Hook hook, Act act);
   void call_host(Hook hook, const StepAction* before);
@@ -90,6 +92,7 @@ class StepStages {
   std::int64_t step_ = 0;
   std::int64_t last_rebuild_ = -1;
   const HostCalls* calls_ = nullptr;
+  const char* stage_ = nullptr;
   bool missed_host_call_ = false;
   bool in_host_call_ = false;
   bool asks_for_host_ = false;

@@ -15,6 +15,8 @@ void Stepper::configure(const Setup& setup) {
   stages_.configure(setup.actions, setup.rules.moving_box, setup.faces);
   loses_atoms_ = false;
   schedule_.set_rules(setup.rules);
+  // An evaluation for host code inside the step has put its own there.
+  pipeline_.set_host(host_.forces);
 }
 
 void Stepper::start(std::int64_t step, int age, Host host) {

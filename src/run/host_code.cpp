@@ -69,8 +69,8 @@ std::vector<std::string> HostCode::commands(const LAMMPS_NS::LAMMPS& lmp) {
   const std::vector<Fix*> inside = fixes_on_host(lmp);
   for (Fix* fix : fixes_in_order(lmp)) {
     const bool has_obstacle = dynamic_cast<DeviceFix*>(fix) != device_form(fix);
-    if (has_obstacle || (std::count(inside.begin(), inside.end(), fix) != 0 &&
-                         !acts_only_in_announced_rebuilds(*fix)))
+    if (has_obstacle ||
+        (std::count(inside.begin(), inside.end(), fix) != 0 && !among(fix->style, "balance")))
       names.push_back(described(*fix));
   }
   return names;
@@ -333,7 +333,8 @@ void HostCode::send(const Entries& entries, FieldSet fields) {
     const bool has_tallied = !entries.empty() && &entry < entries[0] &&
                              entry.hook == Hook::post_force && entry.has_kernels;
     // Rigid bodies and RATTLE go on to tally at their last hook.
-    if (has_tallied && (hooks_of(*lmp_, entry.fix) & FINAL_INTEGRATE) == 0) tallies_.keep(entry.on_device);
+    if (has_tallied && (hooks_of(*lmp_, entry.fix) & FINAL_INTEGRATE) == 0)
+      tallies_.keep(entry.on_device);
   }
   loads_ = context_.system.atoms.loads();
   evaluations_ = context_.offload.evaluations();

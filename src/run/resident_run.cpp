@@ -455,6 +455,8 @@ void ResidentRun::rebuild_on_host(std::int64_t step) {
     adaptations_.apply(step);
   }
   send_everything();
+  // A Monte Carlo fix has left those of its last trial.
+  context_.pipeline.clear_tallies(all_sums);
   atoms_.step_queued();
   costs_.end_pause();
   lmp_->update->ntimestep = queued_to;

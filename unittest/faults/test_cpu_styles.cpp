@@ -91,12 +91,14 @@ std::vector<RunCase> cases() {
               "fix shorten all adapt 1 pair lj/cut/coul/long cut_coul * * v_reach"},
              "an adapted cut_coul"),
       on_cpu("DpdInAShearedGroup", {small_melt(), kShearedDpdGroup}, "fix deform"),
-      on_cpu("PerAtomFactor", {small_melt(), R"(
+      {"PerAtomFactor",
+       {small_melt(), R"(
                   variable weight atom 0.3*type
                   pair_style hybrid/scaled v_weight lj/cut 2.5 0.5 morse 2.5
                   pair_coeff * * lj/cut 1 1
-                  pair_coeff * * morse 1 4 1.1)"},
-             "a per-atom factor"),
+                  pair_coeff * * morse 1 4 1.1)",
+        thermo_output(), "thermo 2\nrun 4"},
+       "hybrid/scaled with variable weight"},
       {"BackOnTheDevice",
        {small_melt(), kTwoGroups, steps, "compute between odd pe/tally even", "run 2",
         "uncompute between", "run 2"},

@@ -35,8 +35,7 @@ std::vector<RunCase> cases() {
       {"AveragesThroughHostRebuilds",
        {"boundary p p s\natom_modify sort 1 2", small_melt(), kTwoGroups, kInputs, kAverages, R"(
             fix shuffle all balance 6 0.9 shift x 5 1.0)",
-        every_20("f_many[*] f_one"), "run 40"},
-       "fix shuffle balance"},
+        every_20("f_many[*] f_one"), "run 40"}},
       {"StoredKeywords",
        {"atom_modify map yes", small_melt(),
         "change_box all triclinic xy final 1.1 remap units box", kTwoGroups, kDrift,

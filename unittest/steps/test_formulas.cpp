@@ -118,6 +118,7 @@ std::vector<RunCase> fixes() {
       {"Fields",
        {salt(2, 2, 2), kTwoGroups, kFixedSchedule, R"(
             group some id 1:1000:3
+            set atom 1 charge 0.7
             variable field atom 0.01*sin(z)*(1+q)
             variable rise equal ramp(0,0.02)
             variable potential atom 0.01*cos(z)

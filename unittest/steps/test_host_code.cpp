@@ -97,7 +97,12 @@ std::vector<RunCase> any_hook() {
       {"EvaluatesForcesItself",
        {kFew, melt(3, 2, 2), kBarostat, "fix slope all numdiff 10 1e-5",
         "compute worst all reduce max f_slope[1]", run("c_worst")}},
-      {"ChangesTypesAndCharges",
+  };
+}
+
+std::vector<RunCase> between_steps() {
+  return {
+      {"ChangesCharges",
        {salt(2, 2, 2), "kspace_style none\npair_style lj/cut/coul/cut 5\npair_coeff * * 0.1 2.5",
         kEveryStep, "variable q atom q*0.999", "fix fade all set 5 0 atom * charge v_q",
         run_with_dump("", "q")}},
@@ -129,6 +134,7 @@ std::vector<RunCase> cpu_styles() {
 INSTANTIATE_TEST_SUITE_P(FewAtoms, Trajectory, in_both_precisions(on_host("fix pull", few_atoms())),
                          run_name);
 INSTANTIATE_TEST_SUITE_P(AnyHook, Trajectory, in_double(on_host("fix ", any_hook())), run_name);
+INSTANTIATE_TEST_SUITE_P(BetweenSteps, Trajectory, in_double(between_steps()), run_name);
 INSTANTIATE_TEST_SUITE_P(CpuStyles, Trajectory, in_both_precisions(on_host("", cpu_styles())),
                          run_name);
 

@@ -59,13 +59,15 @@ std::vector<RunCase> integrators() {
       melt_under("NptMassPerAtom", npt + "aniso 4 4 1", kMassPerAtom),
       melt_under("NptTailCorrection", npt + "aniso 4 4 1", "pair_modify tail yes"),
       melt_under("NptNewtonOff", npt + "aniso 4 4 1", "newton off on"),
-      melt_under(
-          "NptFlipsBox", npt + "iso 4 4 1 xy -8 -8 1 couple none",
-          std::string(kFixedSchedule) + "change_box all triclinic xy final $(0.59*lx) units box"),
+      // On a GPU the round-off of these two grows to 8e-5.
+      within_in_mixed(2e-4, {"NptTwoDimensions", {disks(), nose_hoover_run(npt + "iso 4 4 1")}}),
+      within_in_mixed(2e-4,
+                      melt_under("NptFlipsBox", npt + "iso 4 4 1 xy -8 -8 1 couple none",
+                                 std::string(kFixedSchedule) +
+                                     "change_box all triclinic xy final $(0.59*lx) units box")),
       melt_under("NphIso", "all nph iso 4 4 1"),
       melt_under("NphTri", "all nph tri 4 2 1 ptemp 1.5 pchain 2", kTilt),
       {"NvtTwoDimensions", {disks(), nose_hoover_run(nvt)}},
-      {"NptTwoDimensions", {disks(), nose_hoover_run(npt + "iso 4 4 1")}},
       {"NptTwoDimensionsTilted",
        {disks("prism 0 10 0 6 -0.25 0.25 2 0 0"), nose_hoover_run(npt + "tri 4 4 1")}},
       {"SeveralIntegrators",
@@ -122,8 +124,7 @@ std::vector<RunCase> forces() {
         "run 35 pre no", "run 30"}},
       {"ForceFromVariable",
        {small_melt(), "variable push equal 0.1*temp\nfix add all addforce v_push 0 0",
-        full_output(), "run 100"},
-       "variable push"},
+        full_output(), "run 100"}},
   };
 }
 

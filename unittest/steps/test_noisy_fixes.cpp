@@ -83,9 +83,8 @@ std::vector<RunCase> in_double_alone() {
           cold(
               "GjfBesideHostCode",
               gjf + "fix kept all store/force\nfix pace all dt/reset 3 0.001 0.01 0.04 units box")),
-      beside("balance",
-             cold("GjfInHostRebuilds",
-                  gjf + "atom_modify sort 5 1.0\nfix even all balance 7 0.9 shift x 5 1.0")),
+      cold("GjfInHostRebuilds",
+           gjf + "atom_modify sort 5 1.0\nfix even all balance 7 0.9 shift x 5 1.0"),
       cold("GjfOverRestart", gjf, "",
            R"(
           run 13

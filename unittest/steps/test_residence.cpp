@@ -18,6 +18,7 @@ const char* const kManyObstacles = R"(
     pair_style lj/cut/coul/msm 6
     pair_coeff * * 0.1 2
     kspace_style msm 1e-2
+    kspace_modify pressure/scalar no
     fix keep all store/force
     compute stress all centroid/stress/atom NULL bond
     run 1)";

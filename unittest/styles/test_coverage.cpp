@@ -15,6 +15,7 @@ TEST(Coverage, EveryRegisteredStyleIsChecked) {
       {"integrate", "verlet"},       // every case in unittest/runs
       {"compute", "temp"},           // unittest/steps/test_output.cpp
       {"compute", "temp/asphere"},   // unittest/steps/test_ellipsoids.cpp
+      {"fix", "GROUP"},              // unittest/steps/test_regions.cpp
       {"fix", "cmap"},               // unittest/steps/test_cmap.cpp
       {"fix", "enforce2d"},          // unittest/steps/test_integrators.cpp
       {"fix", "ave/atom"},           // unittest/steps/test_atom_samples.cpp

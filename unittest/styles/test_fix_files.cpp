@@ -28,8 +28,6 @@ std::string obstacle_in(const FixFile& file) {
     return file.fix_commands.find(text) != std::string::npos;
   };
   if (file.name.find("efield_dipole") != std::string::npos) return "dipoles";
-  if (uses(" v_xforce") && uses("\nvariable xforce atom")) return "variable xforce";
-  if (file.system_script.find("kvar atom") != std::string::npos) return "variable kvar";
   return uses("isochoric") ? "isochoric" : "";
 }
 
