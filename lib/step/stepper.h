@@ -25,7 +25,7 @@ class Stepper {
     std::vector<StepAction*> actions;
     Ranges ranges;
     NeighborRules rules;
-    FaceRules faces;
+    FaceRules faces = {};
   };
 
   struct Host {
@@ -38,7 +38,7 @@ class Stepper {
     std::function<void(const Leavers&)> migrate;
     // Called like `rebuild`, if atoms are beyond a fixed face. It does the same for find_leavers(),
     // but drops those atoms, and calls configure().
-    std::function<void(std::int64_t step)> drop_atoms;
+    std::function<void(std::int64_t step)> drop_atoms = {};
     // If set, it is called before a step is launched, or launched again. It gives the terms their
     // settings for that step, and returns whether any has changed.
     std::function<bool(std::int64_t step)> retune = {};
@@ -61,7 +61,7 @@ class Stepper {
   RebuildSchedule& schedule() { return schedule_; }
 
   // Queues the next step, and makes its calls to the host. If it reports, wait() must follow.
-  virtual void step(Request request, Reports reports, Rebuild wanted, HostCalls calls = {}) = 0;
+  virtual void step(Request request, Reports reports, Rebuild wanted, HostCalls calls) = 0;
   // These two are for those calls. The first, before the forces, sends the step's rebuild through
   // the host. The second follows a new load of the store, and blocks.
   void ask_for_host_rebuild() { stages_.ask_for_host(); }

@@ -16,6 +16,7 @@
 #include "src/core/group_functions.h"
 #include "src/lammps/chunk_averages.h"
 #include "src/lammps/dumps.h"
+#include "src/lammps/lists.h"
 #include "src/lammps/version.h"
 #include "thermo.h"
 #include "variable.h"
@@ -69,7 +70,7 @@ class Survey {
   }
 
   void add_outputs_with(int Fix::*flag) {
-    for (const Fix* fix : lmp_.modify->get_fix_list()) {
+    for (const Fix* fix : all_fixes(lmp_.modify)) {
       if (fix->*flag != 0) add_output(fix, Use::globals);
     }
   }
@@ -197,7 +198,7 @@ Access access_of(const LAMMPS& lmp, const Inputs& inputs) {
 }
 
 Access access_of_any_input(const LAMMPS& lmp) {
-  for (const Compute* compute : lmp.modify->get_compute_list()) {
+  for (const Compute* compute : all_computes(lmp.modify)) {
     if (!declared_access(Reader::compute, compute->style)) return Access::with_ghosts();
   }
   return Access::of_owned_atoms();

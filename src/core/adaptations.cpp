@@ -9,13 +9,14 @@
 #include "modify.h"
 #include "pair.h"
 #include "src/core/device_fix.h"
+#include "src/lammps/lists.h"
 
 namespace tessera {
 
 void Adaptations::survey(const LAMMPS_NS::LAMMPS& lmp) {
   *this = {};
   const bool has_tail = lmp.force->pair != nullptr && lmp.force->pair->tail_flag != 0;
-  for (LAMMPS_NS::Fix* fix : lmp.modify->get_fix_list()) {
+  for (LAMMPS_NS::Fix* fix : all_fixes(lmp.modify)) {
     if (auto* adapter = dynamic_cast<Adapter*>(device_form(fix))) adapters_.push_back(adapter);
     tail_moves_box_ |= has_tail && fix->box_change != 0;
   }

@@ -9,6 +9,7 @@
 #include "modify.h"
 #include "src/core/atoms/access.h"
 #include "src/core/force_style.h"
+#include "src/lammps/lists.h"
 #include "src/lammps/style_names.h"
 
 namespace tessera {
@@ -82,7 +83,7 @@ inline DeviceFix* device_form(const LAMMPS_NS::Fix* fix) {
 
 // In the order in which they act: LAMMPS updates dynamic groups before it calls any other fix.
 inline std::vector<LAMMPS_NS::Fix*> fixes_in_order(const LAMMPS_NS::LAMMPS& lmp) {
-  std::vector<LAMMPS_NS::Fix*> fixes = lmp.modify->get_fix_list();
+  std::vector<LAMMPS_NS::Fix*> fixes = all_fixes(lmp.modify);
   std::stable_partition(fixes.begin(), fixes.end(), [](const LAMMPS_NS::Fix* fix) {
     return std::strcmp(fix->style, "GROUP") == 0;
   });

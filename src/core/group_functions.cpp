@@ -19,6 +19,7 @@
 #include "src/core/fix_access_table.h"
 #include "src/core/regions.h"
 #include "src/lammps/inputs.h"
+#include "src/lammps/lists.h"
 #include "src/lammps/version.h"
 #include "variable.h"
 
@@ -319,7 +320,7 @@ void GroupFunctions::survey(LAMMPS_NS::LAMMPS* lmp) {
   for_each_formula(lmp, [&](int index, const GroupFormula& formula) {
     add({formula, bit_of_variable(index), index, nullptr});
   });
-  for (LAMMPS_NS::Fix* fix : lmp->modify->get_fix_list()) {
+  for (LAMMPS_NS::Fix* fix : all_fixes(lmp->modify)) {
     if (!among(fix->style, "print")) continue;
     const std::string text = line_of_print(*fix, 0);
     if (const auto tokens = tokens_of_text(text))
@@ -355,7 +356,7 @@ GroupFunctions::Scope::~Scope() {
 
 SteadyGroupFunctions::SteadyGroupFunctions(LAMMPS_NS::LAMMPS* lmp)
     : variables_(*lmp->input->variable) {
-  const auto& fixes = lmp->modify->get_fix_list();
+  const auto fixes = all_fixes(lmp->modify);
   const auto keeps = [&](LAMMPS_NS::Fix* fix) { return keeps_properties(*lmp, fix); };
   if (drops_atoms(*lmp) || !std::all_of(fixes.begin(), fixes.end(), keeps)) return;
   for_each_formula(lmp, [&](int index, GroupFormula formula) {

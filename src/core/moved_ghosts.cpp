@@ -9,15 +9,16 @@
 #include "modify.h"
 #include "src/core/atoms/host_atoms.h"
 #include "src/lammps/computes.h"
+#include "src/lammps/lists.h"
 #include "src/lammps/style_names.h"
 
 namespace tessera {
 
 std::string find_ghost_mover(const LAMMPS_NS::LAMMPS& lmp) {
-  for (const LAMMPS_NS::Fix* fix : lmp.modify->get_fix_list()) {
+  for (const LAMMPS_NS::Fix* fix : all_fixes(lmp.modify)) {
     if (among(fix->style, "numdiff/virial")) return fmt::format("fix {} {}", fix->id, fix->style);
   }
-  for (const LAMMPS_NS::Compute* compute : lmp.modify->get_compute_list()) {
+  for (const LAMMPS_NS::Compute* compute : all_computes(lmp.modify)) {
     if (among(compute->style, "born/matrix") && takes_differences(*compute))
       return fmt::format("compute {} {}", compute->id, compute->style);
   }

@@ -11,6 +11,7 @@
 #include "src/core/fix_forces.h"
 #include "src/core/force_styles.h"
 #include "src/core/formula/compiled_variables.h"
+#include "src/lammps/lists.h"
 #include "src/lammps/version.h"
 #include "update.h"
 
@@ -131,7 +132,7 @@ const AtomSums* Sampling::tallies_of(unsigned sources, bool energy) {
   for (ForceStyle* style : styles_.all()) {
     if ((source_of(style) & sources) != 0) add(style->term());
   }
-  for (LAMMPS_NS::Fix* fix : lmp_->modify->get_fix_list()) {
+  for (LAMMPS_NS::Fix* fix : all_fixes(lmp_->modify)) {
     DeviceFix* on_device = device_form(fix);
     const bool counts = energy ? fix->energy_peratom_flag != 0 && fix->thermo_energy != 0
                                : fix->virial_peratom_flag != 0 && fix->thermo_virial != 0;

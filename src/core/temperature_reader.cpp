@@ -11,6 +11,7 @@
 #include "src/core/device_fix.h"
 #include "src/core/regions.h"
 #include "src/lammps/computes.h"
+#include "src/lammps/lists.h"
 #include "src/lammps/style_names.h"
 #include "src/lammps/temperatures.h"
 #include "src/lammps/version.h"
@@ -82,7 +83,7 @@ bool removes_drift(const Compute& compute) {
 }
 
 void measure_drifts(const LAMMPS_NS::LAMMPS& lmp) {
-  for (Compute* compute : lmp.modify->get_compute_list()) {
+  for (Compute* compute : all_computes(lmp.modify)) {
     if (removes_drift(*compute)) compute->compute_scalar();
   }
 }

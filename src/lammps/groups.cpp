@@ -3,6 +3,7 @@
 #include "comm.h"
 #include "fix_group.h"
 #include "lammps.h"
+#include "src/lammps/lists.h"
 #include "src/lammps/version.h"
 
 namespace tessera {
@@ -14,7 +15,7 @@ GroupCriteria criteria_of(const LAMMPS_NS::FixGroup& fix) {
 
 int dynamic_groups(const LAMMPS_NS::LAMMPS& lmp) {
   int bits = 0;
-  for (const LAMMPS_NS::Fix* fix : lmp.modify->get_fix_list()) {
+  for (const LAMMPS_NS::Fix* fix : all_fixes(lmp.modify)) {
     if (const auto* group = dynamic_cast<const LAMMPS_NS::FixGroup*>(fix)) bits |= group->gbit;
   }
   return bits;

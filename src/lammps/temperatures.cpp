@@ -13,6 +13,7 @@
 #include "src/lammps/chunks.h"
 #include "src/lammps/computes.h"
 #include "src/lammps/enums.h"
+#include "src/lammps/lists.h"
 #include "src/lammps/style_names.h"
 
 namespace tessera {
@@ -41,7 +42,7 @@ bool has_dynamic_group(const Compute& compute) {
 }
 
 bool has_changing_constraints(const Compute& compute) {
-  const auto& fixes = compute.modify->get_fix_list();
+  const auto fixes = all_fixes(compute.modify);
   return has_dynamic_group(compute) && !among(compute.style, "temp/region temp/chunk") &&
          std::any_of(fixes.begin(), fixes.end(), [](const Fix* fix) { return fix->dof_flag != 0; });
 }

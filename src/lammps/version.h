@@ -8,6 +8,7 @@
 #include "compute.h"
 #include "lib/runtime/vec.h"
 #include "modify.h"
+#include "src/lammps/lists.h"
 #include "src/lammps/style_names.h"
 
 namespace LAMMPS_NS {
@@ -102,7 +103,7 @@ class PlainlyNamedCompute : public Cpu {
   // LAMMPS names a compute after its constructor, and calls nothing until init(). There another may
   // look first, so the first of ours, which is thermo_temp, renames them all.
   void init() override {
-    for (auto* compute : this->modify->get_compute_list()) use_plain_name(compute->style);
+    for (auto* compute : all_computes(this->modify)) use_plain_name(compute->style);
     Cpu::init();
   }
 #endif

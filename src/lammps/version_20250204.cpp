@@ -7,6 +7,7 @@
 #include "fix_langevin.h"
 #include "fix_nvt_sllod.h"
 #include "src/lammps/inputs.h"
+#include "src/lammps/lists.h"
 #include "src/lammps/style_names.h"
 #include "src/lammps/version.h"
 #include "update.h"
@@ -52,7 +53,7 @@ void close_file(Dump& dump) {
 // Nothing marks a trial. Those of Monte Carlo fixes come before the step's own evaluation, and do
 // no harm.
 bool is_trial(const LAMMPS& lmp, const Pair& /*pair*/) {
-  const auto& computes = lmp.modify->get_compute_list();
+  const auto computes = all_computes(lmp.modify);
   return std::any_of(computes.begin(), computes.end(), [&](const Compute* compute) {
     return among(compute->style, "fep fep/ta") && compute->invoked_vector == lmp.update->ntimestep;
   });

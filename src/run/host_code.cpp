@@ -3,7 +3,6 @@
 #include "comm.h"
 #include "force.h"
 #include "src/core/atoms/host_forces.h"
-#include "src/lammps/fixes.h"
 #include "src/run/host_steps.h"
 #include "timer.h"
 #include "update.h"
@@ -35,7 +34,7 @@ int hooks_of(const LAMMPS_NS::LAMMPS& lmp, const Fix* fix) {
 }
 
 bool acts_only_in_announced_rebuilds(const Fix& fix) {
-  return fix.force_reneighbor != 0 && (among(fix.style, "balance") || exchange_interval(fix));
+  return fix.force_reneighbor != 0 && among(fix.style, "balance");
 }
 
 // Those that have any hook before the end of a step. The fix of `package omp` only serves others.
@@ -69,17 +68,17 @@ std::vector<std::string> HostCode::commands(const LAMMPS_NS::LAMMPS& lmp) {
   const std::vector<Fix*> inside = fixes_on_host(lmp);
   for (Fix* fix : fixes_in_order(lmp)) {
     const bool has_obstacle = dynamic_cast<DeviceFix*>(fix) != device_form(fix);
-    if (has_obstacle ||
-        (std::count(inside.begin(), inside.end(), fix) != 0 && !among(fix->style, "balance")))
+    if (has_obstacle || (std::count(inside.begin(), inside.end(), fix) != 0 &&
+                         !acts_only_in_announced_rebuilds(*fix)))
       names.push_back(described(*fix));
   }
   return names;
 }
 
-void HostCode::survey(bool ghosts_must_last) {
+void HostCode::survey() {
   const std::vector<std::string> styles = force_styles_on_host(*lmp_);
   adds_forces_ = has_atom_tallies_ = has_styles_ = !styles.empty();
-  ghosts_last_ = ghosts_must_last;
+  ghosts_last_ = false;
   styles_ = {};
   styles_command_ =
       costs_.enter(LAMMPS_NS::utils::join_words(styles, ", "), "use styles that have a /gpu form");

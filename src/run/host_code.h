@@ -29,10 +29,11 @@ class HostCode {
   // For the log: the commands of the coming run that act on the host inside a step.
   static std::vector<std::string> commands(const LAMMPS_NS::LAMMPS& lmp);
 
-  void survey(bool ghosts_must_last);
+  void survey();
   bool empty() const { return host_fixes_.empty() && !has_styles_; }
   // If so, the run rebuilds on the CPU's steps, and LAMMPS makes its own ghosts and lists then.
   bool ghosts_last() const { return ghosts_last_; }
+  void keep_ghosts() { ghosts_last_ = true; }
   // Whether a fix has hooks in every rebuild, so that LAMMPS must do those.
   bool acts_in_rebuilds() const { return !in_rebuilds_.empty(); }
   // The fixes for which LAMMPS must do a rebuild on this step, whether one is due or not.

@@ -4,6 +4,7 @@
 
 #include "modify.h"
 #include "src/lammps/fixes.h"
+#include "src/lammps/lists.h"
 #include "src/lammps/style_names.h"
 
 namespace tessera {
@@ -25,7 +26,7 @@ bool HostSteps::takes(const Fix& fix) {
 }
 
 HostSteps::HostSteps(const LAMMPS& lmp) {
-  for (const Fix* fix : lmp.modify->get_fix_list()) {
+  for (const Fix* fix : all_fixes(lmp.modify)) {
     if (takes(*fix)) fixes_.push_back(fix);
   }
 }

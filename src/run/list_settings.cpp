@@ -11,6 +11,7 @@
 #include "neighbor.h"
 #include "src/core/atoms/host_atoms.h"
 #include "src/lammps/boundaries.h"
+#include "src/lammps/lists.h"
 #include "src/run/wrapping.h"
 #include "src/styles/pair/own/lambda_pair.h"
 #include "update.h"
@@ -30,12 +31,11 @@ double longest_move(const LAMMPS_NS::LAMMPS& lmp) {
   return std::sqrt(fastest_sq) * std::fabs(lmp.update->dt);
 }
 
-// As a callback of fix external does. Every interval divides step 0.
-bool device_fix_needs_ghosts(const LAMMPS_NS::LAMMPS& lmp) {
-  const std::vector<DeviceFix*> fixes = device_fixes(lmp);
-  return std::any_of(fixes.begin(), fixes.end(), [](const DeviceFix* fix) {
-    return fix->access_at(Hook::post_force, 0).ghosts;
-  });
+// Whether atoms must be wrapped on the CPU's steps.
+bool wraps_exactly(LAMMPS_NS::LAMMPS& lmp, const Context& context, const HostReaders& readers,
+                   const HostCode& host_code) {
+  return context.precision.is_named_double() &&
+         (!host_code.empty() || faces_act(lmp) || wrapping_matters(lmp, readers));
 }
 
 // A shrink-wrap keeps the tilts, so it changes the slant of the faces that lean along its axis.
@@ -67,7 +67,7 @@ std::optional<RebuildCause> need_of_host(const LAMMPS_NS::LAMMPS& lmp, const Sty
 
 // Rigid bodies and the wraps of a flow are kept in ways that only a new load brings up to date.
 bool can_drop_atoms(const LAMMPS_NS::LAMMPS& lmp) {
-  const auto& fixes = lmp.modify->get_fix_list();
+  const auto fixes = all_fixes(lmp.modify);
   return drops_atoms(lmp) && lmp.atom->firstgroupname == nullptr &&
          lmp.domain->deform_vremap == 0 &&
          std::none_of(fixes.begin(), fixes.end(),
@@ -87,21 +87,19 @@ bool faces_act(const LAMMPS_NS::LAMMPS& lmp) {
   return lmp.domain->nonperiodic == 2 || drops_atoms(lmp);
 }
 
+bool ghosts_would_shift_wraps(LAMMPS_NS::LAMMPS& lmp, const Context& context,
+                              const HostReaders& readers, const HostCode& host_code) {
+  return (lmp.comm->nprocs > 1 || lmp.comm->style == LAMMPS_NS::Comm::TILED) &&
+         wraps_exactly(lmp, context, readers, host_code);
+}
+
 std::pair<NeighborRules, std::optional<RebuildCause>> neighbor_rules(LAMMPS_NS::LAMMPS& lmp,
                                                                      const Context& context,
                                                                      const HostReaders& readers,
                                                                      const HostCode& host_code) {
   const LAMMPS_NS::Neighbor& neighbor = *lmp.neighbor;
-  const bool exact = context.precision.is_named_double() &&
-                     (!host_code.empty() || faces_act(lmp) || wrapping_matters(lmp, readers));
-  // Here LAMMPS's ghosts would otherwise cost an extra rebuild, which wraps the atoms.
-  const bool settles = (lmp.comm->nprocs > 1 || lmp.comm->style == LAMMPS_NS::Comm::TILED) &&
-                       (readers.total().whole_atoms || device_fix_needs_ghosts(lmp)) &&
-                       !host_code.ghosts_last();
-  std::optional<RebuildCause> cause = need_of_host(lmp, context.styles);
-  if (!cause && exact && settles)
-    cause = {"exact wrapping", "use precision auto, or one rank and comm_style brick"};
-
+  const bool exact = wraps_exactly(lmp, context, readers, host_code);
+  const std::optional<RebuildCause> cause = need_of_host(lmp, context.styles);
   NeighborRules rules{neighbor.every, neighbor.delay, neighbor.dist_check != 0,
                       neighbor.build_once != 0};
   rules.on_host = cause || host_code.acts_in_rebuilds();

@@ -22,6 +22,11 @@ struct RebuildCause {
 // Whether a rebuild shrink-wraps the box or drops atoms, so that its step shows in the results.
 bool faces_act(const LAMMPS_NS::LAMMPS& lmp);
 
+// On several ranks, LAMMPS can make ghosts out of turn only after an extra rebuild, which wraps the
+// atoms. Returns whether that would show, so that its ghosts must last instead.
+bool ghosts_would_shift_wraps(LAMMPS_NS::LAMMPS& lmp, const Context& context,
+                              const HostReaders& readers, const HostCode& host_code);
+
 // The rules for a run that is about to start. Users compare with the CPU in `precision double`, so
 // that follows the CPU's schedule wherever the schedule shows in the results.
 // With them comes the cause, if every rebuild goes through the host and no fix is to blame.

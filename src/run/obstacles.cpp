@@ -7,6 +7,7 @@
 #include "modify.h"
 #include "src/core/formulas.h"
 #include "src/core/host_fix.h"
+#include "src/lammps/lists.h"
 #include "src/lammps/style_names.h"
 #include "src/run/device_hybrid.h"
 #include "src/run/fix_gpu.h"
@@ -60,9 +61,11 @@ bool sets_flow(const LAMMPS_NS::LAMMPS& lmp, const LAMMPS_NS::Fix& fix) {
 }
 
 void add_fixes(const LAMMPS_NS::LAMMPS& lmp, std::vector<std::string>& obstacles) {
-  for (const LAMMPS_NS::Fix* fix : lmp.modify->get_fix_list()) {
+  for (const LAMMPS_NS::Fix* fix : all_fixes(lmp.modify)) {
     if (device_form(fix) != nullptr) continue;
     if (sets_flow(lmp, *fix)) obstacles.push_back(described(*fix));
+    // It does all the work for most atoms, and they must not count towards a rebuild.
+    if (among(fix->style, "srd")) obstacles.push_back(command_of(*fix));
     // It weighs its moves by the energies of the steps themselves.
     if (among(fix->style, "hmc") && !HostSteps::takes(*fix)) {
       obstacles.push_back(
@@ -75,7 +78,7 @@ void add_fixes(const LAMMPS_NS::LAMMPS& lmp, std::vector<std::string>& obstacles
 
 // A fix's obstacle may depend on where the others run.
 void place_fixes(const LAMMPS_NS::LAMMPS& lmp) {
-  const std::vector<LAMMPS_NS::Fix*> fixes = lmp.modify->get_fix_list();
+  const std::vector<LAMMPS_NS::Fix*> fixes = all_fixes(lmp.modify);
   for (LAMMPS_NS::Fix* fix : fixes) {
     if (auto* ours = dynamic_cast<DeviceFix*>(fix)) ours->host_reason.clear();
   }
@@ -114,7 +117,7 @@ std::vector<std::string> obstacles_to_residence(LAMMPS_NS::LAMMPS* lmp, const Op
   }
   add_fixes(*lmp, obstacles);
   add_host_reader(lmp->force->pair, obstacles);
-  for (const LAMMPS_NS::Compute* compute : lmp->modify->get_compute_list()) {
+  for (const LAMMPS_NS::Compute* compute : all_computes(lmp->modify)) {
     const bool wants_centroid_stress = (compute->pressatomflag & 2) != 0;
     if (wants_centroid_stress)
       obstacles.push_back(fmt::format("compute {} {}", compute->id, compute->style));

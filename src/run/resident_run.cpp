@@ -15,6 +15,7 @@
 #include "src/core/device_compute.h"
 #include "src/core/errors.h"
 #include "src/lammps/boundaries.h"
+#include "src/lammps/lists.h"
 #include "src/run/scale_factors.h"
 #include "timer.h"
 #include "update.h"
@@ -103,12 +104,10 @@ void ResidentRun::recover(Damage damage) {
 void ResidentRun::begin() {
   group_functions_.survey(lmp_);
   readers_.survey(lmp_, costs_);
-  // Several ranks would otherwise renew their lists when the run ends, and the next would then move
-  // the faces on other steps than the CPU.
-  const bool keeps_schedule = context_.system.ranks.several() &&
-                              context_.precision.is_named_double() && faces_act(*lmp_) &&
-                              lmp_->neighbor->dist_check != 0;
-  host_code_.survey(keeps_schedule || readers_.often_needs_ghosts());
+  host_code_.survey();
+  if (readers_.often_needs_ghosts() ||
+      ghosts_would_shift_wraps(*lmp_, context_, readers_, host_code_))
+    host_code_.keep_ghosts();
   std::tie(rules_, always_on_host_) = neighbor_rules(*lmp_, context_, readers_, host_code_);
   scales_vary_ = !scale_variables(*lmp_).empty();
   atoms_.set_ghosts_last(host_code_.ghosts_last() ||
@@ -411,7 +410,7 @@ void ResidentRun::migrate(const Leavers& leavers, BeyondFace fate) {
   atoms_.migrate(leavers, fate);
   context_.styles.update_topologies();
   for (DeviceFix* fix : fixes_) fix->update_topology();
-  for (LAMMPS_NS::Compute* compute : lmp_->modify->get_compute_list()) {
+  for (LAMMPS_NS::Compute* compute : all_computes(lmp_->modify)) {
     if (auto* sample = dynamic_cast<DeviceSample*>(compute)) sample->update_topology();
   }
 }

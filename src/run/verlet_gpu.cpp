@@ -14,6 +14,7 @@
 #include "src/core/atoms/host_lists.h"
 #include "src/core/force_styles.h"
 #include "src/core/temperature_reader.h"
+#include "src/lammps/lists.h"
 #include "src/lammps/style_names.h"
 #include "src/run/device_hybrid.h"
 #include "src/run/host_steps.h"
@@ -58,7 +59,7 @@ bool VerletGPU::choose_resident() {
 
 // Fix hmc accepts or rejects its move by the energies of the steps themselves.
 Purpose VerletGPU::purpose_of_step() const {
-  for (const LAMMPS_NS::Fix* fix : modify->get_fix_list()) {
+  for (const LAMMPS_NS::Fix* fix : all_fixes(modify)) {
     const bool weighs = update->setupflag != 0 || update->ntimestep % max(fix->nevery, 1) == 0;
     if (weighs && std::strcmp(fix->style, "hmc") == 0) return Purpose::differences;
   }

@@ -15,6 +15,7 @@
 #include "src/core/formulas.h"
 #include "src/lammps/chunk_averages.h"
 #include "src/lammps/chunks.h"
+#include "src/lammps/lists.h"
 #include "src/lammps/style_names.h"
 #include "src/lammps/version.h"
 
@@ -74,8 +75,8 @@ bool wrapping_matters(LAMMPS_NS::LAMMPS& lmp, const HostReaders& readers) {
                        [&](const auto* style) { return sees_wrapping(lmp, style); });
   };
   const Access read = readers.total();
-  return readers.has_unknown_fix() || any_of(lmp.modify->get_compute_list()) ||
-         any_of(lmp.modify->get_fix_list()) || read.sees_wrapping ||
+  return readers.has_unknown_fix() || any_of(all_computes(lmp.modify)) ||
+         any_of(all_fixes(lmp.modify)) || read.sees_wrapping ||
          (read.whole_atoms && any_variable_sees_wrapping(lmp));
 }
 

@@ -8,6 +8,7 @@
 #include "compute.h"
 #include "modify.h"
 #include "unittest/steps/trajectory.h"
+#include "unittest/support/one_rank_only.h"
 #include "update.h"
 
 namespace tessera::test {
@@ -89,6 +90,9 @@ TEST_F(AccessTable, OnlyReadersOfNeighborsGetGhosts) {
 }
 
 using GroupFunctions = DeviceTest;
+
+const OneRankOnly kFormulaError("*.AreBackInTheirFormulasAfterAnError",
+                                "the ERROR of one rank ends the job");
 
 TEST_F(GroupFunctions, AreBackInTheirFormulasAfterAnError) {
   Simulation simulation(resident_arguments(Precision::kDouble));

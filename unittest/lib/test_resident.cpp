@@ -94,8 +94,9 @@ struct ResidentRun : DeviceScene {
 
   // The host waits only after the last step.
   State advance(int steps) {
-    for (int step = 1; step < steps; ++step) resident.step({}, Reports::no, Rebuild::as_scheduled);
-    resident.step(energy, Reports::yes, Rebuild::as_scheduled);
+    for (int step = 1; step < steps; ++step)
+      resident.step({}, Reports::no, Rebuild::as_scheduled, {});
+    resident.step(energy, Reports::yes, Rebuild::as_scheduled, {});
     resident.wait();
 
     State state{scene, download(field::velocity), forces.reported(pair).energy};
@@ -137,7 +138,7 @@ TEST_P(ResidentSteps, PlainStepsNeverBlock) {
     run.resident.schedule().guess_interval(100);
     const std::uint64_t before = run.system.device.blocking_calls();
     for (int step = 0; step < 30; ++step)
-      run.resident.step(step % 3 == 0 ? energy : Request{}, Reports::no, Rebuild::as_scheduled);
+      run.resident.step(step % 3 == 0 ? energy : Request{}, Reports::no, Rebuild::as_scheduled, {});
     EXPECT_EQ(run.system.device.blocking_calls(), before);
 
     run.resident.wait();

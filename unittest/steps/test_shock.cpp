@@ -77,6 +77,9 @@ std::vector<RunCase> shock_fronts() {
   return {
       {"Inviscid",
        {small_melt(), "pair_modify tail yes", shocked_by("all msst z 12 q 30"), "run 50"}},
+      {"AmongTheCouplings",
+       {small_melt(), shocked_by("all msst z 12 q 30"), "fix push all addforce 0.1 0 0",
+        thermo_output("ecouple"), "run 10"}},
       {"ViscousInSeveralRuns",
        {small_melt(), kTilt, shocked_by("all msst x 12 q 30 mu 20 tscale 0.1"), "run 20",
         "run 10 pre no", "timestep 0.002\nrun 20"}},

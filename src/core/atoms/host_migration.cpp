@@ -9,6 +9,7 @@
 #include "modify.h"
 #include "src/core/atoms/host_atoms.h"
 #include "src/core/atoms/host_fields.h"
+#include "src/lammps/lists.h"
 #include "src/lammps/version.h"
 
 namespace tessera {
@@ -72,7 +73,7 @@ bool is_beyond_face(LAMMPS_NS::Domain& domain, double* position) {
 
 int longest_record(const LAMMPS_NS::LAMMPS& lmp) {
   int values = exchange_allowance + lmp.atom->avec->maxexchange;
-  for (const LAMMPS_NS::Fix* fix : lmp.modify->get_fix_list()) values += fix->maxexchange;
+  for (const LAMMPS_NS::Fix* fix : all_fixes(lmp.modify)) values += fix->maxexchange;
   return values;
 }
 

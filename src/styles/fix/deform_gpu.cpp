@@ -7,6 +7,7 @@
 #include "lib/runtime/vector_at.h"
 #include "modify.h"
 #include "src/core/atoms/host_migration.h"
+#include "src/lammps/lists.h"
 #include "src/lammps/version.h"
 #include "src/styles/fix/clock_variables.h"
 #include "src/styles/fix/first_obstacle.h"
@@ -60,7 +61,7 @@ std::string DeformGPU::obstacle() const {
     follows_box |= part >= 3 && (set[part].style == ERATERS || set[part].style == TRATE);
   }
   constexpr int reshapes = BOX_CHANGE_SIZE | BOX_CHANGE_SHAPE;
-  const auto& fixes = modify->get_fix_list();
+  const auto fixes = all_fixes(modify);
   if (follows_box && std::any_of(fixes.begin(), fixes.end(), [&](const Fix* fix) {
         return fix != this && (fix->box_change & reshapes) != 0;
       })) {

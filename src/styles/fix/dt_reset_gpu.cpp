@@ -3,6 +3,7 @@
 #include "output.h"
 #include "pair.h"
 #include "src/core/registry.h"
+#include "src/lammps/lists.h"
 #include "src/styles/fix/fix_on_device.h"
 
 namespace tessera {
@@ -20,7 +21,7 @@ class DtResetGPU final : public FixOnDevice<LAMMPS_NS::FixDtReset, TimeStepLimit
     later_thermostats_.clear();
     others_follow_ = false;
     acts_inside_.reset();
-    const std::vector<Fix*>& fixes = modify->get_fix_list();
+    const std::vector<Fix*>& fixes = all_fixes(modify);
     for (auto fix = std::find(fixes.begin(), fixes.end(), this) + 1; fix != fixes.end(); ++fix) {
       DeviceFix* ours = device_form(*fix);
       if (ours == nullptr || (modify->get_fix_mask(*fix) & LAMMPS_NS::FixConst::END_OF_STEP) == 0)
@@ -83,7 +84,7 @@ class DtResetGPU final : public FixOnDevice<LAMMPS_NS::FixDtReset, TimeStepLimit
     update->dt = dt;
     update->dt_default = 0;
     if (force->pair != nullptr) force->pair->reset_dt();
-    for (Fix* fix : modify->get_fix_list()) fix->reset_dt();
+    for (Fix* fix : all_fixes(modify)) fix->reset_dt();
     output->reset_dt();
   }
 

@@ -4,6 +4,7 @@
 #include "src/core/fix_access_table.h"
 #include "src/core/registry.h"
 #include "src/lammps/enums.h"
+#include "src/lammps/lists.h"
 #include "src/styles/fix/per_atom_fix.h"
 
 namespace tessera {
@@ -21,7 +22,7 @@ class ExternalGPU final : public PerAtomFix<LAMMPS_NS::FixExternal, AddCarried, 
 
   std::string obstacle() const override {
     if (mode == lammps_enum::by_callback && ncall == 1) return "a callback on every step";
-    for (Fix* fix : modify->get_fix_list()) {
+    for (Fix* fix : all_fixes(modify)) {
       if (fix != this && may_write_forces(fix))
         return fmt::format("fix {}, which may set its forces", fix->id);
     }

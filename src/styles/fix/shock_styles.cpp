@@ -5,6 +5,7 @@
 #include "src/core/force_styles.h"
 #include "src/core/registry.h"
 #include "src/lammps/hybrids.h"
+#include "src/lammps/lists.h"
 #include "src/lammps/potential_energy.h"
 #include "src/lammps/shock_fixes.h"
 #include "src/styles/fix/nose_hoover_gpu.h"
@@ -26,7 +27,7 @@ bool tallies_on_device(const Style& style, const std::string& name) {
 // What the compute has besides the device's tallies and the tail correction, or nothing.
 std::string energy_obstacle(const LAMMPS_NS::LAMMPS& lmp, const Compute& energy) {
   if (!is_whole_energy(energy)) return "an energy compute of its own";
-  for (const Fix* fix : lmp.modify->get_fix_list()) {
+  for (const Fix* fix : all_fixes(lmp.modify)) {
     // Constraints have an energy only in a minimization.
     if (fix->energy_global_flag != 0 && fix->thermo_energy != 0 &&
         !among(fix->style, "shake rattle")) {
@@ -78,7 +79,7 @@ class MsstGPU final : public FixOnDevice<LAMMPS_NS::FixMSST, Msst> {
     // The CPU then kicks an atom by the mass of its type, and counts its own in the pressure.
     if (atom->rmass_flag != 0) return "per-atom masses";
     if (domain->nonperiodic != 0) return "a box that is not periodic";
-    for (const Fix* fix : modify->get_fix_list()) {
+    for (const Fix* fix : all_fixes(modify)) {
       if (fix->rigid_flag != 0) return "rigid bodies";
     }
     if (!among(msst.temperature->style, "temp"))

@@ -7,6 +7,7 @@
 #include "pair_colloid.h"
 #include "pair_yukawa_colloid.h"
 #include "src/core/context.h"
+#include "src/lammps/lists.h"
 #include "src/lammps/style_names.h"
 #include "src/styles/pair/pair_gpu.h"
 
@@ -36,7 +37,7 @@ struct YukawaColloid final : PairGPU<YukawaColloid, LAMMPS_NS::PairYukawaColloid
     constexpr const char* changing_radii_or_types =
         "atom/swap bond/create bond/create/angle bond/react deposit gcmc mol/swap neighbor/swap "
         "pour set sgcmc widom";
-    for (const LAMMPS_NS::Fix* fix : modify->get_fix_list()) {
+    for (const LAMMPS_NS::Fix* fix : all_fixes(modify)) {
       if (fix->diam_flag != 0 || among(fix->style, changing_radii_or_types))
         return fmt::format("the radii that fix {} {} may change", fix->id, fix->style);
     }

@@ -7,6 +7,7 @@
 #include "respa.h"
 #include "src/lammps/free_energy.h"
 #include "src/lammps/hybrids.h"
+#include "src/lammps/lists.h"
 #include "update.h"
 #include "variable.h"
 
@@ -32,7 +33,7 @@ std::string find_tally_compute(const LAMMPS& lmp, const Pair& pair) {
 
 // The CPU styles take up a new global cutoff only in part, each in its own way.
 std::string find_adapted_cutoff(const LAMMPS& lmp, Pair& pair) {
-  for (const LAMMPS_NS::Fix* fix : lmp.modify->get_fix_list()) {
+  for (const LAMMPS_NS::Fix* fix : all_fixes(lmp.modify)) {
     for (const auto& [name, values] : members_of_adapt(*fix).parameters) {
       int dimensions = 0;
       const bool has_it =

@@ -12,6 +12,7 @@
 #include "src/core/atoms/host_migration.h"
 #include "src/core/context.h"
 #include "src/lammps/hybrids.h"
+#include "src/lammps/lists.h"
 #include "src/styles/pair/pair_gpu.h"
 #include "src/styles/pair/read_on_host.h"
 #include "update.h"
@@ -84,7 +85,7 @@ class DpdOnDevice : public PairOnDevice<Cpu>, public ReadOnHost {
  private:
   // With remap v on a group, a pair's relative velocity depends on the order of the CPU's list.
   std::string own_cpu_reason() const override {
-    for (const LAMMPS_NS::Fix* fix : this->modify->get_fix_list()) {
+    for (const LAMMPS_NS::Fix* fix : all_fixes(this->modify)) {
       const auto* deform = dynamic_cast<const LAMMPS_NS::FixDeform*>(fix);
       if (deform != nullptr && deform->remapflag == LAMMPS_NS::Domain::V_REMAP && fix->igroup != 0)
         return "fix deform with remap v on a group";

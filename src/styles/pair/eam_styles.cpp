@@ -12,6 +12,7 @@
 #include "pair_eam_alloy.h"
 #include "pair_eam_fs.h"
 #include "src/core/registry.h"
+#include "src/lammps/lists.h"
 #include "src/lammps/style_names.h"
 #include "src/lammps/version.h"
 #include "src/styles/pair/pair_gpu.h"
@@ -25,11 +26,11 @@ std::string find_reader(LAMMPS_NS::Modify& modify, LAMMPS_NS::Force& force) {
   constexpr const char* reading_computes =
       "fabric group/group hbond/local pair/local stress/cartesian stress/cylinder "
       "stress/spherical stress/mop stress/mop/profile";
-  for (const LAMMPS_NS::Compute* compute : modify.get_compute_list()) {
+  for (const LAMMPS_NS::Compute* compute : all_computes(&modify)) {
     if (among(compute->style, reading_computes))
       return fmt::format("compute {} {}", compute->id, compute->style);
   }
-  for (const LAMMPS_NS::Fix* fix : modify.get_fix_list()) {
+  for (const LAMMPS_NS::Fix* fix : all_fixes(&modify)) {
     if (among(fix->style, "bond/swap pair sgcmc"))
       return fmt::format("fix {} {}", fix->id, fix->style);
   }

@@ -12,6 +12,7 @@
 #include "lib/rigid/rigid_bodies.h"
 #include "modify.h"
 #include "random_mars.h"
+#include "src/lammps/lists.h"
 #include "src/styles/fix/fix_on_device.h"
 #include "src/styles/fix/rigid/host_body.h"
 
@@ -32,7 +33,7 @@ class RigidGPU : public FixOnDevice<Cpu, RigidBodies> {
       return "oriented particles";
     }
     if (this->id_gravity != nullptr) return "gravity";
-    for (const LAMMPS_NS::Fix* fix : this->modify->get_fix_list()) {
+    for (const LAMMPS_NS::Fix* fix : all_fixes(this->modify)) {
       const auto* deform = dynamic_cast<const LAMMPS_NS::FixDeform*>(fix);
       if (deform != nullptr && deform->remapflag != LAMMPS_NS::Domain::X_REMAP) {
         return "a fix deform that does not remap x";
@@ -106,7 +107,7 @@ class RigidGPU : public FixOnDevice<Cpu, RigidBodies> {
   virtual void describe_baths(BodyNoseHooverState& /*state*/) {}
 
   bool has_atom_virials() const {
-    const auto& computes = this->modify->get_compute_list();
+    const auto computes = all_computes(this->modify);
     return std::any_of(computes.begin(), computes.end(), [](const LAMMPS_NS::Compute* compute) {
       return compute->pressatomflag != 0;
     });
@@ -145,7 +146,7 @@ class RigidGPU : public FixOnDevice<Cpu, RigidBodies> {
   // LAMMPS allows a fix that changes the box only after all rigid ones.
   std::vector<Tensor<double>*> barostat_virials() const {
     std::vector<Tensor<double>*> virials;
-    for (LAMMPS_NS::Fix* fix : this->modify->get_fix_list()) {
+    for (LAMMPS_NS::Fix* fix : all_fixes(this->modify)) {
       DeviceFix* device_fix = device_form(fix);
       if (device_fix == nullptr || fix->box_change == 0) continue;
       if (const auto* barostat = dynamic_cast<const NoseHoover*>(&device_fix->term())) {
