@@ -19,6 +19,7 @@ add_library(tessera_lammps STATIC
   lammps/pressure.cpp
   lammps/regions.cpp
   lammps/thermal_fixes.cpp
+  lammps/topology_lists.cpp
   lammps/touched_atoms.cpp
   lammps/temperatures.cpp
   lammps/shock_fixes.cpp
@@ -72,7 +73,6 @@ add_library(tessera MODULE
   core/formula/compiled_variables.cpp
   core/formula/fix_variables.cpp
   core/formula/tree.cpp
-  core/formulas.cpp
   core/host_costs.cpp
   core/host_fix.cpp
   core/formula_tokens.cpp

@@ -36,6 +36,19 @@ struct AddUnreportedWraps {
   }
 };
 
+struct TakeWraps {
+  Vec3i* unreported;
+  int* count;
+  AtomWraps* taken;
+
+  TESSERA_DEVICE void operator()(int host) const {
+    const Vec3i wraps = unreported[host];
+    if (wraps == Vec3i{}) return;
+    taken[atomic_add(count, 1)] = {host, wraps};
+    unreported[host] = {};
+  }
+};
+
 template <class Real>
 struct Transfer {
   AtomStore::View atoms;
@@ -205,10 +218,17 @@ void AtomStore::upload_images(Stream& stream) {
   for_each(stream, count_, AddUnreportedWraps{view()});
 }
 
-const Vec3i* AtomStore::take_unreported_wraps(Stream& stream) {
-  stream.copy_and_wait(staged<int>(), data(field::unreported_wraps), count_ * sizeof(Vec3i));
-  zero(stream, {field::unreported_wraps}, 0);
-  return staged<int>();
+std::vector<AtomWraps> AtomStore::take_unreported_wraps(Stream& stream) {
+  if (count_ == 0) return {};
+  auto* count = reinterpret_cast<int*>(property_scratch());
+  auto* list = reinterpret_cast<AtomWraps*>(scratch());
+  stream.zero(count, sizeof(int));
+  for_each(stream, count_, TakeWraps{data(field::unreported_wraps), count, list});
+  int wrapped = 0;
+  stream.copy_and_wait(&wrapped, count, sizeof(int));
+  std::vector<AtomWraps> taken(wrapped);
+  if (wrapped > 0) stream.copy_and_wait(taken.data(), list, wrapped * sizeof(AtomWraps));
+  return taken;
 }
 
 AtomStore::View AtomStore::view() const {

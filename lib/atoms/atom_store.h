@@ -53,6 +53,12 @@ struct AtomRecords {
   }
 };
 
+// The box lengths by which the device has wrapped an atom.
+struct AtomWraps {
+  int host;
+  Vec3i wraps;
+};
+
 // `count` atoms by host index: those in `list` or, if that is null, consecutive ones from `first`.
 struct AtomSelection {
   int count;
@@ -158,8 +164,8 @@ class AtomStore {
   void copy_to_staging(Stream& stream, const FieldInfo& vectors, int begin, int end);
   // Uploads the image flags that the host has put in staged().
   void upload_images(Stream& stream);
-  // Downloads the wraps into staged() and clears them. Call it with each position download. Blocks.
-  const Vec3i* take_unreported_wraps(Stream& stream);
+  // Downloads the wraps and clears them. Call it with each position download. Blocks.
+  std::vector<AtomWraps> take_unreported_wraps(Stream& stream);
 
   Mirrored<Box>& box() { return box_; }
   // These change with each load(), each update_properties() and each resize(), respectively.

@@ -17,6 +17,7 @@ struct Plan {
   TimeStep step;
   Sllod sllod;
   const NoseHooverFirstHalf* first_half;
+  int rotor_group = 0;  // the ellipsoids that the kernel also kicks or scales
 
   TESSERA_DEVICE bool barostat() const { return dilate_group != 0; }
 };
@@ -133,6 +134,7 @@ struct SecondHalfOfAtoms {
 
   TESSERA_DEVICE void operator()(Thread thread) const {
     const int atom = thread.global_index();
+    kick_rotor(atoms, atom, plan.rotor_group, 1, plan.step.half_kick());
     Vec3d velocity{};
     if (atom < atoms.count) velocity = atoms.velocity[atom];
     if (atoms.in_group(atom, plan.group)) {
@@ -156,6 +158,7 @@ struct ScaleAndRemap {
 
   TESSERA_DEVICE void operator()(Thread thread) const {
     const int atom = thread.global_index();
+    if (plan.rotor_group != 0) kick_rotor(atoms, atom, plan.rotor_group, load(scale), 0);
     if (atoms.in_group(atom, plan.group)) {
       atoms.velocity[atom] =
           thermostat(bias, plan, atom, atoms.position[atom], atoms.velocity[atom], load(scale));
@@ -279,10 +282,6 @@ int NoseHoover::prepare(std::int64_t /*step*/, Reports /*reports*/) {
   return (first_half_known_ ? 1 : 0) + (sorts_into_bins_ ? 2 : 0);
 }
 
-void NoseHoover::update_rotors(Stream& stream, const double* scale, double kick, double dt) {
-  if (rotates()) tessera::update_rotors(stream, system_, {settings_.group, scale, kick, dt});
-}
-
 // With bins the thermostat removes the profile of the last step, and the barostat that of the
 // scaled velocities. The thermostat's factor needs no reading, so a first pass finds it.
 void NoseHoover::advance_first_half(Stream& stream) {
@@ -316,8 +315,9 @@ void NoseHoover::initial_integrate(Stream& stream) {
   if (bias && uploaded_.barostat.enabled) bias->box = &first_half_.data()->old_box;
   for_each_atom_with_bias<FirstHalfOfAtoms>(stream, system_, bias, plan, state_.data(),
                                             coupling_.data(), system_.interrupt.data());
-  update_rotors(stream, &first_half_.data()->motion.thermostat_scale, plan.step.half_kick(),
-                plan.step.dt);
+  if (!rotates()) return;
+  const double* scale = &first_half_.data()->motion.thermostat_scale;
+  update_rotors(stream, system_, {settings_.group, scale, plan.step.half_kick(), plan.step.dt});
 }
 
 void NoseHoover::before_rebuild(Stream& stream) {
@@ -326,7 +326,8 @@ void NoseHoover::before_rebuild(Stream& stream) {
 }
 
 void NoseHoover::final_integrate(Stream& stream, Accumulators accumulators) {
-  const Plan plan = plan_for(settings_, uploaded_, first_half_.data());
+  Plan plan = plan_for(settings_, uploaded_, first_half_.data());
+  if (rotates()) plan.rotor_group = settings_.group;
   const auto second_half = [&](const Plan& part) {
     for_each_atom_with_bias<SecondHalfOfAtoms>(stream, system_, thermometer_.bias(), part,
                                                coupling_.data(), thermometer_.view());
@@ -344,7 +345,6 @@ void NoseHoover::final_integrate(Stream& stream, Accumulators accumulators) {
   } else {
     second_half(plan);
   }
-  update_rotors(stream, nullptr, plan.step.half_kick(), 0);
   const Accumulators virial =
       thermometer_.finish_sum(stream, uploaded_.barostat.enabled ? accumulators : Accumulators{});
 
@@ -359,7 +359,6 @@ void NoseHoover::final_integrate(Stream& stream, Accumulators accumulators) {
   if (!uploaded_.thermostat.enabled) return remap_atoms(stream, system_, deformation.remap());
   for_each_atom_with_bias<ScaleAndRemap>(stream, system_, thermometer_.bias(), plan, scale,
                                          deformation.remap());
-  update_rotors(stream, scale, 0, 0);
 }
 
 }  // namespace tessera

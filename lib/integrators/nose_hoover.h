@@ -52,7 +52,6 @@ class NoseHoover final : public StepAction {
   }
   bool rotates() const { return settings_.particles == Particles::ellipsoids; }
   void advance_first_half(Stream& stream);
-  void update_rotors(Stream& stream, const double* scale, double kick, double dt);
 
   NoseHooverSettings settings_{};
   NoseHooverState uploaded_{};  // a report may overwrite the mirror at any time

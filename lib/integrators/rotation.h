@@ -15,6 +15,17 @@ struct RotorUpdate {
   double dt;            // the time to rotate for
 };
 
+// Scales and kicks one ellipsoid of a group, which may be none. In a small system a kernel's launch
+// costs more than this, so the integrators' atom kernels do it on the side.
+TESSERA_DEVICE void kick_rotor(const AtomStore::View& atoms, int host, int group, double scale,
+                               double kick) {
+  if (group == 0 || host >= atoms.count) return;
+  Vec3d momentum = atoms.rotors.angular_momentum[host] * scale;
+  if (kick != 0) momentum += atoms.rotors.torque[host] * kick;
+  if (group == all_atoms || (atoms.groups[atoms.store_index[host]] & group) != 0)
+    atoms.rotors.angular_momentum[host] = momentum;
+}
+
 void update_rotors(Stream& stream, const System& system, const RotorUpdate& update);
 
 }  // namespace tessera

@@ -450,7 +450,7 @@ void ResidentRun::rebuild_on_host(std::int64_t step) {
   fetch_globals();
   {
     const AtomOwner::Handle atoms = atoms_.open_for_rebuild();
-    reneighbor_on_host(lmp_);
+    reneighbor_on_host(lmp_, context_.threads);
     adaptations_.apply(step);
   }
   send_everything();

@@ -148,7 +148,7 @@ void VerletGPU::offload_step() {
   const bool rebuilds = neighbor->decide() != 0 || verifies;
   const bool ghosts_can_wait = !rebuilds && forces_ignore_ghosts();
   if (rebuilds) {
-    reneighbor_on_host(lmp);
+    reneighbor_on_host(lmp, context_->threads);
   } else if (!ghosts_can_wait) {
     comm->forward_comm();
     timer->stamp(Timer::COMM);

@@ -33,7 +33,7 @@ class Stopwatch {
 AtomOwner::Handle AtomOwner::open(const Access& access) {
   fetch(access.reads & stale_on_host_);
   const bool moves_ghosts = access.ghosts && std::exchange(ghosts_stale_, false);
-  const bool makes_ghosts = moves_ghosts && (ghosts_outdated_.exchange(false) || !ghosts_last_);
+  const bool makes_ghosts = moves_ghosts && (std::exchange(ghosts_outdated_, false) || !ghosts_last_);
   // LAMMPS's fixes have hooks in the making of its lists.
   if (access.whole_atoms || makes_ghosts) {
     fetch(stale_on_host_);
@@ -41,7 +41,7 @@ AtomOwner::Handle AtomOwner::open(const Access& access) {
     fetch_fix_states();
     device_leads_ = false;
   }
-  if (moves_ghosts) makes_ghosts ? refresh_host_lists(lmp_) : lmp_->comm->forward_comm();
+  if (moves_ghosts) makes_ghosts ? refresh_host_lists(lmp_, threads_) : lmp_->comm->forward_comm();
   if (access.ghosts && std::exchange(ghost_groups_stale_, false)) forward_groups(*lmp_);
   ++open_handles_;
   return {this, [writes = access.writes](AtomOwner* owner) {
@@ -71,6 +71,7 @@ AtomOwner::Handle AtomOwner::open_for_rebuild() {
 void AtomOwner::step_queued() {
   stale_on_host_ = FieldSet::all();
   stale_on_device_ = {};
+  transfers_.forget_downloads();
   device_leads_ = ghosts_stale_ = true;
   if (on_host_stale && open_handles_ == 0) on_host_stale();
 }
@@ -78,6 +79,7 @@ void AtomOwner::step_queued() {
 void AtomOwner::start_over() {
   stale_on_host_ = {};
   stale_on_device_ = FieldSet::all();
+  transfers_.forget_downloads();
   ghosts_outdated_ = device_leads_ = groups_stale_ = false;
   host_builds_ = -1;
 }
@@ -96,7 +98,10 @@ void AtomOwner::send_written(FieldSet fields) {
   }
   // A change of the image flags, like any other of the atoms' identities, loads the store anew.
   const bool loaded = loads != system_.atoms.loads();
-  send((fields & FieldSet{field::velocity, field::force}) |
+  const bool same_velocities =
+      fields.has(field::velocity) && !loaded && transfers_.is_as_downloaded(field::velocity);
+  send((fields & (same_velocities ? FieldSet{field::force}
+                                  : FieldSet{field::velocity, field::force})) |
        (loaded ? FieldSet{field::image} : FieldSet{}));
   stale_on_device_ = stale_on_device_ - fields;
 }
@@ -121,11 +126,14 @@ void AtomOwner::send(FieldSet fields) {
 void AtomOwner::send_atoms() {
   const Stopwatch stopwatch(seconds_);
   // The positions cross the bus while the properties are compared.
-  transfers_.stage(field::position);
+  bool moved = !transfers_.is_as_downloaded(field::position);
+  if (moved) transfers_.stage(field::position);
   PropertyChange change = properties_.follow(*lmp_->atom, PropertyChange::identities);
   if (host_builds_ != lmp_->neighbor->ncalls) change = PropertyChange::identities;
   change = static_cast<PropertyChange>(system_.ranks.largest(static_cast<double>(change)));
   if (change == PropertyChange::identities) {
+    if (!std::exchange(moved, true)) transfers_.stage(field::position);
+    transfers_.forget_downloads();
     // An ERROR may have ended an evaluation before anyone saw its interrupt.
     system_.stream.zero(system_.interrupt.data(), sizeof(Interrupt));
     system_.atoms.load(system_.stream, properties_.of_owned(), read_special_lists(*lmp_));
@@ -139,7 +147,7 @@ void AtomOwner::send_atoms() {
   const Box box = read_box(*lmp_);
   if (!(box == system_.atoms.host_box())) system_.atoms.box().upload(system_.stream, box);
   send_rotors();
-  system_.atoms.put_in_store_order(system_.stream, field::position);
+  if (moved) system_.atoms.put_in_store_order(system_.stream, field::position);
 }
 
 void AtomOwner::send_properties() {
@@ -171,6 +179,7 @@ void AtomOwner::migrate(const Leavers& leavers, BeyondFace fate) {
   atom.nghost = 0;
   atom.avec->clear_bonus();
   ghosts_outdated_ = ghosts_stale_ = true;
+  transfers_.forget_downloads();
   // LAMMPS's exchange leaves these behind.
   stale_on_host_ = stale_on_host_ | FieldSet{field::force, field::torque};
 
@@ -221,9 +230,12 @@ void AtomOwner::fetch(FieldSet fields) {
   if (open_handles_ > 0) throw Error("a download would overwrite atoms that are still being read");
   const Stopwatch stopwatch(seconds_);
   transfers_.fetch(fields);
-  if (fields.has(field::position)) fetch_images();
-
   AtomStore& atoms = system_.atoms;
+  if (fields.has(field::position)) {
+    for (const auto& [atom, wraps] : atoms.take_unreported_wraps(system_.stream))
+      note_wraps(atom, wraps);
+  }
+
   const AtomRecords records =
       atoms.records((fields & rotor_fields) - FieldSet{field::shape}, atoms.count());
   if (!records.fields.empty()) {
@@ -259,6 +271,7 @@ void AtomOwner::take_forces(const Offload& offload, HostForces host_forces) {
   const Stopwatch stopwatch(seconds_);
   AtomStore& atoms = system_.atoms;
   stale_on_device_ = FieldSet::all();
+  transfers_.forget_downloads();
   const AtomRecords torques = atoms.records({field::torque}, atoms.count());
   const auto take = [&](int begin, int end) {
     transfers_.take_staged_forces(begin, end, host_forces);
@@ -268,19 +281,10 @@ void AtomOwner::take_forces(const Offload& offload, HostForces host_forces) {
   threads_.for_each_piece(atoms.count(), take, [&](int piece) { offload.await_forces(piece); });
 }
 
-void AtomOwner::fetch_images() {
-  const Vec3i* wraps = system_.atoms.take_unreported_wraps(system_.stream);
-  threads_.for_each_piece(system_.atoms.count(), [&](int begin, int end) {
-    for (int atom = begin; atom < end; ++atom) {
-      if (!(wraps[atom] == Vec3i{})) note_wraps(atom, wraps[atom]);
-    }
-  });
-}
-
 void AtomOwner::note_wraps(int atom, Vec3i wraps) {
   LAMMPS_NS::imageint& image = lmp_->atom->image[atom];
   properties_.images()[atom] = image = pack_image(unpack_image(image) + wraps);
-  ghosts_outdated_.store(true, std::memory_order_relaxed);
+  ghosts_outdated_ = true;
 }
 
 }  // namespace tessera

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <memory>
 
 #include "lib/step/offload.h"
@@ -91,7 +90,6 @@ class AtomOwner {
   void send_atoms();
   void send_rotors();
   void fetch(FieldSet fields);
-  void fetch_images();
   void note_wraps(int atom, Vec3i wraps);
   void send_selected(FieldSet fields, AtomSelection selection);
 
@@ -105,7 +103,7 @@ class AtomOwner {
   bool device_leads_ = false;
   bool ghosts_stale_ = false;
   bool ghosts_last_ = false;
-  std::atomic<bool> ghosts_outdated_ = false;
+  bool ghosts_outdated_ = false;
   bool groups_stale_ = false;
   bool ghost_groups_stale_ = false;
   bool map_cleared_ = false;

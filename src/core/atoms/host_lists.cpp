@@ -6,6 +6,7 @@
 #include "domain.h"
 #include "modify.h"
 #include "neighbor.h"
+#include "src/lammps/topology_lists.h"
 #include "timer.h"
 #include "update.h"
 
@@ -20,19 +21,21 @@ void follow_box(LAMMPS_NS::LAMMPS* lmp) {
 }
 
 // Takes fractional coordinates if the box is tilted.
-void build_ghosts_and_lists(LAMMPS_NS::LAMMPS* lmp) {
+void build_ghosts_and_lists(LAMMPS_NS::LAMMPS* lmp, const HostThreads& threads) {
   lmp->comm->borders();
   if (lmp->domain->triclinic != 0) lmp->domain->lamda2x(lmp->atom->nlocal + lmp->atom->nghost);
   lmp->timer->stamp(Timer::COMM);
   lmp->modify->pre_neighbor();
-  lmp->neighbor->build(1);
+  lmp->neighbor->build(0);
+  build_topology_lists(*lmp,
+                       [&](const auto& work) { threads.for_each_piece(lmp->atom->nlocal, work); });
   lmp->modify->post_neighbor();
   lmp->timer->stamp(Timer::NEIGH);
 }
 
 }  // namespace
 
-void reneighbor_on_host(LAMMPS_NS::LAMMPS* lmp) {
+void reneighbor_on_host(LAMMPS_NS::LAMMPS* lmp, const HostThreads& threads) {
   LAMMPS_NS::Atom& atom = *lmp->atom;
   LAMMPS_NS::Domain& domain = *lmp->domain;
   lmp->timer->stamp();
@@ -46,10 +49,10 @@ void reneighbor_on_host(LAMMPS_NS::LAMMPS* lmp) {
   }
   lmp->comm->exchange();
   if (atom.sortfreq > 0 && lmp->update->ntimestep >= atom.nextsort) atom.sort();
-  build_ghosts_and_lists(lmp);
+  build_ghosts_and_lists(lmp, threads);
 }
 
-void refresh_host_lists(LAMMPS_NS::LAMMPS* lmp) {
+void refresh_host_lists(LAMMPS_NS::LAMMPS* lmp, const HostThreads& threads) {
   LAMMPS_NS::Atom& atom = *lmp->atom;
   LAMMPS_NS::Neighbor& neighbor = *lmp->neighbor;
   const int age = neighbor.ago;
@@ -61,7 +64,7 @@ void refresh_host_lists(LAMMPS_NS::LAMMPS* lmp) {
   atom.nghost = 0;
   atom.avec->clear_bonus();
   if (lmp->domain->triclinic != 0) lmp->domain->x2lamda(atom.nlocal);
-  build_ghosts_and_lists(lmp);
+  build_ghosts_and_lists(lmp, threads);
   neighbor.ago = age;
   neighbor.ncalls = builds;
 }

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "lammps.h"
+#include "src/core/host_threads.h"
 
 namespace tessera {
 
 // The full reneighbouring of a step: it may wrap, drop and reorder atoms, and change the box.
-void reneighbor_on_host(LAMMPS_NS::LAMMPS* lmp);
+void reneighbor_on_host(LAMMPS_NS::LAMMPS* lmp, const HostThreads& threads);
 
 // Brings them up to date for the atoms as they are, and leaves the rebuild counts alone.
-void refresh_host_lists(LAMMPS_NS::LAMMPS* lmp);
+void refresh_host_lists(LAMMPS_NS::LAMMPS* lmp, const HostThreads& threads);
 
 }  // namespace tessera

@@ -1,6 +1,7 @@
 #include "src/core/atoms/vector_transfers.h"
 
 #include <algorithm>
+#include <atomic>
 
 #include "src/core/atoms/host_fields.h"
 
@@ -23,9 +24,21 @@ void take_vectors(const Vec3<Real>* from, int begin, int end, HostForces held, V
 }  // namespace
 
 Vec3d* VectorTransfers::area_of(const FieldInfo& vectors) {
-  if (!uses_spare(vectors)) return system_.atoms.staged<double>();
-  spare_.reserve(lmp_->atom->nlocal);
-  return spare_.data();
+  if (vectors.number == field::position.number) return system_.atoms.staged<double>();
+  PinnedBuffer<Vec3d>& values = areas_.at(vectors.number).values;
+  values.reserve(lmp_->atom->nlocal);
+  return values.data();
+}
+
+bool VectorTransfers::is_as_downloaded(const FieldInfo& vectors) {
+  if (!downloaded_.has(vectors) || downloaded_count_ != lmp_->atom->nlocal) return false;
+  const Vec3d* values = HostFields(*lmp_->atom).vectors(vectors);
+  const Vec3d* area = area_of(vectors);
+  std::atomic<bool> same = true;
+  threads_.for_each_piece(downloaded_count_, [&](int begin, int end) {
+    if (!std::equal(values + begin, values + end, area + begin)) same = false;
+  });
+  return same;
 }
 
 void VectorTransfers::stage(const FieldInfo& vectors) {
@@ -33,6 +46,7 @@ void VectorTransfers::stage(const FieldInfo& vectors) {
   AtomStore& atoms = system_.atoms;
   const int count = lmp_->atom->nlocal;
   const Vec3d* values = HostFields(*lmp_->atom).vectors(vectors);
+  downloaded_ = downloaded_ - FieldSet{vectors};
   // They come first, and may be of more atoms than there is room for.
   if (vectors.number == field::position.number) {
     stream.synchronize();
@@ -55,12 +69,13 @@ void VectorTransfers::stage(const FieldInfo& vectors) {
 
 void VectorTransfers::send_images(const LAMMPS_NS::imageint* images) {
   system_.stream.synchronize();
+  downloaded_ = downloaded_ - FieldSet{field::position};
   Vec3i* area = system_.atoms.staged<int>();
   threads_.for_each_piece(system_.atoms.count(), [&](int begin, int end) {
     std::transform(images + begin, images + end, area + begin, unpack_image);
   });
   system_.atoms.upload_images(system_.stream);
-  system_.stream.record(main_copied_);
+  system_.stream.record(last_copy_of(field::position));
 }
 
 void VectorTransfers::fetch(FieldSet fields, HostForces host_forces) {
@@ -88,10 +103,12 @@ void VectorTransfers::fetch(FieldSet fields, HostForces host_forces) {
   };
   queue(field::position);
   queue(field::velocity);
-  take(field::position, HostForces::outdated);
   queue(field::force);
+  take(field::position, HostForces::outdated);
   take(field::velocity, HostForces::outdated);
   take(field::force, host_forces);
+  downloaded_ = downloaded_ | (fields - FieldSet{field::force});
+  downloaded_count_ = atoms.count();
 }
 
 void VectorTransfers::take_staged_forces(int begin, int end, HostForces host_forces) const {
