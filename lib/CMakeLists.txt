@@ -77,6 +77,7 @@ tessera_kernel_sources(tessera_device
   lambda/soft_core.cu
   manybody/eam_kernels.cu
   manybody/three_body_kernels.cu
+  minimize/descent.cu
   neighbor/atom_list.cu
   neighbor/fast_atoms.cu
   neighbor/host_list.cu

@@ -45,7 +45,7 @@ RUN = re.compile(r"^[ \t]*run[ \t]+(\$\([^)]*\)|\S+).*", re.M)
 MINIMIZE = re.compile(r"^[ \t]*(minimize[ \t]+\S+[ \t]+\S+)[ \t]+\S+", re.M)
 NOISY_FIX = re.compile(r"^\s*fix\s.*\s(langevin|temp/csld|gjf|brownian(?!.*\srng\s+none))\s")
 NOISY_PAIR = re.compile(r"^\s*pair_style\b.*\sdpd(/tstat|/coul/slater/long)?\s")
-TAKES_NO_STEPS = re.compile(r"offload \((minimize|single evaluations)")
+TAKES_NO_STEPS = "offload (single evaluations)"
 PAIR_STYLE = re.compile(r"pair_style (?!hybrid/scaled)")
 
 
@@ -148,10 +148,9 @@ def judge(path: Path, args: argparse.Namespace) -> Outcome:
 
     modes = re.findall(r"^Tessera step: (.*)", gpu, re.M)
     causes = sorted({mode for mode in modes if mode != "resident"})
-    # A minimization is always offloaded, so an input that also takes steps is judged by those.
-    resident = "resident" in modes and all(map(TAKES_NO_STEPS.match, causes))
+    resident = "resident" in modes and set(causes) <= {TAKES_NO_STEPS}
     offered = not any(PAIR_STYLE.search(cause) or "run_style" in cause for cause in causes)
-    offered = offered and any(not TAKES_NO_STEPS.match(mode) for mode in modes)
+    offered = offered and any(mode != TAKES_NO_STEPS for mode in modes)
     return Outcome("resident" if resident else "offload", "; ".join(causes + notes), offered)
 
 

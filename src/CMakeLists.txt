@@ -13,6 +13,7 @@ add_library(tessera_lammps STATIC
   lammps/free_energy.cpp
   lammps/groups.cpp
   lammps/hybrids.cpp
+  lammps/minimizers.cpp
   lammps/motion_fixes.cpp
   lammps/potential_energy.cpp
   lammps/inputs.cpp
@@ -98,6 +99,9 @@ add_library(tessera MODULE
   run/host_steps.cpp
   run/host_styles.cpp
   run/list_settings.cpp
+  run/minimize/damped_styles.cpp
+  run/minimize/line_search_styles.cpp
+  run/minimize/resident_minimization.cpp
   run/obstacles.cpp
   run/resident_run.cpp
   run/scale_factors.cpp

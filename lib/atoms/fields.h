@@ -64,6 +64,10 @@ inline constexpr AtomField<Quaternion> orientation{12, "orientations", migrated}
 inline constexpr AtomField<Vec3d> angular_momentum{13, "orientations", migrated};
 inline constexpr AtomField<Vec3d> torque{14, "orientations", migrated};
 inline constexpr AtomField<Vec3d> shape{15, "orientations", migrated};
+// The position and the force at the start of a minimizer's line search, and its direction.
+inline constexpr AtomField<Vec3d> line_start{16, "line search", migrated};
+inline constexpr AtomField<Vec3d> line_force{17, "line search", migrated};
+inline constexpr AtomField<Vec3d> line_direction{18, "line search", migrated};
 
 }  // namespace field
 

@@ -50,6 +50,7 @@ class StepStages {
   void ask_for_host() { asks_for_host_ = true; }
   // The last step that compute_forces() has rebuilt the lists in.
   std::int64_t last_rebuild() const { return last_rebuild_; }
+  void forget_last_rebuild() { last_rebuild_ = -1; }
 
   // Sends the host everything small: status, box, tallies and the fixes' state.
   void send_reports();
@@ -64,7 +65,7 @@ class StepStages {
   void start() {
     steps_ = rebuilds_ = 0;
     open_ = in_host_call_ = asks_for_host_ = false;
-    last_rebuild_ = -1;
+    forget_last_rebuild();
   }
   // Whether this step is to run stage by stage on one stream, to be timed for the report.
   bool samples_time(const Workload& work);

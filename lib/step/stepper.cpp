@@ -30,6 +30,12 @@ void Stepper::start(std::int64_t step, int age, Host host) {
   stages_.start();
 }
 
+void Stepper::set_next_step(std::int64_t step) {
+  const auto shift = static_cast<int>(step - 1 - std::exchange(last_step_, step - 1));
+  if (shift != 0) pipeline_.clear_tallies({}, shift);
+  stages_.forget_last_rebuild();
+}
+
 void Stepper::rebuild_now(Request request) {
   pipeline_.build_lists();
   forces_.reserve_atom_sums(request);

@@ -60,6 +60,8 @@ class Stepper {
   virtual void start(std::int64_t step, int age, Host host);
   RebuildSchedule& schedule() { return schedule_; }
 
+  // After wait(): gives the next step this number, which may be that of the last.
+  void set_next_step(std::int64_t step);
   // Queues the next step, and makes its calls to the host. If it reports, wait() must follow.
   virtual void step(Request request, Reports reports, Rebuild wanted, HostCalls calls) = 0;
   // These two are for those calls. The first, before the forces, sends the step's rebuild through

@@ -62,7 +62,7 @@ inline constexpr struct {
       FixAccess::Atoms::in_groups}},
     {"ttm ttm/mod", {fix_access::pulls | Access::reading({field::velocity})}},
     {"addtorque addtorque/group addtorque/atom settorque/atom damping/cundall efield/lepton freeze "
-     "propel/self spring/chunk viscous/sphere wall/ees wall/gran wall/gran/region wall/lepton "
+     "neb propel/self spring/chunk viscous/sphere wall/ees wall/gran wall/gran/region wall/lepton "
      "wall/region/ees",
      {fix_access::pushes_by_formula}},
     {"nve/sphere nvk baoab gld", {fix_access::moves}},

@@ -44,6 +44,8 @@ HostFix::HostFix(LAMMPS_NS::LAMMPS* lmp, LAMMPS_NS::Fix* fix)
       fix_(fix),
       declared_(declared_fix_access(fix->style).value_or(FixAccess{Access::everything()})) {
   Access& access = declared_.access;
+  // In a minimization it does after the forces what it otherwise ends a step with.
+  if (among(fix->style, "halt")) access = access_at_end_of_step(*lmp, *fix);
   if (declared_.atoms == Atoms::named_and_ghosts && lmp->comm->nprocs > 1) access.ghosts = true;
   if (access.ghosts ||
       (declared_.atoms == Atoms::in_groups && !has_few_atoms(*lmp, groups_of(*fix))))

@@ -6,6 +6,7 @@
 #include "fix.h"
 #include "src/core/context.h"
 #include "src/core/fix_access_table.h"
+#include "src/core/fix_hooks.h"
 
 namespace tessera {
 

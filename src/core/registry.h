@@ -50,6 +50,10 @@ class Registry {
   void integrator(const std::string& name) {
     add<Style>(*lmp_->update->integrate_map, name);
   }
+  template <class Style>
+  void minimizer(const std::string& name) {
+    add<Style>(*lmp_->update->minimize_map, name);
+  }
 
  private:
   template <class Style, class Base, class... Arguments>
@@ -71,6 +75,7 @@ void add_brownian_style(Registry& registry);
 void add_colloid_wall(Registry& registry);
 void add_csld_style(Registry& registry);
 void add_csvr_style(Registry& registry);
+void add_damped_styles(Registry& registry);
 void add_dpd_styles(Registry& registry);
 void add_dt_reset(Registry& registry);
 void add_dynamic_group(Registry& registry);
@@ -85,6 +90,7 @@ void add_heat_fixes(Registry& registry);
 void add_indenter(Registry& registry);
 void add_kspace_styles(Registry& registry);
 void add_lambda_styles(Registry& registry);
+void add_line_search_styles(Registry& registry);
 void add_move(Registry& registry);
 void add_optional_bonded_styles(Registry& registry);
 void add_optional_pair_styles(Registry& registry);

@@ -30,7 +30,7 @@ void HostReaders::survey(LAMMPS* lmp, HostCosts& costs) {
         writer(fmt::format("dump {} {}", dump.id, dump.style), access_of_dump(*lmp, index)));
   }
   for (int index = 0; index < lmp->modify->nfix; ++index) {
-    if ((lmp->modify->fmask[index] & FixConst::END_OF_STEP) != 0)
+    if (!minimizes(*lmp) && (lmp->modify->fmask[index] & FixConst::END_OF_STEP) != 0)
       fixes_.push_back(entry_for(lmp->modify->fix[index]));
   }
 }

@@ -38,6 +38,8 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
   Registry registry(lmp);
   registry.fix<FixGPU>("GPU");
   registry.integrator<VerletGPU>("verlet/gpu");
+  add_line_search_styles(registry);
+  add_damped_styles(registry);
   add_bath_styles(registry);
   add_temperatures(registry);
   add_bonded_styles(registry);

@@ -4,7 +4,9 @@
 #include "pair.h"
 #include "src/core/atoms/host_atoms.h"
 #include "src/core/errors.h"
+#include "src/core/fix_hooks.h"
 #include "src/core/moved_ghosts.h"
+#include "src/lammps/minimizers.h"
 #include "src/run/host_styles.h"
 #include "src/run/obstacles.h"
 #include "src/run/verlet_gpu.h"
@@ -29,12 +31,14 @@ FixGPU::FixGPU(LAMMPS_NS::LAMMPS* lmp, int count, char** arguments)
     force->newton_pair = *options.newton ? 1 : 0;
     force->newton = force->newton_pair | force->newton_bond;
   }
-  // The suffix cannot pick it: LAMMPS makes its integrator before it loads plugins.
+  // The suffix cannot pick these: LAMMPS makes them before it loads plugins.
   if (update->whichflag == 0 && std::string(update->integrate_style) == "verlet") {
     std::string style = "verlet/gpu";
     char* word = style.data();
     update->create_integrate(1, &word, 0);
   }
+  if (update->whichflag == 0 && std::string(update->minimize_style) == "cg")
+    replace_minimizer(*lmp, "cg/gpu");
   verlet = dynamic_cast<VerletGPU*>(update->integrate);
   if (verlet != nullptr) verlet->package_options = options;
   TempGPU::replace_thermo_temp(lmp);
@@ -88,9 +92,10 @@ void FixGPU::setup(int /*vflag*/) {
 
 void FixGPU::min_setup(int /*vflag*/) {
   if (!context->report.step_announced()) warn_that_verify_skips("a minimization");
-  std::string causes = "minimize";
-  for (const std::string& style : force_styles_on_host(*lmp)) causes += ", " + style;
-  context->report.set_step_mode("offload (" + causes + ")");
+  // Not even `step resident` makes an obstacle an error here.
+  const std::vector<std::string> obstacles = obstacles_to_minimization(lmp, context->options);
+  context->report.set_step_mode(describe_step_mode(lmp, Options{}, obstacles), obstacles);
+  if (obstacles.empty()) context->report.set_host_code(HostCode::commands(*lmp));
   context->report.announce_step(Purpose::differences);
   if (context->options.precision != Precision::mixed) return;
   // Not even a force tolerance makes it safe: round-off can hide the way down from a saddle.
@@ -106,6 +111,8 @@ void FixGPU::warn_that_verify_skips(const std::string& what) const {
 }
 
 void FixGPU::post_run() {
+  // The fixes that have sat out a minimization have not followed the atoms on the device.
+  if (minimizes(*lmp)) context->atoms.start_over();
   context->report.end_run();
   // A pair style of ours gets the chance to print later, below LAMMPS's loop time.
   if (context->styles.ranges().cutoff == 0 && dynamic_cast<ForceStyle*>(force->pair) == nullptr)

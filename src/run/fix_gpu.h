@@ -4,8 +4,8 @@
 
 namespace tessera {
 
-// What `package gpu` creates. It holds the context, installs verlet/gpu, and tells the context what
-// kind of run LAMMPS is in, which no style could find out for itself.
+// What `package gpu` creates. It holds the context, installs verlet/gpu and cg/gpu, and tells the
+// context what kind of run LAMMPS is in, which no style could find out for itself.
 class FixGPU final : public PackageFix {
  public:
   FixGPU(LAMMPS_NS::LAMMPS* lmp, int count, char** arguments);

@@ -28,11 +28,6 @@ Access access_of_styles() {
 // At these hooks the host's forces have not yet reached the device.
 bool joins_forces(Hook hook) { return hook == Hook::pre_force || hook == Hook::pre_reverse; }
 
-// LAMMPS calls a dynamic group by its name.
-int hooks_of(const LAMMPS_NS::LAMMPS& lmp, const Fix* fix) {
-  return among(fix->style, "GROUP") ? POST_FORCE : lmp.modify->get_fix_mask(const_cast<Fix*>(fix));
-}
-
 bool acts_only_in_announced_rebuilds(const Fix& fix) {
   return fix.force_reneighbor != 0 && among(fix.style, "balance");
 }
@@ -43,7 +38,7 @@ std::vector<Fix*> fixes_on_host(const LAMMPS_NS::LAMMPS& lmp) {
   for (Fix* fix : fixes_in_order(lmp)) {
     if (device_form(fix) == nullptr && dynamic_cast<PackageFix*>(fix) == nullptr &&
         !HostSteps::takes(*fix) &&
-        ((hooks_of(lmp, fix) & (inside_step | inside_rebuild)) != 0 || fix->force_reneighbor != 0))
+        ((hooks_of(lmp, *fix) & (inside_step | inside_rebuild)) != 0 || fix->force_reneighbor != 0))
       fixes.push_back(fix);
   }
   if (fixes.size() == 1 && among(fixes[0]->style, "OMP") && force_styles_on_host(lmp).empty())
@@ -67,7 +62,8 @@ std::vector<std::string> HostCode::commands(const LAMMPS_NS::LAMMPS& lmp) {
   std::vector<std::string> names = force_styles_on_host(lmp);
   const std::vector<Fix*> inside = fixes_on_host(lmp);
   for (Fix* fix : fixes_in_order(lmp)) {
-    const bool has_obstacle = dynamic_cast<DeviceFix*>(fix) != device_form(fix);
+    const bool has_obstacle = dynamic_cast<DeviceFix*>(fix) != device_form(fix) &&
+                              (!minimizes(lmp) || hooks_of(lmp, *fix) != 0);
     if (has_obstacle || (std::count(inside.begin(), inside.end(), fix) != 0 &&
                          !acts_only_in_announced_rebuilds(*fix)))
       names.push_back(described(*fix));
@@ -87,7 +83,7 @@ void HostCode::survey() {
   announcing_.clear();
   in_rebuilds_.clear();
   for (Fix* fix : fixes_on_host(*lmp_)) {
-    const int hooks = hooks_of(*lmp_, fix);
+    const int hooks = hooks_of(*lmp_, *fix);
     if (fix->force_reneighbor != 0) announcing_.push_back(fix);
     if ((hooks & inside_rebuild) != 0 && !acts_only_in_announced_rebuilds(*fix))
       in_rebuilds_.push_back(fix);
@@ -114,7 +110,7 @@ void HostCode::add_entries(Hook hook, int mask) {
   auto next = device_fixes_.begin();
   auto on_host = host_fixes_.begin();
   for (Fix* fix : fixes_in_order(*lmp_)) {
-    const bool acts = (hooks_of(*lmp_, fix) & mask) != 0;
+    const bool acts = (hooks_of(*lmp_, *fix) & mask) != 0;
     if (DeviceFix* ours = device_form(fix)) {
       ++next;
       if (joins_forces(hook)) continue;
@@ -298,17 +294,20 @@ void HostCode::run(const Entry& entry) {
   if (entry.on_host == nullptr) return entry.on_device->run_at(entry.hook);
   entry.on_host->call(context_, [&] {
     Fix& fix = *entry.fix;
+    const int vflag = tallies_.vflag();
+    const bool in_minimization = minimizes(*lmp_);
     switch (entry.hook) {
       case Hook::initial_integrate:
-        return fix.initial_integrate(tallies_.vflag());
+        return fix.initial_integrate(vflag);
       case Hook::post_integrate:
         return fix.post_integrate();
       case Hook::pre_force:
-        return fix.pre_force(tallies_.vflag());
+        return in_minimization ? fix.min_pre_force(vflag) : fix.pre_force(vflag);
       case Hook::pre_reverse:
-        return fix.pre_reverse(tallies_.eflag(), tallies_.vflag());
+        return in_minimization ? fix.min_pre_reverse(tallies_.eflag(), vflag)
+                               : fix.pre_reverse(tallies_.eflag(), vflag);
       case Hook::post_force:
-        return fix.post_force(tallies_.vflag());
+        return in_minimization ? fix.min_post_force(vflag) : fix.post_force(vflag);
       default:
         return fix.final_integrate();
     }
@@ -332,7 +331,7 @@ void HostCode::send(const Entries& entries, FieldSet fields) {
     const bool has_tallied = !entries.empty() && &entry < entries[0] &&
                              entry.hook == Hook::post_force && entry.has_kernels;
     // Rigid bodies and RATTLE go on to tally at their last hook.
-    if (has_tallied && (hooks_of(*lmp_, entry.fix) & FINAL_INTEGRATE) == 0)
+    if (has_tallied && (hooks_of(*lmp_, *entry.fix) & FINAL_INTEGRATE) == 0)
       tallies_.keep(entry.on_device);
   }
   loads_ = context_.system.atoms.loads();

@@ -34,8 +34,10 @@ double longest_move(const LAMMPS_NS::LAMMPS& lmp) {
 // Whether atoms must be wrapped on the CPU's steps.
 bool wraps_exactly(LAMMPS_NS::LAMMPS& lmp, const Context& context, const HostReaders& readers,
                    const HostCode& host_code) {
-  return context.precision.is_named_double() &&
-         (!host_code.empty() || faces_act(lmp) || wrapping_matters(lmp, readers));
+  // A minimizer waits for each evaluation anyway, so it has nothing to gain from predictions.
+  return minimizes(lmp) ||
+         (context.precision.is_named_double() &&
+          (!host_code.empty() || faces_act(lmp) || wrapping_matters(lmp, readers)));
 }
 
 // A shrink-wrap keeps the tilts, so it changes the slant of the faces that lean along its axis.

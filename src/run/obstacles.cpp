@@ -4,10 +4,12 @@
 #include "domain.h"
 #include "error.h"
 #include "fix.h"
+#include "min.h"
 #include "modify.h"
 #include "src/core/formulas.h"
 #include "src/core/host_fix.h"
 #include "src/lammps/lists.h"
+#include "src/lammps/minimizers.h"
 #include "src/lammps/style_names.h"
 #include "src/run/device_hybrid.h"
 #include "src/run/fix_gpu.h"
@@ -74,13 +76,20 @@ void add_fixes(const LAMMPS_NS::LAMMPS& lmp, std::vector<std::string>& obstacles
   }
 }
 
+// The others add the same forces as in dynamics.
+std::string reason_in_minimization(const LAMMPS_NS::LAMMPS& lmp, LAMMPS_NS::Fix& fix) {
+  if (among(fix.style, "shake rattle")) return "its restraints in a minimization";
+  return (hooks_of(lmp, fix) & LAMMPS_NS::FixConst::POST_FORCE) != 0 ? "" : "nothing to do";
+}
+
 }  // namespace
 
 // A fix's obstacle may depend on where the others run.
 void place_fixes(const LAMMPS_NS::LAMMPS& lmp) {
   const std::vector<LAMMPS_NS::Fix*> fixes = all_fixes(lmp.modify);
   for (LAMMPS_NS::Fix* fix : fixes) {
-    if (auto* ours = dynamic_cast<DeviceFix*>(fix)) ours->host_reason.clear();
+    if (auto* ours = dynamic_cast<DeviceFix*>(fix))
+      ours->host_reason = minimizes(lmp) ? reason_in_minimization(lmp, *fix) : "";
   }
   for (bool moved = true; std::exchange(moved, false);) {
     for (const LAMMPS_NS::Fix* fix : fixes) {
@@ -121,6 +130,24 @@ std::vector<std::string> obstacles_to_residence(LAMMPS_NS::LAMMPS* lmp, const Op
     const bool wants_centroid_stress = (compute->pressatomflag & 2) != 0;
     if (wants_centroid_stress)
       obstacles.push_back(fmt::format("compute {} {}", compute->id, compute->style));
+  }
+  return obstacles;
+}
+
+std::vector<std::string> obstacles_to_minimization(LAMMPS_NS::LAMMPS* lmp, const Options& options) {
+  place_fixes(*lmp);
+  std::vector<std::string> obstacles = obstacles_to_residence(lmp, options);
+  if (dynamic_cast<DeviceMinimizer*>(lmp->update->minimize) == nullptr)
+    obstacles.push_back(fmt::format("min_style {}", lmp->update->minimize_style));
+  if (has_extra_atom_coordinates(*lmp->update->minimize))
+    obstacles.push_back(fmt::format("pair_style {}", lmp->force->pair_style));
+  int dilated = 0;
+  for (LAMMPS_NS::Fix* fix : all_fixes(lmp->modify)) {
+    if ((lmp->modify->get_fix_mask(fix) & LAMMPS_NS::FixConst::MIN_ENERGY) == 0) continue;
+    const std::optional<BoxRelaxMembers> relax = members_of_box_relax(*fix);
+    if (!relax || (dilated != 0 && dilated != relax->dilated_group))
+      obstacles.push_back(command_of(*fix));
+    if (relax) dilated = relax->dilated_group;
   }
   return obstacles;
 }

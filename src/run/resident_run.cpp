@@ -42,8 +42,7 @@ ResidentRun::ResidentRun(LAMMPS_NS::LAMMPS* lmp, Context& context)
                   [this] { reload(); }}),
       late_dumps_(lmp) {}
 
-template <class Function>
-void ResidentRun::guarded(Function function) {
+void ResidentRun::guarded(const std::function<void()>& function) {
   // After an error of its own, a rank cannot count on the others.
   const auto unless_alone = [&](Damage damage) {
     return context_.system.ranks.several() ? Damage::out_of_reach : damage;
@@ -140,7 +139,7 @@ void ResidentRun::start(LAMMPS_NS::bigint step) {
 }
 
 void ResidentRun::use_double(std::int64_t step) {
-  const PrecisionChoice::Scope scope(context_.precision, PrecisionChoice::Purpose::dynamics);
+  const PrecisionChoice::Scope scope(context_.precision, purpose_);
   context_.precision.use_double(step);
   context_.styles.update_terms();
 }
@@ -166,7 +165,7 @@ Rebuild ResidentRun::adapt(bool steps_queued) {
 }
 
 void ResidentRun::send_everything() {
-  const PrecisionChoice::Scope scope(context_.precision, PrecisionChoice::Purpose::dynamics);
+  const PrecisionChoice::Scope scope(context_.precision, purpose_);
   context_.precision.apply();
   context_.styles.update_terms();
   atoms_.send({field::position, field::velocity, field::image});
@@ -189,6 +188,7 @@ void ResidentRun::send_settings() {
   if (StepAction* regions = context_.regions.action()) setup_.actions.push_back(regions);
   if (StepAction* virial = host_code_.virial()) setup_.actions.push_back(virial);
   for (DeviceFix* fix : fixes_) setup_.actions.push_back(&fix->send_state());
+  if (last_action_ != nullptr) setup_.actions.push_back(last_action_);
   stepper_.configure(setup_);
   time_step_ = lmp_->update->dt;
   settings_outdated_ = false;
@@ -197,7 +197,7 @@ void ResidentRun::send_settings() {
 // Between two steps, after host code that has changed some fields or settings.
 void ResidentRun::send_changes() {
   write_late_dumps();
-  const PrecisionChoice::Scope scope(context_.precision, PrecisionChoice::Purpose::dynamics);
+  const PrecisionChoice::Scope scope(context_.precision, purpose_);
   // Fix deform takes the wraps that the host has not seen as still to be followed.
   if (lmp_->domain->deform_vremap != 0) atoms_.open(Access::reading({field::position}));
   atoms_.fetch_fix_states();
@@ -208,7 +208,7 @@ void ResidentRun::send_changes() {
 }
 
 void ResidentRun::follow_settings() {
-  const PrecisionChoice::Scope scope(context_.precision, PrecisionChoice::Purpose::dynamics);
+  const PrecisionChoice::Scope scope(context_.precision, purpose_);
   context_.styles.update_terms();
   for (ForceStyle* style : context_.styles.all()) {
     if (style->computes()) style->before_evaluation();
@@ -217,7 +217,7 @@ void ResidentRun::follow_settings() {
 
 // The fixes' own state is in the middle of a step, and stays as it is.
 void ResidentRun::reload() {
-  const PrecisionChoice::Scope scope(context_.precision, PrecisionChoice::Purpose::dynamics);
+  const PrecisionChoice::Scope scope(context_.precision, purpose_);
   atoms_.open(Access::of_owned_atoms());
   context_.precision.apply();
   context_.styles.update_terms();
@@ -264,49 +264,55 @@ Access ResidentRun::plan_access(Then then) {
   return access;
 }
 
+Access ResidentRun::queue_step(int eflag, int vflag, Then then, Access access) {
+  const LAMMPS_NS::bigint now = lmp_->update->ntimestep;
+  const bool restarts = atoms_.device_is_lost();
+  Access inside;
+  try {
+    access |= plan_access(then);
+    inside = host_code_.plan(now);
+    if (restarts) start(now - 1);
+    if (!restarts && (settings_outdated_ || !atoms_.device_is_current())) send_changes();
+  } catch (...) {
+    // The step has not begun.
+    lmp_->update->ntimestep = now - 1;
+    throw;
+  }
+  atoms_.step_queued();
+  if (access.device_tallies && host_code_.has_atom_tallies()) access |= Access::of_owned_atoms();
+
+  // LAMMPS asks for per-atom tallies whenever anything is due, also if nothing will read them.
+  const Access all = access | inside;
+  tallies_.start_step(all.whole_atoms ? eflag : eflag & ~LAMMPS_NS::ENERGY_ATOM,
+                      all.whole_atoms ? vflag : vflag & ~LAMMPS_NS::VIRIAL_ATOM);
+  // Zero, since compute fep takes any other value to mean that per-atom arrays exist.
+  if (!all.whole_atoms) lmp_->update->eflag_atom = lmp_->update->vflag_atom = 0;
+  request_ = all.device_tallies ? request_of(eflag, vflag)
+                                : request_of(tallies_.eflag(), tallies_.vflag());
+  Rebuild wanted = rebuild_wanted(all, then);
+  wanted = std::max(wanted, adapt(!restarts));
+  // Rebuilds that leave the faces alone must not follow each other, or atoms get far outside.
+  const bool renews_lists =
+      wanted == Rebuild::to_settle || (then == Then::end && context_.system.ranks.several());
+  if (renews_lists && rules_.is_free() && faces_act(*lmp_))
+    wanted = std::max(wanted, Rebuild::counted);
+  lists_disagree_ = false;
+  // A fix that rebuilds on the host says only then when it acts next, so the host must wait.
+  access.globals |= wanted == Rebuild::on_host || host_code_.may_change_settings();
+  HostCalls calls = host_code_.calls();
+  if (!calls.empty()) write_late_dumps();
+  context_.sampling.start_step(request_);
+  age_before_ = stepper_.age();
+  costs_.end_pause();
+  stepper_.step(request_, access.globals ? Reports::yes : Reports::no, wanted, std::move(calls));
+  settings_outdated_ = host_code_.may_change_settings();
+  return access;
+}
+
 void ResidentRun::step(int eflag, int vflag, Then then) {
   guarded([&] {
     const LAMMPS_NS::bigint now = lmp_->update->ntimestep;
-    const bool restarts = atoms_.device_is_lost();
-    Access access;
-    Access inside;
-    try {
-      access = plan_access(then);
-      inside = host_code_.plan(now);
-      if (restarts) start(now - 1);
-      if (!restarts && (settings_outdated_ || !atoms_.device_is_current())) send_changes();
-    } catch (...) {
-      // The step has not begun.
-      lmp_->update->ntimestep = now - 1;
-      throw;
-    }
-    atoms_.step_queued();
-    if (access.device_tallies && host_code_.has_atom_tallies()) access |= Access::of_owned_atoms();
-
-    // LAMMPS asks for per-atom tallies whenever anything is due, also if nothing will read them.
-    const Access all = access | inside;
-    tallies_.start_step(all.whole_atoms ? eflag : eflag & ~LAMMPS_NS::ENERGY_ATOM,
-                        all.whole_atoms ? vflag : vflag & ~LAMMPS_NS::VIRIAL_ATOM);
-    // Zero, since compute fep takes any other value to mean that per-atom arrays exist.
-    if (!all.whole_atoms) lmp_->update->eflag_atom = lmp_->update->vflag_atom = 0;
-    request_ = all.device_tallies ? request_of(eflag, vflag)
-                                  : request_of(tallies_.eflag(), tallies_.vflag());
-    Rebuild wanted = rebuild_wanted(all, then);
-    wanted = std::max(wanted, adapt(!restarts));
-    // Rebuilds that leave the faces alone must not follow each other, or atoms get far outside.
-    const bool renews_lists =
-        wanted == Rebuild::to_settle || (then == Then::end && context_.system.ranks.several());
-    if (renews_lists && rules_.is_free() && faces_act(*lmp_))
-      wanted = std::max(wanted, Rebuild::counted);
-    lists_disagree_ = false;
-    // A fix that rebuilds on the host says only then when it acts next, so the host must wait.
-    access.globals |= wanted == Rebuild::on_host || host_code_.may_change_settings();
-    HostCalls calls = host_code_.calls();
-    if (!calls.empty()) write_late_dumps();
-    context_.sampling.start_step(request_);
-    age_before_ = stepper_.age();
-    costs_.end_pause();
-    stepper_.step(request_, access.globals ? Reports::yes : Reports::no, wanted, std::move(calls));
+    const Access access = queue_step(eflag, vflag, then, {});
     if (access.globals || now >= late_dumps_.step() + max_steps_behind_dump) write_late_dumps();
     if (!access.globals) return;
     const AtomOwner::Handle atoms = await_step(access);
@@ -315,8 +321,7 @@ void ResidentRun::step(int eflag, int vflag, Then then) {
     const LAMMPS_NS::bigint counted = lmp_->atom->natoms;
     const GroupFunctions::Scope group_values(group_functions_, access);
     run_host_code(atoms);
-    settings_outdated_ = host_code_.may_change_settings() || lmp_->update->dt != time_step_ ||
-                         lmp_->atom->natoms != counted;
+    settings_outdated_ |= lmp_->update->dt != time_step_ || lmp_->atom->natoms != counted;
   });
 }
 
@@ -361,6 +366,12 @@ void ResidentRun::end() {
     settle();
     under_way_ = false;
   });
+}
+
+void ResidentRun::charge_end() {
+  costs_.involve(costs_.enter("the end of the run", "use longer runs"),
+                 Access::reading({field::position}), lmp_->update->ntimestep);
+  costs_.end_pause();
 }
 
 // Commands between runs expect atoms with their owners, and may change anything.
@@ -424,7 +435,7 @@ void ResidentRun::drop_atoms(std::int64_t step) {
   fetch_globals();
   migrate(stepper_.find_leavers(), BeyondFace::is_lost);
   {
-    const PrecisionChoice::Scope scope(context_.precision, PrecisionChoice::Purpose::dynamics);
+    const PrecisionChoice::Scope scope(context_.precision, purpose_);
     send_settings();
   }
   costs_.end_pause();

@@ -13,6 +13,9 @@ namespace tessera {
 class ResidentRun {
  public:
   ResidentRun(LAMMPS_NS::LAMMPS* lmp, Context& context);
+  virtual ~ResidentRun() = default;
+  ResidentRun(const ResidentRun&) = delete;
+  ResidentRun& operator=(const ResidentRun&) = delete;
 
   void begin();
   enum class Then { more_steps, end };
@@ -20,14 +23,37 @@ class ResidentRun {
   void step(int eflag, int vflag, Then then);
   // The host has the atoms after this, but not its ghosts.
   void end();
+  // Gives the host's last pause to the end of the run.
+  void charge_end();
+
+ protected:
+  void guarded(const std::function<void()>& function);
+  void start(LAMMPS_NS::bigint step);
+  // Returns what is to be read at the step's end, which is at least `access`.
+  Access queue_step(int eflag, int vflag, Then then, Access access);
+  AtomOwner::Handle await_step(const Access& access);
+  void settle();
+  virtual void rebuild_on_host(std::int64_t step);
+
+  LAMMPS_NS::LAMMPS* lmp_;
+  Context& context_;
+  AtomOwner& atoms_;
+  Stepper& stepper_;
+  HostCosts& costs_;
+  GroupFunctions group_functions_;
+  HostReaders readers_;
+  std::vector<DeviceFix*> fixes_;
+  PrecisionChoice::Purpose purpose_ = PrecisionChoice::Purpose::dynamics;
+  StepAction* last_action_ = nullptr;  // after those of the fixes
+  bool settings_outdated_ = false;     // by the host's code in the last step
+  Request request_;                    // of the last step
+  // If LAMMPS's lists last: the step of their build.
+  LAMMPS_NS::bigint host_lists_step_ = 0;
 
  private:
-  template <class Function>
-  void guarded(Function function);
   // What an error leaves of the device's state.
   enum class Damage { none, interrupted, out_of_reach };
   void recover(Damage damage);
-  void start(LAMMPS_NS::bigint step);
   void use_double(std::int64_t step);
   void send_everything();
   void send_settings();
@@ -40,40 +66,26 @@ class ResidentRun {
   Access plan_access(Then then);
   void run_host_code(const AtomOwner::Handle& atoms);
   void write_late_dumps();
-  AtomOwner::Handle await_step(const Access& access);
   void fetch_globals();
   void fetch_globals_at(Hook hook);
-  void settle();
   void migrate(const Leavers& leavers, BeyondFace fate);
   void drop_atoms(std::int64_t step);
   RebuildCause cause_of_rebuild() const;
-  void rebuild_on_host(std::int64_t step);
 
-  LAMMPS_NS::LAMMPS* lmp_;
-  Context& context_;
-  AtomOwner& atoms_;
-  Stepper& stepper_;
-  HostCosts& costs_;
   StepTallies tallies_;
-  GroupFunctions group_functions_;
   HostCode host_code_;
-  HostReaders readers_;
   Stepper::Setup setup_;
   NeighborRules rules_;
   std::optional<RebuildCause> always_on_host_;
   LateDumps late_dumps_;
   Adaptations adaptations_;
-  std::vector<DeviceFix*> fixes_;
 
   bool scales_vary_ = false;
-  bool adapted_ = false;            // since the last step was launched
-  bool settings_outdated_ = false;  // by the host's code in the last step
+  bool adapted_ = false;  // since the last step was launched
   double time_step_ = 0;
-  Request request_;  // of the last step
   int age_before_ = 0;
-  // If LAMMPS's lists last: the step of their build, and whether the device's have been built at
-  // other positions, so that both must be built anew.
-  LAMMPS_NS::bigint host_lists_step_ = 0;
+  // Whether the device's lists have been built at other positions than LAMMPS's lasting ones, so
+  // that both must be built anew.
   bool lists_disagree_ = false;
   bool under_way_ = false;  // between a step and end()
   LAMMPS_NS::bigint builds_at_start_ = 0;

@@ -127,9 +127,7 @@ void VerletGPU::run_resident(int steps) {
     }
   }
   run.end();
-  costs.involve(costs.enter("the end of the run", "use longer runs"),
-                Access::reading({field::position}), update->ntimestep);
-  costs.end_pause();
+  run.charge_end();
 }
 
 void VerletGPU::cleanup() {

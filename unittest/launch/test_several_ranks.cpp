@@ -162,6 +162,21 @@ const char* const kTempering = R"(
     temper 60 10 ${heat} md 0 11
 )";
 
+// Atom 2 moves to the place of atom 1.
+const char* const kVacancyHop = R"(
+    group gone id 1
+    delete_atoms group gone compress no
+    variable rank world 0 1 2
+    print """1
+    2 0.05 0.02 0.03""" file hop.${rank} screen no
+    fix band all neb 1.0
+    min_style fire
+    thermo_style custom step pe press fnorm
+    thermo_modify format float %.17g
+    thermo 5
+    neb 0 1e-8 10 10 5 final hop.${rank}
+)";
+
 // The lines that hold nothing but numbers, joined.
 std::vector<double> table_in(const std::string& log) {
   std::vector<double> table;
@@ -177,24 +192,34 @@ std::vector<double> table_in(const std::string& log) {
 
 class Partitions : public LaunchOnDevice, public testing::WithParamInterface<int> {
  protected:
-  // Which replica had which temperature, and then the thermo output of each.
-  static std::vector<double> temper(const std::string& arguments) {
-    const std::string partition = " -partition 2x" + std::to_string(GetParam());
-    const Outcome outcome =
-        launch(on_ranks(2 * GetParam(), partition + arguments), kCrystal + kTempering);
+  // The table of the replicas, and then the thermo output of each.
+  static std::vector<double> tables(int replicas, const std::string& arguments,
+                                    const std::string& commands) {
+    const std::string partition =
+        " -partition " + std::to_string(replicas) + "x" + std::to_string(GetParam());
+    const Outcome outcome = launch(on_ranks(replicas * GetParam(), partition + arguments),
+                                   "atom_modify map array" + kCrystal + commands);
     EXPECT_EQ(outcome.exit_code, 0) << outcome.output;
-    EXPECT_THAT(read_file("log.lammps"), ContainsRegex("\n *[0-9]+ +1 +0")) << "no swap";
     return table_in(read_file("log.lammps") + read_file("log.lammps.0") +
                     read_file("log.lammps.1"));
   }
 };
 
 TEST_P(Partitions, TemperingFollowsTheCpu) {
-  const std::vector<double> expected = temper("");
-  EXPECT_THAT(temper(kOnOneGpu + std::string(" precision double")),
+  const std::vector<double> expected = tables(2, "", kTempering);
+  EXPECT_THAT(read_file("log.lammps"), ContainsRegex("\n *[0-9]+ +1 +0")) << "no swap";
+  EXPECT_THAT(tables(2, kOnOneGpu + std::string(" precision double"), kTempering),
               testing::Pointwise(testing::DoubleNear(1e-8), expected));
   EXPECT_THAT(read_file("log.lammps.0"), HasSubstr("Tessera step:"));
   EXPECT_THAT(read_file("log.lammps.1"), HasSubstr("Tessera step:"));
+}
+
+TEST_P(Partitions, ElasticBandFollowsTheCpu) {
+  const std::vector<double> expected = tables(3, "", kVacancyHop);
+  ASSERT_GT(expected.size(), 50U);
+  EXPECT_THAT(tables(3, kOnOneGpu, kVacancyHop),
+              testing::Pointwise(testing::DoubleNear(1e-7), expected));
+  EXPECT_THAT(read_file("log.lammps.1"), HasSubstr("Tessera step: resident"));
 }
 
 INSTANTIATE_TEST_SUITE_P(SeveralRanks, Partitions, testing::Values(1, 2),

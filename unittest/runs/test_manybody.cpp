@@ -151,7 +151,7 @@ std::vector<RunCase> eam_cases() {
       {"NoEmbeddingOutsideTheIncludedGroup",
        {crystal(kAlloy), short_tables, "group some type 1 2\natom_modify first some", "run 0",
         "neigh_modify include some", "run 0"}},
-      {"Minimized", {alloy, "minimize 0 0 3 10"}, "minimize"},
+      {"Minimized", {alloy, "minimize 0 0 3 10"}},
       {"SwappedTypes",
        {alloy, "fix swap all atom/swap 2 5 4003 3000 types 1 2", "run 6"},
        "fix swap"},

@@ -106,7 +106,7 @@ std::vector<RunCase> with_other_commands() {
       {"AfterFixOnForces",
        {crowd("group first id 1:6\nfix hold first setforce 0 NULL NULL"), run},
        "fix cmap cmap with fix hold defined before it"},
-      {"Minimization", {example(), thermo_output("f_cmap"), "minimize 0 0 10 100"}, "minimize"},
+      {"Minimization", {example(), thermo_output("f_cmap"), "minimize 0 0 10 100"}},
       {"Respa",
        {example(), "run_style respa 2 2 bond 1 dihedral 2 pair 2", thermo_output("f_cmap"),
         "run 10"},

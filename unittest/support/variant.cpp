@@ -69,8 +69,7 @@ void GpuSimulation::expect_step_mode(const std::string& obstacle) const {
   }
   const std::vector<std::string> host_code = log_lines("Tessera runs on the host:");
   const auto expected = HasSubstr(obstacle.empty() ? "Tessera step: resident" : obstacle);
-  const auto usual =
-      AnyOf(HasSubstr("resident"), HasSubstr("(minimize"), HasSubstr("(single evaluations)"));
+  const auto usual = AnyOf(HasSubstr("resident"), HasSubstr("(single evaluations)"));
   EXPECT_THAT(host_code, Each(expected));
   EXPECT_THAT(modes, Each(AnyOf(expected, usual)));
   if (host_code.empty()) {

@@ -33,7 +33,8 @@ class Stopwatch {
 AtomOwner::Handle AtomOwner::open(const Access& access) {
   fetch(access.reads & stale_on_host_);
   const bool moves_ghosts = access.ghosts && std::exchange(ghosts_stale_, false);
-  const bool makes_ghosts = moves_ghosts && (std::exchange(ghosts_outdated_, false) || !ghosts_last_);
+  const bool makes_ghosts =
+      moves_ghosts && (std::exchange(ghosts_outdated_, false) || !ghosts_last_);
   // LAMMPS's fixes have hooks in the making of its lists.
   if (access.whole_atoms || makes_ghosts) {
     fetch(stale_on_host_);
@@ -100,8 +101,8 @@ void AtomOwner::send_written(FieldSet fields) {
   const bool loaded = loads != system_.atoms.loads();
   const bool same_velocities =
       fields.has(field::velocity) && !loaded && transfers_.is_as_downloaded(field::velocity);
-  send((fields & (same_velocities ? FieldSet{field::force}
-                                  : FieldSet{field::velocity, field::force})) |
+  send((fields &
+        (same_velocities ? FieldSet{field::force} : FieldSet{field::velocity, field::force})) |
        (loaded ? FieldSet{field::image} : FieldSet{}));
   stale_on_device_ = stale_on_device_ - fields;
 }
@@ -247,6 +248,16 @@ void AtomOwner::fetch(FieldSet fields) {
     });
   }
   stale_on_host_ = stale_on_host_ - fields;
+}
+
+void AtomOwner::fetch_into(const AtomField<Vec3d>& field, double* values) {
+  const AtomStore& atoms = system_.atoms;
+  system_.stream.copy_and_wait(values, atoms.data(field), atoms.count() * sizeof(Vec3d));
+}
+
+void AtomOwner::send_from(const AtomField<Vec3d>& field, const double* values) {
+  const AtomStore& atoms = system_.atoms;
+  system_.stream.copy_and_wait(atoms.data(field), values, atoms.count() * sizeof(Vec3d));
 }
 
 void AtomOwner::clear_forces() {

@@ -52,6 +52,9 @@ class AtomOwner {
   void send(FieldSet fields);
   // Only charges, masses and groups, of atoms that are in the store already. All ranks call it.
   void send_properties();
+  // For a field in host order that LAMMPS keeps outside Atom. Both block.
+  void fetch_into(const AtomField<Vec3d>& field, double* values);
+  void send_from(const AtomField<Vec3d>& field, const double* values);
   // Brings the forces of a finished evaluation into LAMMPS's, and adds its torques.
   void take_forces(const Offload& offload, HostForces host_forces);
   // Sets LAMMPS's box to the one that the device last reported.

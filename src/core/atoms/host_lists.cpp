@@ -6,6 +6,8 @@
 #include "domain.h"
 #include "modify.h"
 #include "neighbor.h"
+#include "src/core/fix_hooks.h"
+#include "src/lammps/lists.h"
 #include "src/lammps/topology_lists.h"
 #include "timer.h"
 #include "update.h"
@@ -20,16 +22,29 @@ void follow_box(LAMMPS_NS::LAMMPS* lmp) {
   if (lmp->neighbor->style != LAMMPS_NS::Neighbor::NSQ) lmp->neighbor->setup_bins();
 }
 
+// In a minimization, LAMMPS leaves fix cmap with its list of the old ghosts.
+void before_lists(LAMMPS_NS::LAMMPS& lmp) {
+  using namespace LAMMPS_NS::FixConst;
+  if (!minimizes(lmp)) return lmp.modify->pre_neighbor();
+  lmp.modify->min_pre_neighbor();
+  for (LAMMPS_NS::Fix* fix : all_fixes(lmp.modify)) {
+    const int hooks = lmp.modify->get_fix_mask(fix);
+    if ((hooks & (PRE_NEIGHBOR | MIN_PRE_NEIGHBOR | MIN_POST_FORCE)) ==
+        (PRE_NEIGHBOR | MIN_POST_FORCE))
+      fix->pre_neighbor();
+  }
+}
+
 // Takes fractional coordinates if the box is tilted.
 void build_ghosts_and_lists(LAMMPS_NS::LAMMPS* lmp, const HostThreads& threads) {
   lmp->comm->borders();
   if (lmp->domain->triclinic != 0) lmp->domain->lamda2x(lmp->atom->nlocal + lmp->atom->nghost);
   lmp->timer->stamp(Timer::COMM);
-  lmp->modify->pre_neighbor();
+  before_lists(*lmp);
   lmp->neighbor->build(0);
   build_topology_lists(*lmp,
                        [&](const auto& work) { threads.for_each_piece(lmp->atom->nlocal, work); });
-  lmp->modify->post_neighbor();
+  minimizes(*lmp) ? lmp->modify->min_post_neighbor() : lmp->modify->post_neighbor();
   lmp->timer->stamp(Timer::NEIGH);
 }
 
@@ -39,7 +54,7 @@ void reneighbor_on_host(LAMMPS_NS::LAMMPS* lmp, const HostThreads& threads) {
   LAMMPS_NS::Atom& atom = *lmp->atom;
   LAMMPS_NS::Domain& domain = *lmp->domain;
   lmp->timer->stamp();
-  lmp->modify->pre_exchange();
+  minimizes(*lmp) ? lmp->modify->min_pre_exchange() : lmp->modify->pre_exchange();
   lmp->timer->stamp(Timer::MODIFY);
   if (domain.triclinic != 0) domain.x2lamda(atom.nlocal);
   domain.pbc();

@@ -1,0 +1,168 @@
+// Minimizations with the atoms on the device follow the CPU's, iteration by iteration.
+
+#include <gmock/gmock.h>
+#include <mpi.h>
+
+#include "library.h"
+#include "unittest/steps/trajectory.h"
+
+namespace tessera::test {
+namespace {
+
+// The skin is thin, so that lists are rebuilt and atoms wrapped in the middle of a line search.
+std::string rough_crystal() {
+  return small_melt() + kTwoGroups + R"(
+      displace_atoms all move 0.38 0.38 0.4 units box
+      displace_atoms all random 0.1 0.1 0.1 77 units box
+      pair_modify shift yes
+      neighbor 0.1 bin
+)";
+}
+
+const char* const kTilt =
+    "change_box all triclinic xy final 0.4 xz final -0.3 yz final 0.2 remap units box\n";
+
+RunCase minimized(const std::string& name, const std::string& system, const std::string& commands,
+                  const std::string& columns = "", const std::string& obstacle = "") {
+  return {
+      name,
+      {system, thermo_output("fnorm fmax dt nbuild " + columns), "thermo 3", commands,
+       "write_dump all custom output/final id xu yu zu vx fx modify sort id format float %.15g"},
+      obstacle};
+}
+
+RunCase with_settings(const std::string& name, const std::string& settings,
+                      const std::string& limits = "0 0 12 1000") {
+  return minimized(name, rough_crystal(), settings + "\nminimize " + limits);
+}
+
+std::vector<RunCase> line_searches() {
+  return {
+      with_settings("Quadratic", ""),
+      with_settings("Backtrack", "min_modify line backtrack dmax 0.2"),
+      with_settings("ForceZero", "min_modify line forcezero"),
+      with_settings("SteepestDescent", "min_style sd"),
+      with_settings("Evaluations", "", "0 0 100 9"),
+      with_settings("EnergyTolerance", "", "1e-3 0 100 1000"),
+      with_settings("TwoNorm", "", "0 20 100 1000"),
+      with_settings("MaxNorm", "min_modify norm max", "0 5 100 1000"),
+      with_settings("InfNorm", "min_modify norm inf", "0 5 100 1000"),
+      with_settings("NoIterations", "", "0 0 0 0"),
+      with_settings("RebuildsAlways", "neigh_modify check no", "0 0 4 100"),
+      minimized("TwoDimensions", disks(), "minimize 0 0 8 100"),
+      minimized("Water", water(3, 3, 3), "minimize 0 0 6 100\nrun 3\nminimize 0 0 2 100"),
+  };
+}
+
+std::vector<RunCase> damped_dynamics() {
+  const auto fire = [](const std::string& name, const std::string& settings,
+                       const std::string& limits = "0 0 40 1000") {
+    return with_settings(name, "min_style fire\nmin_modify delaystep 4 " + settings, limits);
+  };
+  return {
+      fire("Fire", ""),
+      fire("Leapfrog", "integrator leapfrog dmax 0.01"),
+      fire("ExplicitEuler", "integrator eulerexplicit halfstepback no initialdelay no"),
+      fire("AbcFire", "abcfire yes dmax 0.01"),
+      fire("FireEnergyTolerance", "", "1e-3 0 200 1000"),
+      fire("FireForceTolerance", "norm max", "0 2 200 1000"),
+      fire("Stuck", "vdfmax 1 tmin 1 dmax 1\ntimestep 0.15"),
+      with_settings("QuickMin", "min_style quickmin\nmin_modify dmax 0.005", "0 0 30 1000"),
+      with_settings("QuickMinTolerance", "min_style quickmin", "1e-3 0 200 1000"),
+      // After a rebuild the CPU kicks as many atoms as its rank had before.
+      fire("Verlet", "integrator verlet\nneighbor 1.5 bin"),
+  };
+}
+
+std::vector<RunCase> relaxing_boxes() {
+  const auto relaxed = [](const std::string& name, const std::string& system,
+                          const std::string& fix) {
+    return minimized(name, system + "fix relax " + fix, "minimize 0 0 8 100",
+                     "f_relax lx ly lz xy xz yz");
+  };
+  return {
+      relaxed("Iso", rough_crystal(), "all box/relax iso 1 vmax 0.01"),
+      relaxed("Triclinic", rough_crystal() + kTilt, "all box/relax tri 0 vmax 0.01"),
+      relaxed("Deviatoric", rough_crystal() + kTilt,
+              "all box/relax x 1 y 2 xy 0.3 vmax 0.01 nreset 2"),
+      relaxed("Partial", rough_crystal(), "odd box/relax aniso 0 dilate partial vmax 0.003"),
+      relaxed("Film", "boundary p p s\n" + rough_crystal(), "all box/relax x 0 y 0 vmax 0.01"),
+      relaxed("Pppm", salt(2, 2, 2), "all box/relax iso 0 vmax 0.003"),
+      relaxed("Ewald", salt(2, 2, 2) + "kspace_style ewald 1e-5\n", "all box/relax iso 0"),
+  };
+}
+
+std::vector<RunCase> with_fixes_and_output() {
+  const std::string minimize = "\nminimize 0 0 7 100";
+  const std::string slab =
+      "boundary p p f\n" + small_melt() + kTwoGroups + "change_box all z delta -1 1 units box\n";
+  return {
+      minimized("ForcesOnDevice", slab,
+                R"(
+          fix wall all wall/lj93 zlo EDGE 1 1 2.5
+          fix_modify wall energy yes
+          fix hold odd spring/self 5
+          fix_modify hold energy yes
+          fix pull even addforce 0.2 0 0
+          fix_modify pull energy yes
+          fix flat odd setforce NULL 0 NULL
+          thermo_style custom step pe f_wall f_hold f_flat[2]
+          thermo_modify format float %.15g)" +
+                    minimize),
+      minimized("IdleFixes", rough_crystal() + "unfix md\n" + kEveryStep, R"(
+          fix md all nvt temp 1 1 0.5
+          fix mean all ave/time 1 2 2 c_thermo_pe
+          run 4)" + minimize + "\nrun 4"),
+      minimized("Restrain", "atom_modify map array\n" + rough_crystal(),
+                "fix tie all restrain bond 1 2 50 50 1.0\nfix_modify tie energy yes" + minimize, "",
+                "fix tie restrain"),
+      minimized("Shake", ethanol() + kShakeEthanol + "neighbor 0.2 bin\n", minimize, "",
+                "fix rigid shake"),
+      minimized("Halt", rough_crystal(),
+                "variable now equal step\nfix stop all halt 1 v_now > 3 error continue" + minimize,
+                "", "fix stop halt"),
+      minimized("HostBonds", chains(2, 3, 3) + "suffix off\n",
+                "bond_style harmonic\nbond_coeff 1 100 1.5\nneighbor 0.2 bin" + minimize, "",
+                "bond_style harmonic"),
+      minimized("RebuildsOnHost", rough_crystal() + kTilt + "change_box all boundary s s p",
+                minimize),
+      minimized("PerAtomOutput", rough_crystal(), R"(
+          compute energy all pe/atom
+          compute near all coord/atom cutoff 1.5
+          dump atoms all custom 2 output/atoms id x fy c_energy c_near
+          dump_modify atoms sort id format float %.15g
+          minimize 1e-3 0 100 1000)"),
+      minimized("Newton", rough_crystal(), "min_style hftn\nminimize 0 0 1 5", "",
+                "min_style hftn"),
+  };
+}
+
+INSTANTIATE_TEST_SUITE_P(LineSearch, Trajectory, in_double(line_searches()), run_name);
+INSTANTIATE_TEST_SUITE_P(DampedDynamics, Trajectory, in_double(damped_dynamics()), run_name);
+INSTANTIATE_TEST_SUITE_P(BoxRelax, Trajectory, in_double(relaxing_boxes()), run_name);
+INSTANTIATE_TEST_SUITE_P(Minimization, Trajectory, in_double(with_fixes_and_output()), run_name);
+
+using Minimizer = DeviceTest;
+
+TEST_F(Minimizer, KeepsSettingsFromBeforeThePackage) {
+  const std::string settings = "min_modify dmax 0.01 line backtrack\n";
+  const std::string script = rough_crystal() + "minimize 0 0 3 100";
+  Simulation cpu;
+  Simulation gpu;
+  cpu.execute(settings + script);
+  gpu.execute(settings + "package gpu 0\nsuffix gpu\n" + script);
+  EXPECT_THAT(gpu.log(), testing::HasSubstr("Tessera step: resident"));
+  EXPECT_NEAR(lammps_get_thermo(gpu.lammps(), "pe"), lammps_get_thermo(cpu.lammps(), "pe"), 1e-10);
+}
+
+TEST_F(Minimizer, LeavesTheAtomsWholeAfterAnError) {
+  Simulation gpu({"-sf", "gpu"});
+  gpu.execute(rough_crystal() + "fix relax all box/relax iso 1e6 vmax 2");
+  EXPECT_THAT(gpu.error_from("minimize 0 0 5 100"), testing::HasSubstr("negative box length"));
+  int owned = lammps_extract_setting(gpu.lammps(), "nlocal");
+  MPI_Allreduce(MPI_IN_PLACE, &owned, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+  EXPECT_EQ(owned, 144);
+}
+
+}  // namespace
+}  // namespace tessera::test
