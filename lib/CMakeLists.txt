@@ -21,6 +21,12 @@ add_library(tessera_device STATIC
   step/synchronized_stepper.cpp)
 tessera_kernel_sources(tessera_device
   actions/step_values.cu
+  analysis/bond_order.cu
+  analysis/clusters.cu
+  analysis/group_pairs.cu
+  analysis/lattice_defects.cu
+  analysis/neighborhood.cu
+  analysis/pair_counts.cu
   atoms/atom_records.cu
   atoms/atom_store.cu
   atoms/carried_values.cu

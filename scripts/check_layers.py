@@ -24,6 +24,7 @@ LAYERS = """
     lib/solvent lib/integrators lib/minimize lib/regions
     lib/rigid
     lib/step
+    lib/analysis
     src/lammps
     src/core
     src/styles/pair src/styles/bonded src/styles/kspace src/styles/fix src/styles/compute

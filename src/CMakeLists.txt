@@ -81,6 +81,7 @@ add_library(tessera MODULE
   core/group_functions.cpp
   core/host_threads.cpp
   core/moved_ghosts.cpp
+  core/neighbor_settings.cpp
   core/offload_forces.cpp
   core/options.cpp
   core/placement_report.cpp
@@ -92,6 +93,8 @@ add_library(tessera MODULE
   core/temperature_reader.cpp
   output/dumps.cpp
   output/host_readers.cpp
+  output/row_format.cpp
+  output/text_dumps.cpp
   plugin/registry.cpp
   run/fix_gpu.cpp
   run/host_code.cpp
@@ -112,7 +115,9 @@ add_library(tessera MODULE
   styles/bonded/charmm_end_pairs.cpp
   styles/bonded/styles.cpp
   styles/bonded/topology_reader.cpp
+  styles/compute/group_group_gpu.cpp
   styles/compute/samplers.cpp
+  styles/compute/structure.cpp
   styles/compute/temp_gpu.cpp
   styles/fix/atom_samplers.cpp
   styles/fix/bath_styles.cpp

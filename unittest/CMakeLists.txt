@@ -51,16 +51,17 @@ add_executable(test_runs
 target_link_libraries(test_runs PRIVATE whole_run)
 
 add_executable(test_steps
-  solvent/test_solvent.cpp steps/test_atom_fixes.cpp steps/test_atom_samples.cpp
-  steps/test_baths.cpp steps/test_cmap.cpp steps/test_dpd.cpp steps/test_edits.cpp
-  steps/test_ellipsoids.cpp steps/test_external.cpp steps/test_failures.cpp
+  solvent/test_solvent.cpp steps/test_analysis.cpp steps/test_atom_fixes.cpp
+  steps/test_atom_samples.cpp steps/test_baths.cpp steps/test_cmap.cpp steps/test_dpd.cpp
+  steps/test_edits.cpp steps/test_ellipsoids.cpp steps/test_external.cpp steps/test_failures.cpp
   steps/test_force_fields.cpp steps/test_formulas.cpp steps/test_free_energy.cpp
   steps/test_heat_flow.cpp steps/test_host_code.cpp steps/test_host_steps.cpp steps/test_hybrids.cpp
   steps/test_integrators.cpp steps/test_langevin.cpp steps/test_minimizers.cpp
   steps/test_molecules.cpp steps/test_motion.cpp steps/test_noisy_fixes.cpp
   steps/test_open_faces.cpp steps/test_output.cpp steps/test_rattle.cpp steps/test_regions.cpp
   steps/test_residence.cpp steps/test_rigid.cpp steps/test_sampling.cpp steps/test_schedule.cpp
-  steps/test_shock.cpp steps/test_tables.cpp steps/test_temperatures.cpp steps/test_verification.cpp)
+  steps/test_shock.cpp steps/test_tables.cpp steps/test_temperatures.cpp steps/test_text_dumps.cpp
+  steps/test_verification.cpp)
 target_link_libraries(test_steps PRIVATE trajectory)
 
 add_executable(test_ranks

@@ -23,7 +23,7 @@ struct SampledAtoms : AtomStore::View {
 };
 
 // Describes one per-atom quantity, such as a column of a per-atom compute. The kernels of Sampler
-// and BinSums evaluate it as they sum, so only the result of a formula is ever stored.
+// and BinSums evaluate it as they sum, so only the results of formulas and analyses are stored.
 struct AtomValue {
   enum class Kind {
     one,
@@ -39,7 +39,8 @@ struct AtomValue {
     kinetic,
     energy,
     stress,
-    stored
+    stored,
+    in_rows
   };
 
   Kind kind = Kind::one;
@@ -48,7 +49,8 @@ struct AtomValue {
   double kinetic_scale = 0;  // of m v v
   double tally_scale = 0;
   const AtomSums* tallies = nullptr;  // null if no term has any
-  const double* stored = nullptr;     // in store order
+  const double* stored = nullptr;     // in store order; for `in_rows`, in host order
+  int row_length = 1;
 
   TESSERA_HOST_DEVICE Tensor<double> stress(const SampledAtoms& atoms, int atom) const {
     if (!atoms.in_group(atom, group)) return {};
@@ -87,6 +89,8 @@ struct AtomValue {
         return tallies != nullptr ? tallies[atom].energy : 0;
       case Kind::stored:
         return stored[atom];
+      case Kind::in_rows:
+        return stored[std::int64_t{atoms.host_index[atom]} * row_length + component];
       default:
         const Tensor<double> s = stress(atoms, atom);
         return (component < 3 ? Vec3d{s.xx, s.yy, s.zz} : Vec3d{s.xy, s.xz, s.yz})[component % 3];

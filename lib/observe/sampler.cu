@@ -15,6 +15,7 @@ using Vectors = Sampler::Vectors;
 struct ValueMoments {
   using Result = Moments;
   AtomValue value;
+  Shape region;
 
   static TESSERA_HOST_DEVICE Moments nothing() { return {0, 0, 0, 0, DBL_MAX, -DBL_MAX}; }
   static TESSERA_HOST_DEVICE Moments fold(const Moments& a, const Moments& b) {
@@ -26,6 +27,7 @@ struct ValueMoments {
             max(a.greatest, b.greatest)};
   }
   TESSERA_DEVICE Moments operator()(const SampledAtoms& atoms, int atom) const {
+    if (!region.contains(atoms.position[atom])) return nothing();
     const double x = value(atoms, atom);
     return {x, x * x, std::fabs(x), 1, x, x};
   }
@@ -48,6 +50,16 @@ struct MassMoment : OfVectors {
   }
 };
 
+struct SecondMassMoment : OfVectors {
+  Vec3d centre;
+
+  TESSERA_DEVICE Vectors operator()(const SampledAtoms& atoms, int atom) const {
+    const Vec3d arm = atoms.unwrapped(atom) - centre;
+    const Tensor<double> moment = outer(arm, arm * atoms.mass[atom]);
+    return {{moment.xx, moment.yy, moment.zz}, {moment.xy, moment.xz, moment.yz}};
+  }
+};
+
 struct SquaredDisplacement : OfVectors {
   const Vec3d* origins;
   Vec3d shift;
@@ -63,6 +75,20 @@ struct VelocityOverlap : OfVectors {
 
   TESSERA_DEVICE Vectors operator()(const SampledAtoms& atoms, int atom) const {
     return {atoms.velocity[atom] * origins[atoms.host_index[atom]], {1, 0, 0}};
+  }
+};
+
+struct StoreDisplacements {
+  SampledAtoms atoms;
+  int group;
+  const Vec3d* origins;
+  Vec4<double>* rows;
+
+  TESSERA_DEVICE void operator()(int atom) const {
+    const int host = atoms.host_index[atom];
+    const Vec3d moved =
+        atoms.in_group(atom, group) ? atoms.unwrapped(atom) - origins[host] : Vec3d{};
+    rows[host] = {moved, std::sqrt(norm_sq(moved))};
   }
 };
 
@@ -98,9 +124,10 @@ const AtomSums* Sampler::total_tallies(unsigned key, const std::vector<const Ato
   return total.sums.data();
 }
 
-std::vector<Moments> Sampler::moments(int group, const std::vector<AtomValue>& values) {
+std::vector<Moments> Sampler::moments(int group, const Shape& region,
+                                      const std::vector<AtomValue>& values) {
   std::vector<ValueMoments> terms(values.size());
-  for (std::size_t k = 0; k < values.size(); ++k) terms[k].value = values[k];
+  for (std::size_t k = 0; k < values.size(); ++k) terms[k] = {values[k], region};
   return reduce(group, terms);
 }
 
@@ -110,6 +137,17 @@ Vectors Sampler::heat_flux(int group, const AtomValue& kinetic, const AtomValue&
 }
 
 Vec3d Sampler::mass_moment(int group) { return reduce<MassMoment>(group, {{}})[0].first; }
+
+Vectors Sampler::second_mass_moment(int group, Vec3d centre) {
+  return reduce<SecondMassMoment>(group, {{{}, centre}})[0];
+}
+
+void Sampler::store_displacements(int group, const double* origins, double* rows) {
+  for_each(
+      system_.stream, system_.atoms.count(),
+      StoreDisplacements{sampled_atoms(system_), group, reinterpret_cast<const Vec3d*>(origins),
+                         reinterpret_cast<Vec4<double>*>(rows)});
+}
 
 Vectors Sampler::squared_displacement(int group, const double* origins, Vec3d shift) {
   return reduce<SquaredDisplacement>(group,

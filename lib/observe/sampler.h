@@ -3,6 +3,7 @@
 #include <map>
 #include <vector>
 
+#include "lib/atoms/shape.h"
 #include "lib/atoms/system.h"
 #include "lib/observe/atom_value.h"
 
@@ -30,16 +31,22 @@ class Sampler {
   const AtomSums* total_tallies(unsigned key, const std::vector<const AtomSums*>& parts);
   void forget_tallies() { ++generation_; }
 
-  std::vector<Moments> moments(int group, const std::vector<AtomValue>& values);
+  std::vector<Moments> moments(int group, const Shape& region,
+                               const std::vector<AtomValue>& values);
   // Energy times velocity; stress times velocity.
   Vectors heat_flux(int group, const AtomValue& kinetic, const AtomValue& potential,
                     const AtomValue& stress);
   // Mass times unwrapped position.
   Vec3d mass_moment(int group);
+  // Mass times the outer product of the unwrapped position from `centre`: xx, yy, zz; xy, xz, yz.
+  Vectors second_mass_moment(int group, Vec3d centre);
   // `origins` has three values for each atom, in host order. Both return the sums along the axes in
   // `first`, and the number of atoms in `second.x`.
   Vectors squared_displacement(int group, const double* origins, Vec3d shift);
   Vectors velocity_overlap(int group, const double* origins);
+
+  // Stores each atom's displacement and its length in `rows`, in host order. It does not block.
+  void store_displacements(int group, const double* origins, double* rows);
 
   // One result for each term. Defined in sampler_kernels.h.
   template <class Term>

@@ -199,7 +199,9 @@ Access access_of(const LAMMPS& lmp, const Inputs& inputs) {
 
 Access access_of_any_input(const LAMMPS& lmp) {
   for (const Compute* compute : all_computes(lmp.modify)) {
-    if (!declared_access(Reader::compute, compute->style)) return Access::with_ghosts();
+    if (declared_access(Reader::compute, compute->style)) continue;
+    const auto* sample = dynamic_cast<const DeviceSample*>(compute);
+    if (sample == nullptr || !sample->inputs()) return Access::with_ghosts();
   }
   return Access::of_owned_atoms();
 }

@@ -26,7 +26,7 @@ inline constexpr struct {
   const char* names;
   Access access;
 } access_table[] = {
-    // The computes that search for neighbors or follow bonds have no row, since they need ghosts.
+    // The CPU computes that search for neighbors or follow bonds have no row: they need ghosts.
     {Reader::compute,
      "pair bond angle dihedral improper pe pressure slice reduce reduce/region chunk/atom "
      "chunk/spread/atom global/atom property/chunk reduce/chunk gyration/shape "

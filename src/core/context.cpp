@@ -1,7 +1,9 @@
 #include "src/core/context.h"
 
 #include "modify.h"
+#include "src/core/atoms/host_atoms.h"
 #include "src/core/device_choice.h"
+#include "update.h"
 
 namespace tessera {
 
@@ -17,8 +19,17 @@ Context::Context(LAMMPS_NS::LAMMPS* lmp, const Options& options)
       styles(lmp, pipeline.forces()),
       offload(lmp, pipeline, threads, precision, atoms, styles),
       sampling(lmp, system, pipeline.forces(), styles),
+      neighborhood(system),
       regions(lmp, system),
-      report(lmp, system, precision, atoms) {}
+      report(lmp, system, precision, atoms),
+      lmp_(*lmp) {}
+
+NeighborView Context::find_neighbors(const NeighborQuery& query) {
+  system.device.activate();
+  atoms.store_is_current() ? neighborhood.copy_atoms()
+                           : atoms.load_copy(neighborhood.store_to_load());
+  return neighborhood.search(query, read_subdomain(lmp_), lmp_.update->ntimestep);
+}
 
 std::shared_ptr<Context> Context::find(const LAMMPS_NS::LAMMPS& lmp) {
   const auto* fix = dynamic_cast<PackageFix*>(lmp.modify->get_fix_by_id(PackageFix::fix_id));

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "fix.h"
+#include "lib/analysis/neighborhood.h"
 #include "lib/step/stepper.h"
 #include "src/core/offload_forces.h"
 #include "src/core/regions.h"
@@ -21,6 +22,9 @@ struct Context {
   // Acts as `package gpu 0` in that case.
   static std::shared_ptr<Context> of(LAMMPS_NS::LAMMPS* lmp);
 
+  // Readies `neighborhood` for the atoms as they are now, wherever that is. All ranks call it.
+  NeighborView find_neighbors(const NeighborQuery& query);
+
   const Options options;
   System system;
   ForcePipeline pipeline;
@@ -31,9 +35,13 @@ struct Context {
   StyleSet styles;
   OffloadForces offload;
   Sampling sampling;
+  Neighborhood neighborhood;
   Regions regions;
   Report report;
   bool ghosts_may_move = false;  // in this run; see moved_ghosts.h
+
+ private:
+  const LAMMPS_NS::LAMMPS& lmp_;
 };
 
 // The fix that `package gpu` creates, by which styles find the context.

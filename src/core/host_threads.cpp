@@ -15,11 +15,17 @@ namespace tessera {
 HostThreads::HostThreads(const LAMMPS_NS::LAMMPS& lmp, int ranks_on_node) : lmp_(lmp) {
   if (std::getenv("OMP_NUM_THREADS") != nullptr) return;
   const int cores = static_cast<int>(std::thread::hardware_concurrency()) / ranks_on_node;
-  spare_cores_ = std::clamp(std::min(cores, omp_get_num_procs()), 1, tuning::max_host_threads);
+  spare_cores_ = std::clamp(cores, 1, omp_get_num_procs());
+}
+
+int HostThreads::cores() const {
+  return spare_cores_ && lmp_.comm->nthreads == 1 ? *spare_cores_ : omp_get_max_threads();
 }
 
 int HostThreads::allowed() const {
-  return spare_cores_ && lmp_.comm->nthreads == 1 ? *spare_cores_ : omp_get_max_threads();
+  return spare_cores_ && lmp_.comm->nthreads == 1
+             ? std::min(*spare_cores_, tuning::max_host_threads)
+             : cores();
 }
 
 // Even a lone thread gains from pieces, since it works on one while the next is copied.

@@ -14,6 +14,8 @@ class HostThreads {
  public:
   HostThreads(const LAMMPS_NS::LAMMPS& lmp, int ranks_on_node);
 
+  // All that the rank may use, for work that gains from more than a pass over the atoms does.
+  int cores() const;
   Pieces share(int atoms) const;
   int threads_for(int atoms) const;
   // Calls work(begin, end) for each piece, which must not throw. The calling thread first calls

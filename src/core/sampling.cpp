@@ -75,10 +75,18 @@ void Sampling::start_step(Request tallied) {
 
 std::vector<AtomValue> Sampling::values_of(const AtomQuantities& quantities, int group) {
   std::vector<AtomValue> values;
+  std::map<DeviceAtomValues*, const double*> evaluated;
   for (const AtomQuantity& quantity : quantities) {
     AtomValue value = with_tallies(quantity);
     if (!quantity.variable.empty())
       value.stored = evaluate(quantity.variable, group, values.size());
+    if (quantity.rows != nullptr) {
+      const auto [entry, is_new] = evaluated.try_emplace(quantity.rows);
+      if (is_new)
+        entry->second =
+            with_lammps_errors(lmp_, [&] { return quantity.rows->evaluate_on_device(); });
+      value.stored = entry->second;
+    }
     values.push_back(value);
   }
   return values;
@@ -106,7 +114,7 @@ const double* Sampling::evaluate(const std::string& variable, int group, std::si
   auto& [compiled, formulas] = *sampled;
   compiled.evaluate(*lmp_);
   formulas.set_inputs(compiled.inputs());
-  if (compiled.needs_tallies()) formulas.set_values(values_of(compiled.quantities()));
+  if (compiled.waits_for_step()) formulas.set_values(values_of(compiled.quantities()));
   formulas.set_noise_stream(new_noise_stream());
   formulas.reserve();
   system_.timer.time(system_.stream, "samples", [&] { formulas.evaluate(system_.stream); });

@@ -67,14 +67,20 @@ std::optional<AtomQuantity> property_of(const LAMMPS_NS::ComputePropertyAtom& co
 }  // namespace
 
 const LAMMPS_NS::FixStoreAtom* fixed_origins(const LAMMPS_NS::Compute& compute) {
-  if (typeid(compute) != typeid(LAMMPS_NS::ComputeDisplaceAtom)) return nullptr;
-  const auto& displace = static_cast<const LAMMPS_NS::ComputeDisplaceAtom&>(compute);
-  return displace.refreshflag == 0 ? displace.fix : nullptr;
+  const auto* displace = dynamic_cast<const LAMMPS_NS::ComputeDisplaceAtom*>(&compute);
+  return displace != nullptr && displace->refreshflag == 0 ? displace->fix : nullptr;
 }
 
 std::optional<AtomQuantity> quantity_of(const LAMMPS_NS::LAMMPS& lmp, LAMMPS_NS::Compute& compute,
                                         int column) {
   const LAMMPS_NS::Force& force = *lmp.force;
+  if (auto* rows = dynamic_cast<DeviceAtomValues*>(&compute)) {
+    if (!rows->has_device_form()) return std::nullopt;
+    AtomQuantity quantity{{Kind::in_rows, std::max(column - 1, 0)}};
+    quantity.value.row_length = std::max(compute.size_peratom_cols, 1);
+    quantity.rows = rows;
+    return quantity;
+  }
   if (typeid(compute) == typeid(LAMMPS_NS::ComputeKEAtom))
     return AtomQuantity{{Kind::kinetic, 0, compute.groupbit, force.mvv2e / 2}};
   if (typeid(compute) == typeid(LAMMPS_NS::ComputePropertyAtom))

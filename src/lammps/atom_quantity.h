@@ -19,6 +19,18 @@ inline constexpr unsigned pair = 1, bond = 2, angle = 4, dihedral = 8, improper 
                           fix = 64;
 }
 
+// A per-atom compute that can store its values on the device.
+class DeviceAtomValues {
+ public:
+  // With the options that it was given.
+  virtual bool has_device_form() const { return true; }
+  // Returns a row for each owned atom, in host order. All ranks call it.
+  virtual const double* evaluate_on_device() = 0;
+
+ protected:
+  ~DeviceAtomValues() = default;
+};
+
 // A per-atom input of a reduction that the device can work out.
 struct AtomQuantity {
   AtomValue value;  // without its tallies
@@ -26,6 +38,7 @@ struct AtomQuantity {
   LAMMPS_NS::Compute* compute = nullptr;  // whose output it stands for, if that needs tallies
   // The atom-style variable that it stands for. Whether that has a device form is yet to be seen.
   std::string variable = {};
+  DeviceAtomValues* rows = nullptr;  // what gives the values, if they are `in_rows`
 };
 
 // Each of these is empty if only the host can give the value. Columns count from 1.

@@ -1,7 +1,10 @@
 #include "src/lammps/computes.h"
 
 #include "compute_born_matrix.h"
+#include "compute_cluster_atom.h"
 #include "compute_com.h"
+#include "compute_group_group.h"
+#include "compute_gyration.h"
 #include "compute_heat_flux.h"
 #include "compute_temp_asphere.h"
 #include "compute_temp_com.h"
@@ -25,10 +28,20 @@ const Region* region_of(const Compute& temp_region) {
   return static_cast<const ComputeTempRegion&>(temp_region).region;
 }
 
-double group_mass(const Compute& com_or_temp_com) {
-  const auto* centre = dynamic_cast<const ComputeCOM*>(&com_or_temp_com);
-  return centre != nullptr ? centre->masstotal
-                           : static_cast<const ComputeTempCOM&>(com_or_temp_com).masstotal;
+double group_mass(const Compute& com_gyration_or_temp_com) {
+  const Compute* compute = &com_gyration_or_temp_com;
+  if (const auto* centre = dynamic_cast<const ComputeCOM*>(compute)) return centre->masstotal;
+  if (const auto* radius = dynamic_cast<const ComputeGyration*>(compute)) return radius->masstotal;
+  return static_cast<const ComputeTempCOM*>(compute)->masstotal;
+}
+
+double cutoff_sq_of(const Compute& cluster_atom) {
+  return static_cast<const ComputeClusterAtom&>(cluster_atom).cutsq;
+}
+
+GroupGroupMembers members_of_group_group(const Compute& group_group) {
+  auto& compute = static_cast<ComputeGroupGroup&>(const_cast<Compute&>(group_group));
+  return {compute.jgroupbit, compute.molflag, compute.pairflag, compute.kspaceflag != 0};
 }
 
 bool counts_rotation_alone(const Compute& temp_asphere) {

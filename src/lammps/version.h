@@ -88,6 +88,10 @@ inline constexpr bool eam_base_is_virtual = true;
 inline constexpr bool msd_refuses_lost_atoms = false;
 #endif
 
+// Whether compute rdf has put the two types of a histogram in another order than the user's, and
+// still counts coordination around the user's first.
+bool has_swapped_types(const LAMMPS_NS::Compute& rdf, int histogram);
+
 // Wraps a CPU compute, so that its style has no /gpu in it when other styles look for it by name.
 template <class Cpu>
 class PlainlyNamedCompute : public Cpu {

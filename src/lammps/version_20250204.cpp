@@ -73,4 +73,6 @@ char*& formula_of(Variable& variables, int index) { return variables.data[index]
 // BUFEXTRA in comm.cpp.
 const int exchange_allowance = 1024;
 
+bool has_swapped_types(const LAMMPS_NS::Compute& /*rdf*/, int /*histogram*/) { return false; }
+
 }  // namespace tessera

@@ -1,6 +1,7 @@
 // LAMMPS 4 Jul 2026.
 #include "atom.h"
 #include "comm.h"
+#include "compute_rdf.h"
 #include "compute_temp_deform.h"
 #include "dump.h"
 #include "fix_deform.h"
@@ -91,5 +92,9 @@ std::string variable_definition(const Variable& variables, int index) {
 char*& formula_of(Variable& variables, int index) { return variables.variables[index].data[0]; }
 
 const int exchange_allowance = Comm::BUFEXTRA;
+
+bool has_swapped_types(const LAMMPS_NS::Compute& rdf, int histogram) {
+  return static_cast<const LAMMPS_NS::ComputeRDF&>(rdf).rev[histogram] != 0;
+}
 
 }  // namespace tessera

@@ -52,6 +52,8 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
   add_lambda_styles(registry);
   add_solvent_styles(registry);
   add_sampling_styles(registry);
+  add_structure_computes(registry);
+  add_group_group(registry);
   add_adapt_fixes(registry);
   if (lammps_config_has_package("FEP") != 0) add_fep_compute(registry);
   if (lammps_config_has_package("ASPHERE") != 0) {

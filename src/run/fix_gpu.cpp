@@ -7,6 +7,7 @@
 #include "src/core/fix_hooks.h"
 #include "src/core/moved_ghosts.h"
 #include "src/lammps/minimizers.h"
+#include "src/output/text_dumps.h"
 #include "src/run/host_styles.h"
 #include "src/run/obstacles.h"
 #include "src/run/verlet_gpu.h"
@@ -42,6 +43,7 @@ FixGPU::FixGPU(LAMMPS_NS::LAMMPS* lmp, int count, char** arguments)
   verlet = dynamic_cast<VerletGPU*>(update->integrate);
   if (verlet != nullptr) verlet->package_options = options;
   TempGPU::replace_thermo_temp(lmp);
+  use_threaded_text_dumps(*lmp);
 }
 
 int FixGPU::setmask() {

@@ -26,7 +26,8 @@ namespace {
 constexpr const char* computes_blind_to_wrapping =
     "temp temp/asphere temp/sphere temp/partial temp/com pressure pe ke ke/atom pe/atom "
     "stress/atom heat/flux msd vacf com gyration displace/atom pair bond angle dihedral improper "
-    "fep rdf coord/atom cna/atom centro/atom group/group erotate/asphere erotate/sphere";
+    "fep rdf coord/atom cna/atom centro/atom cluster/atom orientorder/atom group/group "
+    "erotate/asphere erotate/sphere";
 
 bool variable_sees_wrapping(const LAMMPS_NS::LAMMPS& lmp, const AtomQuantity& input) {
   return !input.variable.empty() && FixVariables::see_wrapping(lmp, {input.variable.c_str()});

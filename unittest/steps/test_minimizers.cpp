@@ -92,6 +92,14 @@ std::vector<RunCase> relaxing_boxes() {
   };
 }
 
+RunCase through_host(RunCase run_case) {
+  run_case.check = [](const Simulation& simulation) {
+    if (simulation.log_lines("Tessera step: resident").empty()) return;
+    EXPECT_THAT(simulation.log(), testing::HasSubstr("rebuilds for tilted open faces"));
+  };
+  return run_case;
+}
+
 std::vector<RunCase> with_fixes_and_output() {
   const std::string minimize = "\nminimize 0 0 7 100";
   const std::string slab =
@@ -124,8 +132,10 @@ std::vector<RunCase> with_fixes_and_output() {
       minimized("HostBonds", chains(2, 3, 3) + "suffix off\n",
                 "bond_style harmonic\nbond_coeff 1 100 1.5\nneighbor 0.2 bin" + minimize, "",
                 "bond_style harmonic"),
-      minimized("RebuildsOnHost", rough_crystal() + kTilt + "change_box all boundary s s p",
-                minimize),
+      through_host(minimized("RebuildsOnHost", "boundary f m p\n" + small_melt(), R"(
+          change_box all x delta -2 2 y delta -2 2 triclinic xy final 0.3 units box
+          displace_atoms all move 0 0 0.4 units box
+          neighbor 0.1 bin)" + minimize)),
       minimized("PerAtomOutput", rough_crystal(), R"(
           compute energy all pe/atom
           compute near all coord/atom cutoff 1.5

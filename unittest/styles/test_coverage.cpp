@@ -30,6 +30,14 @@ TEST(Coverage, EveryRegisteredStyleIsChecked) {
   for (const std::string& name : words("com heat/flux msd reduce vacf")) {
     checked.insert({"compute", name});  // unittest/steps/test_sampling.cpp
   }
+  for (const std::string& name :
+       words("centro/atom cluster/atom cna/atom coord/atom displace/atom group/group gyration "
+             "orientorder/atom rdf reduce/region")) {
+    checked.insert({"compute", name});  // unittest/steps/test_analysis.cpp
+  }
+  for (const std::string& name : words("cg fire quickmin sd")) {
+    checked.insert({"minimize", name});  // unittest/steps/test_minimizers.cpp
+  }
   for (const std::string& name : words("dt/reset electron/stopping ti/spring")) {
     checked.insert({"fix", name});  // unittest/steps/test_motion.cpp
   }
@@ -106,7 +114,9 @@ TEST(Coverage, NoStyleHasGoneMissing) {
       {"compute",
        "temp temp/asphere temp/com temp/deform temp/partial temp/region "
        "temp/chunk temp/profile temp/ramp "
-       "com heat/flux msd reduce vacf"},
+       "com heat/flux msd reduce vacf centro/atom cluster/atom cna/atom coord/atom displace/atom "
+       "group/group gyration orientorder/atom rdf reduce/region"},
+      {"minimize", "cg fire quickmin sd"},
       {"integrate", "verlet"}};
   for (const auto& [category, names] : expected) {
     for (const std::string& name : words(names)) {

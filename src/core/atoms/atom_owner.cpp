@@ -45,8 +45,10 @@ AtomOwner::Handle AtomOwner::open(const Access& access) {
   if (moves_ghosts) makes_ghosts ? refresh_host_lists(lmp_, threads_) : lmp_->comm->forward_comm();
   if (access.ghosts && std::exchange(ghost_groups_stale_, false)) forward_groups(*lmp_);
   ++open_handles_;
+  open_for_writing_ += access.writes.empty() ? 0 : 1;
   return {this, [writes = access.writes](AtomOwner* owner) {
             --owner->open_handles_;
+            owner->open_for_writing_ -= writes.empty() ? 0 : 1;
             owner->stale_on_device_ = owner->stale_on_device_ | writes;
           }};
 }
@@ -149,6 +151,15 @@ void AtomOwner::send_atoms() {
   if (!(box == system_.atoms.host_box())) system_.atoms.box().upload(system_.stream, box);
   send_rotors();
   if (moved) system_.atoms.put_in_store_order(system_.stream, field::position);
+}
+
+void AtomOwner::load_copy(AtomStore& copy) const {
+  HostProperties properties(threads_);
+  properties.follow(*lmp_->atom, PropertyChange::identities);
+  copy.load(system_.stream, properties.of_owned(), read_special_lists(*lmp_));
+  copy.box().upload(system_.stream, read_box(*lmp_));
+  system_.stream.copy_and_wait(copy.data(field::position), as_vectors(lmp_->atom->x),
+                               copy.count() * sizeof(Vec3d));
 }
 
 void AtomOwner::send_properties() {

@@ -55,6 +55,8 @@ class AtomOwner {
   // For a field in host order that LAMMPS keeps outside Atom. Both block.
   void fetch_into(const AtomField<Vec3d>& field, double* values);
   void send_from(const AtomField<Vec3d>& field, const double* values);
+  // Fills a second store with the positions and properties that LAMMPS has. All ranks call it.
+  void load_copy(AtomStore& copy) const;
   // Brings the forces of a finished evaluation into LAMMPS's, and adds its torques.
   void take_forces(const Offload& offload, HostForces host_forces);
   // Sets LAMMPS's box to the one that the device last reported.
@@ -82,6 +84,10 @@ class AtomOwner {
   bool device_leads() const { return device_leads_; }
   // Whether resident steps can go on with what the device has.
   bool device_is_current() const { return stale_on_device_.empty(); }
+  // The same, in the middle of host code.
+  bool store_is_current() const {
+    return device_leads_ || (device_is_current() && open_for_writing_ == 0);
+  }
   bool device_is_lost() const { return (FieldSet::all() - stale_on_device_).empty(); }
   // What the host has spent on transfers since it last asked.
   double take_seconds() { return std::exchange(seconds_, 0); }
@@ -111,6 +117,7 @@ class AtomOwner {
   bool ghost_groups_stale_ = false;
   bool map_cleared_ = false;
   int open_handles_ = 0;
+  int open_for_writing_ = 0;
   LAMMPS_NS::bigint host_builds_ = -1;  // when the store was loaded; -1 if it must be again
   double seconds_ = 0;
 };

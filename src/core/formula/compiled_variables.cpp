@@ -151,6 +151,12 @@ bool CompiledVariables::needs_tallies() const {
                      [](const AtomQuantity& quantity) { return quantity.compute != nullptr; });
 }
 
+bool CompiledVariables::waits_for_step() const {
+  return needs_tallies() ||
+         std::any_of(quantities_.begin(), quantities_.end(),
+                     [](const AtomQuantity& quantity) { return quantity.rows != nullptr; });
+}
+
 bool CompiledVariables::reads_positions() const {
   return !regions_.empty() ||
          std::any_of(program_.values.begin(), program_.values.end(), [](const AtomValue& value) {

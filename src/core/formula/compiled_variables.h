@@ -27,6 +27,8 @@ class CompiledVariables {
   // What the program's values stand for.
   const AtomQuantities& quantities() const { return quantities_; }
   bool needs_tallies() const;
+  // Whether it reads those, or an analysis. Neither can be had inside a step.
+  bool waits_for_step() const;
   bool reads_positions() const;
 
   // Of the host's part.

@@ -12,7 +12,7 @@ std::string FixVariables::obstacle(const LAMMPS_NS::LAMMPS& lmp, const Names& na
   for (const char* name : names) {
     const auto compiled = CompiledVariables::compile(lmp, {name});
     // Per-atom tallies are complete only at the end of a step.
-    if (!compiled || compiled->needs_tallies() ||
+    if (!compiled || compiled->waits_for_step() ||
         (styles == Styles::equal && compiled->has_program())) {
       return std::string("variable ") + name;
     }

@@ -1,7 +1,10 @@
 #include "compute_com.h"
+#include "compute_displace_atom.h"
+#include "compute_gyration.h"
 #include "compute_heat_flux.h"
 #include "compute_msd.h"
 #include "compute_reduce.h"
+#include "compute_reduce_region.h"
 #include "compute_vacf.h"
 #include "fix_store_atom.h"
 #include "force.h"
@@ -10,7 +13,7 @@
 #include "src/core/device_compute.h"
 #include "src/core/registry.h"
 #include "src/lammps/computes.h"
-#include "src/styles/compute/compute_on_device.h"
+#include "src/styles/compute/atom_values_gpu.h"
 
 namespace tessera {
 
@@ -55,6 +58,32 @@ struct ComGPU final : SampleGPU<LAMMPS_NS::ComputeCOM> {
   }
 };
 
+struct GyrationGPU final : SampleGPU<LAMMPS_NS::ComputeGyration> {
+  using SampleGPU::SampleGPU;
+
+  double compute_scalar() override {
+    if (!atoms_on_device()) return SampleGPU::compute_scalar();
+    invoked_scalar = update->ntimestep;
+    const Vec3d diagonal = tensor().first;
+    return scalar = std::sqrt(diagonal.x + diagonal.y + diagonal.z);
+  }
+
+  void compute_vector() override {
+    if (!atoms_on_device()) return SampleGPU::compute_vector();
+    const auto [diagonal, shear] = tensor();
+    set_vector(diagonal);
+    set_vector(shear, 3);
+  }
+
+  Vectors tensor() const {
+    const double mass = group->dynamic[igroup] != 0 ? group->mass(igroup) : group_mass(*this);
+    const auto [diagonal, shear] =
+        over_ranks(sampling().sampler.second_mass_moment(groupbit, centre_of_mass(mass)));
+    const double per_mass = mass > 0 ? 1 / mass : 0;
+    return {diagonal * per_mass, shear * per_mass};
+  }
+};
+
 struct HeatFluxGPU final : SampleGPU<ComputeHeatFlux> {
   using SampleGPU::SampleGPU;
 
@@ -78,16 +107,16 @@ struct HeatFluxGPU final : SampleGPU<ComputeHeatFlux> {
   }
 };
 
-// The base of msd and vacf. It keeps a device copy of LAMMPS's stored vector for each atom.
-template <class Cpu>
-class SinceOrigin : public SampleGPU<Cpu> {
+// Keeps a device copy of the vector that a compute has stored for each atom.
+template <class Base>
+class WithOrigins : public Base {
  public:
-  using SampleGPU<Cpu>::SampleGPU;
+  using Base::Base;
 
   // The origins belong to the context, which init() may replace.
   void init() override {
     origins_.reset();
-    SampleGPU<Cpu>::init();
+    Base::init();
   }
 
   void update_topology() override {
@@ -95,21 +124,44 @@ class SinceOrigin : public SampleGPU<Cpu> {
   }
 
  protected:
+  virtual const LAMMPS_NS::FixStoreAtom* stored() const = 0;
+
   const double* origins() {
     if (!origins_) origins_.emplace(this->context_->system, "samples", 3);
-    origins_->follow(
-        [&](int host, double* values) { std::copy_n(this->fix->astore[host], 3, values); });
+    double** rows = stored()->astore;
+    origins_->follow([&](int host, double* values) { std::copy_n(rows[host], 3, values); });
     return origins_->data();
   }
+
+ private:
+  std::optional<CarriedValues> origins_;
+};
+
+struct DisplacementGPU final : WithOrigins<AtomValuesGPU<LAMMPS_NS::ComputeDisplaceAtom>> {
+  using WithOrigins::WithOrigins;
+
+  const LAMMPS_NS::FixStoreAtom* stored() const override { return fixed_origins(*this); }
+  bool has_device_form() const override { return stored() != nullptr; }
+  bool takes_host_readers() const override { return atoms_on_device(); }
+  void evaluate(double* values) override {
+    context_->sampling.sampler.store_displacements(groupbit, origins(), values);
+  }
+};
+
+// The base of msd and vacf.
+template <class Cpu>
+class SinceOrigin : public WithOrigins<SampleGPU<Cpu>> {
+ public:
+  using WithOrigins<SampleGPU<Cpu>>::WithOrigins;
+
+ protected:
+  const LAMMPS_NS::FixStoreAtom* stored() const override { return this->fix; }
 
   void set_means(Vec3d sums, LAMMPS_NS::bigint atoms) {
     const Vec3d means = sums * (1 / max(1.0, static_cast<double>(atoms)));
     this->set_vector(means);
     this->vector[3] = means.x + means.y + means.z;
   }
-
- private:
-  std::optional<CarriedValues> origins_;
 };
 
 struct MsdGPU final : SinceOrigin<LAMMPS_NS::ComputeMSD> {
@@ -141,38 +193,45 @@ struct VacfGPU final : SinceOrigin<LAMMPS_NS::ComputeVACF> {
   }
 };
 
-// Compute reduce. The device reduces this rank's atoms, and the CPU class combines the ranks.
-class ReduceGPU final : public SampleGPU<LAMMPS_NS::ComputeReduce> {
+// Compute reduce and reduce/region. The device reduces this rank's atoms, and the CPU class
+// combines the ranks.
+template <class Cpu>
+class ReduceGPU final : public SampleGPU<Cpu> {
  public:
-  using SampleGPU::SampleGPU;
+  using SampleGPU<Cpu>::SampleGPU;
 
   std::optional<AtomQuantities> inputs() const override {
-    if (input_mode == LOCAL || replace != nullptr || mode == MINABS) return std::nullopt;
-    return quantities_of(*lmp, values);
+    const LAMMPS_NS::Region* within = this->region;
+    if (this->input_mode == Cpu::LOCAL || this->replace != nullptr || this->mode == Cpu::MINABS ||
+        (within != nullptr && (changes_with_time(within) || !region_obstacle(within).empty())))
+      return std::nullopt;
+    return quantities_of(*this->lmp, this->values);
   }
 
  private:
   double compute_one(int input, int atom_index) override {
-    if (!atoms_on_device()) return SampleGPU::compute_one(input, atom_index);
+    if (!this->atoms_on_device()) return SampleGPU<Cpu>::compute_one(input, atom_index);
     if (input == 0) {
-      moments_ =
-          sampling().sampler.moments(groupbit, sampling().values_of(inputs().value(), groupbit));
+      Sampling& sampling = this->sampling();
+      moments_ = sampling.sampler.moments(this->groupbit, read_shape(this->region),
+                                          sampling.values_of(inputs().value(), this->groupbit));
     }
     // What the CPU gives for no atoms.
     constexpr double big = 1e20;
     const Sampler::Moments& moments = moments_[input];
-    index = -1;
-    if (mode == SUM || mode == AVE) return moments.sum;
-    if (mode == SUMSQ || mode == AVESQ) return moments.sum_of_squares;
-    if (mode == MINN) return min(moments.least, big);
-    if (mode == MAXX) return max(moments.greatest, -big);
-    if (mode == MAXABS) return std::max({0.0, moments.greatest, -moments.least});
+    const int how = this->mode;
+    this->index = -1;
+    if (how == Cpu::SUM || how == Cpu::AVE) return moments.sum;
+    if (how == Cpu::SUMSQ || how == Cpu::AVESQ) return moments.sum_of_squares;
+    if (how == Cpu::MINN) return min(moments.least, big);
+    if (how == Cpu::MAXX) return max(moments.greatest, -big);
+    if (how == Cpu::MAXABS) return std::max({0.0, moments.greatest, -moments.least});
     return moments.sum_of_magnitudes;
   }
 
   LAMMPS_NS::bigint count(int input) override {
-    if (!atoms_on_device()) return SampleGPU::count(input);
-    return std::llround(context_->system.ranks.sum(moments_[input].count));
+    if (!this->atoms_on_device()) return SampleGPU<Cpu>::count(input);
+    return std::llround(this->context_->system.ranks.sum(moments_[input].count));
   }
 
   std::vector<Sampler::Moments> moments_;
@@ -182,9 +241,12 @@ class ReduceGPU final : public SampleGPU<LAMMPS_NS::ComputeReduce> {
 
 void add_sampling_styles(Registry& registry) {
   registry.compute<ComGPU>("com/gpu");
+  registry.compute<DisplacementGPU>("displace/atom/gpu");
+  registry.compute<GyrationGPU>("gyration/gpu");
   registry.compute<HeatFluxGPU>("heat/flux/gpu");
   registry.compute<MsdGPU>("msd/gpu");
-  registry.compute<ReduceGPU>("reduce/gpu");
+  registry.compute<ReduceGPU<LAMMPS_NS::ComputeReduce>>("reduce/gpu");
+  registry.compute<ReduceGPU<LAMMPS_NS::ComputeReduceRegion>>("reduce/region/gpu");
   registry.compute<VacfGPU>("vacf/gpu");
 }
 

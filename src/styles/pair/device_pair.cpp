@@ -13,6 +13,7 @@
 #include "src/core/context.h"
 #include "src/core/errors.h"
 #include "src/core/moved_ghosts.h"
+#include "src/core/neighbor_settings.h"
 #include "src/lammps/hybrids.h"
 #include "src/styles/pair/cpu_reasons.h"
 #include "src/styles/pair/list_packer.h"
@@ -168,35 +169,16 @@ bool DevicePair::handles(int i, int j) const { return handled_[(i - 1) * types_ 
 
 ExclusionRules DevicePair::exclusion_rules() const {
   using Kind = GroupRule::Kind;
-  const LAMMPS_NS::Neighbor& neighbor = *lammps_->neighbor;
-  const int* bit = lammps_->group->bitmask;
-  ExclusionRules rules{types_, std::vector<std::uint8_t>(handled_.size()), {}};
-  for (int i = 1; i <= types_; ++i) {
-    for (int j = 1; j <= types_; ++j) {
-      const bool excluded =
-          !handles(i, j) || (neighbor.nex_type > 0 && neighbor.ex_type[i][j] != 0);
-      rules.type_pairs[(i - 1) * types_ + j - 1] = excluded ? 1 : 0;
-    }
+  ExclusionRules rules = read_exclusions(*lammps_);
+  for (std::size_t pair = 0; pair < handled_.size(); ++pair) {
+    if (!handled_[pair]) rules.type_pairs[pair] = 1;
   }
   if (std::count(rules.type_pairs.begin(), rules.type_pairs.end(), 1) == 0)
     rules.type_pairs.clear();
-
-  for (int rule = 0; rule < neighbor.nex_group; ++rule) {
-    rules.groups.push_back(
-        {Kind::between_groups, bit[neighbor.ex1_group[rule]], bit[neighbor.ex2_group[rule]]});
-  }
-  for (int rule = 0; rule < neighbor.nex_mol; ++rule) {
-    rules.groups.push_back(
-        {neighbor.ex_mol_intra[rule] != 0 ? Kind::same_molecule : Kind::different_molecules,
-         bit[neighbor.ex_mol_group[rule]], 0});
-  }
   if (const LAMMPS_NS::Pair* hybrid = molecular_hybrid(*lammps_)) {
     const bool within_molecules = sub_styles(*hybrid).at(0).style == &pair_;
     rules.groups.push_back(
-        {within_molecules ? Kind::different_molecules : Kind::same_molecule, bit[0], 0});
-  }
-  if (neighbor.includegroup != 0) {
-    rules.groups.push_back({Kind::outside_group, bit[neighbor.includegroup], 0});
+        {within_molecules ? Kind::different_molecules : Kind::same_molecule, all_atoms, 0});
   }
   return rules;
 }
