@@ -30,6 +30,7 @@ from random_styles import (
     NEUTRAL_PAIRS,
     READINGS,
     REGIONS,
+    RELAXATION,
     SAMPLERS,
     THERMOSTATS,
     WALLS,
@@ -335,6 +336,8 @@ class Script:
     def run(self) -> str:
         if self.takes_steps:
             return self.fill("run <0|1|7|12|20|20>")
+        if self.periodic and not self.constrained and self.chance(0.15):
+            return self.fill(RELAXATION)
         return self.fill("run 0" if self.constrained else self.pick(*EVALUATIONS))
 
     def edit(self, settings: list[str]) -> list[str]:

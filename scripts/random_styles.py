@@ -247,6 +247,7 @@ SAMPLERS = [
     ),
     ("compute NAME GROUP <msd/nongauss|momentum|dipole>", "c_NAME[1] c_NAME[2]"),
     ("compute NAME some <pe/tally|force/tally> rest", "c_NAME"),
+    ("compute NAMEd GROUP displace/atom\ncompute NAME all reduce sumsq c_NAMEd[4]", "c_NAME"),
     ("compute NAME GROUP temp/rotate", "c_NAME"),
     (
         "variable NAME equal pxy\nfix NAME all ave/correlate/long 1 10 v_NAME type auto ncorr 2",
@@ -264,13 +265,25 @@ SAMPLERS = [
     ("compute NAME GROUP temp/profile 1 1 0 x 2", "c_NAME"),
 ]
 
-# Samplers that read LAMMPS's ghosts. Most take small differences of energies or stresses.
+# Samplers that read LAMMPS's ghosts on the CPU.
 GHOST_READERS = [
     (
         "compute NAMEa all <ave/sphere/atom|hexorder/atom> cutoff 1.2\n"
         "compute NAME GROUP reduce ave c_NAMEa[1]",
         "c_NAME",
     ),
+    (
+        "compute NAMEa GROUP <coord/atom cutoff 1.3|cluster/atom 1.2|cna/atom 1.4|centro/atom 4>\n"
+        "compute NAME GROUP reduce ave c_NAMEa",
+        "c_NAME",
+    ),
+    (
+        "compute NAMEa all orientorder/atom nnn NULL cutoff 1.4 degrees 2 4 6 wl yes\n"
+        "compute NAME GROUP reduce ave c_NAMEa[2] c_NAMEa[3]",
+        "c_NAME[*]",
+    ),
+    ("compute NAME GROUP rdf 4 <* *|1 2>", "c_NAME[3][2] c_NAME[4][3]"),
+    ("compute NAME some group/group <rest|all>", "c_NAME c_NAME[2]"),
     ("fix NAME all numdiff/virial <1|5> 1e-5", "f_NAME[1] f_NAME[6]"),
     (
         "compute NAMEv all pressure NULL virial\ncompute NAME all born/matrix numdiff 1e-5 NAMEv",
@@ -287,9 +300,15 @@ GHOST_READERS = [
 # What a script without dynamics has in place of its runs.
 EVALUATIONS = [
     "run 0",
-    "min_style <cg|sd>\nminimize 0 0 3 30",
+    "min_style <cg|sd>\nmin_modify line <quadratic|backtrack|forcezero>\nminimize 0 0 3 30",
+    "min_style <fire|quickmin>\nminimize 0 0 8 30",
     "write_dump all custom frame id x y z modify format float %.17g\nrerun frame dump x y box no",
 ]
+
+RELAXATION = (
+    "fix relax all box/relax <iso|aniso|y> 1 vmax 0.002\n"
+    "min_style cg\nminimize 0 0 3 30\nunfix relax"
+)
 
 # Each of these makes a run blow up.
 DISASTERS = [
@@ -319,7 +338,7 @@ EDITS = [
     ("set type 1 charge 0.35", "atoms chains water"),
     ("displace_atoms GROUP move 0.02 -0.03 0 units box", f"{ANY} loose"),
     ("change_box all y scale 1.01 remap", f"{ANY} loose"),
-    ("minimize 0 0 2 10", f"{ANY} loose"),
+    ("min_style <cg|fire>\nminimize 0 0 2 10", f"{ANY} loose"),
     ("group gone id 5 6\ndelete_atoms group gone compress no", "atoms crystal"),
     ("delete_bonds some bond 1 remove", "chains loose"),
 ]

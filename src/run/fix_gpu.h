@@ -14,7 +14,10 @@ class FixGPU final : public PackageFix {
   void init() override;
   void setup(int vflag) override;
   void min_setup(int vflag) override;
-  void setup_pre_neighbor() override { context->atoms.start_over(); }
+  void setup_pre_neighbor() override {
+    context->atoms.start_over();
+    context->atoms.note_new_ghosts();
+  }
   // Between these, an integrator evaluates the forces of its own step.
   void pre_force_respa(int vflag, int level, int loop) override;
   void setup_pre_reverse(int eflag, int vflag) override { pre_reverse(eflag, vflag); }

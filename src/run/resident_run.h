@@ -25,6 +25,11 @@ class ResidentRun {
   void end();
   // Gives the host's last pause to the end of the run.
   void charge_end();
+  // Whether anything in the script may read LAMMPS's ghosts before the next run's first step.
+  bool may_need_ghosts() const {
+    return readers_.may_need_ghosts() || readers_.total().ghosts || !host_code_.empty() ||
+           host_code_.ghosts_last() || rules_.on_host;
+  }
 
  protected:
   void guarded(const std::function<void()>& function);

@@ -6,6 +6,7 @@
 #include "atom.h"
 #include "comm.h"
 #include "force.h"
+#include "input.h"
 #include "modify.h"
 #include "neighbor.h"
 #include "output.h"
@@ -36,6 +37,18 @@ template <class Style>
 bool launches_in_parts(const Style& style, int vflag) {
   return (vflag & LAMMPS_NS::VIRIAL_CENTROID) == 0 &&
          typeid(style) != typeid(LAMMPS_NS::PairHybridScaled) && is_device_hybrid(style);
+}
+
+// Whether the present command is a run with `pre no` and `post no`.
+bool is_one_of_many(const LAMMPS_NS::Input& input) {
+  const auto says_no_to = [&](const char* keyword) {
+    const auto precedes_no = [&](const char* word, const char* next) {
+      return among(word, keyword) && among(next, "no off false 0");
+    };
+    char** end = input.arg + input.narg;
+    return std::adjacent_find(input.arg, end, precedes_no) != end;
+  };
+  return says_no_to("pre") && says_no_to("post");
 }
 
 }  // namespace
@@ -80,6 +93,7 @@ void VerletGPU::setup(int output_flag) {
 void VerletGPU::run(int steps) {
   forces_involve_host_ = forces_involve_host(*lmp);
   if (choose_resident()) return run_resident(steps);
+  context_->atoms.open(Access::with_ghosts());
   for (int done = 0; goes_on(done, steps); ++done) {
     ev_set(++update->ntimestep);
     offload_step();
@@ -130,8 +144,13 @@ void VerletGPU::run_resident(int steps) {
   run.charge_end();
 }
 
+// Making LAMMPS's ghosts takes as long as a hundred steps, and a driver may ask for ten at a time.
 void VerletGPU::cleanup() {
-  context_->atoms.open(Access::with_ghosts());
+  if (is_one_of_many(*input) && !resident_->may_need_ghosts()) {
+    context_->atoms.drop_stale_ghosts();
+  } else {
+    context_->atoms.open(Access::with_ghosts());
+  }
   Verlet::cleanup();
 }
 

@@ -72,6 +72,11 @@ std::vector<RunCase> cases() {
       {"RampOverSeveralRuns",
        {melt, kBarostat, full_output("f_md"), "run 40 start 0 stop 100",
         "run 30 start 0 stop 100 pre no", "run 100 upto start 0 stop 100"}},
+      {"OneArrayAtATime",
+       {"atom_modify map hash", melt, full_output(), "run 7", "run 4 pre no post no",
+        "velocity all scale 1.5", "run 4 pre no post no", "set atom 5 image 2 0 -1",
+        "run 4 pre no post no", "variable nudged atom x+1e-3*(id==9)", "set atom * x v_nudged",
+        "run 31 pre no post no"}},
       {"SingleSteps", {rigid, thermo_output(), "run 1", "run 12 pre no post no every 1 NULL"}},
   };
 }

@@ -69,6 +69,19 @@ TEST_F(StepMode, LogNamesAllThatUsesTheHost) {
     EXPECT_THAT(table, testing::ContainsRegex(row));
 }
 
+TEST_F(StepMode, ShortRunsLeaveNoStaleGhosts) {
+  Simulation gpu({"-sf", "gpu"});
+  const auto ghosts = [&] { return lammps_extract_setting(gpu.lammps(), "nghost"); };
+  gpu.execute("atom_modify map array\n" + small_melt() + "run 5 post no");
+  EXPECT_GT(ghosts(), 0);
+  gpu.execute("run 5 pre no post no");
+  EXPECT_EQ(ghosts(), 0);
+  gpu.execute("run 5 pre no");
+  EXPECT_GT(ghosts(), 0);
+  gpu.execute("compute near all ave/sphere/atom\nrun 0\nrun 5 pre no post no");
+  EXPECT_GT(ghosts(), 0);
+}
+
 TEST_F(StepMode, InsistingOnResidentRefusesRespa) {
   Simulation gpu(resident_arguments(Precision::kMixed));
   EXPECT_THAT(gpu.error_from(small_melt() + "run_style respa 2 2\nrun 1"),

@@ -91,7 +91,6 @@ void AtomOwner::accept_host_builds() { host_builds_ = lmp_->neighbor->ncalls; }
 
 void AtomOwner::send_written(FieldSet fields) {
   fields = fields & stale_on_device_;
-  const int loads = system_.atoms.loads();
   if (fields.has(field::position)) {
     system_.atoms.keep(system_.stream, {field::velocity});
     send_atoms();
@@ -99,13 +98,8 @@ void AtomOwner::send_written(FieldSet fields) {
     if (!(fields & FieldSet{field::groups, field::charge, field::mass}).empty()) send_properties();
     if (!(fields & rotor_fields).empty()) send_rotors();
   }
-  // A change of the image flags, like any other of the atoms' identities, loads the store anew.
-  const bool loaded = loads != system_.atoms.loads();
-  const bool same_velocities =
-      fields.has(field::velocity) && !loaded && transfers_.is_as_downloaded(field::velocity);
-  send((fields &
-        (same_velocities ? FieldSet{field::force} : FieldSet{field::velocity, field::force})) |
-       (loaded ? FieldSet{field::image} : FieldSet{}));
+  const FieldSet images = fields.has(field::position) ? FieldSet{field::image} : FieldSet{};
+  send((fields & FieldSet{field::velocity, field::force}) | images);
   stale_on_device_ = stale_on_device_ - fields;
 }
 
@@ -119,11 +113,13 @@ void AtomOwner::send(FieldSet fields) {
     send_atoms();
   }
   for (const FieldInfo& vectors : std::initializer_list<FieldInfo>{field::velocity, field::force}) {
-    if (!fields.has(vectors)) continue;
+    if (!fields.has(vectors) || transfers_.is_as_downloaded(vectors)) continue;
     transfers_.stage(vectors);
     atoms.put_in_store_order(system_.stream, vectors);
   }
-  if (fields.has(field::image)) transfers_.send_images(properties_.images().data());
+  // A change of the image flags, like any other of the atoms' identities, loads the store anew.
+  if (fields.has(field::image) && std::exchange(load_with_images_, atoms.loads()) != atoms.loads())
+    transfers_.send_images(properties_.images().data());
 }
 
 void AtomOwner::send_atoms() {
@@ -183,14 +179,25 @@ void AtomOwner::send_rotors() {
   atoms.unpack(system_.stream, rotor_fields, {records.count}, records.words);
 }
 
-void AtomOwner::migrate(const Leavers& leavers, BeyondFace fate) {
-  // Arrivals take the ghosts' places in LAMMPS's arrays.
+void AtomOwner::remove_ghosts() {
   LAMMPS_NS::Atom& atom = *lmp_->atom;
   if (atom.map_style != LAMMPS_NS::Atom::MAP_NONE && !std::exchange(map_cleared_, true))
     atom.map_clear();
   atom.nghost = 0;
   atom.avec->clear_bonus();
   ghosts_outdated_ = ghosts_stale_ = true;
+}
+
+void AtomOwner::drop_stale_ghosts() {
+  if (!ghosts_stale_ || lmp_->atom->nghost == 0) return;
+  remove_ghosts();
+  restore_map();
+}
+
+void AtomOwner::migrate(const Leavers& leavers, BeyondFace fate) {
+  // Arrivals take the ghosts' places in LAMMPS's arrays.
+  remove_ghosts();
+  LAMMPS_NS::Atom& atom = *lmp_->atom;
   transfers_.forget_downloads();
   // LAMMPS's exchange leaves these behind.
   stale_on_host_ = stale_on_host_ | FieldSet{field::force, field::torque};

@@ -79,6 +79,9 @@ class AtomOwner {
   // positions in between.
   void set_ghosts_last(bool last) { ghosts_last_ = last; }
   void outdate_ghosts() { ghosts_outdated_ = true; }
+  void note_new_ghosts() { ghosts_stale_ = false; }
+  // Leaves LAMMPS no ghosts rather than wrong ones, until some code asks for them.
+  void drop_stale_ghosts();
 
   // Whether the host lacks anything per atom, so that computes must sum on the device.
   bool device_leads() const { return device_leads_; }
@@ -98,6 +101,7 @@ class AtomOwner {
  private:
   void send_atoms();
   void send_rotors();
+  void remove_ghosts();
   void fetch(FieldSet fields);
   void note_wraps(int atom, Vec3i wraps);
   void send_selected(FieldSet fields, AtomSelection selection);
@@ -116,6 +120,7 @@ class AtomOwner {
   bool groups_stale_ = false;
   bool ghost_groups_stale_ = false;
   bool map_cleared_ = false;
+  int load_with_images_ = -1;
   int open_handles_ = 0;
   int open_for_writing_ = 0;
   LAMMPS_NS::bigint host_builds_ = -1;  // when the store was loaded; -1 if it must be again

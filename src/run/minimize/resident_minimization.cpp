@@ -48,7 +48,8 @@ void ResidentMinimization::evaluate(int eflag, int vflag) {
   const LAMMPS_NS::bigint now = lmp_->update->ntimestep;
   stepper_.set_next_step(now);
   host_lists_step_ = now - 1;
-  of_output_ = queue_step(eflag, vflag, Then::more_steps, of_energy_);
+  const Then then = now == lmp_->update->laststep ? Then::end : Then::more_steps;
+  of_output_ = queue_step(eflag, vflag, then, of_energy_);
   Access access = of_energy_;
   for (const DeviceFix* fix : fixes_) access |= fix->access_on(now);
   if (!access.reads.empty())
