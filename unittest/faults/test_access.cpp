@@ -71,8 +71,7 @@ TEST_F(AccessTable, AWrongRowReadsPoison) {
 
 TEST_F(AccessTable, OnlyReadersOfNeighborsGetGhosts) {
   const auto ghosts_with = [](const std::string& readers) {
-    const std::string computes = R"(
-        compute near all coord/atom cutoff 2.4
+    const std::string computes = coordination_on_cpu("2.4") + R"(
         compute slabs all chunk/atom bin/1d x lower 2
         compute centres all com/chunk slabs
         variable speed atom abs(vx)

@@ -60,10 +60,9 @@ RunCase bisected_in_flight(const std::string& name, const std::string& system) {
   return {name, {"comm_style tiled", system, balanced_flight("rcb")}, "", expect_even_loads};
 }
 
-const char* const kAtomValues = R"(
+const std::string kAtomValues = coordination_on_cpu("2.4") + R"(
     compute energy all pe/atom
     compute stress all stress/atom NULL virial
-    compute near all coord/atom cutoff 2.4
     compute rdf all rdf 10
     fix mean all ave/time 3 2 9 c_rdf[*] mode vector file output/mean format " %.17g"
     dump more all custom 13 output/more id c_energy c_stress[*] c_near

@@ -51,8 +51,7 @@ std::vector<RunCase> cases() {
        {small_melt(), kTwoGroups, kDrift, kInputs, "fix then odd store/state 10 c_ke v_power",
         full_output("", "f_then[*]"), "dump_modify atoms every 25\nrun 50"}},
       {"InputOfTheHost",
-       {small_melt(),
-        "compute near all coord/atom cutoff 1.5\nfix mean all ave/atom 5 2 10 c_near x",
+       {small_melt(), coordination_on_cpu("1.5") + "fix mean all ave/atom 5 2 10 c_near x",
         kFixedSchedule, every_20("f_mean[*]"), "run 20"},
        "an input or option that only the host has"},
   };

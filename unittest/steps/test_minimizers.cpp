@@ -136,9 +136,8 @@ std::vector<RunCase> with_fixes_and_output() {
           change_box all x delta -2 2 y delta -2 2 triclinic xy final 0.3 units box
           displace_atoms all move 0 0 0.4 units box
           neighbor 0.1 bin)" + minimize)),
-      minimized("PerAtomOutput", rough_crystal(), R"(
+      minimized("PerAtomOutput", rough_crystal(), coordination_on_cpu("1.5") + R"(
           compute energy all pe/atom
-          compute near all coord/atom cutoff 1.5
           dump atoms all custom 2 output/atoms id x fy c_energy c_near
           dump_modify atoms sort id format float %.15g
           minimize 1e-3 0 100 1000)"),

@@ -114,8 +114,10 @@ std::vector<RunCase> lost_atoms() {
 // With the schedule free, the box is not the CPU's, but the atoms' motion is.
 std::vector<RunCase> free_schedule() {
   const std::string output =
-      "variable tight equal abs(bound(all,zmax)-zhi)<0.31&&abs(bound(all,zmin)-zlo)<0.31\n"
-      "compute near all coord/atom cutoff 1.4\ncompute most all reduce max c_near\n"
+      "variable tight equal "
+      "abs(bound(all,zmax)-zhi)<0.31&&abs(bound(all,zmin)-zlo)<0.31\n" +
+      coordination_on_cpu("1.4") +
+      "compute most all reduce max c_near\n"
       "thermo_style custom step pe ke v_tight c_most\nthermo_modify format float %.15g\n";
   return {
       // The atom is out of the others' range, so the step on which it goes does not matter.

@@ -88,11 +88,10 @@ std::vector<RunCase> readers() {
       melt_with("Rdf", "compute rdf all rdf 10 1 1 1 2" + averaged("c_rdf[*] mode vector")),
       melt_with("RdfUnderBarostat", std::string(kBarostat) + "compute rdf all rdf 10" +
                                         averaged("c_rdf[*] mode vector")),
-      melt_with("Coordination", "compute near all coord/atom cutoff 2.4" + dumped_atoms("c_near")),
+      melt_with("Coordination", coordination_on_cpu("2.4") + dumped_atoms("c_near")),
       melt_with("CoordinationInTiltedBox",
-                "change_box all triclinic xy final 1.5 yz final -1 remap units box\n"
-                "compute near all coord/atom cutoff 2.4" +
-                    dumped_atoms("c_near")),
+                "change_box all triclinic xy final 1.5 yz final -1 remap units box\n" +
+                    coordination_on_cpu("2.4") + dumped_atoms("c_near")),
       melt_with("AtomEnergyAndStress",
                 "compute e all pe/atom\ncompute s all stress/atom thermo_temp" +
                     dumped_atoms("c_e c_s[*]")),
@@ -402,17 +401,15 @@ std::vector<RunCase> with_whole_atoms() {
           compute p all property/atom xu vy fz
           compute r all reduce sumsq c_each c_p[*])",
               "c_t c_e c_r[*]", "atom_style hybrid atomic sphere\n" + small_melt()),
-      briefly("NeighborsBehindOtherInputs", R"(
-          compute near all coord/atom cutoff 2.4
+      briefly("NeighborsBehindOtherInputs", coordination_on_cpu("2.4") + R"(
           variable crowded atom 1+(c_near>48)
           compute m all chunk/atom v_crowded nchunk once limit 2 exact
           compute n all property/chunk m count
           variable n vector c_n)",
               "v_n[1]"),
       briefly("DumpWithConditions",
-              kFixedSchedule + std::string(kBall) +
-                  "compute near all coord/atom cutoff 2.4\nvariable skip equal vcm(odd,x)>1" +
-                  dumped_atoms("vx") +
+              kFixedSchedule + std::string(kBall) + coordination_on_cpu("2.4") +
+                  "variable skip equal vcm(odd,x)>1" + dumped_atoms("vx") +
                   "dump_modify more region ball thresh c_near > 40 skip v_skip"),
       briefly("DumpOfRewrappedVelocities", dumped_atoms("vx") + "dump_modify more pbc yes"),
       briefly("HaltOnLongestBond", "fix stop all halt 7 bondmax > 1.2 error continue", "",

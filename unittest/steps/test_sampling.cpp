@@ -168,9 +168,8 @@ TEST_F(Advice, ListsEveryObstacleAndTheTimeOfTransfers) {
 
 TEST_F(Advice, NamesWhatFetchesTheAtomsOfResidentRun) {
   Simulation simulation(gpu_arguments(Precision::kMixed));
-  simulation.execute(
-      small_melt() +
-      "compute near all coord/atom cutoff 2\nfix mean all ave/atom 5 1 5 c_near\nrun 20");
+  simulation.execute(small_melt() + coordination_on_cpu("2") +
+                     "fix mean all ave/atom 5 1 5 c_near\nrun 20");
   EXPECT_THAT(simulation.log(), ContainsRegex("fix mean ave/atom +4 .*to the host on 4 steps"));
 }
 

@@ -22,6 +22,8 @@ TEST(Coverage, EveryRegisteredStyleIsChecked) {
       {"fix", "store/state"},        // unittest/steps/test_atom_samples.cpp
       {"fix", "external"},           // unittest/steps/test_external.cpp
       {"fix", "langevin"},           // unittest/steps/test_langevin.cpp
+      {"fix", "msst"},               // unittest/steps/test_shock.cpp
+      {"fix", "nphug"},              // unittest/steps/test_shock.cpp
       {"pair", "lj/sdk"},            // unittest/runs/test_pair_families.cpp
       {"pair", "lj/sdk/coul/long"},  // unittest/runs/test_pair_families.cpp
       {"compute", "fep"},            // unittest/steps/test_free_energy.cpp

@@ -217,6 +217,11 @@ std::string disks(const std::string& region) {
          kDynamics + "fix flat all enforce2d\n";
 }
 
+std::string coordination_on_cpu(const std::string& cutoff) {
+  return "\nsuffix off\ncompute near all coord/atom cutoff " + cutoff +
+         "\nif $(is_active(package,gpu)) then 'suffix on'\n";
+}
+
 std::string peptide() {
   return R"(
       units real

@@ -32,6 +32,9 @@ inline const char* const kShakeEthanol = "fix rigid all shake 1e-12 200 0 b 2 3 
 // A two-dimensional fluid, with fix enforce2d, in a region of hexagonal cells.
 std::string disks(const std::string& region = "block 0 10 0 6 -0.25 0.25");
 
+// Defines `compute near` with the CPU's coord/atom, which reads LAMMPS's ghosts and lists.
+std::string coordination_on_cpu(const std::string& cutoff);
+
 // LAMMPS's solvated peptide: 2004 atoms, CHARMM, pppm, SHAKE.
 std::string peptide();
 

@@ -98,8 +98,8 @@ void AtomOwner::send_written(FieldSet fields) {
     if (!(fields & FieldSet{field::groups, field::charge, field::mass}).empty()) send_properties();
     if (!(fields & rotor_fields).empty()) send_rotors();
   }
-  const FieldSet images = fields.has(field::position) ? FieldSet{field::image} : FieldSet{};
-  send((fields & FieldSet{field::velocity, field::force}) | images);
+  send(fields & FieldSet{field::velocity, field::force});
+  if (fields.has(field::position)) send_images();
   stale_on_device_ = stale_on_device_ - fields;
 }
 
@@ -117,8 +117,13 @@ void AtomOwner::send(FieldSet fields) {
     transfers_.stage(vectors);
     atoms.put_in_store_order(system_.stream, vectors);
   }
-  // A change of the image flags, like any other of the atoms' identities, loads the store anew.
-  if (fields.has(field::image) && std::exchange(load_with_images_, atoms.loads()) != atoms.loads())
+  if (fields.has(field::image)) send_images();
+}
+
+// A change of the image flags, like any other of the atoms' identities, loads the store anew.
+void AtomOwner::send_images() {
+  const int load = system_.atoms.loads();
+  if (std::exchange(load_with_images_, load) != load)
     transfers_.send_images(properties_.images().data());
 }
 

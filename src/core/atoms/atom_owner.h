@@ -100,6 +100,7 @@ class AtomOwner {
 
  private:
   void send_atoms();
+  void send_images();
   void send_rotors();
   void remove_ghosts();
   void fetch(FieldSet fields);
