@@ -78,9 +78,11 @@ std::vector<RunCase> integrators() {
        {small_melt(), kTwoGroups, "compute own odd temp\ncompute_modify own extra/dof 11",
         "unfix md\nfix md " + nvt, "fix_modify md temp own", full_output("c_own c_own[*] f_md"),
         "run 100"}},
+      // The ramp jumps at a periodic face, so it matters when atoms are wrapped.
       {"BiasedThermostat",
-       {small_melt(), "compute own all temp/ramp vx 0 1 y 0 3\nunfix md\nfix md " + nvt,
-        "fix_modify md temp own", full_output("c_own f_md"), "run 100"}},
+       {small_melt(), kFixedSchedule,
+        "compute own all temp/ramp vx 0 1 y 0 3\nunfix md\nfix md " + nvt, "fix_modify md temp own",
+        full_output("c_own f_md"), "run 100"}},
       // This is as far as its round-off grows.
       within_in_mixed(
           2e-4, {"NptSalt",

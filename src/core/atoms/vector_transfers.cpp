@@ -36,7 +36,9 @@ bool VectorTransfers::is_as_downloaded(const FieldInfo& vectors) {
   const Vec3d* area = area_of(vectors);
   std::atomic<bool> same = true;
   threads_.for_each_piece(downloaded_count_, [&](int begin, int end) {
-    if (!std::equal(values + begin, values + end, area + begin)) same = false;
+    const auto* bytes = reinterpret_cast<const unsigned char*>(values + begin);
+    const auto* old_bytes = reinterpret_cast<const unsigned char*>(area + begin);
+    if (!std::equal(bytes, bytes + (end - begin) * sizeof(Vec3d), old_bytes)) same = false;
   });
   return same;
 }
