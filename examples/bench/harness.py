@@ -92,7 +92,7 @@ def time_case(command: str, case: str, args: argparse.Namespace) -> Timing:
     name, n, *settings = case.split(":")
     script = HERE / name
     variables = {"src": args.src, "n": n, "seconds": args.seconds, "warm": args.warm}
-    variables.update(setting.split("=") for setting in settings)
+    variables.update(setting.partition("=")[::2] for setting in settings)
     argv = ["timeout", "-k", "5", str(args.timeout)]
     with tempfile.TemporaryDirectory() as out:
         argv += command_line(command, f"in.{script.name}", {**variables, "out": out})

@@ -146,12 +146,14 @@ void VerletGPU::run_resident(int steps) {
 
 // Making LAMMPS's ghosts takes as long as a hundred steps, and a driver may ask for ten at a time.
 void VerletGPU::cleanup() {
-  if (is_one_of_many(*input) && !resident_->may_need_ghosts()) {
-    context_->atoms.drop_stale_ghosts();
-  } else {
+  if (!is_one_of_many(*input) || resident_->may_need_ghosts()) {
     context_->atoms.open(Access::with_ghosts());
+    return Verlet::cleanup();
   }
-  Verlet::cleanup();
+  // The rest of Verlet's is a warning about long bonds, for which it needs the ghosts.
+  context_->atoms.drop_stale_ghosts();
+  modify->post_run();
+  update->update_time();
 }
 
 // LAMMPS's hooks, in the order that its fixes expect.
