@@ -8,6 +8,7 @@ ERROR or without. The exit status is 1 if any script differs or fails. --keep FO
 """
 
 import argparse
+import math
 import re
 import sys
 import tempfile
@@ -68,7 +69,9 @@ def judge(script: Script, args: argparse.Namespace) -> tuple[str, str]:
     if error := failure(gpu):
         if "no usable CUDA device" in error:
             sys.exit(SKIPPED)
-        return "failing", error
+        # The CPU may carry on with a box or a pressure that is not a number.
+        unstable = "Non-numeric" in error and any(map(math.isnan, expected["Pxx"]))
+        return ("failing on the CPU too" if unstable else "failing"), error
     gap = difference(expected, actual, LEAST_SCALE)
     if gap.share > (MIXED_TOLERANCE if script.mixed else TOLERANCE):
         return "differing", gap.text

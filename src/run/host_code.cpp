@@ -37,7 +37,7 @@ std::vector<Fix*> fixes_on_host(const LAMMPS_NS::LAMMPS& lmp) {
   std::vector<Fix*> fixes;
   for (Fix* fix : fixes_in_order(lmp)) {
     if (device_form(fix) == nullptr && dynamic_cast<PackageFix*>(fix) == nullptr &&
-        !HostSteps::takes(*fix) &&
+        (minimizes(lmp) || !HostSteps::takes(*fix)) &&
         ((hooks_of(lmp, *fix) & (inside_step | inside_rebuild)) != 0 || fix->force_reneighbor != 0))
       fixes.push_back(fix);
   }

@@ -126,6 +126,12 @@ std::vector<RunCase> with_fixes_and_output() {
                 "fix tie restrain"),
       minimized("Shake", ethanol() + kShakeEthanol + "neighbor 0.2 bin\n", minimize, "",
                 "fix rigid shake"),
+      minimized("SwitchedSprings", rough_crystal(),
+                "fix switch all ti/spring 2 8 3 function 2" + minimize, "", "fix switch ti/spring"),
+      minimized("RebuildThatAFixCallsFor", "boundary p p s\n" + small_melt(), R"(
+          region none block 0 0.01 0 0.01 0 0.01 units box
+          fix dry all evaporate 10 1 none 55
+          minimize 0 0 12 100)"),
       minimized("Halt", rough_crystal(),
                 "variable now equal step\nfix stop all halt 1 v_now > 3 error continue" + minimize,
                 "", "fix stop halt"),
