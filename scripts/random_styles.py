@@ -297,15 +297,19 @@ GHOST_READERS = [
     ),
 ]
 
+# A perfect lattice would be minimized along its round-off.
+JIGGLE = "variable jiggle atom 0.01*sin(id)\ndisplace_atoms all move v_jiggle 0 0 units box\n"
+
 # What a script without dynamics has in place of its runs.
 EVALUATIONS = [
     "run 0",
-    "min_style <cg|sd>\nmin_modify line <quadratic|backtrack|forcezero>\nminimize 0 0 3 30",
-    "min_style <fire|quickmin>\nminimize 0 0 8 30",
+    JIGGLE
+    + "min_style <cg|sd>\nmin_modify line <quadratic|backtrack|forcezero>\nminimize 0 0 3 30",
+    JIGGLE + "min_style <fire|quickmin>\nminimize 0 0 8 30",
     "write_dump all custom frame id x y z modify format float %.17g\nrerun frame dump x y box no",
 ]
 
-RELAXATION = (
+RELAXATION = JIGGLE + (
     "fix relax all box/relax <iso|aniso|y> 1 vmax 0.002\n"
     "min_style cg\nminimize 0 0 3 30\nunfix relax"
 )
@@ -338,7 +342,7 @@ EDITS = [
     ("set type 1 charge 0.35", "atoms chains water"),
     ("displace_atoms GROUP move 0.02 -0.03 0 units box", f"{ANY} loose"),
     ("change_box all y scale 1.01 remap", f"{ANY} loose"),
-    ("min_style <cg|fire>\nminimize 0 0 2 10", f"{ANY} loose"),
+    (JIGGLE + "min_style <cg|fire>\nminimize 0 0 2 10", f"{ANY} loose"),
     ("group gone id 5 6\ndelete_atoms group gone compress no", "atoms crystal"),
     ("delete_bonds some bond 1 remove", "chains loose"),
 ]

@@ -17,6 +17,7 @@ class StepRows {
     }
   };
 
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): a row may be one double
   explicit StepRows(System& system) : values_(system, sizeof(Row) / sizeof(double)) {
     static_assert(sizeof(Row) % sizeof(double) == 0);
   }

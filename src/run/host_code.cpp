@@ -62,8 +62,8 @@ std::vector<std::string> HostCode::commands(const LAMMPS_NS::LAMMPS& lmp) {
   std::vector<std::string> names = force_styles_on_host(lmp);
   const std::vector<Fix*> inside = fixes_on_host(lmp);
   for (Fix* fix : fixes_in_order(lmp)) {
-    const bool has_obstacle = dynamic_cast<DeviceFix*>(fix) != device_form(fix) &&
-                              (!minimizes(lmp) || hooks_of(lmp, *fix) != 0);
+    if (minimizes(lmp) && hooks_of(lmp, *fix) == 0) continue;
+    const bool has_obstacle = dynamic_cast<DeviceFix*>(fix) != device_form(fix);
     if (has_obstacle || (std::count(inside.begin(), inside.end(), fix) != 0 &&
                          !acts_only_in_announced_rebuilds(*fix)))
       names.push_back(described(*fix));

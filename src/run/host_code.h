@@ -43,6 +43,9 @@ class HostCode {
   // Null unless there is any host code.
   StepAction* virial() { return empty() ? nullptr : &virial_; }
 
+  // Before code that may evaluate the CPU's styles between two steps.
+  void follow_box() { styles_.follow_box(*lmp_); }
+
   // Plans a step, and returns all that its calls access. The rest concern that step.
   Access plan(LAMMPS_NS::bigint step);
   HostCalls calls();

@@ -31,6 +31,14 @@ std::vector<std::string> force_styles_on_host(const LAMMPS_NS::LAMMPS& lmp) {
   return styles;
 }
 
+// On the CPU, the fix that changes the box sees to this.
+void HostStyles::follow_box(const LAMMPS_NS::LAMMPS& lmp) {
+  LAMMPS_NS::KSpace* kspace = lmp.force->kspace;
+  if (kspace == nullptr || on_device(kspace) != nullptr || lmp.domain->box_change == 0) return;
+  const Box box = read_box(lmp);
+  if (!(std::exchange(kspace_box_, box) == box)) kspace->setup();
+}
+
 Tensor<double> HostStyles::compute(const LAMMPS_NS::LAMMPS& lmp, OffloadForces& offload, int eflag,
                                    int vflag) {
   Tensor<double> virial{};
@@ -41,11 +49,7 @@ Tensor<double> HostStyles::compute(const LAMMPS_NS::LAMMPS& lmp, OffloadForces& 
     if constexpr (is_kspace || std::is_same_v<Style, LAMMPS_NS::Pair>) {
       if (style.compute_flag == 0) return;
     }
-    if constexpr (is_kspace) {
-      // On the CPU, the fix that changes the box sees to this.
-      const Box box = read_box(lmp);
-      if (lmp.domain->box_change != 0 && !(std::exchange(kspace_box_, box) == box)) style.setup();
-    }
+    if constexpr (is_kspace) follow_box(lmp);
     offload.leave_to_step([&] { style.compute(eflag, vflag); });
   });
   // A dihedral style may have tallied into the pair style, and a kspace style has summed over

@@ -18,6 +18,8 @@ class HostStyles {
   // Returns this rank's share of their virial.
   Tensor<double> compute(const LAMMPS_NS::LAMMPS& lmp, OffloadForces& offload, int eflag,
                          int vflag);
+  // Sets a CPU kspace style up for a box that the device has changed.
+  void follow_box(const LAMMPS_NS::LAMMPS& lmp);
 
  private:
   std::optional<Box> kspace_box_;

@@ -391,6 +391,7 @@ AtomOwner::Handle ResidentRun::await_step(const Access& access) {
   const bool per_atom =
       access.whole_atoms && request_of(tallies_.eflag(), tallies_.vflag()).per_atom();
   AtomOwner::Handle atoms = atoms_.open(per_atom ? access | Access::with_ghosts() : access);
+  if (access.whole_atoms) host_code_.follow_box();
   tallies_.deliver(fixes_, per_atom ? StepTallies::Detail::per_atom : StepTallies::Detail::global);
   return atoms;
 }

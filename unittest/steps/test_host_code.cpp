@@ -76,7 +76,6 @@ std::vector<RunCase> few_atoms() {
 }
 
 std::vector<RunCase> any_hook() {
-  const std::string spheres = "atom_style sphere\n";
   return {
       {"HostIntegratorBesideDeviceOne",
        {small_melt(), kTwoGroups, "unfix md\nfix md odd nvt temp 2 2 0.2",
@@ -118,6 +117,13 @@ std::vector<RunCase> cpu_styles() {
   const std::string per_atom = "compute e all pe/atom\ncompute s all stress/atom NULL virial\n";
   return {
       {"SubStyle", {small_melt(), overlay, per_atom, run_with_dump("evdwl", "c_e c_s[4]")}},
+      {"KspaceInAnOffloadedStepAfterADeformation",
+       {salt(2, 2, 2), "kspace_style pppm/stagger 1e-4\nfix stretch all deform 1 x erate 1e-3",
+        "group nobody empty\nregion dry sphere 1 1 1 1\nfix dry nobody evaporate 10 1 dry 5",
+        run("elong")}},
+      {"DifferencesBetweenOutputs",
+       {small_melt(), "variable field equal step/100\nfix push all addforce v_field 0 0",
+        "fix differences all numdiff/virial 3 1e-4", run("evdwl")}},
       {"SubStyleUnderBarostat", {small_melt(), overlay, kBarostat, run("f_md")}},
       {"SubStyleWithSampledEnergies",
        {small_melt(), overlay, per_atom, "compute total all reduce sum c_e c_s[1]",

@@ -170,6 +170,16 @@ TEST_F(Minimizer, KeepsSettingsFromBeforeThePackage) {
   EXPECT_NEAR(lammps_get_thermo(gpu.lammps(), "pe"), lammps_get_thermo(cpu.lammps(), "pe"), 1e-10);
 }
 
+TEST_F(Minimizer, GivesUpOnAtomsInOnePlaceAsTheCpuDoes) {
+  const std::string script = small_melt() + "set atom 1*2 x 1 y 1 z 1\nminimize 0 0 5 2000";
+  Simulation cpu;
+  Simulation gpu({"-sf", "gpu"});
+  cpu.execute(script);
+  gpu.execute(script);
+  EXPECT_THAT(gpu.log(), testing::HasSubstr("linesearch alpha is zero"));
+  EXPECT_EQ(gpu.log_lines("Stopping criterion"), cpu.log_lines("Stopping criterion"));
+}
+
 TEST_F(Minimizer, LeavesTheAtomsWholeAfterAnError) {
   Simulation gpu({"-sf", "gpu"});
   gpu.execute(rough_crystal() + "fix relax all box/relax iso 1e6 vmax 2");

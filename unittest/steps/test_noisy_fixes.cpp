@@ -40,8 +40,9 @@ std::string all_gjf_methods() {
   for (const char* method : {"1", "2", "3", "4", "5", "6", "8", "0"}) {
     for (const char* velocity : {"vhalf", "vfull"}) {
       const std::string name = "g" + std::to_string(++number);
-      fixes += "group " + name + " id " + std::to_string(number) + ":999:16\nfix " + name + " " +
-               name + " gjf 0 0 0.1 7 method " + method + " vel " + velocity + "\n";
+      fixes += "group " + name + " id " + std::to_string(number) + ":999:16\n";
+      fixes += "fix " + name + " ";
+      fixes += name + " gjf 0 0 0.1 7 method " + method + " vel " + velocity + "\n";
     }
   }
   return fixes;

@@ -297,7 +297,8 @@ std::string group_functions(const std::string& group, const std::string& where =
     for (const std::string& function : words(functions)) {
       for (const std::string& component : words(components)) {
         list += " " + function + "(";
-        list += group + (component == "-" ? "" : "," + component);
+        list += group;
+        if (component != "-") list += "," + component;
         list += where + ")";
       }
     }

@@ -34,7 +34,8 @@ RunCase with_forces_in(const std::string& name, const std::string& regions, cons
   std::string commands = regions;
   std::string columns;
   for (const std::string& id : words(ids)) {
-    commands += "\nfix " + id + " all addforce 0.5 -1 0 region " + id;
+    commands += "\nfix " + id + " all addforce 0.5 -1 0 region ";
+    commands += id;
     columns += " f_" + id + "[*]";
   }
   return with(name, commands, columns, system);
@@ -44,9 +45,11 @@ RunCase with_walls_on(const std::string& name, const std::string& regions, const
   std::string commands = regions;
   std::string columns = "pzz pxz pyz";
   for (const std::string& id : words(ids)) {
-    commands += "\nfix " + id + " all wall/region " + id + " harmonic 2 0 2";
+    commands += "\nfix " + id + " all wall/region ";
+    commands += id + " harmonic 2 0 2";
     commands += "\nfix_modify " + id + " energy yes virial yes";
-    columns += " f_" + id + " f_" + id + "[*]";
+    columns += " f_" + id;
+    columns += " f_" + id + "[*]";
   }
   return with(name, commands, columns, open_melt());
 }

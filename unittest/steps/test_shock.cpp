@@ -94,9 +94,8 @@ std::vector<RunCase> shock_fronts() {
       // Its outputs then need the velocities on the host.
       {"WithCpuComputes",
        {small_melt(), "unfix md\nfix md all msst z 12 q 30\nsuffix off",
-        "compute heat all temp\ncompute stress all pressure heat\nfix_modify md temp heat press "
-        "stress",
-        thermo_output("f_md[*]"), "run 30"}},
+        "compute heat all temp\ncompute stress all pressure heat",
+        "fix_modify md temp heat press stress", thermo_output("f_md[*]"), "run 30"}},
       {"RebuildsOnHost",
        {small_melt(), shocked_by("all msst z 12 q 30 mu 20"),
         "fix even all balance 7 0.9 shift z 5 1", "run 50"}},

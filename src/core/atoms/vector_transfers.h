@@ -3,6 +3,7 @@
 #include <array>
 
 #include "lib/atoms/system.h"
+#include "lmptype.h"
 #include "src/core/host_threads.h"
 
 namespace tessera {

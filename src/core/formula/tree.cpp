@@ -257,7 +257,8 @@ class Parser {
     const std::size_t start = at_;
     while (is_digit(text_[at_]) || text_[at_] == '.') ++at_;
     if (text_[at_] == 'e' || text_[at_] == 'E') {
-      if (text_[++at_] == '+' || text_[at_] == '-') ++at_;
+      ++at_;
+      if (text_[at_] == '+' || text_[at_] == '-') ++at_;
       while (is_digit(text_[at_])) ++at_;
     }
     return uniform(text_.substr(start, at_ - start));

@@ -87,6 +87,9 @@ class LineSearchGPU final : public MinGPU<Cpu, Descent::Method::line_search> {
   }
 
   int search_line() {
+    // Among atoms that lie on each other, LAMMPS's search only finds this out a thousand tries
+    // later.
+    if (this->ranks().any(!std::isfinite(this->sums_.force_along))) return Cpu::ZEROALPHA;
     // Never zero, so that the position always tells how far the search has gone.
     constexpr double least_direction = 0x1p-400;
     direction_ = {std::max(least_direction, this->sums_.largest_direction)};
