@@ -6,7 +6,6 @@
 #include "src/core/access_survey.h"
 #include "src/lammps/groups.h"
 #include "src/lammps/touched_atoms.h"
-#include "update.h"
 
 namespace tessera {
 namespace {
@@ -56,10 +55,6 @@ HostFix::HostFix(LAMMPS_NS::LAMMPS* lmp, LAMMPS_NS::Fix* fix)
 }
 
 void HostFix::call(Context& context, const std::function<void()>& hook) {
-  // These evaluate the energy themselves, but never tell LAMMPS. On the CPU they get away with it
-  // beside any fix that has a variable, since that has every step tallied.
-  if (among(fix_->style, "numdiff numdiff/virial"))
-    lmp_->update->eflag_global = lmp_->update->ntimestep;
   if (declared_.atoms == Atoms::all) return hook();
   context.atoms.lend(touched_atoms(context), declared_.access, hook);
 }

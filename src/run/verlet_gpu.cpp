@@ -115,6 +115,7 @@ void VerletGPU::run_resident(int steps) {
     return !host_steps.due_on(step).empty() || context_->options.verifies(step);
   };
   HostCosts& costs = context_->report.host_costs();
+  const std::vector<LAMMPS_NS::Fix*> differences = modify->get_fix_by_style("^numdiff");
   const SteadyGroupFunctions steady_values(lmp);
   run.begin();
   for (int done = 0; goes_on(done, steps); ++done) {
@@ -130,6 +131,11 @@ void VerletGPU::run_resident(int steps) {
       if (context_->options.verifies(step)) charge("package gpu verify");
       context_->atoms.open(Access::with_ghosts());
       measure_drifts(*lmp);
+    }
+    // These read the energy, but never ask for it. On the CPU they get away with that beside any
+    // fix that has a variable, since such a fix has every step tallied.
+    for (const LAMMPS_NS::Fix* fix : differences) {
+      if (step % fix->nevery == 0) modify->addstep_compute_all(step);
     }
     ev_set(++update->ntimestep);
     if (on_host) {
