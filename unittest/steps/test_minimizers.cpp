@@ -147,6 +147,10 @@ std::vector<RunCase> with_fixes_and_output() {
           dump atoms all custom 2 output/atoms id x fy c_energy c_near
           dump_modify atoms sort id format float %.15g
           minimize 1e-3 0 100 1000)"),
+      // Lists are built anew for each such output, so the count is not the CPU's.
+      {"OutputThatEvaluatesForces",
+       {rough_crystal(), "compute area all fep/ta 1 xy 1.001", thermo_output("fnorm c_area[1]"),
+        "thermo 3", minimize, "min_style fire", minimize}},
       minimized("Newton", rough_crystal(), "min_style hftn\nminimize 0 0 1 5", "",
                 "min_style hftn"),
   };

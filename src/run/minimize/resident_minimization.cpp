@@ -63,15 +63,19 @@ void ResidentMinimization::write_output() {
   const LAMMPS_NS::bigint now = lmp_->update->ntimestep;
   if (now != lmp_->output->next) return;
   costs_.end_pause();
-  const AtomOwner::Handle atoms = await_step(of_output_);
   const LAMMPS_NS::bigint counted = lmp_->atom->natoms;
-  const GroupFunctions::Scope group_values(group_functions_, of_output_);
-  readers_.charge_output(now);
-  lmp_->timer->stamp();
-  lmp_->output->write(now);
-  lmp_->timer->stamp(LAMMPS_NS::Timer::OUTPUT);
-  costs_.end_pause();
+  {
+    const AtomOwner::Handle atoms = await_step(of_output_);
+    const GroupFunctions::Scope group_values(group_functions_, of_output_);
+    readers_.charge_output(now);
+    lmp_->timer->stamp();
+    lmp_->output->write(now);
+    lmp_->timer->stamp(LAMMPS_NS::Timer::OUTPUT);
+  }
   settings_outdated_ |= lmp_->atom->natoms != counted;
+  // A compute has had forces of its own evaluated. The next move needs ours back.
+  if (atoms_.device_is_lost()) start(now);
+  costs_.end_pause();
 }
 
 void ResidentMinimization::rebuild_on_host(std::int64_t step) {
