@@ -3,6 +3,7 @@
 #include "force.h"
 #include "pair.h"
 #include "src/core/atoms/host_atoms.h"
+#include "src/core/atoms/host_lists.h"
 #include "src/core/errors.h"
 #include "src/core/fix_hooks.h"
 #include "src/core/moved_ghosts.h"
@@ -53,6 +54,7 @@ int FixGPU::setmask() {
 
 void FixGPU::init() {
   context->atoms.start_over();
+  expire_stencils(*neighbor);
   context->system.slots.limit_box(BoxLimits(read_box(*lmp)));
   context->precision.start_run();
   context->report.start_run();

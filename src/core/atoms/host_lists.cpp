@@ -5,7 +5,10 @@
 #include "comm.h"
 #include "domain.h"
 #include "modify.h"
+#include "neigh_list.h"
 #include "neighbor.h"
+#include "npair.h"
+#include "nstencil.h"
 #include "src/core/fix_hooks.h"
 #include "src/lammps/lists.h"
 #include "src/lammps/topology_lists.h"
@@ -20,6 +23,7 @@ using LAMMPS_NS::Timer;
 void follow_box(LAMMPS_NS::LAMMPS* lmp) {
   lmp->comm->setup();
   if (lmp->neighbor->style != LAMMPS_NS::Neighbor::NSQ) lmp->neighbor->setup_bins();
+  expire_stencils(*lmp->neighbor);
 }
 
 // In a minimization, LAMMPS leaves fix cmap with its list of the old ghosts.
@@ -49,6 +53,13 @@ void build_ghosts_and_lists(LAMMPS_NS::LAMMPS* lmp, const HostThreads& threads) 
 }
 
 }  // namespace
+
+void expire_stencils(const LAMMPS_NS::Neighbor& neighbor) {
+  for (int k = 0; k < neighbor.nlist; ++k) {
+    const LAMMPS_NS::NPair* builder = neighbor.lists[k]->np;
+    if (builder != nullptr && builder->ns != nullptr) builder->ns->last_stencil = -1;
+  }
+}
 
 void reneighbor_on_host(LAMMPS_NS::LAMMPS* lmp, const HostThreads& threads) {
   LAMMPS_NS::Atom& atom = *lmp->atom;

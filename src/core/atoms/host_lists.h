@@ -6,6 +6,10 @@
 
 namespace tessera {
 
+// For whenever the bins change. LAMMPS dates an occasional list's stencil by the step alone, so it
+// keeps a wrong one if they change twice on one step.
+void expire_stencils(const LAMMPS_NS::Neighbor& neighbor);
+
 // The full reneighbouring of a step: it may wrap, drop and reorder atoms, and change the box.
 void reneighbor_on_host(LAMMPS_NS::LAMMPS* lmp, const HostThreads& threads);
 
