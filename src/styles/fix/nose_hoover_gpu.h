@@ -23,7 +23,13 @@ namespace tessera {
 template <class Cpu, Particles particles = Particles::points>
 class NoseHooverGPU : public FixOnDevice<Cpu, NoseHoover> {
  public:
-  using FixOnDevice<Cpu, NoseHoover>::FixOnDevice;
+  NoseHooverGPU(LAMMPS_NS::LAMMPS* lmp, int count, char** arguments)
+      : FixOnDevice<Cpu, NoseHoover>(lmp, count, arguments) {
+    // LAMMPS sets these in the first run, but reads them for the energy in a minimization before
+    // it.
+    this->p_hydro = 0;
+    for (double& stress : this->sigma) stress = 0;
+  }
 
   void init() override {
     FixOnDevice<Cpu, NoseHoover>::init();

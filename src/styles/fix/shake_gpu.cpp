@@ -5,6 +5,7 @@
 #include "atom.h"
 #include "fix_rattle.h"
 #include "lib/constraints/rattle.h"
+#include "memory.h"
 
 namespace tessera {
 
@@ -23,7 +24,10 @@ void ConstraintFix<Cpu, Action>::update_topology() {
 
 template <class Cpu, class Action>
 Request ConstraintFix<Cpu, Action>::start_tallies(int eflag, int vflag) {
-  this->ev_init(eflag, vflag);
+  // Only a minimization's restraints have an energy. LAMMPS adds up any array that is left over,
+  // also for atoms that have arrived since it was cleared.
+  this->memory->destroy(this->eatom);
+  this->maxeatom = 0;
   return FixOnDevice<Cpu, Action>::start_tallies(eflag, vflag);
 }
 
