@@ -139,6 +139,8 @@ TEST_P(HostTraffic, PlainStepsAddNoWaits) {
 }
 
 TEST_P(HostTraffic, GlobalValuesDownloadNoAtoms) {
+  // An atom that changes ranks in only one of the runs would add a download.
+  gpu_->execute("timestep $(dt/1000)\nrun 8");
   const int silent = calls_in(*gpu_, "run 8", "download");
   gpu_->execute(thermo_output("econserve enthalpy") + R"(
       thermo 2
