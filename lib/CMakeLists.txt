@@ -23,10 +23,12 @@ tessera_kernel_sources(tessera_device
   actions/step_values.cu
   analysis/bond_order.cu
   analysis/clusters.cu
+  analysis/electron_densities.cu
   analysis/group_pairs.cu
   analysis/lattice_defects.cu
   analysis/neighborhood.cu
   analysis/pair_counts.cu
+  analysis/reactive_pairs.cu
   atoms/atom_records.cu
   atoms/atom_store.cu
   atoms/carried_values.cu

@@ -9,6 +9,7 @@ add_library(tessera_lammps STATIC
   lammps/chunks.cpp
   lammps/computes.cpp
   lammps/dumps.cpp
+  lammps/exchange_fixes.cpp
   lammps/fixes.cpp
   lammps/free_energy.cpp
   lammps/groups.cpp
@@ -18,6 +19,7 @@ add_library(tessera_lammps STATIC
   lammps/potential_energy.cpp
   lammps/inputs.cpp
   lammps/pressure.cpp
+  lammps/reaction_fixes.cpp
   lammps/regions.cpp
   lammps/thermal_fixes.cpp
   lammps/topology_lists.cpp
@@ -61,6 +63,7 @@ endforeach()
 add_library(tessera MODULE
   core/access_survey.cpp
   core/adaptations.cpp
+  core/atoms/atom_editing.cpp
   core/atoms/atom_lending.cpp
   core/atoms/atom_owner.cpp
   core/atoms/host_atoms.cpp
@@ -96,6 +99,13 @@ add_library(tessera MODULE
   output/row_format.cpp
   output/text_dumps.cpp
   plugin/registry.cpp
+  run/edits/atom_edits.cpp
+  run/edits/deposition.cpp
+  run/edits/insertions.cpp
+  run/edits/linked_cells.cpp
+  run/edits/local_energy.cpp
+  run/edits/reactions.cpp
+  run/edits/type_swaps.cpp
   run/fix_gpu.cpp
   run/host_code.cpp
   run/host_integration.cpp

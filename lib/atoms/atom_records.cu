@@ -50,7 +50,7 @@ struct CopyRecords {
     for (int word = thread.lane(); word < records_per_warp * layout.words; word += warp_size) {
       const std::int64_t entry = first + word / layout.words;
       if (entry >= atoms.count) return;
-      const int host = atoms.list != nullptr ? atoms.list[entry] : atoms.first + entry;
+      const int host = atoms[static_cast<int>(entry)];
       RawWord& stored = layout.at(word % layout.words, host, store_index);
       RawWord& recorded = records[first * layout.words + word];
       toward == Toward::records ? recorded = stored : stored = recorded;

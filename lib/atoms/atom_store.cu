@@ -85,6 +85,12 @@ struct ToHostOrder : Transfer<Real> {
   }
 };
 
+bool has_weighted_pair(const SpecialLists& specials) {
+  return std::any_of(
+      specials.partners.begin(), specials.partners.end(),
+      [](const SpecialPartner& partner) { return partner.kind != PairKind::excluded; });
+}
+
 }  // namespace
 
 AtomStore::AtomStore(Device& device, Communicator& ranks, const Precision& precision)
@@ -126,24 +132,54 @@ FieldSet AtomStore::kept(unsigned traits) const {
 void AtomStore::load(Stream& stream, const std::vector<AtomProperties>& properties,
                      const SpecialLists& specials) {
   ++loads_;
-  special_count_ = static_cast<int>(specials.partners.size());
-  const bool has_specials = ranks_.any(special_count_ > 0);
-  has_weighted_pairs_ = ranks_.any(std::any_of(
-      specials.partners.begin(), specials.partners.end(),
-      [](const SpecialPartner& partner) { return partner.kind != PairKind::excluded; }));
   global_count_ = ranks_.sum(static_cast<double>(properties.size()));
   drop({field::specials});
   keep(stream,
        {field::position, field::force, field::id, field::type, field::groups, field::molecule,
         field::charge, field::mass, field::image, field::unreported_wraps});
   resize(stream, static_cast<int>(properties.size()), 0);
-  if (has_specials) {
-    keep(stream, {field::specials});
-    stream.copy(data(field::specials), specials.ranges.data(), count_ * sizeof(SpecialRange));
-    special_partners_.upload(stream, specials.partners);
-  }
+  set_specials(stream, specials);
   for_each(stream, count_, StartInHostOrder{view()});
   update_properties(stream, properties);
+}
+
+void AtomStore::set_specials(Stream& stream, const SpecialLists& specials) {
+  special_count_ = static_cast<int>(specials.partners.size());
+  revised_specials_ = 0;
+  has_weighted_pairs_ = ranks_.any(has_weighted_pair(specials));
+  if (!ranks_.any(special_count_ > 0)) return drop({field::specials});
+  keep(stream, {field::specials});
+  stream.copy(data(field::specials), specials.ranges.data(), count_ * sizeof(SpecialRange));
+  special_partners_.upload(stream, specials.partners);
+}
+
+bool AtomStore::suits_specials(const SpecialLists& specials) const {
+  return (kept_.has(field::specials) || specials.partners.empty()) &&
+         (has_weighted_pairs_ || !has_weighted_pair(specials));
+}
+
+// The new partners go behind all others, so that no other atom's move.
+bool AtomStore::revise_specials(Stream& stream, AtomSelection atoms, const SpecialLists& specials) {
+  const auto added = static_cast<int>(specials.partners.size());
+  if (!suits_specials(specials) || revised_specials_ > special_count_ / 2) return false;
+  if (!kept_.has(field::specials)) return true;
+  const AtomRecords ranges = records({field::specials}, atoms.count);
+  for (int entry = 0; entry < atoms.count; ++entry) {
+    const SpecialRange& range = specials.ranges[entry];
+    ranges.set(field::specials, entry, {special_count_ + range.first, range.count});
+  }
+  unpack(stream, ranges.fields, atoms, ranges.words);
+  special_partners_.grow(stream, std::size_t{1} * special_count_ + added);
+  stream.copy_and_wait(special_partners_.data() + special_count_, specials.partners.data(),
+                       added * sizeof(SpecialPartner));
+  special_count_ += added;
+  revised_specials_ += added;
+  return true;
+}
+
+void AtomStore::note_edit(double largest_charge) {
+  ++edits_;
+  largest_charge_ = max(largest_charge_, ranks_.largest(largest_charge));
 }
 
 void AtomStore::resize(Stream& stream, int count, int remotes) {
@@ -174,6 +210,7 @@ void AtomStore::reserve_staging(int count) {
 void AtomStore::swap_special_partners(Buffer<SpecialPartner>& partners, int count) {
   special_partners_.swap(partners);
   special_count_ = count;
+  revised_specials_ = 0;
 }
 
 void AtomStore::update_properties(Stream& stream, const std::vector<AtomProperties>& properties) {

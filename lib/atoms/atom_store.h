@@ -64,6 +64,10 @@ struct AtomSelection {
   int count;
   const int* list = nullptr;
   int first = 0;
+
+  TESSERA_HOST_DEVICE int operator[](int entry) const {
+    return list != nullptr ? list[entry] : first + entry;
+  }
 };
 
 // The device's copy of this rank's atoms: owns an array for each field of fields.h that is in use.
@@ -127,6 +131,15 @@ class AtomStore {
             const SpecialLists& specials);
   // Gives the same atoms new charges, masses or groups.
   void update_properties(Stream& stream, const std::vector<AtomProperties>& properties);
+  // Takes note that unpack() has changed the properties of some atoms, whose charges are at most
+  // this. Collective, as is set_specials().
+  void note_edit(double largest_charge);
+  void set_specials(Stream& stream, const SpecialLists& specials);
+  // If not, only set_specials() can give them to the store, and kernels must be chosen anew.
+  bool suits_specials(const SpecialLists& specials) const;
+  // Replaces those of a few atoms, given in pinned memory. Returns false, with nothing done, if
+  // set_specials() must do it. Blocks.
+  bool revise_specials(Stream& stream, AtomSelection atoms, const SpecialLists& specials);
   // Keeps the contents; the caller fills in the new atoms.
   void resize(Stream& stream, int count, int remotes);
   // After atoms have been dropped. Collective.
@@ -168,7 +181,7 @@ class AtomStore {
   std::vector<AtomWraps> take_unreported_wraps(Stream& stream);
 
   Mirrored<Box>& box() { return box_; }
-  // These change with each load(), each update_properties() and each resize(), respectively.
+  // These change with each load(), each change of properties and each resize(), respectively.
   int loads() const { return loads_; }
   int edits() const { return edits_; }
   int membership() const { return membership_; }
@@ -222,6 +235,7 @@ class AtomStore {
   int count_ = 0;
   int remotes_ = 0;
   int special_count_ = 0;
+  int revised_specials_ = 0;  // a part of those, for each of which an old one may lie unused
   int loads_ = 0;
   int edits_ = 0;
   int membership_ = 0;

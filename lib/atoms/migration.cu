@@ -51,6 +51,14 @@ struct FindLeavers {
   }
 };
 
+struct FindInStore {
+  const int* store_index;
+  const int* hosts;
+  int* atoms;
+
+  TESSERA_DEVICE void operator()(int entry) const { atoms[entry] = store_index[hosts[entry]]; }
+};
+
 struct NumberInOrder {
   int* renumbering;
 
@@ -123,6 +131,21 @@ Migration::Migration(Device& device, AtomStore& atoms)
       leaving_atoms_(device),
       spare_partners_(device, "special partners") {}
 
+void Migration::make_room() {
+  capacity_ = 2 * leavers_;
+  leaving_hosts_.reserve(capacity_);
+  leaving_atoms_.reserve(capacity_);
+}
+
+void Migration::choose_leavers(Stream& stream, const std::vector<int>& hosts) {
+  leavers_ = static_cast<int>(hosts.size());
+  if (leavers_ > capacity_) make_room();
+  std::copy(hosts.begin(), hosts.end(), leaving_hosts_.data());
+  for_each(stream, leavers_,
+           FindInStore{atoms_.view().store_index, leaving_hosts_.data(), leaving_atoms_.data()});
+  stream.synchronize();
+}
+
 Leavers Migration::find_leavers(Stream& stream, const Region& subdomain, double slack,
                                 const Ranges& ranges, Interrupt* interrupt) {
   const Vec3d margin = atoms_.host_box().fractional_margin(slack);
@@ -134,9 +157,7 @@ Leavers Migration::find_leavers(Stream& stream, const Region& subdomain, double 
                                leaving_hosts_.data(), leaving_atoms_.data(), capacity_, interrupt});
     leavers_ = counter_.download(stream, 1)[0];
     if (leavers_ <= capacity_) break;
-    capacity_ = 2 * leavers_;
-    leaving_hosts_.reserve(capacity_);
-    leaving_atoms_.reserve(capacity_);
+    make_room();
   }
   int* hosts = leaving_hosts_.data();
   std::sort(hosts, hosts + leavers_, std::greater<>());

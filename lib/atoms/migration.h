@@ -36,8 +36,11 @@ class Migration {
   Leavers find_leavers(Stream& stream, const Region& subdomain, double slack, const Ranges& ranges,
                        Interrupt* interrupt);
 
-  // Removes the atoms that find_leavers() last found, and appends the arrivals with their
-  // `specials`. Host indices change as in fill_holes(). A rebuild must follow. Blocks.
+  // In its place, for atoms that the host has picked. Blocks.
+  void choose_leavers(Stream& stream, const std::vector<int>& hosts);
+
+  // Removes the atoms that either has last given, and appends the arrivals with their `specials`.
+  // Host indices change as in fill_holes(). A rebuild must follow. Blocks.
   void apply(Stream& stream, const std::vector<std::uint32_t>& arrivals,
              const SpecialLists& specials);
 
@@ -48,6 +51,7 @@ class Migration {
 
  private:
   enum class Order { host, store };
+  void make_room();
   void close_holes(Stream& stream, const int* holes, Order order);
   void merge_specials(Stream& stream, const SpecialLists& arriving);
 

@@ -114,7 +114,10 @@ struct FindMembers {
 
   TESSERA_DEVICE void operator()(int index) const {
     Members members{};
-    const Placement placement = place(load(ids + index), load(holdings + index), members);
+    const Holding holding = load(holdings + index);
+    const MemberIds group = load(ids + index);
+    const Placement placement =
+        holding.holder == Holding::nobody ? Placement::skipped() : place(group, holding, members);
     topology.members[index] = members;
     topology.placements[index] = placement;
     if (atoms.remotes == 0 || placement.is_skipped()) return;
@@ -126,11 +129,33 @@ struct FindMembers {
   }
 };
 
-// Drops the groups of departed atoms. A warp keeps its order, so a group of five stays together.
+struct FreeEntries {
+  Holding* holdings;
+
+  TESSERA_DEVICE void operator()(int index) const { holdings[index] = {Holding::nobody, 0}; }
+};
+
+struct FreeEntriesOf {
+  const int* holders;  // in rising order
+  int count;
+  Holding* holdings;
+
+  TESSERA_DEVICE void operator()(int index) const {
+    const int holder = holdings[index].holder;
+    int first = 0;
+    for (int left = count; left > 1; left -= left / 2) {
+      if (load(holders + first + left / 2) <= holder) first += left / 2;
+    }
+    if (load(holders + first) == holder) holdings[index].holder = Holding::nobody;
+  }
+};
+
+// Drops free entries and the groups of departed atoms. A warp keeps its order, so a group of five
+// stays together.
 struct KeepRemainingGroups {
   static constexpr int block_size = 128;
 
-  const int* renumbering;
+  const int* renumbering;  // null if no atom has left
   int count;
   const MemberIds* ids;
   const Holding* holdings;
@@ -140,9 +165,10 @@ struct KeepRemainingGroups {
 
   TESSERA_DEVICE void operator()(Thread thread) const {
     const int index = thread.global_index();
-    const int holder = index < count ? renumbering[holdings[index].holder] : Migration::gone;
-    const int entry = claim(thread, kept, holder != Migration::gone ? 1 : 0);
-    if (holder == Migration::gone) return;
+    int holder = index < count ? holdings[index].holder : Holding::nobody;
+    if (holder != Holding::nobody && renumbering != nullptr) holder = renumbering[holder];
+    const int entry = claim(thread, kept, holder != Holding::nobody ? 1 : 0);
+    if (holder == Holding::nobody) return;
     kept_ids[entry] = ids[index];
     kept_holdings[entry] = {holder, holdings[index].type};
   }
@@ -158,6 +184,7 @@ Topology::Topology(System& system, const char* name, TopologyKind kind)
       holdings_(system.device, name),
       spare_holdings_(system.device, name),
       kept_(system.device, name),
+      revised_holders_(system.device, name),
       members_(system.device, name),
       placements_(system.device, name) {}
 
@@ -165,41 +192,28 @@ bool Topology::current() const {
   return store_loads_ == system_.atoms.loads() && migrations_ == system_.migration.count();
 }
 
-void Topology::drop_departed() {
+void Topology::close_gaps(const int* renumbering) {
   if (count_ == 0) return;
   Stream& stream = system_.stream;
   spare_ids_.reserve(count_);
   spare_holdings_.reserve(count_);
   kept_.reserve(1);
   kept_.zero(stream, 1);
-  launch_threads(
-      stream, count_,
-      KeepRemainingGroups{system_.migration.renumbering(), count_, ids_.data(), holdings_.data(),
-                          kept_.data(), spare_ids_.data(), spare_holdings_.data()});
-  count_ = kept_.download(stream, 1)[0];
+  launch_threads(stream, used_,
+                 KeepRemainingGroups{renumbering, used_, ids_.data(), holdings_.data(),
+                                     kept_.data(), spare_ids_.data(), spare_holdings_.data()});
+  used_ = count_ = kept_.download(stream, 1)[0];
   ids_.swap(spare_ids_);
   holdings_.swap(spare_holdings_);
 }
 
-void Topology::update(MissingPartners missing, const Reader& read) {
-  missing_ = missing;
-  if (current()) return;
-  const Migration& migration = system_.migration;
-  const bool follows =
-      store_loads_ == system_.atoms.loads() && migrations_ + 1 == migration.count();
-  if (follows) {
-    drop_departed();
-  } else {
-    count_ = 0;
-  }
-
+// If they need more entries than are free, it makes `spare` more.
+void Topology::append(const HostTopology& added, std::size_t spare) {
   Stream& stream = system_.stream;
-  const HostTopology added = read(follows ? migration.stayers() : 0);
-  only_pairs_ = (only_pairs_ || !follows) &&
-                std::all_of(added.ids.begin(), added.ids.end(),
-                            [](const MemberIds& group) { return group.id[2] == 0; });
+  only_pairs_ = only_pairs_ && std::all_of(added.ids.begin(), added.ids.end(),
+                                           [](const MemberIds& group) { return group.id[2] == 0; });
   const std::size_t count = added.ids.size();
-  if (count_ + count >= std::size_t{1} << 31) {
+  if (used_ + count + spare >= std::size_t{1} << 31) {
     throw Error(
         "the bonded terms of a style are over the limit of 2^31 for a rank. Use more ranks");
   }
@@ -209,15 +223,53 @@ void Topology::update(MissingPartners missing, const Reader& read) {
   if (std::any_of(added.holdings.begin(), added.holdings.end(), type_too_large)) {
     throw Error("a bonded type is over the limit of 2^28 - 1. Merge the types that are alike");
   }
-  ids_.grow(stream, count_ + count);
-  holdings_.grow(stream, count_ + count);
-  stream.copy(ids_.data() + count_, added.ids.data(), count * sizeof(MemberIds));
-  stream.copy_and_wait(holdings_.data() + count_, added.holdings.data(), count * sizeof(Holding));
-  count_ += static_cast<int>(count);
-  members_.reserve(count_);
-  placements_.reserve(count_);
+  const int end = used_ + static_cast<int>(count);
+  if (end > count_) {
+    count_ = end + static_cast<int>(spare);
+    ids_.grow(stream, count_);
+    holdings_.grow(stream, count_);
+    members_.reserve(count_);
+    placements_.reserve(count_);
+    for_each(stream, count_ - end, FreeEntries{holdings_.data() + end});
+  }
+  stream.copy(ids_.data() + used_, added.ids.data(), count * sizeof(MemberIds));
+  stream.copy_and_wait(holdings_.data() + used_, added.holdings.data(), count * sizeof(Holding));
+  used_ = end;
+}
+
+void Topology::update(MissingPartners missing, const Reader& read) {
+  missing_ = missing;
+  if (current()) return;
+  const Migration& migration = system_.migration;
+  const bool follows =
+      store_loads_ == system_.atoms.loads() && migrations_ + 1 == migration.count();
+  if (follows) {
+    close_gaps(migration.renumbering());
+  } else {
+    used_ = count_ = 0;
+    only_pairs_ = true;
+  }
+  append(read(follows ? migration.stayers() : 0), 0);
   store_loads_ = system_.atoms.loads();
   migrations_ = migration.count();
+}
+
+bool Topology::revise(const std::vector<int>& holders, const HostTopology& groups) {
+  if (!current()) {
+    store_loads_ = -1;
+    return true;
+  }
+  if (holders.empty()) return false;
+  const bool were_pairs = only_pairs_;
+  revised_holders_.reserve(system_.atoms.count());
+  revised_holders_.upload(system_.stream, holders);
+  for_each(
+      system_.stream, used_,
+      FreeEntriesOf{revised_holders_.data(), static_cast<int>(holders.size()), holdings_.data()});
+  const bool is_full = used_ + groups.ids.size() > static_cast<std::size_t>(count_);
+  if (is_full) close_gaps(nullptr);
+  append(groups, count_ / 16 + 4 * groups.ids.size());
+  return is_full || were_pairs != only_pairs_;
 }
 
 void Topology::reserve() {

@@ -59,6 +59,8 @@ struct alignas(16) MemberIds {
 
 // The holder is the atom that stores a group, which migrates with it and uses the nearest images.
 struct alignas(8) Holding {
+  static constexpr int nobody = Migration::gone;  // in an entry that is free
+
   int holder;  // a host index
   int type;
 };
@@ -104,6 +106,10 @@ class Topology {
   // Reads all atoms after a load of the store, and only the arrivals after a migration. Blocks if
   // there is anything to read; a rebuild must then follow.
   void update(MissingPartners missing, const Reader& read);
+  // Replaces the groups that a few atoms hold, given by rising host index. Returns whether view()
+  // has changed, which it seldom does: it keeps free entries, so that graphs stay valid. Blocks; a
+  // rebuild must follow.
+  bool revise(const std::vector<int>& holders, const HostTopology& groups);
 
   void reserve();
   void rebuild(Stream& stream);
@@ -111,7 +117,8 @@ class Topology {
   View view() const { return {current() ? count_ : 0, members_.data(), placements_.data()}; }
 
  private:
-  void drop_departed();
+  void close_gaps(const int* renumbering);
+  void append(const HostTopology& added, std::size_t spare);
 
   System& system_;
   TopologyKind kind_;
@@ -119,10 +126,11 @@ class Topology {
   int store_loads_ = -1;
   int migrations_ = 0;
   int count_ = 0;
+  int used_ = 0;  // all entries from here on are free
   bool only_pairs_ = true;
   Buffer<MemberIds> ids_, spare_ids_;
   Buffer<Holding> holdings_, spare_holdings_;
-  Buffer<int> kept_;
+  Buffer<int> kept_, revised_holders_;
   Buffer<Members> members_;
   Buffer<Placement> placements_;
 };

@@ -37,6 +37,7 @@ std::vector<StageTimer::Stage> StageTimer::stages() {
 void StageTimer::reset() {
   for (auto& interval : pending_) spare_.push_back(std::move(interval));
   pending_.clear();
+  ++resets_;
   calls_.clear();
   samples_.clear();
 }

@@ -49,6 +49,7 @@ class StageTimer {
   // Waits for the work in flight.
   std::vector<Stage> stages();
   void reset();
+  int resets() const { return resets_; }
 
  private:
   struct Interval {
@@ -67,6 +68,7 @@ class StageTimer {
 
   Device& device_;
   bool measuring_ = true;
+  int resets_ = 0;
   Counts calls_;
   std::map<std::string, Samples> samples_;
   std::deque<std::unique_ptr<Interval>> pending_;

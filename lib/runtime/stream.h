@@ -78,6 +78,8 @@ class Graph {
   Graph(Stream& stream, const std::function<void()>& enqueue);
   ~Graph();
 
+  // Records it anew. That costs far less than a new graph if only the kernels' arguments differ.
+  void update(Stream& stream, const std::function<void()>& enqueue);
   void launch(Stream& stream) const;
 
  private:

@@ -23,7 +23,7 @@ QueuedStepper::QueuedStepper(ForcePipeline& pipeline)
 
 void QueuedStepper::configure(const Setup& setup) {
   Stepper::configure(setup);
-  launcher_.forget_graphs();
+  launcher_.outdate_graphs();
 }
 
 void QueuedStepper::start(std::int64_t step, int age, Host host) {
@@ -56,6 +56,21 @@ void QueuedStepper::step(Request request, Reports reports, Rebuild wanted, HostC
 void QueuedStepper::rebuild_now(Request request) {
   Stepper::rebuild_now(request);
   choose_check();
+}
+
+void QueuedStepper::follow_edit() {
+  Step& step = steps_[launched_ - 1];
+  if (!std::exchange(step.due, true)) {
+    age_ = 0;
+    ++rebuilds_;
+    if (schedule_.rules().on_host) ask_for_host_rebuild();
+  }
+  if (forces_.outdated()) {
+    forces_.reserve();
+    follow_new_buffers();
+  }
+  forces_.reserve_atom_sums(step.request);
+  Stepper::follow_edit();
 }
 
 void QueuedStepper::release() {
@@ -98,7 +113,7 @@ void QueuedStepper::reserve() {
 
 void QueuedStepper::follow_new_buffers() {
   choose_check();
-  launcher_.forget_graphs();
+  launcher_.outdate_graphs();
   rebuilds_since_reserve_ = 0;
   size_at_reserve_ = system_.atoms.host_box().cell.diagonal();
   grid_outgrown_ = false;
@@ -115,7 +130,7 @@ void QueuedStepper::note_box(const Box& box) {
 
 // Kernels take the settings by value, so steps are launched directly while those keep changing.
 void QueuedStepper::retune(std::int64_t step) {
-  if (host_.retune && host_.retune(step)) launcher_.forget_graphs();
+  if (host_.retune && host_.retune(step)) launcher_.outdate_graphs();
 }
 
 // Returns false, with nothing queued, if the host must wait for the device first.

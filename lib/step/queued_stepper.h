@@ -18,6 +18,7 @@ class QueuedStepper final : public Stepper {
   void start(std::int64_t step, int age, Host host) override;
   void step(Request request, Reports reports, Rebuild wanted, HostCalls calls) override;
   void rebuild_now(Request request) override;
+  void follow_edit() override;
   void wait() override;
   void hold() override { holding_ = true; }
   void release() override;

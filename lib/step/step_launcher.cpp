@@ -18,23 +18,36 @@ unsigned key_of(const StepPlan& plan) {
 
 }  // namespace
 
+void StepLauncher::outdate_graphs() {
+  for (auto& [key, kind] : kinds_) {
+    kind.uses = 0;
+    kind.current = false;
+  }
+}
+
 void StepLauncher::launch(std::int64_t step, const StepPlan& plan, const HostCalls& calls) {
   pipeline_.forces().reserve_atom_sums(plan.work.request);
-  if (generation_ != system_.device.generation()) forget_graphs();
+  if (generation_ != system_.device.generation()) outdate_graphs();
   generation_ = system_.device.generation();
 
   StageTimer& timer = system_.timer;
   Kind& kind = kinds_[{key_of(plan), stages_.prepare(step, plan.reports, calls)}];
   const bool timed = stages_.samples_time(plan.work);
-  if (timed || !calls.empty() || ++kind.uses <= tuning::uses_before_capture) {
+  // An update costs about as much as one step's launches.
+  const int direct_uses = kind.graph ? 1 : tuning::uses_before_capture;
+  if (timed || !calls.empty() || (!kind.current && ++kind.uses <= direct_uses)) {
     timer.set_measuring(timed);
     enqueue(plan);
     timer.set_measuring(true);
     return;
   }
-  if (!kind.graph) {
-    kind.stages = timer.record(
-        [&] { kind.graph = std::make_unique<Graph>(system_.stream, [&] { enqueue(plan); }); });
+  if (!kind.current) {
+    const auto steps = [&] { enqueue(plan); };
+    kind.stages = timer.record([&] {
+      if (kind.graph) return kind.graph->update(system_.stream, steps);
+      kind.graph = std::make_unique<Graph>(system_.stream, steps);
+    });
+    kind.current = true;
   }
   kind.graph->launch(system_.stream);
   timer.count(kind.stages);
@@ -45,7 +58,11 @@ void StepLauncher::enqueue(const StepPlan& plan) {
   const auto refresh = work.rebuild ? std::nullopt : std::optional(skin_test_of(work.check));
   work.interior_refreshed = !plan.resumes && stages_.move_atoms(work.request, refresh);
   if (plan.host == StepPlan::Host::always) ask_for_host_rebuild(system_.stream, system_);
-  if (plan.host != StepPlan::Host::never) stages_.check_before_rebuild();
+  if (stages_.is_edited()) {
+    work.rebuild = true;
+    work.check = DistanceCheck::none;
+  }
+  if (plan.host != StepPlan::Host::never || stages_.is_edited()) stages_.check_before_rebuild();
   stages_.compute_forces(work);
   stages_.finish(work.request, plan.reports);
 }

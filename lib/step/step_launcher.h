@@ -24,14 +24,15 @@ class StepLauncher {
       : system_(pipeline.system()), pipeline_(pipeline), stages_(stages) {}
 
   // After anything that a kernel takes by value has changed.
-  void forget_graphs() { kinds_.clear(); }
+  void outdate_graphs();
 
   // A step that calls the host is never a graph.
   void launch(std::int64_t step, const StepPlan& plan, const HostCalls& calls);
 
  private:
   struct Kind {
-    int uses = 0;
+    int uses = 0;  // since the graphs were last outdated
+    bool current = false;
     std::unique_ptr<Graph> graph;
     StageTimer::Counts stages;
   };

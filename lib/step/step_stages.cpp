@@ -45,7 +45,7 @@ bool StepStages::samples_time(const Workload& work) {
 std::vector<int> StepStages::prepare(std::int64_t step, Reports reports, const HostCalls& calls) {
   step_ = step;
   calls_ = &calls;
-  missed_host_call_ = false;
+  missed_host_call_ = edited_ = false;
   if (!calls.empty()) close_last_step();
   std::vector<int> variants;
   variants.reserve(actions_.size() + 1);
@@ -55,6 +55,11 @@ std::vector<int> StepStages::prepare(std::int64_t step, Reports reports, const H
   follows_open_ = std::exchange(open_, fused_kick_ && reports == Reports::no && calls.empty());
   variants.push_back(follows_open_ ? 1 : 0);
   return variants;
+}
+
+void StepStages::follow_edit() {
+  edited_ = true;
+  for (StepAction* action : actions_) action->prepare(step_, Reports::yes);
 }
 
 // Host code is no part of the device's time, so a step that has some times each action alone.

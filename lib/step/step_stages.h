@@ -48,6 +48,9 @@ class StepStages {
   bool in_host_call() const { return in_host_call_; }
   // From a call before the forces: the step's rebuild is to go through the host.
   void ask_for_host() { asks_for_host_ = true; }
+  // From a call that has changed the atoms, and may have configured the actions anew.
+  void follow_edit();
+  bool is_edited() const { return edited_; }
   // The last step that compute_forces() has rebuilt the lists in.
   std::int64_t last_rebuild() const { return last_rebuild_; }
   void forget_last_rebuild() { last_rebuild_ = -1; }
@@ -61,9 +64,11 @@ class StepStages {
   }
   bool has_kinetic_sum(KineticGroups groups) const { return kinetic_sums_.count(groups) != 0; }
 
-  // The next step and the next rebuild are timed, so that even a short run has a report.
+  // The first step and the first rebuild of each report are timed, so that even a short run has
+  // one.
   void start() {
-    steps_ = rebuilds_ = 0;
+    if (std::exchange(timer_resets_, system_.timer.resets()) != system_.timer.resets())
+      steps_ = rebuilds_ = 0;
     open_ = in_host_call_ = asks_for_host_ = false;
     forget_last_rebuild();
   }
@@ -97,7 +102,9 @@ class StepStages {
   bool missed_host_call_ = false;
   bool in_host_call_ = false;
   bool asks_for_host_ = false;
+  bool edited_ = false;  // in the last prepared step
   std::map<KineticGroups, KineticSum> kinetic_sums_;
+  int timer_resets_ = 0;
   std::int64_t steps_ = 0;
   std::int64_t rebuilds_ = 0;
 };

@@ -68,6 +68,9 @@ class Stepper {
   // the host. The second follows a new load of the store, and blocks.
   void ask_for_host_rebuild() { stages_.ask_for_host(); }
   virtual void rebuild_now(Request request);
+  // For a call at post_integrate that has changed atoms or bonds. On one rank the step then makes
+  // a counted rebuild, whatever was planned; on several it must have been planned.
+  virtual void follow_edit() { stages_.follow_edit(); }
   bool in_host_call() const { return stages_.in_host_call(); }
   // The last step with calls to the host that has rebuilt the lists, counted or not.
   std::int64_t last_rebuild() const { return stages_.last_rebuild(); }

@@ -56,6 +56,8 @@ class ForceStyle : public TallyOwner {
   virtual bool update_term() = 0;
   // Reads the groups of any atoms that are new in the store. A rebuild follows if there are some.
   virtual void update_topology() {}
+  // Reads anew the groups that these atoms hold. Returns whether the term must be sized anew.
+  virtual bool revise_topology(const std::vector<int>& /*atoms*/) { return false; }
   // Sends the settings that LAMMPS may change between two evaluations without notice.
   virtual void before_evaluation() {}
 

@@ -32,6 +32,12 @@ void StyleSet::update_topologies() {
   for (ForceStyle* style : styles_) style->update_topology();
 }
 
+void StyleSet::revise_topologies(const std::vector<int>& atoms) {
+  for (ForceStyle* style : styles_) {
+    if (style->revise_topology(atoms)) forces_.mark_outdated();
+  }
+}
+
 Ranges StyleSet::ranges() const {
   Ranges ranges{0, lmp_->neighbor->skin,
                 lmp_->output->thermo->lostflag == LAMMPS_NS::Thermo::ERROR};

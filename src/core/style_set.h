@@ -19,6 +19,8 @@ class StyleSet {
   // Hands each term its style's settings.
   void update_terms();
   void update_topologies();
+  // After a reaction among these atoms, given by rising index.
+  void revise_topologies(const std::vector<int>& atoms);
   // With the user's skin.
   Ranges ranges() const;
 

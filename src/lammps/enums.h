@@ -28,6 +28,9 @@ enum HistogramInputs { global_values = 1 };
 enum IndenterShape { sphere = 1, cylinder, plane, cone };
 // FixExternal::mode
 enum ExternalMode { by_callback, by_array };
+// FixGCMC::exchmode and movemode, and FixWidom::exchmode
+enum Exchanges { exchanges_atoms, exchanges_molecules };
+enum Moves { moves_nothing, moves_atoms, moves_molecules };
 // FixWallTable::tabstyle
 enum WallTable { linear = 1, spline };
 // FixWallRegion::style

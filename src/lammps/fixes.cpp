@@ -1,7 +1,6 @@
 // Styles are told by name, since a LAMMPS without some of these classes could not cast to them.
 #include "src/lammps/fixes.h"
 
-#include "fix_atom_swap.h"
 #include "fix_ave_atom.h"
 #include "fix_ave_chunk.h"
 #include "fix_ave_correlate.h"
@@ -9,17 +8,11 @@
 #include "fix_ave_grid.h"
 #include "fix_ave_histo.h"
 #include "fix_ave_time.h"
-#include "fix_charge_regulation.h"
-#include "fix_deposit.h"
-#include "fix_evaporate.h"
-#include "fix_gcmc.h"
 #include "fix_halt.h"
 #include "fix_indent.h"
-#include "fix_mol_swap.h"
 #include "fix_print.h"
 #include "fix_temp_csvr.h"
 #include "fix_vector.h"
-#include "fix_widom.h"
 #include "src/lammps/enums.h"
 #include "src/lammps/style_names.h"
 #include "universe.h"
@@ -51,18 +44,6 @@ const bigint* next_step_of(const Fix& fix) {
   if (style != "halt" || fix.universe->nworlds > 1) return nullptr;
   const auto& halt = static_cast<const FixHalt&>(fix);
   return halt.attribute == lammps_enum::time_limit ? &halt.nextstep : nullptr;
-}
-
-std::optional<int> exchange_interval(const Fix& fix) {
-  const std::string style = fix.style;
-  if (style == "atom/swap") return static_cast<const FixAtomSwap&>(fix).nevery;
-  if (style == "charge/regulation") return static_cast<const FixChargeRegulation&>(fix).nevery;
-  if (style == "deposit") return static_cast<const FixDeposit&>(fix).nfreq;
-  if (style == "evaporate") return static_cast<const FixEvaporate&>(fix).nevery;
-  if (style == "gcmc") return static_cast<const FixGCMC&>(fix).nevery;
-  if (style == "mol/swap") return static_cast<const FixMolSwap&>(fix).nevery;
-  if (style == "widom") return static_cast<const FixWidom&>(fix).nevery;
-  return std::nullopt;
 }
 
 IndentMembers members_of_indent(const Fix& indent) {

@@ -1,7 +1,7 @@
 // What LAMMPS's fixes keep private.
 #pragma once
 
-#include <optional>
+#include <array>
 
 #include "fix.h"
 #include "src/lammps/computes.h"
@@ -14,8 +14,6 @@ namespace tessera {
 
 // Where a fix keeps the next step at whose end it acts. Null if it acts whenever it is called.
 const LAMMPS_NS::bigint* next_step_of(const LAMMPS_NS::Fix& fix);
-// How often a Monte Carlo fix, deposit or evaporate acts. Nothing for any other.
-std::optional<int> exchange_interval(const LAMMPS_NS::Fix& fix);
 
 // The settings and sums of fix indent.
 struct IndentMembers {

@@ -37,6 +37,9 @@ bool stores_forces(const LAMMPS_NS::FixShake& fix);
 bool stores_selectively(const LAMMPS_NS::FixStoreState& fix);  // history or thresh
 bool uses_gjf(const LAMMPS_NS::FixLangevin& fix);
 
+// 0 for any two atoms, 1 for those of different molecules, and 2 for those of one.
+int molecule_rule(const LAMMPS_NS::Fix& bond_create);
+
 // The bit of a dynamic group's `exclude`, or 0.
 int excluded_group(const LAMMPS_NS::FixGroup& fix);
 // The keyword by which it adds atoms to those that it selects, or null.

@@ -23,6 +23,8 @@ bool stores_forces(const FixShake& /*fix*/) { return false; }
 bool stores_selectively(const FixStoreState& /*fix*/) { return false; }
 bool uses_gjf(const FixLangevin& fix) { return fix.gjfflag != 0; }
 
+int molecule_rule(const Fix& /*bond_create*/) { return 0; }
+
 int excluded_group(const FixGroup& /*fix*/) { return 0; }
 const char* widening_keyword(const FixGroup& /*fix*/) { return nullptr; }
 std::array<const char*, 3> normal_variables(const RegPlane& /*plane*/) { return {}; }

@@ -4,6 +4,7 @@
 #include "compute_rdf.h"
 #include "compute_temp_deform.h"
 #include "dump.h"
+#include "fix_bond_create.h"
 #include "fix_deform.h"
 #include "fix_group.h"
 #include "fix_nvt_sllod.h"
@@ -37,6 +38,10 @@ bool is_isochoric(const FixNH& fix) { return fix.isochoric != 0; }
 bool stores_forces(const FixShake& fix) { return fix.store_flag != 0; }
 bool stores_selectively(const FixStoreState& fix) { return fix.historyflag + fix.threshflag != 0; }
 bool uses_gjf(const FixLangevin& /*fix*/) { return false; }
+
+int molecule_rule(const Fix& bond_create) {
+  return static_cast<const FixBondCreate&>(bond_create).molecule_keyword;
+}
 
 int excluded_group(const FixGroup& fix) { return fix.excludebit; }
 const char* widening_keyword(const FixGroup& fix) {

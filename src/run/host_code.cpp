@@ -3,6 +3,7 @@
 #include "comm.h"
 #include "force.h"
 #include "src/core/atoms/host_forces.h"
+#include "src/run/edits/atom_edits.h"
 #include "src/run/host_steps.h"
 #include "timer.h"
 #include "update.h"
@@ -35,7 +36,9 @@ bool acts_only_in_announced_rebuilds(const Fix& fix) {
 // Those that have any hook before the end of a step. The fix of `package omp` only serves others.
 std::vector<Fix*> fixes_on_host(const LAMMPS_NS::LAMMPS& lmp) {
   std::vector<Fix*> fixes;
+  const std::vector<Fix*> edited = AtomEdits::fixes(lmp);
   for (Fix* fix : fixes_in_order(lmp)) {
+    if (std::count(edited.begin(), edited.end(), fix) != 0) continue;
     if (device_form(fix) == nullptr && dynamic_cast<PackageFix*>(fix) == nullptr &&
         (minimizes(lmp) || !HostSteps::takes(*fix)) &&
         ((hooks_of(lmp, *fix) & (inside_step | inside_rebuild)) != 0 || fix->force_reneighbor != 0))

@@ -3,9 +3,10 @@
 #include <algorithm>
 
 #include "modify.h"
-#include "src/lammps/fixes.h"
+#include "src/lammps/exchange_fixes.h"
 #include "src/lammps/lists.h"
 #include "src/lammps/style_names.h"
+#include "src/run/edits/atom_edits.h"
 
 namespace tessera {
 
@@ -26,8 +27,9 @@ bool HostSteps::takes(const Fix& fix) {
 }
 
 HostSteps::HostSteps(const LAMMPS& lmp) {
+  const std::vector<Fix*> edited = AtomEdits::fixes(lmp);
   for (const Fix* fix : all_fixes(lmp.modify)) {
-    if (takes(*fix)) fixes_.push_back(fix);
+    if (takes(*fix) && std::count(edited.begin(), edited.end(), fix) == 0) fixes_.push_back(fix);
   }
 }
 

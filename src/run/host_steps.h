@@ -7,8 +7,8 @@
 
 namespace tessera {
 
-// Tells verlet/gpu which steps of a resident run to offload, because a fix without a device form,
-// such as deposit or gcmc, acts inside them.
+// Tells verlet/gpu which steps of a resident run to offload, because a fix that has no editor, such
+// as gcmc of molecules, changes the atoms inside them.
 class HostSteps {
  public:
   // Taking the atoms to the host and back costs several offloaded steps.

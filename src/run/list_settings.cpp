@@ -12,6 +12,7 @@
 #include "src/core/atoms/host_atoms.h"
 #include "src/lammps/boundaries.h"
 #include "src/lammps/lists.h"
+#include "src/run/edits/atom_edits.h"
 #include "src/run/wrapping.h"
 #include "src/styles/pair/own/lambda_pair.h"
 #include "update.h"
@@ -35,9 +36,9 @@ double longest_move(const LAMMPS_NS::LAMMPS& lmp) {
 bool wraps_exactly(LAMMPS_NS::LAMMPS& lmp, const Context& context, const HostReaders& readers,
                    const HostCode& host_code) {
   // A minimizer waits for each evaluation anyway, so it has nothing to gain from predictions.
-  return minimizes(lmp) ||
-         (context.precision.is_named_double() &&
-          (!host_code.empty() || faces_act(lmp) || wrapping_matters(lmp, readers)));
+  return minimizes(lmp) || (context.precision.is_named_double() &&
+                            (!host_code.empty() || !AtomEdits::fixes(lmp).empty() ||
+                             faces_act(lmp) || wrapping_matters(lmp, readers)));
 }
 
 // A shrink-wrap keeps the tilts, so it changes the slant of the faces that lean along its axis.
@@ -65,15 +66,6 @@ std::optional<RebuildCause> need_of_host(const LAMMPS_NS::LAMMPS& lmp, const Sty
       std::any_of(styles.all().begin(), styles.all().end(), has_no_cutoff))
     return {{"a pair with no cutoff", "use fixed boundaries, not shrink-wrapped ones"}};
   return std::nullopt;
-}
-
-// Rigid bodies and the wraps of a flow are kept in ways that only a new load brings up to date.
-bool can_drop_atoms(const LAMMPS_NS::LAMMPS& lmp) {
-  const auto fixes = all_fixes(lmp.modify);
-  return drops_atoms(lmp) && lmp.atom->firstgroupname == nullptr &&
-         lmp.domain->deform_vremap == 0 &&
-         std::none_of(fixes.begin(), fixes.end(),
-                      [](const LAMMPS_NS::Fix* fix) { return fix->rigid_flag != 0; });
 }
 
 MovingBox motion_of_box(const LAMMPS_NS::LAMMPS& lmp) {
@@ -106,7 +98,7 @@ std::pair<NeighborRules, std::optional<RebuildCause>> neighbor_rules(LAMMPS_NS::
                       neighbor.build_once != 0};
   rules.on_host = cause || host_code.acts_in_rebuilds();
   rules.as_cpu = rules.on_host || exact || host_code.ghosts_last();
-  rules.drops_atoms = can_drop_atoms(lmp);
+  rules.drops_atoms = drops_atoms(lmp) && can_follow_atom_count(lmp);
   rules.moving_box = motion_of_box(lmp);
   return {rules, cause};
 }

@@ -12,7 +12,6 @@
 #include "neighbor.h"
 #include "output.h"
 #include "src/core/atoms/host_lists.h"
-#include "src/core/device_compute.h"
 #include "src/core/errors.h"
 #include "src/lammps/boundaries.h"
 #include "src/lammps/lists.h"
@@ -40,6 +39,8 @@ ResidentRun::ResidentRun(LAMMPS_NS::LAMMPS* lmp, Context& context)
       host_code_(lmp, context, tallies_, group_functions_,
                  {[this](Hook hook) { fetch_globals_at(hook); }, [this] { follow_settings(); },
                   [this] { reload(); }}),
+      edits_(lmp, context,
+             {[this] { fetch_globals_at(Hook::post_integrate); }, [this] { recount(); }}),
       late_dumps_(lmp) {}
 
 void ResidentRun::guarded(const std::function<void()>& function) {
@@ -104,6 +105,7 @@ void ResidentRun::begin() {
   group_functions_.survey(lmp_);
   readers_.survey(lmp_, costs_);
   host_code_.survey();
+  edits_.survey();
   if (readers_.often_needs_ghosts() ||
       ghosts_would_shift_wraps(*lmp_, context_, readers_, host_code_))
     host_code_.keep_ghosts();
@@ -237,7 +239,7 @@ Rebuild ResidentRun::rebuild_wanted(const Access& access, Then then) const {
   const bool last = then == Then::end;
   const LAMMPS_NS::bigint now = lmp_->update->ntimestep;
   if (host_code_.calls_for_rebuild(now)) return Rebuild::on_host;
-  if (lists_disagree_) return Rebuild::counted;
+  if (lists_disagree_ || edits_.calls_for_rebuild(now)) return Rebuild::counted;
   if (now == lmp_->output->next_restart && lmp_->output->restart_flag != 0) return Rebuild::counted;
   if (rules_.on_host || host_code_.ghosts_last()) return Rebuild::as_scheduled;
   // LAMMPS finds the ghosts of atoms outside their subdomain only on one rank, and not with tiles.
@@ -300,6 +302,7 @@ Access ResidentRun::queue_step(int eflag, int vflag, Then then, Access access) {
   // A fix that rebuilds on the host says only then when it acts next, so the host must wait.
   access.globals |= wanted == Rebuild::on_host || host_code_.may_change_settings();
   HostCalls calls = host_code_.calls();
+  edits_.add_calls(now, calls);
   if (!calls.empty()) write_late_dumps();
   context_.sampling.start_step(request_);
   age_before_ = stepper_.age();
@@ -420,14 +423,16 @@ void ResidentRun::migrate(const Leavers& leavers, BeyondFace fate) {
   atoms_.fetch_box();
   for (DeviceFix* fix : fixes_) fix->before_migration(leavers.hosts);
   atoms_.migrate(leavers, fate);
-  context_.styles.update_topologies();
-  for (DeviceFix* fix : fixes_) fix->update_topology();
-  for (LAMMPS_NS::Compute* compute : all_computes(lmp_->modify)) {
-    if (auto* sample = dynamic_cast<DeviceSample*>(compute)) sample->update_topology();
-  }
+  update_topologies(*lmp_, context_.styles);
 }
 
-// The fixes then count their groups anew.
+// The fixes count their groups anew, and a kspace style its charges.
+void ResidentRun::recount() {
+  const PrecisionChoice::Scope scope(context_.precision, purpose_);
+  context_.styles.update_terms();
+  send_settings();
+}
+
 void ResidentRun::drop_atoms(std::int64_t step) {
   const LAMMPS_NS::bigint queued_to = std::exchange(lmp_->update->ntimestep, step);
   costs_.start_pause();
@@ -435,10 +440,7 @@ void ResidentRun::drop_atoms(std::int64_t step) {
                  Access::of_globals(), step);
   fetch_globals();
   migrate(stepper_.find_leavers(), BeyondFace::is_lost);
-  {
-    const PrecisionChoice::Scope scope(context_.precision, purpose_);
-    send_settings();
-  }
+  recount();
   costs_.end_pause();
   lmp_->update->ntimestep = queued_to;
 }

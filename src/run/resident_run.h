@@ -3,6 +3,7 @@
 #include "src/core/adaptations.h"
 #include "src/output/dumps.h"
 #include "src/output/host_readers.h"
+#include "src/run/edits/atom_edits.h"
 #include "src/run/list_settings.h"
 
 namespace tessera {
@@ -74,11 +75,13 @@ class ResidentRun {
   void fetch_globals();
   void fetch_globals_at(Hook hook);
   void migrate(const Leavers& leavers, BeyondFace fate);
+  void recount();
   void drop_atoms(std::int64_t step);
   RebuildCause cause_of_rebuild() const;
 
   StepTallies tallies_;
   HostCode host_code_;
+  AtomEdits edits_;
   Stepper::Setup setup_;
   NeighborRules rules_;
   std::optional<RebuildCause> always_on_host_;

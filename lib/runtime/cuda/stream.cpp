@@ -76,6 +76,10 @@ struct Graph::Backend {
 
 Graph::Graph(Stream& stream, const std::function<void()>& enqueue)
     : backend_(std::make_unique<Backend>()) {
+  update(stream, enqueue);
+}
+
+void Graph::update(Stream& stream, const std::function<void()>& enqueue) {
   cudaStream_t origin = stream.backend().handle;
   check(cudaStreamBeginCapture(origin, cudaStreamCaptureModeThreadLocal), "start a graph");
   cudaGraph_t graph = nullptr;
@@ -86,8 +90,17 @@ Graph::Graph(Stream& stream, const std::function<void()>& enqueue)
     throw;
   }
   check(cudaStreamEndCapture(origin, &graph), "capture a graph");
-  const cudaError_t status = cudaGraphInstantiateWithFlags(&backend_->handle, graph,
-                                                           cudaGraphInstantiateFlagUseNodePriority);
+  cudaGraphExec_t& handle = backend_->handle;
+  cudaGraphExecUpdateResultInfo result{};
+  if (handle != nullptr && cudaGraphExecUpdate(handle, graph, &result) != cudaSuccess) {
+    // The graph has another shape.
+    cudaGetLastError();
+    cudaGraphExecDestroy(std::exchange(handle, nullptr));
+  }
+  const cudaError_t status =
+      handle != nullptr
+          ? cudaSuccess
+          : cudaGraphInstantiateWithFlags(&handle, graph, cudaGraphInstantiateFlagUseNodePriority);
   cudaGraphDestroy(graph);
   check(status, "instantiate a graph");
 }

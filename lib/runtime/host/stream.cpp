@@ -87,11 +87,17 @@ void Stream::synchronize() {
 }
 
 struct Graph::Backend {
-  std::shared_ptr<std::vector<Task>> tasks = std::make_shared<std::vector<Task>>();
+  std::shared_ptr<std::vector<Task>> tasks;
 };
 
 Graph::Graph(Stream& stream, const std::function<void()>& enqueue)
     : backend_(std::make_unique<Backend>()) {
+  update(stream, enqueue);
+}
+
+void Graph::update(Stream& stream, const std::function<void()>& enqueue) {
+  // Launches that are still queued keep the old tasks.
+  backend_->tasks = std::make_shared<std::vector<Task>>();
   std::vector<Task>*& capture = stream.device().backend().capture;
   capture = backend_->tasks.get();
   try {

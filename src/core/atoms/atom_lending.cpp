@@ -14,15 +14,19 @@ constexpr AtomField<Vec4<Real>> stored_force{field::force.number, field::force.n
 
 }  // namespace
 
+AtomSelection AtomOwner::select(const std::vector<int>& atoms) {
+  system_.stream.synchronize();
+  lent_.reserve(atoms.size());
+  std::copy(atoms.begin(), atoms.end(), lent_.data());
+  return {static_cast<int>(atoms.size()), lent_.data()};
+}
+
 void AtomOwner::lend(const std::vector<int>& atoms, const Access& access,
                      const std::function<void()>& use) {
   AtomStore& store = system_.atoms;
   Stream& stream = system_.stream;
-  const auto count = static_cast<int>(atoms.size());
-  stream.synchronize();
-  lent_.reserve(count);
-  std::copy(atoms.begin(), atoms.end(), lent_.data());
-  const AtomSelection selection{count, lent_.data()};
+  const AtomSelection selection = select(atoms);
+  const int count = selection.count;
 
   FieldSet fields = access.reads & stale_on_host_;
   if (fields.has(field::position)) fields = fields | FieldSet{field::unreported_wraps};

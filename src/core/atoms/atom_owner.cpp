@@ -179,7 +179,7 @@ void AtomOwner::send_rotors() {
   system_.stream.synchronize();
   const AtomRecords records = atoms.records(rotor_fields, atoms.count());
   threads_.for_each_piece(records.count, [&](int begin, int end) {
-    for (int atom = begin; atom < end; ++atom) host.read_rotor(atom, records);
+    for (int atom = begin; atom < end; ++atom) host.read_rotor(atom, records, atom);
   });
   atoms.unpack(system_.stream, rotor_fields, {records.count}, records.words);
 }
@@ -211,7 +211,8 @@ void AtomOwner::migrate(const Leavers& leavers, BeyondFace fate) {
   const std::vector<std::uint32_t> arrivals = carry_to_owners(*lmp_, system_.ranks, leavers, fate);
   for (const int host : leavers.hosts) properties_.remove(host);
   properties_.append(atom, stayers);
-  system_.migration.apply(system_.stream, arrivals, read_special_lists(*lmp_, stayers));
+  system_.migration.apply(system_.stream, arrivals,
+                          read_special_lists(*lmp_, atoms_from(*lmp_, stayers)));
   if (fate == BeyondFace::is_lost) system_.atoms.recount();
 }
 

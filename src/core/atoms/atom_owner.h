@@ -69,6 +69,17 @@ class AtomOwner {
   // device. The other atoms stay where they are.
   void migrate(const Leavers& leavers, BeyondFace fate);
 
+  // These follow host code that has changed a few of LAMMPS's atoms, and send only those. The
+  // device must be idle, and a rebuild must follow. All ranks make each call, but for
+  // send_specials().
+  void add_atoms(int first);
+  // Each hole, from the highest down, has been filled with the last atom.
+  void remove_atoms(const std::vector<int>& atoms);
+  void send_positions(const std::vector<int>& atoms);
+  void send_types(const std::vector<int>& atoms);  // with their charges and masses
+  // Returns whether the force terms must be sized anew.
+  bool send_specials(const std::vector<int>& atoms);
+
   // Call for each resident step: it makes all of the host's fields stale.
   void step_queued();
   // Makes LAMMPS's arrays the only current copy; their atoms may be in another order.
@@ -105,6 +116,8 @@ class AtomOwner {
   void remove_ghosts();
   void fetch(FieldSet fields);
   void note_wraps(int atom, Vec3i wraps);
+  AtomSelection select(const std::vector<int>& atoms);
+  void read_properties(AtomSelection selection, const AtomRecords& records);
   void send_selected(FieldSet fields, AtomSelection selection);
 
   LAMMPS_NS::LAMMPS* lmp_;

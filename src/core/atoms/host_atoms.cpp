@@ -62,7 +62,11 @@ LAMMPS_NS::imageint pack_image(Vec3i image) {
   return field(image.x) | field(image.y) << IMGBITS | field(image.z) << IMG2BITS;
 }
 
-SpecialLists read_special_lists(const LAMMPS_NS::LAMMPS& lmp, int first) {
+AtomSelection atoms_from(const LAMMPS_NS::LAMMPS& lmp, int first) {
+  return {lmp.atom->nlocal - first, nullptr, first};
+}
+
+SpecialLists read_special_lists(const LAMMPS_NS::LAMMPS& lmp, AtomSelection atoms) {
   const Atom& atom = *lmp.atom;
   SpecialLists lists;
   if (atom.molecular == Atom::ATOMIC) return lists;
@@ -84,8 +88,9 @@ SpecialLists read_special_lists(const LAMMPS_NS::LAMMPS& lmp, int first) {
     }
   };
 
-  lists.ranges.reserve(atom.nlocal - first);
-  for (int i = first; i < atom.nlocal; ++i) {
+  lists.ranges.reserve(atoms.count);
+  for (int entry = 0; entry < atoms.count; ++entry) {
+    const int i = atoms[entry];
     const auto start = static_cast<int>(lists.partners.size());
     if (atom.molecular == Atom::MOLECULAR) {
       add(atom.nspecial[i], atom.special[i], 0);

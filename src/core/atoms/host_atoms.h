@@ -19,8 +19,17 @@ double read_bonded_reach(const LAMMPS_NS::LAMMPS& lmp);
 // Whether an atom that leaves the box is dropped, rather than an error.
 bool drops_atoms(const LAMMPS_NS::LAMMPS& lmp);
 
-// Of the owned atoms from `first` on.
-SpecialLists read_special_lists(const LAMMPS_NS::LAMMPS& lmp, int first = 0);
+// The owned atoms from `first` on.
+AtomSelection atoms_from(const LAMMPS_NS::LAMMPS& lmp, int first);
+// Only for the host to read.
+inline AtomSelection selection_of(const std::vector<int>& atoms) {
+  return {static_cast<int>(atoms.size()), atoms.data()};
+}
+
+SpecialLists read_special_lists(const LAMMPS_NS::LAMMPS& lmp, AtomSelection atoms);
+inline SpecialLists read_special_lists(const LAMMPS_NS::LAMMPS& lmp) {
+  return read_special_lists(lmp, atoms_from(lmp, 0));
+}
 
 Vec3i unpack_image(LAMMPS_NS::imageint image);
 LAMMPS_NS::imageint pack_image(Vec3i image);

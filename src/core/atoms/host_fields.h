@@ -32,17 +32,17 @@ class HostFields {
   }
 
   // Copies an atom's rotor_fields from LAMMPS's arrays into its record.
-  void read_rotor(int index, const AtomRecords& records) const {
+  void read_rotor(int index, const AtomRecords& records, int entry) const {
     Rotor rotor{{1, {}}, as_vectors(atom_.angmom)[index], as_vectors(atom_.torque)[index], {}};
     if (atom_.ellipsoid[index] >= 0) {
       const auto& [shape, quat, owner] = ellipsoids_->bonus[atom_.ellipsoid[index]];
       rotor.orientation = {quat[0], vector_at(quat + 1)};
       rotor.shape = vector_at(shape);
     }
-    records.set(field::orientation, index, rotor.orientation);
-    records.set(field::angular_momentum, index, rotor.angular_momentum);
-    records.set(field::torque, index, rotor.torque);
-    records.set(field::shape, index, rotor.shape);
+    records.set(field::orientation, entry, rotor.orientation);
+    records.set(field::angular_momentum, entry, rotor.angular_momentum);
+    records.set(field::torque, entry, rotor.torque);
+    records.set(field::shape, entry, rotor.shape);
   }
 
   // Copies the fields of a record, except the force, into LAMMPS's arrays.

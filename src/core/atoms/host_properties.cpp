@@ -96,6 +96,13 @@ PropertyChange HostProperties::follow(const Atom& atom, PropertyChange up_to) {
   return changed ? values : PropertyChange::none;
 }
 
+void HostProperties::follow_type(const Atom& atom, int index) {
+  types_[index] = atom.type[index];
+  if (atom.q != nullptr) charges_[index] = atom.q[index];
+  if (atom.rmass != nullptr) masses_[index] = atom.rmass[index];
+  owned_[index] = properties_of(atom, index);
+}
+
 void HostProperties::remove(int index) {
   const auto remove_from = [&](auto& copy) {
     if (copy.empty()) return;

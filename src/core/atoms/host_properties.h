@@ -27,6 +27,8 @@ class HostProperties {
   // As the store takes them.
   const std::vector<AtomProperties>& of_owned() const { return owned_; }
 
+  // The same for one atom's type, charge and mass.
+  void follow_type(const LAMMPS_NS::Atom& atom, int index);
   // The last atom takes its place.
   void remove(int index);
   // Adds the owned atoms from `first` on.

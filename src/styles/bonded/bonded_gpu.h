@@ -6,6 +6,7 @@
 
 #include "atom.h"
 #include "lib/bonded/bonded_term.h"
+#include "src/core/atoms/host_atoms.h"
 #include "src/core/context.h"
 #include "src/core/errors.h"
 #include "src/styles/bonded/topology_reader.h"
@@ -71,8 +72,11 @@ class BondedGPU : public Cpu, public ForceStyle {
 
   void update_topology() override {
     term_->topology().update(missing_partner_rule(*lammps_), [&](int first_atom) {
-      return read_topology(*lammps_, *this, first_atom);
+      return read_topology(*lammps_, *this, atoms_from(*lammps_, first_atom));
     });
+  }
+  bool revise_topology(const std::vector<int>& atoms) override {
+    return term_->topology().revise(atoms, read_topology(*lammps_, *this, selection_of(atoms)));
   }
 
   Request start_tallies(int eflag, int vflag) override {

@@ -3,6 +3,7 @@
 #include "atom.h"
 #include "force.h"
 #include "pair.h"
+#include "src/core/atoms/host_atoms.h"
 #include "src/core/context.h"
 #include "src/styles/bonded/topology_reader.h"
 
@@ -37,17 +38,24 @@ bool CharmmEndPairs::update_term() {
   return false;
 }
 
+HostTopology CharmmEndPairs::read_ends(AtomSelection holders) const {
+  const HostTopology torsions = read_topology(*lammps_, source_.style, holders);
+  HostTopology ends;
+  for (std::size_t k = 0; k < torsions.ids.size(); ++k) {
+    if (source_.weight[torsions.holdings[k].type + 1] <= 0) continue;
+    ends.ids.push_back({{torsions.ids[k].id[0], torsions.ids[k].id[3]}});
+    ends.holdings.push_back(torsions.holdings[k]);
+  }
+  return ends;
+}
+
 void CharmmEndPairs::update_topology() {
-  term_->topology().update(missing_partner_rule(*lammps_), [&](int first_atom) {
-    const HostTopology torsions = read_topology(*lammps_, source_.style, first_atom);
-    HostTopology ends;
-    for (std::size_t k = 0; k < torsions.ids.size(); ++k) {
-      if (source_.weight[torsions.holdings[k].type + 1] <= 0) continue;
-      ends.ids.push_back({{torsions.ids[k].id[0], torsions.ids[k].id[3]}});
-      ends.holdings.push_back(torsions.holdings[k]);
-    }
-    return ends;
-  });
+  term_->topology().update(missing_partner_rule(*lammps_),
+                           [&](int first) { return read_ends(atoms_from(*lammps_, first)); });
+}
+
+bool CharmmEndPairs::revise_topology(const std::vector<int>& atoms) {
+  return term_->topology().revise(atoms, read_ends(selection_of(atoms)));
 }
 
 // The pair style has cleared its fields already. If it sums f . r, that was before these forces.

@@ -31,11 +31,14 @@ class CharmmEndPairs final : public ForceStyle {
   ForceTerm& term() override { return *term_; }
   bool update_term() override;
   void update_topology() override;
+  bool revise_topology(const std::vector<int>& atoms) override;
   Request start_tallies(int eflag, int vflag) override;
   void add_sums(Request request, const Sums<double>& sums) override;
   void add_atom_sums(Request request, const std::vector<AtomSums>& sums) override;
 
  private:
+  HostTopology read_ends(AtomSelection holders) const;
+
   Source source_;
   bool uploaded_ = false;
   std::unique_ptr<BondedTerm<CharmmEndPair>> term_;

@@ -24,7 +24,7 @@ struct GroupArrays {
 // `in_use` is the style itself, or the hybrid that it is part of.
 template <class Style, class ArraysOf>
 HostTopology read_groups(const LAMMPS& lmp, const Style& style, const Style* in_use, int types,
-                         int first, ArraysOf arrays_of) {
+                         AtomSelection holders, ArraysOf arrays_of) {
   std::vector<bool> own_types(types + 1);
   for (int type = 1; type <= types; ++type) own_types[type] = computes_type(style, in_use, type);
   const LAMMPS_NS::Atom& atom = *lmp.atom;
@@ -48,7 +48,8 @@ HostTopology read_groups(const LAMMPS& lmp, const Style& style, const Style* in_
     }
   };
   const GroupArrays per_atom = arrays_of(atom);
-  for (int i = first; i < atom.nlocal; ++i) {
+  for (int entry = 0; entry < holders.count; ++entry) {
+    const int i = holders[entry];
     if (atom.molecular == LAMMPS_NS::Atom::MOLECULAR) {
       add(i, per_atom, i, 0);
     } else if (atom.molecular == LAMMPS_NS::Atom::TEMPLATE && atom.molindex[i] >= 0) {
@@ -61,23 +62,26 @@ HostTopology read_groups(const LAMMPS& lmp, const Style& style, const Style* in_
 
 }  // namespace
 
-HostTopology read_topology(const LAMMPS& lmp, const LAMMPS_NS::Bond& style, int first) {
-  return read_groups(lmp, style, lmp.force->bond, lmp.atom->nbondtypes, first, [](const auto& of) {
-    return GroupArrays{of.num_bond, of.bond_type, {nullptr, of.bond_atom}};
-  });
+HostTopology read_topology(const LAMMPS& lmp, const LAMMPS_NS::Bond& style, AtomSelection holders) {
+  return read_groups(lmp, style, lmp.force->bond, lmp.atom->nbondtypes, holders,
+                     [](const auto& of) {
+                       return GroupArrays{of.num_bond, of.bond_type, {nullptr, of.bond_atom}};
+                     });
 }
 
-HostTopology read_topology(const LAMMPS& lmp, const LAMMPS_NS::Angle& style, int first) {
+HostTopology read_topology(const LAMMPS& lmp, const LAMMPS_NS::Angle& style,
+                           AtomSelection holders) {
   return read_groups(
-      lmp, style, lmp.force->angle, lmp.atom->nangletypes, first, [](const auto& of) {
+      lmp, style, lmp.force->angle, lmp.atom->nangletypes, holders, [](const auto& of) {
         return GroupArrays{
             of.num_angle, of.angle_type, {of.angle_atom1, of.angle_atom2, of.angle_atom3}};
       });
 }
 
-HostTopology read_topology(const LAMMPS& lmp, const LAMMPS_NS::Dihedral& style, int first) {
+HostTopology read_topology(const LAMMPS& lmp, const LAMMPS_NS::Dihedral& style,
+                           AtomSelection holders) {
   return read_groups(
-      lmp, style, lmp.force->dihedral, lmp.atom->ndihedraltypes, first, [](const auto& of) {
+      lmp, style, lmp.force->dihedral, lmp.atom->ndihedraltypes, holders, [](const auto& of) {
         return GroupArrays{
             of.num_dihedral,
             of.dihedral_type,
@@ -85,9 +89,10 @@ HostTopology read_topology(const LAMMPS& lmp, const LAMMPS_NS::Dihedral& style, 
       });
 }
 
-HostTopology read_topology(const LAMMPS& lmp, const LAMMPS_NS::Improper& style, int first) {
+HostTopology read_topology(const LAMMPS& lmp, const LAMMPS_NS::Improper& style,
+                           AtomSelection holders) {
   return read_groups(
-      lmp, style, lmp.force->improper, lmp.atom->nimpropertypes, first, [](const auto& of) {
+      lmp, style, lmp.force->improper, lmp.atom->nimpropertypes, holders, [](const auto& of) {
         return GroupArrays{
             of.num_improper,
             of.improper_type,

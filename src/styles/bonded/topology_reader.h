@@ -11,13 +11,15 @@
 
 namespace tessera {
 
-// The groups that a style computes, each once, among those of the owned atoms from `first` on.
-HostTopology read_topology(const LAMMPS_NS::LAMMPS& lmp, const LAMMPS_NS::Bond& style, int first);
-HostTopology read_topology(const LAMMPS_NS::LAMMPS& lmp, const LAMMPS_NS::Angle& style, int first);
+// The groups that a style computes, each once, among those that these atoms hold.
+HostTopology read_topology(const LAMMPS_NS::LAMMPS& lmp, const LAMMPS_NS::Bond& style,
+                           AtomSelection holders);
+HostTopology read_topology(const LAMMPS_NS::LAMMPS& lmp, const LAMMPS_NS::Angle& style,
+                           AtomSelection holders);
 HostTopology read_topology(const LAMMPS_NS::LAMMPS& lmp, const LAMMPS_NS::Dihedral& style,
-                           int first);
+                           AtomSelection holders);
 HostTopology read_topology(const LAMMPS_NS::LAMMPS& lmp, const LAMMPS_NS::Improper& style,
-                           int first);
+                           AtomSelection holders);
 
 // From `thermo_modify lost/bond`.
 MissingPartners missing_partner_rule(const LAMMPS_NS::LAMMPS& lmp);

@@ -15,6 +15,7 @@
 #include "src/lammps/lists.h"
 #include "src/lammps/style_names.h"
 #include "src/lammps/version.h"
+#include "src/styles/pair/eam_style.h"
 #include "src/styles/pair/pair_gpu.h"
 #include "src/styles/pair/read_on_host.h"
 
@@ -54,7 +55,7 @@ void append_splines(double*** splines, int count, SplineSet& set) {
 // Pair styles eam, eam/alloy and eam/fs, which differ only in their files. It sends the CPU class's
 // splines to the device, and keeps the host's densities current if a command reads them.
 template <class Cpu>
-class EamPair final : public PairOnDevice<Cpu>, public ReadOnHost {
+class EamPair final : public PairOnDevice<Cpu>, public ReadOnHost, public EamStyle {
  public:
   using Base = PairOnDevice<Cpu>;
 
@@ -157,7 +158,7 @@ class EamPair final : public PairOnDevice<Cpu>, public ReadOnHost {
             this->scale[i][j]};
   }
 
-  std::unique_ptr<PairKernels> make_kernels(System& system) override {
+  EamParameters eam_parameters() const override {
     EamParameters all{this->cutmax,
                       this->rhomax,
                       this->group->bitmask[this->neighbor->includegroup],
@@ -172,7 +173,11 @@ class EamPair final : public PairOnDevice<Cpu>, public ReadOnHost {
       all.types.push_back(type_of(i));
       for (int j = 1; j <= this->atom->ntypes; ++j) all.pairs.push_back(pair_of(i, j));
     }
-    return make_eam_kernels(system, all);
+    return all;
+  }
+
+  std::unique_ptr<PairKernels> make_kernels(System& system) override {
+    return make_eam_kernels(system, eam_parameters());
   }
 
   std::string reader_;
