@@ -130,8 +130,10 @@ class TypeSwaps final : public Editor {
     context_.atoms.send_types(atoms);
     if (!members_.keeps_kinetic_energy || atoms.empty()) return;
     context_.atoms.lend(atoms, {{field::velocity}, {field::velocity}}, [&] {
-      for (const auto& [atom, type] : first_types_)
-        as_vectors(atom_.v)[atom] *= std::sqrt(atom_.mass[type] / atom_.mass[atom_.type[atom]]);
+      for (const auto& [atom, type] : first_types_) {
+        Vec3d& velocity = as_vectors(atom_.v)[atom];
+        velocity = velocity * std::sqrt(atom_.mass[type] / atom_.mass[atom_.type[atom]]);
+      }
     });
   }
 
