@@ -94,7 +94,9 @@ tessera_kernel_sources(tessera_device
   observe/atom_averages.cu
   observe/bin_sums.cu
   observe/bin_velocities.cu
+  observe/chunk_sums.cu
   observe/group_sums.cu
+  observe/histogram.cu
   observe/kinetic_sum.cu
   observe/sampler.cu
   observe/thermometer.cu

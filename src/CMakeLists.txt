@@ -6,13 +6,17 @@ add_library(tessera_lammps STATIC
   lammps/atom_samplers.cpp
   lammps/boundaries.cpp
   lammps/chunk_averages.cpp
+  lammps/chunk_computes.cpp
+  lammps/chunk_temperatures.cpp
   lammps/chunks.cpp
   lammps/computes.cpp
+  lammps/device_chunks.cpp
   lammps/dumps.cpp
   lammps/exchange_fixes.cpp
   lammps/fixes.cpp
   lammps/free_energy.cpp
   lammps/groups.cpp
+  lammps/histograms.cpp
   lammps/hybrids.cpp
   lammps/minimizers.cpp
   lammps/motion_fixes.cpp
@@ -125,6 +129,8 @@ add_library(tessera MODULE
   styles/bonded/charmm_end_pairs.cpp
   styles/bonded/styles.cpp
   styles/bonded/topology_reader.cpp
+  styles/compute/chunk_atom_gpu.cpp
+  styles/compute/chunk_computes.cpp
   styles/compute/group_group_gpu.cpp
   styles/compute/samplers.cpp
   styles/compute/structure.cpp

@@ -3,6 +3,7 @@
 #include <set>
 #include <typeinfo>
 
+#include "compute_chunk.h"
 #include "compute_pe.h"
 #include "domain.h"
 #include "input.h"
@@ -16,6 +17,7 @@
 #include "src/core/group_functions.h"
 #include "src/lammps/chunk_averages.h"
 #include "src/lammps/dumps.h"
+#include "src/lammps/histograms.h"
 #include "src/lammps/lists.h"
 #include "src/lammps/version.h"
 #include "thermo.h"
@@ -25,6 +27,11 @@ namespace tessera {
 namespace {
 
 using namespace LAMMPS_NS;
+
+// Whether a /gpu compute without a device form needs no more on the host than its row says.
+bool falls_back_on_fields(const Compute& compute) {
+  return dynamic_cast<const ComputeChunk*>(&compute) != nullptr && compute.tempflag == 0;
+}
 
 // Follows the inputs of one reader, and theirs, and adds up what they all access.
 class Survey {
@@ -96,7 +103,8 @@ class Survey {
   void add_compute(const Compute* compute) {
     if (compute == nullptr || !seen_computes_.insert(compute).second) return;
     if (const auto* sample = dynamic_cast<const DeviceSample*>(compute)) {
-      if (add_sample(sample->inputs())) return;
+      const std::optional<AtomQuantities> inputs = sample->inputs();
+      if ((inputs || !falls_back_on_fields(*compute)) && add_sample(inputs)) return;
     } else if (const auto* temperature = dynamic_cast<const DeviceTemperature*>(compute)) {
       if (temperature->groups()) return;
       add(Access::of_owned_atoms());
@@ -245,7 +253,8 @@ Access access_at_end_of_step(const LAMMPS& lmp, const Fix& fix) {
   Survey survey(lmp);
   survey.add(*declared);
   const auto* chunks = dynamic_cast<const FixAveChunk*>(&fix);
-  if (chunks == nullptr || !survey.add_sample(chunk_inputs(lmp, *chunks))) survey.add(*inputs);
+  const auto sampled = chunks != nullptr ? chunk_inputs(lmp, *chunks) : histogram_inputs(fix);
+  if ((chunks == nullptr && !sampled) || !survey.add_sample(sampled)) survey.add(*inputs);
   return survey.total();
 }
 

@@ -2,11 +2,10 @@
 // atoms, and with one more input: a compute that, when called upon, fills in the device's sums.
 #include "src/lammps/chunk_averages.h"
 
-#include <functional>
-#include <memory>
-
 #include "arg_info.h"
-#include "atom.h"
+#include "src/lammps/device_chunks.h"
+#include "src/lammps/no_atoms.h"
+#include "update.h"
 
 namespace tessera {
 
@@ -14,51 +13,46 @@ using LAMMPS_NS::ArgInfo, LAMMPS_NS::FixAveChunk;
 
 namespace {
 
-// A per-atom compute that only calls a function.
-class Callback final : public LAMMPS_NS::Compute {
- public:
-  Callback(LAMMPS_NS::LAMMPS* lmp, char** words, std::function<void()> call)
-      : Compute(lmp, 3, words), call_(std::move(call)) {}
-
-  void init() override {}
-  void compute_peratom() override { call_(); }
-
- private:
-  std::function<void()> call_;
-};
-
-// Puts a value back when it goes out of scope.
-template <class T>
-auto restore_later(T& value) {
-  const auto restore = [old = value](T* changed) { *changed = old; };
-  return std::unique_ptr<T, decltype(restore)>(&value, restore);
+// The column after the fix's own is that of the counts.
+void set_column(FixAveChunk& fix, std::size_t column, std::size_t columns, const double* sums) {
+  for (int chunk = 0; chunk < fix.nchunk; ++chunk)
+    (column < columns ? fix.values_one[chunk][column] : fix.count_one[chunk]) = sums[chunk];
 }
 
 }  // namespace
 
 std::optional<AtomQuantities> chunk_inputs(const LAMMPS_NS::LAMMPS& lmp, const FixAveChunk& fix) {
-  if (fix.biasflag != 0 || !has_device_bins(*fix.cchunk)) return std::nullopt;
+  const bool has_chunks = has_device_bins(*fix.cchunk) || DeviceChunks::of(fix.cchunk) != nullptr;
+  if (fix.biasflag != 0 || !has_chunks) return std::nullopt;
   return quantities_of(lmp, fix.values);
 }
 
-void average_chunks(LAMMPS_NS::LAMMPS* lmp, FixAveChunk& fix, const SumInBins& sum_in_bins) {
+void average_chunks(LAMMPS_NS::LAMMPS* lmp, FixAveChunk& fix, BinSums& bin_sums,
+                    const ValuesOf& values_of) {
   AtomQuantities quantities = chunk_inputs(*lmp, fix).value();
   const std::size_t columns = quantities.size();
   quantities.push_back({{AtomValue::Kind::one}});
 
-  std::string words[] = {"device_sums", "all", "callback"};
-  char* arguments[] = {words[0].data(), words[1].data(), words[2].data()};
-  Callback callback(lmp, arguments, [&, atoms = lmp->atom->nlocal] {
-    // What a variable reads may count the atoms.
-    const auto no_atoms = restore_later(lmp->atom->nlocal);
-    lmp->atom->nlocal = atoms;
+  DeviceChunks* chunks = has_device_bins(*fix.cchunk) ? nullptr : DeviceChunks::of(fix.cchunk);
+  LAMMPS_NS::bigint& assigned_on = fix.cchunk->invoked_ichunk;
+  // The fix's own calls must find these chunks counted and assigned, or they would see no atoms.
+  if (chunks != nullptr) chunks->count_chunks();
+  const LAMMPS_NS::bigint last_assigned_on = assigned_on;
+  if (chunks != nullptr) assigned_on = lmp->update->ntimestep;
+
+  Callback callback(lmp, [&] {
+    if (chunks != nullptr) {
+      assigned_on = last_assigned_on;
+      const std::vector<AtomValue> values = values_of(quantities);
+      ChunkSums& sums = chunks->assign_atoms(fix.groupbit);
+      for (std::size_t k = 0; k <= columns; ++k)
+        set_column(fix, k, columns, sums.sums_on_this_rank(values[k]));
+      return;
+    }
     Bins bins = read_bins(*fix.cchunk);
     bins.other_group = fix.groupbit;
-    const std::vector<double> sums = sum_in_bins(bins, quantities);
-    const std::size_t chunks = bins.count();
-    for (std::size_t k = 0; k < columns * chunks; ++k)
-      fix.values_one[k % chunks][k / chunks] = sums[k];
-    std::copy_n(&sums[columns * chunks], chunks, fix.count_one);
+    const std::vector<double> sums = bin_sums.measure(bins, values_of(quantities));
+    for (std::size_t k = 0; k <= columns; ++k) set_column(fix, k, columns, &sums[k * bins.count()]);
   });
 
   auto& inputs = fix.values;

@@ -13,9 +13,9 @@ namespace tessera {
 std::optional<AtomQuantities> chunk_inputs(const LAMMPS_NS::LAMMPS& lmp,
                                            const LAMMPS_NS::FixAveChunk& fix);
 
-using SumInBins = std::function<std::vector<double>(const Bins&, const AtomQuantities&)>;
+using ValuesOf = std::function<std::vector<AtomValue>(const AtomQuantities&)>;
 // The fix's end_of_step(), with the sums taken on the device.
-void average_chunks(LAMMPS_NS::LAMMPS* lmp, LAMMPS_NS::FixAveChunk& fix,
-                    const SumInBins& sum_in_bins);
+void average_chunks(LAMMPS_NS::LAMMPS* lmp, LAMMPS_NS::FixAveChunk& fix, BinSums& bin_sums,
+                    const ValuesOf& values_of);
 
 }  // namespace tessera

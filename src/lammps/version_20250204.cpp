@@ -2,10 +2,14 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "compute_chunk_spread_atom.h"
+#include "compute_gyration_shape.h"
+#include "compute_gyration_shape_chunk.h"
 #include "dump.h"
 #include "fix_deform.h"
 #include "fix_langevin.h"
 #include "fix_nvt_sllod.h"
+#include "src/lammps/chunk_computes.h"
 #include "src/lammps/inputs.h"
 #include "src/lammps/lists.h"
 #include "src/lammps/style_names.h"
@@ -17,6 +21,26 @@ namespace tessera {
 
 using namespace LAMMPS_NS;
 
+namespace {
+
+template <class Reader>
+void rename_computes_before(Modify& modify, const char* style) {
+  if (modify.compute_map->count(style) == 0) return;
+  (*modify.compute_map)[style] = [](LAMMPS* lmp, int count, char** words) -> Compute* {
+    for (Compute* compute : all_computes(lmp->modify)) use_plain_name(compute->style);
+    return new Reader(lmp, count, words);
+  };
+}
+
+}  // namespace
+
+void show_plain_names_to_readers(Modify& modify) {
+  rename_computes_before<ComputeChunkSpreadAtom>(modify, "chunk/spread/atom");
+  rename_computes_before<ComputeGyrationShape>(modify, "gyration/shape");
+  rename_computes_before<ComputeGyrationShapeChunk>(modify, "gyration/shape/chunk");
+}
+
+bool wraps_centres(const ComputeCOMChunk& /*compute*/) { return false; }
 bool has_superellipsoids(const Atom& /*atom*/) { return false; }
 bool is_isochoric(const FixNH& /*fix*/) { return false; }
 bool stores_forces(const FixShake& /*fix*/) { return false; }

@@ -1,6 +1,7 @@
 // LAMMPS 4 Jul 2026.
 #include "atom.h"
 #include "comm.h"
+#include "compute_com_chunk.h"
 #include "compute_rdf.h"
 #include "compute_temp_deform.h"
 #include "dump.h"
@@ -14,6 +15,7 @@
 #include "fix_wall_reflect.h"
 #include "pair.h"
 #include "region_plane.h"
+#include "src/lammps/chunk_computes.h"
 #include "src/lammps/inputs.h"
 #include "src/lammps/version.h"
 #include "update.h"
@@ -33,6 +35,7 @@ void place_images(Wall& fix, Domain* domain) {
 
 }  // namespace
 
+bool wraps_centres(const ComputeCOMChunk& compute) { return compute.wrapflag; }
 bool has_superellipsoids(const Atom& atom) { return atom.superellipsoid_flag != 0; }
 bool is_isochoric(const FixNH& fix) { return fix.isochoric != 0; }
 bool stores_forces(const FixShake& fix) { return fix.store_flag != 0; }
@@ -101,5 +104,7 @@ const int exchange_allowance = Comm::BUFEXTRA;
 bool has_swapped_types(const LAMMPS_NS::Compute& rdf, int histogram) {
   return static_cast<const LAMMPS_NS::ComputeRDF&>(rdf).rev[histogram] != 0;
 }
+
+void show_plain_names_to_readers(Modify& /*modify*/) {}
 
 }  // namespace tessera

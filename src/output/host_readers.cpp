@@ -6,6 +6,7 @@
 #include "src/core/access_survey.h"
 #include "src/lammps/chunk_averages.h"
 #include "src/lammps/fixes.h"
+#include "src/lammps/histograms.h"
 #include "src/lammps/touched_atoms.h"
 
 namespace tessera {
@@ -18,7 +19,9 @@ bool HostReaders::EndOfStepFix::due(bigint step) const {
 }
 
 void HostReaders::survey(LAMMPS* lmp, HostCosts& costs) {
+  std::unique_ptr<Histogram> histogram = std::move(histogram_);
   *this = {};
+  histogram_ = std::move(histogram);
   lmp_ = lmp;
   costs_ = &costs;
   any_input_ = access_of_any_input(*lmp);
@@ -37,6 +40,7 @@ void HostReaders::survey(LAMMPS* lmp, HostCosts& costs) {
 
 HostReaders::EndOfStepFix HostReaders::entry_for(Fix* fix) {
   EndOfStepFix entry{fix, access_at_end_of_step(*lmp_, *fix), next_step_of(*fix), device_form(fix)};
+  warn_of_misread_weights(*fix);
   std::string cure = cure_for_reader(entry.access);
   if (entry.on_device == nullptr && declared_fix_access(fix->style))
     entry.access = entry.declared.emplace(lmp_, fix).access();
@@ -88,12 +92,18 @@ void HostReaders::run_end_of_step_fixes(bigint step, Context& context) {
 
 void HostReaders::run(EndOfStepFix& entry, Context& context) {
   if (entry.declared) return entry.declared->call(context, [&] { entry.fix->end_of_step(); });
-  auto* chunks = dynamic_cast<FixAveChunk*>(entry.fix);
-  if (chunks == nullptr || !context.atoms.device_leads()) return entry.fix->end_of_step();
+  Fix& fix = *entry.fix;
+  if (!context.atoms.device_leads()) return fix.end_of_step();
   Sampling& sampling = context.sampling;
-  average_chunks(lmp_, *chunks, [&](const Bins& bins, const AtomQuantities& quantities) {
-    return sampling.bin_sums.measure(bins, sampling.values_of(quantities, chunks->groupbit));
-  });
+  const auto values_of = [&](const AtomQuantities& quantities) {
+    return sampling.values_of(quantities, fix.groupbit);
+  };
+  if (auto* chunks = dynamic_cast<FixAveChunk*>(&fix))
+    return average_chunks(lmp_, *chunks, sampling.bin_sums, values_of);
+  const std::optional<AtomQuantities> binned = histogram_inputs(fix);
+  if (!binned) return fix.end_of_step();
+  if (!histogram_) histogram_ = std::make_unique<Histogram>(context.system);
+  average_histogram(fix, *histogram_, sampling.sampler, [&] { return values_of(*binned); });
 }
 
 void HostReaders::charge_output(bigint step) {

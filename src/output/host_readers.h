@@ -1,8 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
+#include "lib/observe/histogram.h"
 #include "src/core/host_fix.h"
 
 namespace tessera {
@@ -59,6 +61,7 @@ class HostReaders {
   std::vector<Writer> dumps_;
   Writer thermo_, restart_;
   Access any_input_;
+  std::unique_ptr<Histogram> histogram_;  // its buffers last from run to run
 };
 
 }  // namespace tessera

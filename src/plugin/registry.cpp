@@ -2,8 +2,10 @@
 
 #include "comm.h"
 #include "library.h"
+#include "src/lammps/chunk_computes.h"
 #include "src/run/fix_gpu.h"
 #include "src/run/verlet_gpu.h"
+#include "src/styles/compute/chunk_styles.h"
 #include "utils.h"
 
 namespace tessera {
@@ -52,6 +54,9 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
   add_lambda_styles(registry);
   add_solvent_styles(registry);
   add_sampling_styles(registry);
+  add_chunk_atom(registry);
+  add_chunk_computes(registry);
+  show_plain_names_to_readers(*lmp->modify);
   add_structure_computes(registry);
   add_group_group(registry);
   add_adapt_fixes(registry);

@@ -14,7 +14,8 @@
 #include "src/core/formula/fix_variables.h"
 #include "src/core/formulas.h"
 #include "src/lammps/chunk_averages.h"
-#include "src/lammps/chunks.h"
+#include "src/lammps/device_chunks.h"
+#include "src/lammps/histograms.h"
 #include "src/lammps/lists.h"
 #include "src/lammps/style_names.h"
 #include "src/lammps/version.h"
@@ -27,29 +28,31 @@ constexpr const char* computes_blind_to_wrapping =
     "temp temp/asphere temp/sphere temp/partial temp/com pressure pe ke ke/atom pe/atom "
     "stress/atom heat/flux msd vacf com gyration displace/atom pair bond angle dihedral improper "
     "fep rdf coord/atom cna/atom centro/atom cluster/atom orientorder/atom group/group "
-    "erotate/asphere erotate/sphere";
+    "erotate/asphere erotate/sphere angmom/chunk com/chunk dipole/chunk gyration/chunk "
+    "gyration/shape/chunk inertia/chunk msd/chunk omega/chunk property/chunk torque/chunk "
+    "vcm/chunk";
 
-bool variable_sees_wrapping(const LAMMPS_NS::LAMMPS& lmp, const AtomQuantity& input) {
-  return !input.variable.empty() && FixVariables::see_wrapping(lmp, {input.variable.c_str()});
+bool any_sees_wrapping(const LAMMPS_NS::LAMMPS& lmp, const AtomQuantities& inputs) {
+  return std::any_of(inputs.begin(), inputs.end(), [&](const AtomQuantity& input) {
+    if (input.variable.empty()) return input.value.kind == AtomValue::Kind::position;
+    return FixVariables::see_wrapping(lmp, {input.variable.c_str()});
+  });
 }
 
 bool sees_wrapping(const LAMMPS_NS::LAMMPS& lmp, const LAMMPS_NS::Fix* fix) {
   const auto* chunks = dynamic_cast<const LAMMPS_NS::FixAveChunk*>(fix);
-  const auto inputs = chunks != nullptr ? chunk_inputs(lmp, *chunks) : std::nullopt;
-  return inputs && std::any_of(inputs->begin(), inputs->end(), [&](const AtomQuantity& input) {
-           return variable_sees_wrapping(lmp, input);
-         });
+  const auto inputs = chunks != nullptr ? chunk_inputs(lmp, *chunks) : histogram_inputs(*fix);
+  return inputs && any_sees_wrapping(lmp, *inputs);
 }
 
 bool sees_wrapping(const LAMMPS_NS::LAMMPS& lmp, const LAMMPS_NS::Compute* compute) {
   if (const auto* chunks = dynamic_cast<const LAMMPS_NS::ComputeChunkAtom*>(compute))
-    return !has_device_bins(*chunks);
-  if (!among(compute->style, "reduce")) return !among(compute->style, computes_blind_to_wrapping);
+    return source_of_chunks(*chunks) == ChunkSource::nothing;
+  if (!among(compute->style, "reduce reduce/chunk"))
+    return !among(compute->style, computes_blind_to_wrapping);
   const auto* sample = dynamic_cast<const DeviceSample*>(compute);
   const auto inputs = sample != nullptr ? sample->inputs() : std::nullopt;
-  return !inputs || std::any_of(inputs->begin(), inputs->end(), [&](const AtomQuantity& input) {
-    return input.value.kind == AtomValue::Kind::position || variable_sees_wrapping(lmp, input);
-  });
+  return !inputs || any_sees_wrapping(lmp, *inputs);
 }
 
 bool any_variable_sees_wrapping(LAMMPS_NS::LAMMPS& lmp) {

@@ -209,7 +209,7 @@ std::vector<RunCase> fixes_of_globals() {
 }
 
 std::vector<RunCase> computes_of_fields() {
-  const std::string molecules = "compute m all chunk/atom molecule\n";
+  const std::string molecules = "suffix off\ncompute m all chunk/atom molecule\n";
   const auto by_molecule = [&](const std::string& name, const std::string& styles,
                                const std::string& more = "", const std::string& columns = "") {
     std::string commands = molecules;

@@ -37,6 +37,11 @@ TEST(Coverage, EveryRegisteredStyleIsChecked) {
              "orientorder/atom rdf reduce/region")) {
     checked.insert({"compute", name});  // unittest/steps/test_analysis.cpp
   }
+  for (const std::string& name :
+       words("chunk/atom angmom/chunk com/chunk dipole/chunk gyration/chunk inertia/chunk "
+             "msd/chunk omega/chunk property/chunk reduce/chunk torque/chunk vcm/chunk")) {
+    checked.insert({"compute", name});  // unittest/steps/test_chunks.cpp
+  }
   for (const std::string& name : words("cg fire quickmin sd")) {
     checked.insert({"minimize", name});  // unittest/steps/test_minimizers.cpp
   }
@@ -116,6 +121,8 @@ TEST(Coverage, NoStyleHasGoneMissing) {
       {"compute",
        "temp temp/asphere temp/com temp/deform temp/partial temp/region "
        "temp/chunk temp/profile temp/ramp "
+       "chunk/atom angmom/chunk com/chunk dipole/chunk gyration/chunk inertia/chunk msd/chunk "
+       "omega/chunk property/chunk reduce/chunk torque/chunk vcm/chunk "
        "com heat/flux msd reduce vacf centro/atom cluster/atom cna/atom coord/atom displace/atom "
        "group/group gyration orientorder/atom rdf reduce/region"},
       {"minimize", "cg fire quickmin sd"},

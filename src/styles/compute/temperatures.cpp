@@ -10,6 +10,7 @@
 #include "src/core/errors.h"
 #include "src/core/registry.h"
 #include "src/core/temperature_reader.h"
+#include "src/lammps/chunk_temperatures.h"
 #include "src/lammps/computes.h"
 #include "src/styles/compute/temp_gpu.h"
 
@@ -106,15 +107,34 @@ class BinnedTemperatureGPU : public BiasedTemperatureGPU<Cpu>, public BinnedTemp
   bigint host_current_on_ = -1;  // the step on which the CPU class has the latest profile
 };
 
-// The CPU class leaves `dof` unset, though thermostats and pressures read it.
+// Chunks that no thermostat on the device could follow, such as molecules, are still summed there
+// for output.
 struct TempChunk final : BinnedTemperatureGPU<ComputeTempChunk> {
   using BinnedTemperatureGPU::BinnedTemperatureGPU;
 
+  std::optional<AtomQuantities> inputs() const override {
+    return sampled_chunks(*this) != nullptr ? AtomQuantities{} : BinnedTemperatureGPU::inputs();
+  }
+
+  int lock_length() override {
+    return samples() ? sampled_chunks(*this)->count_chunks() : BinnedTemperatureGPU::lock_length();
+  }
+
   double compute_scalar() override {
+    if (samples()) return sample_temperature(*this);
     BinnedTemperatureGPU::compute_scalar();
+    // The CPU class leaves it unset, though thermostats and pressures read it.
     if (!atoms_on_device()) dof = count_freedoms(*this);
     return scalar;
   }
+  void compute_vector() override {
+    samples() ? sample_kinetic_tensor(*this) : BinnedTemperatureGPU::compute_vector();
+  }
+  void compute_array() override {
+    samples() ? sample_each_chunk(*this) : BinnedTemperatureGPU::compute_array();
+  }
+
+  bool samples() const { return atoms_on_device() && sampled_chunks(*this) != nullptr; }
 };
 
 struct TempAsphere final : PlainTemperatureGPU<LAMMPS_NS::ComputeTempAsphere> {

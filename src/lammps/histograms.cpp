@@ -1,0 +1,97 @@
+// These fixes bin, average and write in one function. It runs here as it is, but over no atoms, and
+// its inputs are replaced by a compute that, when called upon, adds the device's bins.
+#include "src/lammps/histograms.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "comm.h"
+#include "error.h"
+#include "fix_ave_histo.h"
+#include "src/lammps/no_atoms.h"
+#include "src/lammps/style_names.h"
+
+namespace tessera {
+
+using LAMMPS_NS::ArgInfo, LAMMPS_NS::Fix, LAMMPS_NS::FixAveHisto;
+
+namespace {
+
+// FixAveHisto::kind. Its `beyond` is in the order of HistogramBins::Beyond.
+constexpr int per_atom_values = 2;
+
+bool bins_atoms(const Fix& fix) {
+  return among(fix.style, "ave/histo ave/histo/weight") &&
+         static_cast<const FixAveHisto&>(fix).kind == per_atom_values;
+}
+
+bool has_weights(const Fix& fix) { return among(fix.style, "ave/histo/weight"); }
+
+// Such a fix stays on the host, so that all its samples are at least the CPU's.
+const char* misreading_of(const FixAveHisto& fix) {
+  if (!has_weights(fix)) return nullptr;
+  const int weight = fix.values[1].which;
+  if (weight == ArgInfo::V) return "also counts a velocity that is its weight as a value";
+  if (weight == ArgInfo::VARIABLE && fix.values[0].which == ArgInfo::VARIABLE)
+    return "takes the first of two atom-style variables for the weight too";
+  return nullptr;
+}
+
+void add_to_bins(FixAveHisto& fix, const double* weights) {
+  for (int bin = 0; bin < fix.nbins; ++bin) fix.bin[bin] += weights[bin];
+  fix.stats[0] += std::accumulate(weights, weights + fix.nbins, 0.0);
+  fix.stats[1] += weights[fix.nbins];
+}
+
+}  // namespace
+
+std::optional<AtomQuantities> histogram_inputs(const Fix& fix) {
+  if (!bins_atoms(fix)) return std::nullopt;
+  const auto& histogram = static_cast<const FixAveHisto&>(fix);
+  if (misreading_of(histogram) != nullptr) return std::nullopt;
+  return quantities_of(*fix.lmp, histogram.values);
+}
+
+void average_histogram(Fix& any_fix, Histogram& histogram, Sampler& sampler,
+                       const std::function<std::vector<AtomValue>()>& evaluate) {
+  auto& fix = static_cast<FixAveHisto&>(any_fix);
+  Callback callback(fix.lmp, [&] {
+    std::vector<AtomValue> values = evaluate();
+    AtomValue weight;
+    if (has_weights(fix)) {
+      weight = values.back();
+      values.pop_back();
+    }
+    const HistogramBins bins{fix.lo, fix.hi, fix.bininv, fix.nbins,
+                             static_cast<HistogramBins::Beyond>(fix.beyond)};
+    for (const AtomValue& value : values)
+      add_to_bins(fix, histogram.measure(bins, fix.groupbit, value, weight));
+    for (const Sampler::Moments& range : sampler.moments(fix.groupbit, {}, values)) {
+      fix.stats[2] = std::min(fix.stats[2], range.least);
+      fix.stats[3] = std::max(fix.stats[3], range.greatest);
+    }
+  });
+
+  const auto own_inputs = restore_later(fix.values);
+  const auto own_atoms = restore_later(fix.atom->nlocal);
+  fix.atom->nlocal = 0;
+  // A compute is invoked only once, however often it is named.
+  for (auto& input : fix.values) {
+    input.which = ArgInfo::COMPUTE;
+    input.argindex = 0;
+    input.val.c = &callback;
+  }
+  fix.end_of_step();
+}
+
+void warn_of_misread_weights(const Fix& fix) {
+  if (fix.comm->me != 0 || !bins_atoms(fix)) return;
+  if (const char* fault = misreading_of(static_cast<const FixAveHisto&>(fix))) {
+    fix.error->warning(FLERR,
+                       "Fix {} ave/histo/weight runs on the host, where LAMMPS {}. Take the weight "
+                       "from a compute, such as property/atom",
+                       fix.id, fault);
+  }
+}
+
+}  // namespace tessera
