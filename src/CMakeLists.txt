@@ -2,6 +2,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 # The only files that may reach the private members of LAMMPS's classes.
 add_library(tessera_lammps STATIC
+  lammps/atom_order.cpp
   lammps/atom_quantity.cpp
   lammps/atom_samplers.cpp
   lammps/boundaries.cpp
@@ -68,6 +69,7 @@ add_library(tessera MODULE
   core/access_survey.cpp
   core/adaptations.cpp
   core/atoms/atom_editing.cpp
+  core/atom_sort.cpp
   core/atoms/atom_lending.cpp
   core/atoms/atom_owner.cpp
   core/atoms/host_atoms.cpp
@@ -85,6 +87,7 @@ add_library(tessera MODULE
   core/host_fix.cpp
   core/formula_tokens.cpp
   core/formulas.cpp
+  core/ghost_room.cpp
   core/group_functions.cpp
   core/host_threads.cpp
   core/moved_ghosts.cpp

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "src/core/atom_sort.h"
 #include "src/core/context.h"
 
 namespace tessera {
 
 // What `package gpu` creates. It holds the context, installs verlet/gpu and cg/gpu, and tells the
 // context what kind of run LAMMPS is in, which no style could find out for itself.
-class FixGPU final : public PackageFix {
+class FixGPU final : public PackageFix, public SetupSort {
  public:
   FixGPU(LAMMPS_NS::LAMMPS* lmp, int count, char** arguments);
 
@@ -15,6 +16,7 @@ class FixGPU final : public PackageFix {
   void setup(int vflag) override;
   void min_setup(int vflag) override;
   void setup_pre_neighbor() override {
+    catch_up(*lmp, context->threads);
     context->atoms.start_over();
     context->atoms.note_new_ghosts();
   }

@@ -11,6 +11,7 @@
 #include "neighbor.h"
 #include "output.h"
 #include "pair_hybrid_scaled.h"
+#include "src/core/atom_sort.h"
 #include "src/core/atoms/host_atoms.h"
 #include "src/core/atoms/host_lists.h"
 #include "src/core/force_styles.h"
@@ -87,7 +88,7 @@ void VerletGPU::setup(int output_flag) {
   // Fix GPU ends this purpose once the forces are there, before other fixes and the output run.
   const PrecisionChoice::Scope scope(context_->precision,
                                      takes_steps ? purpose_of_step() : Purpose::differences);
-  Verlet::setup(output_flag);
+  SetupSort::around(*lmp, [&] { Verlet::setup(output_flag); });
 }
 
 void VerletGPU::run(int steps) {

@@ -9,6 +9,7 @@
 #include "neighbor.h"
 #include "npair.h"
 #include "nstencil.h"
+#include "src/core/atom_sort.h"
 #include "src/core/fix_hooks.h"
 #include "src/lammps/lists.h"
 #include "src/lammps/topology_lists.h"
@@ -74,7 +75,7 @@ void reneighbor_on_host(LAMMPS_NS::LAMMPS* lmp, const HostThreads& threads) {
     follow_box(lmp);
   }
   lmp->comm->exchange();
-  if (atom.sortfreq > 0 && lmp->update->ntimestep >= atom.nextsort) atom.sort();
+  if (atom.sortfreq > 0 && lmp->update->ntimestep >= atom.nextsort) sort_atoms(*lmp, threads);
   build_ghosts_and_lists(lmp, threads);
 }
 

@@ -7,6 +7,7 @@
 #include "compute.h"
 #include "min.h"
 #include "output.h"
+#include "src/core/atom_sort.h"
 #include "src/core/errors.h"
 #include "src/run/minimize/resident_minimization.h"
 #include "src/run/obstacles.h"
@@ -31,6 +32,10 @@ class MinGPU : public Cpu, public DeviceMinimizer {
     context_ = context;
     context_->regions.clear();
     on_device_ = false;
+  }
+
+  void setup(int output_flag) override {
+    SetupSort::around(*this->lmp, [&] { Cpu::setup(output_flag); });
   }
 
   int iterate(int most) final {
