@@ -92,6 +92,7 @@ tessera_kernel_sources(tessera_device
   neighbor/thinned_tiles.cu
   neighbor/tile_list.cu
   observe/atom_averages.cu
+  observe/atom_rows.cu
   observe/bin_sums.cu
   observe/bin_velocities.cu
   observe/chunk_sums.cu

@@ -36,6 +36,7 @@ target_compile_options(tessera_lammps PRIVATE -fno-access-control)
 
 # Styles whose parents a LAMMPS may lack.
 add_library(tessera_optional_styles STATIC
+  output/compressed_dumps.cpp
   styles/bonded/optional_styles.cpp
   styles/compute/fep_gpu.cpp
   styles/compute/temperatures.cpp
@@ -101,7 +102,9 @@ add_library(tessera MODULE
   core/sampling.cpp
   core/style_set.cpp
   core/temperature_reader.cpp
+  output/device_rows.cpp
   output/dumps.cpp
+  output/frame_writer.cpp
   output/host_readers.cpp
   output/row_format.cpp
   output/text_dumps.cpp

@@ -8,6 +8,7 @@
 #include "src/lammps/fixes.h"
 #include "src/lammps/histograms.h"
 #include "src/lammps/touched_atoms.h"
+#include "src/output/text_dump.h"
 
 namespace tessera {
 
@@ -28,9 +29,10 @@ void HostReaders::survey(LAMMPS* lmp, HostCosts& costs) {
   thermo_ = writer("thermo output", access_of_thermo(*lmp));
   restart_ = {Access::with_ghosts(), costs.enter("restart", "use it less often")};
   for (int index = 0; index < lmp->output->ndump; ++index) {
-    const Dump& dump = *lmp->output->dump[index];
-    dumps_.push_back(
-        writer(fmt::format("dump {} {}", dump.id, dump.style), access_of_dump(*lmp, index)));
+    Dump* dump = lmp->output->dump[index];
+    Access access = access_of_dump(*lmp, index);
+    if (auto* text = dynamic_cast<TextDump*>(dump)) access = text->plan_rows(index, access);
+    dumps_.push_back(writer(fmt::format("dump {} {}", dump->id, dump->style), access));
   }
   for (int index = 0; index < lmp->modify->nfix; ++index) {
     if (!minimizes(*lmp) && (lmp->modify->fmask[index] & FixConst::END_OF_STEP) != 0)

@@ -1,10 +1,13 @@
 #include "src/output/row_format.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstdint>
 #include <cstdio>
 #include <regex>
+
+#include "lib/step/pieces.h"
 
 namespace tessera {
 namespace {
@@ -47,6 +50,25 @@ void RowFormat::append(const double* row, std::string& text) const {
     append(field, row[field.column.index], text);
   }
   text += end_;
+}
+
+void RowFormat::print(const double* values, int rows, int width, int cores,
+                      std::vector<std::string>& pieces) const {
+  constexpr int rows_per_thread = 1000;
+  constexpr std::int64_t most_values = 1 << 20;
+  const int threads = std::clamp(rows / rows_per_thread, 1, cores);
+  const auto turns = static_cast<int>(1 + std::int64_t{rows} * width / threads / most_values);
+  const Pieces share{rows, threads * turns};
+  pieces.resize(share.count);
+#pragma omp parallel for num_threads(threads)
+  for (int piece = 0; piece < share.count; ++piece) {
+    // Neighbouring strings share a cache line.
+    std::string text = std::move(pieces[piece]);
+    text.clear();
+    for (std::int64_t row = share.begin(piece); row < share.end(piece); ++row)
+      append(values + row * width, text);
+    pieces[piece] = std::move(text);
+  }
 }
 
 void RowFormat::append(const Field& field, double value, std::string& text) {

@@ -22,6 +22,9 @@ class RowFormat {
   static std::optional<RowFormat> parse(const std::string& format, std::vector<Column> columns);
 
   void append(const double* row, std::string& text) const;
+  // Fills some pieces of text, on up to `cores` threads. The length of each fits an int.
+  void print(const double* values, int rows, int width, int cores,
+             std::vector<std::string>& pieces) const;
 
  private:
   struct Field {

@@ -80,7 +80,8 @@ void ResidentRun::recover(Damage damage) {
     }
   };
   attempt([&] { damage == Damage::none ? write_late_dumps() : late_dumps_.write(); });
-  attempt([&] { late_dumps_.finish(); });
+  attempt(
+      [&] { damage == Damage::out_of_reach ? late_dumps_.finish_alone() : late_dumps_.finish(); });
   // Host code inside a step has left that step half done, as it would on the CPU.
   if (stepper_.in_host_call() && damage == Damage::none) damage = Damage::interrupted;
   if (atoms_.device_leads() && damage == Damage::none && !attempt([&] { stepper_.wait(); }))
@@ -317,6 +318,7 @@ void ResidentRun::step(int eflag, int vflag, Then then) {
     const LAMMPS_NS::bigint now = lmp_->update->ntimestep;
     const Access access = queue_step(eflag, vflag, then, {});
     if (access.globals || now >= late_dumps_.step() + max_steps_behind_dump) write_late_dumps();
+    late_dumps_.advance();
     if (!access.globals) return;
     const AtomOwner::Handle atoms = await_step(access);
     context_.sampling.start_step(request_);
@@ -336,14 +338,11 @@ void ResidentRun::run_host_code(const AtomOwner::Handle& atoms) {
   lmp_->timer->stamp(Timer::MODIFY);
   if (now != lmp_->output->next) return;
   readers_.charge_output(now);
-  if (now == lmp_->output->next_dump_any) {
-    late_dumps_.finish();
-    // Steps that need the host, or LAMMPS's variables, cannot run beside a dump.
-    if (atoms_.device_leads() && !context_.system.ranks.several() && !scales_vary_) {
-      late_dumps_.postpone(atoms);
-      stepper_.hold();
-    }
-  }
+  // Steps that need the host, or LAMMPS's variables, cannot run beside a dump.
+  if (atoms_.device_leads() && !context_.system.ranks.several() && !scales_vary_)
+    late_dumps_.postpone(atoms);
+  if (late_dumps_.waiting()) stepper_.hold();
+  late_dumps_.before_output();
   lmp_->output->write(now);
   lmp_->timer->stamp(Timer::OUTPUT);
 }

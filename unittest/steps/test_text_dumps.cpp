@@ -22,9 +22,9 @@ const TextDump kDumps[] = {
     {"AtomWithImages", "atom 1 FILE", "image yes scale no"},
     {"AtomLine", "atom 1 FILE", "format line '%5d|%-3d %+.3e %12.5f %G;'"},
     {"Xyz", "xyz 1 FILE", "element Ar Kr"},
-    {"Custom", "custom 1 FILE id type x vy v_wide v_odd", ""},
-    {"AllDigits", "custom 1 FILE id x v_wide v_odd", "format float %.17g format int %8d"},
-    {"Columns", "custom 1 FILE element id v_wide v_wide v_wide v_odd",
+    {"Custom", "custom 1 FILE id type x vy f_wide f_odd", ""},
+    {"AllDigits", "custom 1 FILE id x f_wide f_odd", "format float %.17g format int %8d"},
+    {"Columns", "custom 1 FILE element id f_wide f_wide f_wide f_odd",
      "element Ar Kr format 1 %4s format 2 %06d format 3 %.0f format 4 %22.9le format 5 %#.0g"},
     {"PercentSign", "custom 1 FILE id x", "format 2 %g%%"},
     {"NoRows", "custom 1 FILE id x", "thresh id < 0"},
@@ -32,7 +32,7 @@ const TextDump kDumps[] = {
 
 class TextDumps : public DeviceTest, public testing::WithParamInterface<TextDump> {
  protected:
-  // Nothing moves, so both runs have the same numbers.
+  // Nothing moves, and the host takes the powers, so both runs have the same numbers.
   static std::string text_of(Simulation& simulation, const std::string& file) {
     std::string dump = GetParam().style_and_columns;
     dump.replace(dump.find("FILE"), 4, file);
@@ -42,6 +42,8 @@ class TextDumps : public DeviceTest, public testing::WithParamInterface<TextDump
         pair_coeff * *
         variable wide atom (x-7)*10^(id%41-20.5)
         variable odd atom ternary(id%3,-0.0*id,exp(700)*id^9)
+        fix wide all store/state 0 v_wide
+        fix odd all store/state 0 v_odd
         dump text all )" +
                        dump + "\ndump_modify text sort id " + GetParam().options +
                        "\nrun 2\nundump text");

@@ -42,7 +42,9 @@ class CompiledVariables::Lowering {
   // The slots from `slot` on are free.
   void add(const FormulaNode& node, int slot, Reached reached) {
     const std::vector<FormulaNode>& operands = node.operands;
-    if (is_input(node, reached)) return emit(Opcode::input, add_input(node.text));
+    // The host would drop the sign of a zero, which a dump shows.
+    if (node.opcode != Opcode::negate && is_input(node, reached))
+      return emit(Opcode::input, add_input(node.text));
     if (operands.empty()) return add_leaf(node);
     add(operands[0], slot, reached);
     switch (node.opcode) {

@@ -13,6 +13,7 @@
 #include "input.h"
 #include "modify.h"
 #include "src/core/regions.h"
+#include "src/lammps/fix_quantity.h"
 #include "src/lammps/version.h"
 #include "variable.h"
 
@@ -327,11 +328,15 @@ class Parser {
     return per_atom(*quantity);
   }
 
-  // Only what fix store/state has stored once and for all.
+  // Inside a step, only what fix store/state has stored once and for all can be had.
   Node fix(const std::string& id) {
-    const LAMMPS_NS::Fix* fix = lmp_.modify->get_fix_by_id(id);
+    LAMMPS_NS::Fix* fix = lmp_.modify->get_fix_by_id(id);
     const int column = column_of(fix);
-    require(among(fix->style, "store/state") && fix->nevery == 0);
+    if (!among(fix->style, "store/state") || fix->nevery != 0) {
+      const std::optional<AtomQuantity> quantity = quantity_of(*fix, column);
+      if (!quantity) throw NoDeviceForm();
+      return per_atom(*quantity);
+    }
     return carried([fix, column](int host) {
       return column == 0 ? fix->vector_atom[host] : fix->array_atom[host][column - 1];
     });

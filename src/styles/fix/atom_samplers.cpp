@@ -2,9 +2,11 @@
 
 #include "src/lammps/atom_samplers.h"
 
+#include "error.h"
 #include "fix_ave_atom.h"
 #include "fix_store_state.h"
 #include "src/core/access_survey.h"
+#include "src/core/formula/compiled_variables.h"
 #include "src/core/formula/fix_variables.h"
 #include "src/core/registry.h"
 #include "src/styles/fix/fix_on_device.h"
@@ -23,7 +25,7 @@ struct BetweenSteps final : StepAction {
 // The base of both. While the atoms are on the device, so are the samples, and the CPU class's
 // array gets them only when host code may read it or move its rows.
 template <class Cpu>
-class AtomSamplerGPU : public FixOnDevice<Cpu, BetweenSteps> {
+class AtomSamplerGPU : public FixOnDevice<Cpu, BetweenSteps>, public DeviceAtomValues {
   using Base = FixOnDevice<Cpu, BetweenSteps>;
 
  public:
@@ -35,7 +37,8 @@ class AtomSamplerGPU : public FixOnDevice<Cpu, BetweenSteps> {
   }
 
   std::string obstacle() const override {
-    return access_when_yielding().whole_atoms ? "an input or option that only the host has" : "";
+    const bool needs_host = access_when_yielding().whole_atoms || reads_itself();
+    return needs_host ? "an input or option that only the host has" : "";
   }
 
   bool sees_wrapping() const override {
@@ -76,6 +79,24 @@ class AtomSamplerGPU : public FixOnDevice<Cpu, BetweenSteps> {
     current_ = Current::on_device;
   }
 
+  // For dumps and formulas.
+  const double* evaluate_on_device() override {
+    if (this->update->ntimestep % this->peratom_freq != 0) {
+      this->error->all(FLERR, LAMMPS_NS::Error::NOLASTLINE,
+                       "Fix in variable not computed at compatible time: fix {} has values only "
+                       "every {} steps, so read it on those",
+                       this->id, this->peratom_freq);
+    }
+    if (!sums_) sums_.emplace(this->context().system, "per-atom values of fixes", width());
+    if (current_ != Current::on_host) {
+      sums_->follow(reader());
+      return sums_->data();
+    }
+    sums_->load(reader());
+    if (device_form(this) != nullptr) current_ = Current::on_both;
+    return sums_->data();
+  }
+
   void fetch_atom_state() override {
     if (current_ != Current::on_device) return;
     sums_->download(rows());
@@ -91,6 +112,17 @@ class AtomSamplerGPU : public FixOnDevice<Cpu, BetweenSteps> {
 
  private:
   enum class Current { on_host, on_device, on_both };
+
+  // The CPU class would show such a formula its array half updated.
+  bool reads_itself() const {
+    const auto is_own = [&](const AtomQuantity& read) { return read.rows == this; };
+    const AtomQuantities inputs = sampled_by(*this).value_or(AtomQuantities{});
+    return std::any_of(inputs.begin(), inputs.end(), [&](const AtomQuantity& input) {
+      const auto formula = CompiledVariables::compile(*this->lmp, {input.variable.c_str()});
+      return formula &&
+             std::any_of(formula->quantities().begin(), formula->quantities().end(), is_own);
+    });
+  }
 
   int width() const { return max(this->size_peratom_cols, 1); }
   double* rows() const {
