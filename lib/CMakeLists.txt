@@ -51,6 +51,7 @@ tessera_kernel_sources(tessera_device
   box/berendsen_barostat.cu
   box/deformation.cu
   constraints/rattle.cu
+  constraints/restraints.cu
   constraints/shake.cu
   dpd/dpd_kernels.cu
   dpd/slot_motions.cu
@@ -86,6 +87,7 @@ tessera_kernel_sources(tessera_device
   manybody/eam_kernels.cu
   manybody/three_body_kernels.cu
   minimize/descent.cu
+  minimize/elastic_band.cu
   neighbor/atom_list.cu
   neighbor/fast_atoms.cu
   neighbor/host_list.cu

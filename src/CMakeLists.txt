@@ -13,6 +13,7 @@ add_library(tessera_lammps STATIC
   lammps/computes.cpp
   lammps/device_chunks.cpp
   lammps/dumps.cpp
+  lammps/elastic_band.cpp
   lammps/exchange_fixes.cpp
   lammps/fixes.cpp
   lammps/free_energy.cpp
@@ -37,6 +38,7 @@ target_compile_options(tessera_lammps PRIVATE -fno-access-control)
 # Styles whose parents a LAMMPS may lack.
 add_library(tessera_optional_styles STATIC
   output/compressed_dumps.cpp
+  run/minimize/band_gpu.cpp
   styles/bonded/optional_styles.cpp
   styles/compute/fep_gpu.cpp
   styles/compute/temperatures.cpp

@@ -162,6 +162,7 @@ void Shake::update_clusters(const Topology::Reader& read, const std::vector<Clus
 
 // The forces act in two half kicks before the next drift.
 void Shake::compute(Stream& stream, const Outputs& outputs) {
+  if (settings_.stiffness) return restrain(stream, outputs);
   constrain_positions(stream, outputs,
                       square(settings_.step.dt) * settings_.step.force_to_velocity);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "lib/actions/step_action.h"
 #include "lib/bonded/topology.h"
 
@@ -26,6 +28,8 @@ class Shake : public StepAction {
     double tolerance;
     int max_iterations;
     bool tallies_virial;
+    // In a minimization, springs this stiff stand in for the constraints.
+    std::optional<double> stiffness = {};
   };
 
   explicit Shake(System& system)
@@ -40,7 +44,10 @@ class Shake : public StepAction {
   void update_clusters(const Topology::Reader& read, const std::vector<ClusterType>& types);
 
   Request answerable(Request request) const override {
-    return settings_.tallies_virial ? request.virials_only() : Request{};
+    Request answered = settings_.tallies_virial ? request.virials_only() : Request{};
+    answered.energy = request.energy && settings_.stiffness;
+    answered.atom_energy = request.atom_energy && settings_.stiffness;
+    return answered;
   }
   bool acts_only_after_forces() const override { return true; }
   void reserve() override { clusters_.reserve(); }
@@ -50,6 +57,8 @@ class Shake : public StepAction {
  protected:
   // `force_to_distance` is how far a unit force moves a unit mass in the next drift.
   void constrain_positions(Stream& stream, const Outputs& outputs, double force_to_distance);
+
+  void restrain(Stream& stream, const Outputs& outputs);
 
   Settings settings_{};
   Topology clusters_;

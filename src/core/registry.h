@@ -80,6 +80,7 @@ void add_dpd_styles(Registry& registry);
 void add_dt_reset(Registry& registry);
 void add_dynamic_group(Registry& registry);
 void add_eam_styles(Registry& registry);
+void add_elastic_band(Registry& registry);
 void add_electron_stopping(Registry& registry);
 void add_external(Registry& registry);
 void add_fep_compute(Registry& registry);

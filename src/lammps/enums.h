@@ -31,6 +31,8 @@ enum ExternalMode { by_callback, by_array };
 // FixGCMC::exchmode and movemode, and FixWidom::exchmode
 enum Exchanges { exchanges_atoms, exchanges_molecules };
 enum Moves { moves_nothing, moves_atoms, moves_molecules };
+// FixNEB::neb_mode
+enum BandSprings { springs_to_neighbors };
 // FixWallTable::tabstyle
 enum WallTable { linear = 1, spline };
 // FixWallRegion::style

@@ -20,7 +20,8 @@ namespace {
 
 template <class Insertion>
 InsertionMembers members_of(Insertion& fix, int type, bool moves_molecules) {
-  return {fix.exchmode == lammps_enum::exchanges_molecules || moves_molecules,
+  return {fix.exchmode == lammps_enum::exchanges_molecules,
+          moves_molecules,
           fix.full_flag,
           type,
           fix.charge_flag ? fix.charge : 0,

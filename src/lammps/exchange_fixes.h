@@ -36,7 +36,7 @@ SwapTypesMembers members_of_atom_swap(const LAMMPS_NS::Fix& atom_swap);
 
 // What fix gcmc and fix widom have in common.
 struct InsertionMembers {
-  bool involves_molecules, full_energy;
+  bool inserts_molecules, moves_molecules, full_energy;
   int type;
   double charge;
   double beta;

@@ -86,9 +86,11 @@ extern const int exchange_allowance;
 #define TESSERA_LAMMPS_HAS_FIX_GJF
 inline constexpr bool eam_base_is_virtual = false;
 inline constexpr bool msd_refuses_lost_atoms = true;
+inline constexpr bool shake_restrains_all_images = true;
 #else
 inline constexpr bool eam_base_is_virtual = true;
 inline constexpr bool msd_refuses_lost_atoms = false;
+inline constexpr bool shake_restrains_all_images = false;
 #endif
 
 // Whether compute rdf has put the two types of a histogram in another order than the user's, and

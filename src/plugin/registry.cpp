@@ -76,5 +76,6 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
     add_eam_styles(registry);
     add_three_body_styles(registry);
   }
+  if (lammps_config_has_package("REPLICA") != 0) add_elastic_band(registry);
   if (lammps_config_has_package("SHOCK") != 0) add_shock_styles(registry);
 }

@@ -1,5 +1,6 @@
 #include "src/run/fix_gpu.h"
 
+#include "atom.h"
 #include "force.h"
 #include "pair.h"
 #include "src/core/atoms/host_atoms.h"
@@ -7,6 +8,7 @@
 #include "src/core/errors.h"
 #include "src/core/fix_hooks.h"
 #include "src/core/moved_ghosts.h"
+#include "src/lammps/exchange_fixes.h"
 #include "src/lammps/minimizers.h"
 #include "src/output/text_dumps.h"
 #include "src/run/host_styles.h"
@@ -45,6 +47,7 @@ FixGPU::FixGPU(LAMMPS_NS::LAMMPS* lmp, int count, char** arguments)
   if (verlet != nullptr) verlet->package_options = options;
   TempGPU::replace_thermo_temp(lmp);
   use_threaded_text_dumps(*lmp);
+  create_attribute = 1;
 }
 
 int FixGPU::setmask() {
@@ -62,6 +65,20 @@ void FixGPU::init() {
   context->ghosts_may_move = !ghost_mover.empty();
   if (context->ghosts_may_move)
     context->report.note("the CPU styles evaluate the strained atoms of " + ghost_mover);
+}
+
+// Without full_energy, fix gcmc weighs an insertion with its charge, but leaves the atom neutral.
+void FixGPU::set_arrays(int index) {
+  // The caller is in the middle of LAMMPS's list of fixes, which all_fixes() would make anew.
+  for (int place = 0; place < modify->nfix; ++place) {
+    LAMMPS_NS::Fix* fix = modify->fix[place];
+    int dimensions = 0;
+    if (std::strcmp(fix->style, "gcmc") != 0 ||
+        *static_cast<int*>(fix->extract("mc_active", dimensions)) == 0)
+      continue;
+    const InsertionMembers gcmc = insertion_members(*fix);
+    if (!gcmc.inserts_molecules && gcmc.charge != 0) atom->q[index] = gcmc.charge;
+  }
 }
 
 void FixGPU::pre_force_respa(int /*vflag*/, int /*level*/, int /*loop*/) {

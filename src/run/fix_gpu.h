@@ -21,6 +21,7 @@ class FixGPU final : public PackageFix, public SetupSort {
     context->atoms.note_new_ghosts();
   }
   // Between these, an integrator evaluates the forces of its own step.
+  void set_arrays(int index) override;
   void pre_force_respa(int vflag, int level, int loop) override;
   void setup_pre_reverse(int eflag, int vflag) override { pre_reverse(eflag, vflag); }
   void pre_reverse(int eflag, int vflag) override;

@@ -78,7 +78,7 @@ void add_fixes(const LAMMPS_NS::LAMMPS& lmp, std::vector<std::string>& obstacles
 
 // The others add the same forces as in dynamics.
 std::string reason_in_minimization(const LAMMPS_NS::LAMMPS& lmp, LAMMPS_NS::Fix& fix) {
-  if (among(fix.style, "shake rattle")) return "its restraints in a minimization";
+  if (among(fix.style, "rattle")) return "its restraints in a minimization";
   if (among(fix.style, "ti/spring")) return "a coupling that stands still in a minimization";
   return (hooks_of(lmp, fix) & LAMMPS_NS::FixConst::POST_FORCE) != 0 ? "" : "nothing to do";
 }

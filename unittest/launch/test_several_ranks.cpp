@@ -162,20 +162,24 @@ const char* const kTempering = R"(
     temper 60 10 ${heat} md 0 11
 )";
 
-// Atom 2 moves to the place of atom 1.
-const char* const kVacancyHop = R"(
+// Atom 2 moves to the place of atom 1, across a periodic face. The last replica ends low.
+std::string vacancy_hop(const std::string& fix) {
+  return R"(
     group gone id 1
     delete_atoms group gone compress no
-    variable rank world 0 1 2
-    print """1
-    2 0.05 0.02 0.03""" file hop.${rank} screen no
-    fix band all neb 1.0
+    group near id 2:200
+    variable rank universe 0 1 2 3
+    print """2
+    2 -0.05 0.02 0.03
+    3 0.95 0.1 0.8""" file hop.${rank} screen no
+    displace_atoms all random 0.04 0.04 0.04 5
     min_style fire
     thermo_style custom step pe press fnorm
     thermo_modify format float %.17g
     thermo 5
-    neb 0 1e-8 10 10 5 final hop.${rank}
-)";
+    fix band )" +
+         fix + "\nneb 0 1e-8 10 10 5 final hop.${rank} verbosity verbose\n";
+}
 
 // The lines that hold nothing but numbers, joined.
 std::vector<double> table_in(const std::string& log) {
@@ -215,11 +219,22 @@ TEST_P(Partitions, TemperingFollowsTheCpu) {
 }
 
 TEST_P(Partitions, ElasticBandFollowsTheCpu) {
-  const std::vector<double> expected = tables(3, "", kVacancyHop);
-  ASSERT_GT(expected.size(), 50U);
-  EXPECT_THAT(tables(3, kOnOneGpu, kVacancyHop),
-              testing::Pointwise(testing::DoubleNear(1e-7), expected));
-  EXPECT_THAT(read_file("log.lammps.1"), HasSubstr("Tessera step: resident"));
+  std::vector<std::pair<int, std::string>> bands{{3, "all neb 1.0"}};
+  if (GetParam() == 1) {
+    bands.insert(bands.end(), {{4, "near neb 2.0 perp 0.7 end first 0.5 end last 0.4"},
+                               {4, "all neb 1.0 parallel ideal end last/efirst 0.5"},
+                               {4, "all neb 1.0 parallel equal end last/efirst/middle 0.5"}});
+  }
+  for (const auto& [replicas, fix] : bands) {
+    SCOPED_TRACE(fix);
+    const std::vector<double> expected = tables(replicas, "", vacancy_hop(fix));
+    ASSERT_GT(expected.size(), 50U);
+    EXPECT_THAT(tables(replicas, kOnOneGpu, vacancy_hop(fix)),
+                testing::Pointwise(testing::DoubleNear(1e-7), expected));
+    const std::string log = read_file("log.lammps.1");
+    EXPECT_THAT(log, HasSubstr("Tessera step: resident"));
+    EXPECT_EQ(log.find("on the host: fix band") != std::string::npos, GetParam() > 1);
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(SeveralRanks, Partitions, testing::Values(1, 2),

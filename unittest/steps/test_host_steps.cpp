@@ -104,7 +104,9 @@ using HostStepAdvice = DeviceTest;
 
 TEST_F(HostStepAdvice, CountsTheOffloadedSteps) {
   Simulation simulation(gpu_arguments(Precision::kMixed));
-  simulation.execute(small_melt() + kCore + "fix dry all evaporate 10 1 core 55\nrun 25");
+  simulation.execute(small_melt() + "variable drift equal 0.01*step\n" +
+                     "region core block 1 4 1 4 1 4 units box move v_drift NULL NULL\n" +
+                     "fix dry all evaporate 10 1 core 55\nrun 25");
   EXPECT_THAT(simulation.log(),
               testing::ContainsRegex("fix dry evaporate +2 .*to the host on 2 steps"));
 }

@@ -124,8 +124,16 @@ std::vector<RunCase> with_fixes_and_output() {
       minimized("Restrain", "atom_modify map array\n" + rough_crystal(),
                 "fix tie all restrain bond 1 2 50 50 1.0\nfix_modify tie energy yes" + minimize, "",
                 "fix tie restrain"),
-      minimized("Shake", ethanol() + kShakeEthanol + "neighbor 0.2 bin\n", minimize, "",
-                "fix rigid shake"),
+      // The CPU's restraints are wrong in their virial, and across a face.
+      minimized("Shake", ethanol() + "neighbor 0.2 bin\n", R"(
+          displace_atoms all move 3.5 3.5 3.5 units box
+          fix rigid all shake 1e-12 200 4 b 2 3 a 2 kbond 900
+          fix_modify rigid virial no
+          compute each all pe/atom fix
+          compute sum all reduce sumsq c_each
+          thermo_style custom step pe press fnorm f_rigid c_sum
+          thermo_modify format float %.17g
+          thermo 5)" + minimize + "\nrun 3"),
       minimized("SwitchedSprings", rough_crystal(),
                 "fix switch all ti/spring 2 8 3 function 2" + minimize, "", "fix switch ti/spring"),
       minimized("RebuildThatAFixCallsFor", "boundary p p s\n" + small_melt(), R"(
@@ -191,6 +199,36 @@ TEST_F(Minimizer, LeavesTheAtomsWholeAfterAnError) {
   int owned = lammps_extract_setting(gpu.lammps(), "nlocal");
   MPI_Allreduce(MPI_IN_PLACE, &owned, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
   EXPECT_EQ(owned, 144);
+}
+
+using ShakeRestraints = DeviceTest;
+
+// A spring k (r - l)^2 has the virial -2 k r (r - l). This one lies across a face.
+TEST_F(ShakeRestraints, HaveTheVirialOfTheirEnergy) {
+  for (const char* step : {"resident", "offload"}) {
+    Simulation simulation(words(std::string("-sf gpu -pk gpu 1 step ") + step));
+    simulation.execute(R"(
+        atom_style bond
+        atom_modify map yes
+        region space block 0 10 0 10 0 10
+        create_box 1 space bond/types 1 extra/bond/per/atom 1 extra/special/per/atom 1
+        create_atoms 1 single 0.9 5.2 5.3
+        create_atoms 1 single 9.1 5.2 5.3
+        mass 1 1
+        pair_style lj/cut 2.5
+        pair_coeff 1 1 1 1
+        bond_style harmonic
+        bond_coeff 1 7 1.0
+        create_bonds single/bond 1 1 2
+        fix rigid all shake 1e-8 20 0 b 1 kbond 3
+        thermo_style custom step pe pxx
+        thermo_modify norm no
+        minimize 0 0 1 1
+        variable r equal x[1]+10-x[2]
+        variable error equal abs(pxx*vol+6*v_r*(v_r-1))+abs(pe-3*(v_r-1)^2)
+        print 'stretched $(v_r>1.1&&v_r<1.7) right $(v_error<1e-10)')");
+    EXPECT_THAT(simulation.log(), testing::HasSubstr("stretched 1 right 1")) << step;
+  }
 }
 
 }  // namespace

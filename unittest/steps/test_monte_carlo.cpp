@@ -8,6 +8,7 @@
 #include "unittest/support/lammps_versions.h"
 #include "unittest/support/one_rank_only.h"
 #include "unittest/support/paths.h"
+#include "unittest/support/ranks.h"
 
 namespace tessera::test {
 namespace {
@@ -43,11 +44,11 @@ std::string alloy(const std::string& cells = "block 0 3 0 3 0 3") {
       create_atoms 1 box
       set type 1 type/ratio 2 0.5 19
       pair_style eam/alloy
-      velocity all create 1500 54 loop geom
       neigh_modify every 1 delay 0 check yes
       fix md all nve
       pair_coeff * * )" +
-         (lammps_source() / "potentials/CuNi.eam.alloy").string() + " Cu Ni\n";
+         (lammps_source() / "potentials/CuNi.eam.alloy").string() +
+         " Cu Ni\nvelocity all create 1500 54 loop geom\n";
 }
 
 std::string charged_gas() {
@@ -92,7 +93,8 @@ std::vector<RunCase> swaps() {
                           "fix mc all atom/swap 5 20 19 700 ke no types 1 2", run("f_mc[*]")}),
       with_both_outcomes(
           "SemiGrandInRegion",
-          {"boundary p p s", alloy(), "region top block INF INF INF INF 0.8 INF",
+          {"boundary p p f", alloy(), "change_box all z delta -1 1",
+           "region top block INF INF INF INF 0.8 INF",
            "fix mc all atom/swap 7 20 19 2000 semi-grand yes types 1 2 mu 0 -0.9 region top",
            run("f_mc[*]")}),
       with_both_outcomes(
@@ -119,14 +121,14 @@ std::vector<RunCase> exchanges() {
   return {
       with_both_outcomes("GasInRegion",
                          {charged_gas(),
-                          "fix mc gas gcmc 5 30 10 1 57 2.0 -3.0 0.25 charge 0.5 region core "
+                          "fix mc gas gcmc 5 30 10 1 57 2.0 -3.0 0.25 charge 0 region core "
                           "overlap_cutoff 0.8",
                           run("f_mc[*]")},
                          6),
       with_both_outcomes(
           "GasByFullEnergyInTiltedBox",
           {charged_gas(), "change_box all triclinic xy final 1 remap units box",
-           "compute moved all displace/atom\nfix held all spring/self 0.1",
+           "group fixed type 2\nfix held fixed spring/self 0.1",
            "fix mc gas gcmc 5 30 10 1 57 2.0 -3.0 0.25 charge 0.5 full_energy min 38 max 42",
            run("f_mc[*] f_held")},
           6),
@@ -143,6 +145,17 @@ std::vector<RunCase> exchanges() {
   };
 }
 
+std::string constrained_drop() {
+  write_shared_file("drop.mol",
+                    "drop\n\n3 atoms\n2 bonds\n1 angles\n\n"
+                    "Coords\n\n1 0 0 0\n2 0.8165 0.5773 0\n3 -0.8165 0.5773 0\n\n"
+                    "Types\n\n1 1\n2 2\n3 2\n\nCharges\n\n1 -0.9\n2 0.45\n3 0.45\n\n"
+                    "Bonds\n\n1 1 1 2\n2 1 1 3\n\nAngles\n\n1 1 2 1 3\n\n"
+                    "Shake Flags\n\n1 1\n2 1\n3 1\n\nShake Atoms\n\n1 1 2 3\n2 1 2 3\n3 1 2 3\n\n"
+                    "Shake Bond Types\n\n1 1 1 1\n2 1 1 1\n3 1 1 1\n");
+  return "molecule drop drop.mol";
+}
+
 std::vector<RunCase> deposits() {
   const std::string sky =
       "change_box all z delta -1 9 units box\n"
@@ -156,17 +169,18 @@ std::vector<RunCase> deposits() {
         "fix rain all deposit 4 0 5 52 region sky near 2.5 vz -0.01 -0.005 mol drop units box",
         run("bonds")}},
       {"ConstrainedMoleculesComeAndGo",
-       {water(3, 3, 3), sky, "molecule drop water.mol",
-        "fix held all shake 1e-12 200 0 b 1 a 1 mol drop",
+       {water(3, 3, 3), sky, constrained_drop(), "fix held all shake 1e-12 200 0 b 1 a 1 mol drop",
+        "angle_coeff 1 50 105",
         "fix rain all deposit 4 0 5 52 region sky near 2.5 vz -0.01 -0.005 mol drop shake held "
         "units box",
         "fix dry all evaporate 12 99 sky 3 molecule yes", run("bonds f_dry")}},
       {"SamplesFollowTheAtoms",
        {"boundary p p f", small_melt(), "change_box all z delta -1 5",
         "region above block EDGE EDGE EDGE EDGE 7 9 units box",
-        "region core block 1 4 1 4 1 4 units box", "fix held all spring/self 2",
+        "region core block 1 4 1 4 1 4 units box",
+        "group old union all\nfix held old spring/self 2",
         "compute moved all displace/atom\ncompute far all reduce sum c_moved[4]",
-        "fix mean all ave/atom 2 6 12 vx\ncompute sum all reduce sumsq f_mean",
+        "fix mean all ave/atom 2 6 12 vx\ncompute sum old reduce sumsq f_mean",
         "fix rain all deposit 6 2 4 52 region above near 1 vz -2 -1 units box",
         "fix dry all evaporate 7 999 core 55",
         "thermo_style custom step atoms pe c_far c_sum f_held\nthermo 12\nrun 24",
@@ -180,6 +194,22 @@ INSTANTIATE_TEST_SUITE_P(Deposits, Trajectory, in_double(deposits()), run_name);
 const OneRankOnly kSwaps("Swaps/*", "swaps pick atoms by their place in the arrays");
 const OneRankOnly kExchanges("Exchanges/*", "each rank has random numbers of its own");
 const OnlyInLammpsOf kById(2026, "Exchanges/*", "fix gcmc's picks by ID");
+
+using InsertedIons = DeviceTest;
+
+TEST_F(InsertedIons, HaveTheirCharge) {
+  for (const char* step : {"resident", "offload"}) {
+    Simulation simulation(words(std::string("-sf gpu -pk gpu 1 step ") + step));
+    simulation.execute(charged_gas() + R"(
+        fix mc gas gcmc 10 40 0 1 57 2.0 -2.0 0.25 charge 0.5
+        variable charge atom q
+        compute least gas reduce min v_charge
+        thermo_style custom step c_least
+        run 2)");
+    EXPECT_GT(value_of(simulation, "f_mc[4]"), 0) << step;
+    EXPECT_EQ(value_of(simulation, "c_least"), 0.5) << step;
+  }
+}
 
 using Distribution = DeviceTest;
 

@@ -67,6 +67,9 @@ const char* const kChains =
     "fix join all bond/create 1 1 2 1.1 1 iparam 2 1 jparam 2 2\n"
     "run 15\nunfix join\n";
 
+const std::string kJoin =
+    "fix join all bond/create 10 1 2 1.25 1 iparam 3 1 jparam 3 2 atype 1 dtype 1";
+
 std::vector<RunCase> certain() {
   return {
       reacting("SaturateWithNewType",
@@ -81,13 +84,16 @@ std::vector<RunCase> certain() {
       reacting(
           "MakeAnglesAndTorsions",
           {monomers("lj 0 0 0.5"), kTorsions,
-           "fix react all bond/create 10 1 2 1.08 1 iparam 3 1 jparam 3 2 atype 1 dtype 1 itype 1",
+           "fix react all bond/create 10 1 2 1.25 1 iparam 3 1 jparam 3 2 atype 1 dtype 1 itype 1",
            run("f_react[*]")}),
-      reacting(
-          "BreakAnglesAndTorsions",
-          {"newton on off", monomers("lj 0 0 0.5"), kTorsions,
-           "fix join all bond/create 10 1 2 1.1 1 iparam 3 1 jparam 3 2 atype 1 dtype 1 itype 1",
-           "fix react all bond/break 10 1 1.2", run("f_react[*] f_join[*]")}),
+      reacting("BreakAnglesAndTorsions",
+               {monomers("lj 0 0 0.5"), kTorsions, kJoin + " itype 1",
+                "fix react all bond/break 10 1 1.22", run("f_react[*] f_join[*]")}),
+      // Each member then holds a new dihedral, from its own end. The CPU's copies of an improper
+      // are not even the same angle.
+      reacting("CopiesOfTorsions",
+               {"newton on off", monomers("lj 0 0 0.5"), kTorsions, kJoin,
+                "fix react all bond/break 10 1 1.22", run("f_react[*] f_join[*]")}),
   };
 }
 
@@ -130,8 +136,8 @@ TEST_F(ReactionCosts, TheAtomsStayOnTheDevice) {
   Simulation simulation(gpu_arguments(Precision::kMixed));
   simulation.execute(monomers() + "fix react all bond/create 5 1 2 1.1 1 iparam 2 1 jparam 2 2\n" +
                      "fix snap all bond/break 5 1 1.2\nrun 30");
-  EXPECT_THAT(simulation.log(),
-              testing::ContainsRegex("fix react bond/create +6 .*to the host on 1 step"));
+  EXPECT_THAT(simulation.log(), testing::ContainsRegex("fix react bond/create +6 "));
+  EXPECT_THAT(simulation.log_lines("All atoms came"), testing::IsEmpty());
 }
 
 TEST_F(ReactionCosts, FullListsNameTheirKeyword) {

@@ -23,6 +23,7 @@ TEST(Coverage, EveryRegisteredStyleIsChecked) {
       {"fix", "external"},           // unittest/steps/test_external.cpp
       {"fix", "langevin"},           // unittest/steps/test_langevin.cpp
       {"fix", "msst"},               // unittest/steps/test_shock.cpp
+      {"fix", "neb"},                // unittest/launch/test_several_ranks.cpp
       {"fix", "nphug"},              // unittest/steps/test_shock.cpp
       {"pair", "lj/sdk"},            // unittest/runs/test_pair_families.cpp
       {"pair", "lj/sdk/coul/long"},  // unittest/runs/test_pair_families.cpp
@@ -106,7 +107,7 @@ TEST(Coverage, NoStyleHasGoneMissing) {
       {"dihedral", "charmm charmmfsw class2 fourier harmonic multi/harmonic nharmonic opls"},
       {"improper", "class2 cvff fourier harmonic umbrella"},
       {"fix",
-       "msst nphug rattle "
+       "msst neb nphug rattle "
        "deform nvt/sllod press/berendsen temp/berendsen temp/csvr temp/rescale "
        "heat ehex thermal/conductivity viscosity brownian temp/csld "
        "ave/atom drag dt/reset electron/stopping external move oneway store/state ti/spring "

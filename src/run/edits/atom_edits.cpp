@@ -70,6 +70,8 @@ std::vector<Fix*> AtomEdits::fixes(const LAMMPS& lmp) {
 
 void AtomEdits::survey() {
   entries_.clear();
+  rebonded_.clear();
+  last_step_ = -1;
   const std::vector<Fix*> order = fixes_in_order(*lmp_);
   for (Fix* fix : fixes(*lmp_)) {
     const bool is_reaction = (hooks_of(*lmp_, *fix) & POST_INTEGRATE) != 0;
@@ -98,6 +100,12 @@ void AtomEdits::add_calls(bigint step, HostCalls& calls) {
   }
 }
 
+void AtomEdits::begin_step() {
+  sort_uniquely(rebonded_);
+  for (const Entry& entry : entries_) entry.editor->begin_step(rebonded_);
+  rebonded_.clear();
+}
+
 void AtomEdits::call(const Entry& entry) {
   HostCosts& costs = context_.report.host_costs();
   AtomOwner& atoms = context_.atoms;
@@ -109,7 +117,10 @@ void AtomEdits::call(const Entry& entry) {
                 lmp_->update->ntimestep);
   lmp_->timer->stamp();
   Edit edit;
-  costs.time(entry.command, [&] { edit = entry.editor->act(); });
+  costs.time(entry.command, [&] {
+    if (std::exchange(last_step_, lmp_->update->ntimestep) != lmp_->update->ntimestep) begin_step();
+    edit = entry.editor->act();
+  });
   lmp_->timer->stamp(LAMMPS_NS::Timer::MODIFY);
   atoms.step_queued();
 
@@ -117,7 +128,7 @@ void AtomEdits::call(const Entry& entry) {
   if (!edit.rebonded.empty()) {
     if (atoms.send_specials(edit.rebonded)) forces.mark_outdated();
     context_.styles.revise_topologies(edit.rebonded);
-    for (const Entry& other : entries_) other.editor->follow_reaction(edit.rebonded);
+    rebonded_.insert(rebonded_.end(), edit.rebonded.begin(), edit.rebonded.end());
   }
   if (edit.adds_or_removes) {
     run_.recount();

@@ -40,12 +40,15 @@ class AtomEdits {
     }
   };
 
+  void begin_step();
   void call(const Entry& entry);
 
   LAMMPS_NS::LAMMPS* lmp_;
   Context& context_;
   Run run_;
   std::vector<Entry> entries_;
+  LAMMPS_NS::bigint last_step_ = -1;
+  std::vector<int> rebonded_;  // on that step
 };
 
 }  // namespace tessera

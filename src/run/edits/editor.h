@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <vector>
 
@@ -27,8 +28,8 @@ class Editor {
 
   // The device is idle, and its atoms have moved. All ranks call it.
   virtual Edit act() = 0;
-  // After any editor's reaction among these atoms.
-  virtual void follow_reaction(const std::vector<int>& /*atoms*/) {}
+  // On each step with any edits, before the first. The atoms are those of the last reactions.
+  virtual void begin_step(const std::vector<int>& /*rebonded*/) {}
 
  protected:
   LAMMPS_NS::LAMMPS* lmp_;
@@ -52,6 +53,11 @@ struct EditorKind {
 
 extern const EditorKind bond_creation, bond_breaking, deposition, type_swaps, grand_canonical,
     test_insertions;
+
+inline void sort_uniquely(std::vector<int>& atoms) {
+  std::sort(atoms.begin(), atoms.end());
+  atoms.erase(std::unique(atoms.begin(), atoms.end()), atoms.end());
+}
 
 // Has the styles, fixes and computes catch up with the store. They can follow only one migration,
 // addition or removal at a time.

@@ -1,6 +1,4 @@
 // Fix gcmc and fix widom, for single atoms. They draw the same numbers as the CPU classes.
-#include <numeric>
-
 #include "atom.h"
 #include "atom_vec.h"
 #include "comm.h"
@@ -36,7 +34,8 @@ class Insertion : public Editor {
   // is part of that.
   static bool covers(const LAMMPS& lmp, const Fix& fix) {
     const InsertionMembers members = insertion_members(fix);
-    if (members.involves_molecules || lmp.comm->nprocs > 1 || lmp.domain->dimension != 3)
+    if (members.inserts_molecules || members.moves_molecules || lmp.comm->nprocs > 1 ||
+        lmp.domain->dimension != 3)
       return false;
     if (members.full_energy)
       return LocalEnergy::covers_total(lmp) && lmp.force->pair->tail_flag == 0;
@@ -261,8 +260,7 @@ class GrandCanonical final : public Insertion {
       atoms.add_atoms(old_count);
       update_topologies(*lmp_, context_.styles);
     }
-    std::sort(moved_.begin(), moved_.end());
-    moved_.erase(std::unique(moved_.begin(), moved_.end()), moved_.end());
+    sort_uniquely(moved_);
     atoms.send_positions(moved_);
     if (added == 0 && deleted_.empty()) return false;
 

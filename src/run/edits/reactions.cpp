@@ -44,11 +44,6 @@ struct SpecialList {
   int* ends;
 };
 
-void sort_uniquely(std::vector<int>& atoms) {
-  std::sort(atoms.begin(), atoms.end());
-  atoms.erase(std::unique(atoms.begin(), atoms.end()), atoms.end());
-}
-
 class Reaction : public Editor {
  public:
   Reaction(LAMMPS* lmp, Context& context, Fix& fix)
@@ -228,16 +223,28 @@ class BondBreaking final : public Reaction {
   BondBreaking(LAMMPS* lmp, Context& context, Fix& fix)
       : Reaction(lmp, context, fix), bonds_(context.system, "bonds", TopologyKind::forces) {}
 
-  Edit act() override {
-    if (!bonds_.current()) {
-      context_.atoms.restore_map();
-      require_bonded_partners(fix_);
+  // As on the CPU, a bond cannot break on the step on which it is made.
+  void begin_step(const std::vector<int>& rebonded) override {
+    if (bonds_.current()) {
+      bonds_.revise(rebonded, breakable_bonds(selection_of(rebonded)));
+      return;
     }
+    context_.atoms.restore_map();
+    require_bonded_partners(fix_);
+    // With stale indices there is nothing to revise, and all bonds are read again.
+    if (!rebonded.empty()) bonds_.revise({}, {});
     bonds_.update(MissingPartners::ignore,
                   [&](int first) { return breakable_bonds(atoms_from(*lmp_, first)); });
-    const std::vector<Match> matches =
-        match(search_.longer_than(members_of_reaction(fix_).cutoff_sq, bonds_, fix_.groupbit),
-              Prefers::furthest);
+  }
+
+  Edit act() override {
+    std::vector<ReactivePair> pairs =
+        search_.longer_than(members_of_reaction(fix_).cutoff_sq, bonds_, fix_.groupbit);
+    const auto is_broken = [&](const ReactivePair& pair) {
+      return !SpecialList(atom_, pair.first).has_within(1, atom_.tag[pair.second]);
+    };
+    pairs.erase(std::remove_if(pairs.begin(), pairs.end(), is_broken), pairs.end());
+    const std::vector<Match> matches = match(pairs, Prefers::furthest);
     if (matches.empty()) return {};
     for (const auto& [atom, partner] : matches) unbond(atom, atom_.tag[partner]);
     atom_.nbonds -= static_cast<int>(matches.size() / 2);
@@ -261,10 +268,6 @@ class BondBreaking final : public Reaction {
     sort_uniquely(changed);
     follow_broken_bonds(fix_, breaks, changed);
     return {false, changed};
-  }
-
-  void follow_reaction(const std::vector<int>& atoms) override {
-    bonds_.revise(atoms, breakable_bonds(selection_of(atoms)));
   }
 
  private:

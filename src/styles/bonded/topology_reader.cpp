@@ -1,5 +1,7 @@
 #include "src/styles/bonded/topology_reader.h"
 
+#include <algorithm>
+
 #include "atom.h"
 #include "atom_vec.h"
 #include "force.h"
@@ -28,7 +30,8 @@ HostTopology read_groups(const LAMMPS& lmp, const Style& style, const Style* in_
   std::vector<bool> own_types(types + 1);
   for (int type = 1; type <= types; ++type) own_types[type] = computes_type(style, in_use, type);
   const LAMMPS_NS::Atom& atom = *lmp.atom;
-  // Without newton for bonds, every member has a copy of the group.
+  // Without newton for bonds, every member has a copy of the group. Fix bond/create writes them
+  // from different ends, so only the lowest ID tells one copy from the rest.
   const bool copies = lmp.force->newton_bond == 0;
   HostTopology topology;
   const auto add = [&](int holder, const GroupArrays& arrays, int row, int id_offset) {
@@ -41,8 +44,8 @@ HostTopology read_groups(const LAMMPS& lmp, const Style& style, const Style* in_
         if (arrays.ids[member] != nullptr)
           group.id[member] = arrays.ids[member][row][k] + id_offset;
       }
-      const bool is_bond = arrays.ids[0] == nullptr;
-      if (copies && (is_bond ? own_id > group.id[1] : own_id != group.id[1])) continue;
+      const auto precedes = [&](int id) { return id != 0 && id < own_id; };
+      if (copies && std::any_of(group.id, group.id + max_members, precedes)) continue;
       topology.ids.push_back(group);
       topology.holdings.push_back({holder, type - 1});
     }

@@ -141,6 +141,19 @@ class AtomSamplerGPU : public FixOnDevice<Cpu, BetweenSteps>, public DeviceAtomV
 
 // LAMMPS's class neither has its computes work afresh nor asks for the tallies that they need, so
 // between two outputs it stores the same values again.
+struct AverageGPU final : AtomSamplerGPU<LAMMPS_NS::FixAveAtom> {
+  AverageGPU(LAMMPS_NS::LAMMPS* lmp, int count, char** arguments)
+      : AtomSamplerGPU(lmp, count, arguments) {
+    create_attribute = 1;
+  }
+
+  // LAMMPS leaves a new atom with whatever was in its place.
+  void set_arrays(int index) override {
+    std::fill_n(size_peratom_cols == 0 ? vector_atom + index : array_atom[index],
+                max(size_peratom_cols, 1), 0.0);
+  }
+};
+
 class StoreStateGPU final : public AtomSamplerGPU<LAMMPS_NS::FixStoreState> {
  public:
   using AtomSamplerGPU::AtomSamplerGPU;
@@ -167,7 +180,7 @@ class StoreStateGPU final : public AtomSamplerGPU<LAMMPS_NS::FixStoreState> {
 }  // namespace
 
 void add_atom_samplers(Registry& registry) {
-  registry.fix<AtomSamplerGPU<LAMMPS_NS::FixAveAtom>>("ave/atom/gpu");
+  registry.fix<AverageGPU>("ave/atom/gpu");
   registry.fix<StoreStateGPU>("store/state/gpu");
 }
 

@@ -6,13 +6,16 @@
 #include "fix_rattle.h"
 #include "lib/constraints/rattle.h"
 #include "memory.h"
+#include "src/core/atoms/host_atoms.h"
+#include "src/core/fix_hooks.h"
 
 namespace tessera {
 
 template <class Cpu, class Action>
 StepAction& ConstraintFix<Cpu, Action>::send_state() {
-  this->action().configure(
-      {this->time_step(), this->tolerance, this->max_iter, this->thermo_virial != 0});
+  this->action().configure({this->time_step(), this->tolerance, this->max_iter,
+                            this->thermo_virial != 0,
+                            minimizes(*this->lmp) ? std::optional(this->kbond) : std::nullopt});
   update_topology();
   return this->action();
 }
@@ -24,6 +27,11 @@ void ConstraintFix<Cpu, Action>::update_topology() {
 
 template <class Cpu, class Action>
 Request ConstraintFix<Cpu, Action>::start_tallies(int eflag, int vflag) {
+  if (minimizes(*this->lmp)) {
+    this->ev_init(eflag, vflag);
+    return {this->vflag_global != 0, (eflag & LAMMPS_NS::ENERGY_GLOBAL) != 0, this->vflag_atom != 0,
+            this->eflag_atom != 0};
+  }
   // Only a minimization's restraints have an energy. LAMMPS adds up any array that is left over,
   // also for atoms that have arrived since it was cleared.
   this->memory->destroy(this->eatom);
@@ -32,8 +40,63 @@ Request ConstraintFix<Cpu, Action>::start_tallies(int eflag, int vflag) {
 }
 
 template <class Cpu, class Action>
+void ConstraintFix<Cpu, Action>::add_sums(Request request, const Sums<double>& sums) {
+  if (request.energy) this->ebond = sums.energy;
+  FixOnDevice<Cpu, Action>::add_sums(request, sums);
+}
+
+template <class Cpu, class Action>
+void ConstraintFix<Cpu, Action>::add_atom_sums(Request request, const std::vector<AtomSums>& sums) {
+  add_to_atoms(request, sums, this->eatom, this->vatom);
+}
+
+template <class Cpu, class Action>
+void ConstraintFix<Cpu, Action>::min_post_force(int vflag) {
+  this->context().report.note(
+      "the restraints of fix shake have their whole virial, and act once on a cluster across a "
+      "periodic face. The CPU's have half, and may act twice");
+  if (this->update->ntimestep == this->next_output) print_restraint_statistics();
+  // The CPU class takes a cluster once for each side of a face, so only one member may show it.
+  LAMMPS_NS::Atom& atoms = *this->atom;
+  const std::vector<int> flags(this->shake_flag, this->shake_flag + atoms.nlocal);
+  for (int index = 0; shake_restrains_all_images && index < atoms.nlocal; ++index) {
+    const LAMMPS_NS::tagint* ids = this->shake_atom[index];
+    const auto precedes = [&](int id) { return atoms.map(id) >= 0 && atoms.map(id) < index; };
+    if (flags[index] != 0 &&
+        std::any_of(ids, ids + members_of(static_cast<ClusterShape>(flags[index])), precedes))
+      this->shake_flag[index] = 0;
+  }
+  const auto show_all = [&] { std::copy(flags.begin(), flags.end(), this->shake_flag); };
+  try {
+    Cpu::min_post_force(vflag);
+  } catch (...) {
+    show_all();
+    throw;
+  }
+  show_all();
+  const auto double_up = [](double* virial) { add_virial(tensor_at(virial), virial); };
+  if (this->vflag_global != 0) double_up(this->virial);
+  for (int index = 0; this->vflag_atom != 0 && index < this->atom->nlocal; ++index)
+    double_up(this->vatom[index]);
+}
+
+// The CPU class takes them along with its forces, which are thrown away.
+template <class Cpu, class Action>
+void ConstraintFix<Cpu, Action>::print_restraint_statistics() {
+  Vec3d* forces = as_vectors(this->atom->f);
+  const std::vector<Vec3d> kept(forces, forces + this->atom->nlocal);
+  const double energy = this->ebond;
+  const int eflag = std::exchange(this->eflag_pre_reverse, 0);
+  Cpu::min_post_force(0);
+  this->eflag_pre_reverse = eflag;
+  this->ebond = energy;
+  std::copy(kept.begin(), kept.end(), forces);
+}
+
+template <class Cpu, class Action>
 void ConstraintFix<Cpu, Action>::end_step(LAMMPS_NS::bigint step) {
-  if (step == this->next_output) this->stats();
+  if (step == this->next_output)
+    minimizes(*this->lmp) ? print_restraint_statistics() : this->stats();
 }
 
 template <class Cpu, class Action>

@@ -22,12 +22,16 @@ class ConstraintFix : public FixOnDevice<Cpu, Action> {
   StepAction& send_state() override;
   void update_topology() override;
   Request start_tallies(int eflag, int vflag) override;
+  void add_sums(Request request, const Sums<double>& sums) override;
+  void add_atom_sums(Request request, const std::vector<AtomSums>& sums) override;
+  void min_post_force(int vflag) override;
   Access access_on(LAMMPS_NS::bigint step) const override {
     return step == this->next_output ? Access::with_ghosts() : Access{};
   }
   void end_step(LAMMPS_NS::bigint step) override;
 
  private:
+  void print_restraint_statistics();
   int type_of(int atom_index);
   HostTopology read_clusters(int first_atom);
 
