@@ -151,8 +151,8 @@ std::string constrained_drop() {
                     "Coords\n\n1 0 0 0\n2 0.8165 0.5773 0\n3 -0.8165 0.5773 0\n\n"
                     "Types\n\n1 1\n2 2\n3 2\n\nCharges\n\n1 -0.9\n2 0.45\n3 0.45\n\n"
                     "Bonds\n\n1 1 1 2\n2 1 1 3\n\nAngles\n\n1 1 2 1 3\n\n"
-                    "Shake Flags\n\n1 1\n2 1\n3 1\n\nShake Atoms\n\n1 1 2 3\n2 1 2 3\n3 1 2 3\n\n"
-                    "Shake Bond Types\n\n1 1 1 1\n2 1 1 1\n3 1 1 1\n");
+                    "Shake Flags\n\n1 3\n2 3\n3 3\n\nShake Atoms\n\n1 1 2 3\n2 1 2 3\n3 1 2 3\n\n"
+                    "Shake Bond Types\n\n1 1 1\n2 1 1\n3 1 1\n");
   return "molecule drop drop.mol";
 }
 
@@ -169,8 +169,7 @@ std::vector<RunCase> deposits() {
         "fix rain all deposit 4 0 5 52 region sky near 2.5 vz -0.01 -0.005 mol drop units box",
         run("bonds")}},
       {"ConstrainedMoleculesComeAndGo",
-       {water(3, 3, 3), sky, constrained_drop(), "fix held all shake 1e-12 200 0 b 1 a 1 mol drop",
-        "angle_coeff 1 50 105",
+       {water(3, 3, 3), sky, constrained_drop(), "fix held all shake 1e-12 200 0 b 1 mol drop",
         "fix rain all deposit 4 0 5 52 region sky near 2.5 vz -0.01 -0.005 mol drop shake held "
         "units box",
         "fix dry all evaporate 12 99 sky 3 molecule yes", run("bonds f_dry")}},

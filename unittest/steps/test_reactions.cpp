@@ -67,9 +67,6 @@ const char* const kChains =
     "fix join all bond/create 1 1 2 1.1 1 iparam 2 1 jparam 2 2\n"
     "run 15\nunfix join\n";
 
-const std::string kJoin =
-    "fix join all bond/create 10 1 2 1.25 1 iparam 3 1 jparam 3 2 atype 1 dtype 1";
-
 std::vector<RunCase> certain() {
   return {
       reacting("SaturateWithNewType",
@@ -87,12 +84,15 @@ std::vector<RunCase> certain() {
            "fix react all bond/create 10 1 2 1.25 1 iparam 3 1 jparam 3 2 atype 1 dtype 1 itype 1",
            run("f_react[*]")}),
       reacting("BreakAnglesAndTorsions",
-               {monomers("lj 0 0 0.5"), kTorsions, kJoin + " itype 1",
+               {monomers("lj 0 0 0.5"), kTorsions, "fix join all bond/create 10 1 2 1.25 1 iparam 3 1 jparam 3 2 atype 1 dtype 1 itype 1",
                 "fix react all bond/break 10 1 1.22", run("f_react[*] f_join[*]")}),
-      // Each member then holds a new dihedral, from its own end. The CPU's copies of an improper
-      // are not even the same angle.
+      // Each member then holds a new dihedral, from its own end.
       reacting("CopiesOfTorsions",
-               {"newton on off", monomers("lj 0 0 0.5"), kTorsions, kJoin,
+               {"newton on off", monomers("lj 0 0 0.5"), kTorsions,
+                "fix react all bond/create 10 1 2 1.25 1 iparam 3 1 jparam 3 2 atype 1 dtype 1",
+                run("f_react[*]")}),
+      reacting("CopiesOfBonds",
+               {"newton on off", monomers(), "fix join all bond/create 10 1 2 1.25 1 iparam 3 1 jparam 3 2",
                 "fix react all bond/break 10 1 1.22", run("f_react[*] f_join[*]")}),
   };
 }
