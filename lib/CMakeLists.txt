@@ -24,7 +24,10 @@ tessera_kernel_sources(tessera_device
   analysis/bond_order.cu
   analysis/clusters.cu
   analysis/electron_densities.cu
+  analysis/group_charges.cu
+  analysis/group_mesh.cu
   analysis/group_pairs.cu
+  analysis/group_waves.cu
   analysis/lattice_defects.cu
   analysis/neighborhood.cu
   analysis/pair_counts.cu

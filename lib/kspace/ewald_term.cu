@@ -1,9 +1,5 @@
-// A row is the waves with the same periods along x and y. An entry of it is two waves that mirror
-// each other along z, which share all their products.
+// Rows and entries are those of structure_factors.h.
 //
-//   MeasureRows      a thread finds how many entries of one row the present box needs
-//   TabulatePhases   a thread takes one atom, and one number of periods along one axis
-//   SumStructure     a warp takes 8 entries of a row and up to 512 atoms, which its lanes share
 //   WeighWaves       a thread takes one entry
 //   GatherWaves      a thread takes one atom, and all the rows with the same periods along x
 //
@@ -12,63 +8,23 @@
 
 #include "lib/atoms/raise_interrupt.h"
 #include "lib/force/add_sums.h"
-#include "lib/runtime/error.h"
+#include "lib/kspace/structure_factors.h"
 
 namespace tessera {
 namespace {
 
-constexpr int entries_per_warp = 8;
-constexpr int sums_per_entry = 4;
-constexpr int atoms_per_warp = 512;
+using namespace ewald;
+
 // The doubles of an AtomSums: the energy, then the virial.
 constexpr int tallies = sizeof(AtomSums) / sizeof(double);
 
 template <class Real>
 using Weights = EwaldTerm::Weights<Real>;
 
-template <class Real>
-TESSERA_DEVICE Complex<Real> times(Complex<Real> a, Complex<Real> b) {
-  return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
-}
-
 // A box grows by at most a fifth between rebuilds.
 TESSERA_HOST_DEVICE Vec3i until_next_rebuild(Vec3i extent) {
   return extent + Vec3i{extent.x / 5 + 1, extent.y / 5 + 1, extent.z / 5 + 1};
 }
-
-struct Rows {
-  Vec3i capacity;
-
-  TESSERA_HOST_DEVICE int width() const { return 2 * capacity.y + 1; }
-  TESSERA_HOST_DEVICE int count() const { return (capacity.x + 1) * width(); }
-  TESSERA_HOST_DEVICE int chunks() const { return divide_up(capacity.z + 1, entries_per_warp); }
-  TESSERA_HOST_DEVICE int depth() const { return chunks() * entries_per_warp; }
-  TESSERA_HOST_DEVICE int entries() const { return count() * depth(); }
-  TESSERA_HOST_DEVICE int phases() const { return capacity.x + capacity.y + capacity.z + 3; }
-  TESSERA_HOST_DEVICE Vec3i periods(int row, int z) const {
-    return {row / width(), row % width() - capacity.y, z};
-  }
-};
-
-// exp(i k x) of each atom, for the waves along x, then y, then z. Those along x hold the charge.
-template <class Real>
-struct Phases {
-  Rows rows;
-  int atoms;
-  Complex<Real>* table;
-
-  TESSERA_DEVICE Complex<Real> at(int line, int atom) const {
-    return load(table + (line * atoms + atom));
-  }
-  TESSERA_DEVICE Complex<Real> of_row(Vec3i periods, int atom) const {
-    Complex<Real> along_y = at(rows.capacity.x + 1 + max(periods.y, -periods.y), atom);
-    if (periods.y < 0) along_y.im = -along_y.im;
-    return times(at(periods.x, atom), along_y);
-  }
-  TESSERA_DEVICE Complex<Real> along_z(int periods, int atom) const {
-    return at(rows.capacity.x + rows.capacity.y + 2 + periods, atom);
-  }
-};
 
 struct CheckCapacity {
   EwaldSettings settings;
@@ -81,83 +37,6 @@ struct CheckCapacity {
     if (max(needed, capacity) != capacity) raise_interrupt(interrupt, InterruptCause::overflow);
   }
 };
-
-struct MeasureRows {
-  EwaldSettings settings;
-  const Box* box;
-  Rows rows;
-  int* lengths;
-
-  TESSERA_DEVICE void operator()(int row) const {
-    const Waves waves(settings, box->cell);
-    int z = rows.capacity.z;
-    while (z >= 0 && !waves.has(rows.periods(row, z)) && !waves.has(rows.periods(row, -z))) --z;
-    lengths[row] = z + 1;
-  }
-};
-
-template <class Real>
-struct TabulatePhases {
-  AtomStore::View atoms;
-  double slab_factor;
-  double charge_unit;
-  Phases<Real> phases;
-
-  TESSERA_DEVICE void operator()(int index) const {
-    const int atom = index % atoms.count;
-    int periods = index / atoms.count;
-    int axis = 0;
-    while (periods > phases.rows.capacity[axis]) periods -= phases.rows.capacity[axis++] + 1;
-    const double turns = atoms.box->fractional(load(atoms.position + atom))[axis] * periods /
-                         (axis == 2 ? slab_factor : 1);
-    const auto angle = static_cast<Real>(2 * pi * (turns - std::rint(turns)));
-    const auto size = static_cast<Real>(axis == 0 ? load(atoms.charge + atom) / charge_unit : 1);
-    phases.table[index] = {size * std::cos(angle), size * std::sin(angle)};
-  }
-};
-
-// An entry gets the four real products of the row's phase and the phase along z.
-template <class Real>
-struct SumStructure {
-  static constexpr int block_size = warp_size;
-  static_assert(entries_per_warp * sums_per_entry == warp_size);
-  Phases<Real> phases;
-  const int* row_lengths;
-  double* structure;
-
-  TESSERA_DEVICE void operator()(Thread thread) const {
-    const Rows& rows = phases.rows;
-    const int all_chunks = rows.count() * rows.chunks();
-    const int chunk = thread.block() % all_chunks;
-    const int row = chunk / rows.chunks();
-    const Vec3i periods = rows.periods(row, chunk % rows.chunks() * entries_per_warp);
-    if (periods.z >= load(row_lengths + row)) return;
-
-    const int first = thread.block() / all_chunks * atoms_per_warp;
-    const int end = min(first + atoms_per_warp, phases.atoms);
-    Real sums[warp_size]{};
-    for (int atom = first + thread.lane(); atom < end; atom += warp_size) {
-      const Complex<Real> across = phases.of_row(periods, atom);
-      const Complex<Real> step = phases.along_z(1, atom);
-      Complex<Real> along = phases.along_z(periods.z, atom);
-#pragma unroll
-      for (int k = 0; k < warp_size; k += sums_per_entry) {
-        sums[k] += across.re * along.re;
-        sums[k + 1] += across.im * along.im;
-        sums[k + 2] += across.re * along.im;
-        sums[k + 3] += across.im * along.re;
-        along = times(along, step);
-      }
-    }
-    atomic_add(structure + (chunk * warp_size + thread.lane()),
-               static_cast<double>(warp_sum_each(thread, sums)));
-  }
-};
-
-// The energy of a wave of unit weight.
-TESSERA_DEVICE double energy_unit(const SumSettings& sum, const Box& box, double charge_unit) {
-  return 4 * pi * sum.coulomb_constant * square(charge_unit / sum.g_ewald) / sum.cell_volume(box);
-}
 
 // A wave's weight is its conjugate structure factor, times its part in one of the tallies.
 template <class Real>
@@ -196,12 +75,10 @@ struct WeighWaves {
     Sums<double> sums{};
     if (used) {
       const Waves waves(settings, box->cell);
-      const double* const s = structure + static_cast<std::size_t>(entry) * sums_per_entry;
-      const Complex<double> up =
-          weigh(waves, rows.periods(row, z), {s[0] - s[1], s[3] + s[2]}, sums);
+      const MirroredFactors factors = MirroredFactors::at(structure, entry);
+      const Complex<double> up = weigh(waves, rows.periods(row, z), factors.up, sums);
       const Complex<double> down =
-          z > 0 ? weigh(waves, rows.periods(row, -z), {s[0] + s[1], s[3] - s[2]}, sums)
-                : Complex<double>{};
+          z > 0 ? weigh(waves, rows.periods(row, -z), factors.down, sums) : Complex<double>{};
       weights[entry] = {{static_cast<Real>(up.re + down.re), static_cast<Real>(up.im + down.im)},
                         {static_cast<Real>(up.re - down.re), static_cast<Real>(up.im - down.im)}};
     }
@@ -283,12 +160,7 @@ void EwaldTerm::reserve() {
   const Vec3i extent = Waves(settings_, system_.atoms.host_box().cell).extent();
   capacity_ = until_next_rebuild(extent + Vec3i{1, 1, 1});
   const Rows rows{capacity_};
-  const double entries = (capacity_.x + 1.0) * rows.width() * rows.depth();
-  const double atoms = system_.atoms.count();
-  const double warps = entries / entries_per_warp * std::ceil(atoms / atoms_per_warp);
-  if (max(entries * sums_per_entry, max(atoms * rows.phases(), warps)) >= 0x1p31) {
-    throw Error("the Ewald sum is over the limit of 2^31 phases or sums. Use kspace_style pppm");
-  }
+  rows.check_size(system_.atoms.count());
   const std::size_t sums = std::size_t{sums_per_entry} * rows.entries();
   row_lengths_.reserve(rows.count());
   structure_.reserve(sums);
@@ -313,13 +185,8 @@ void EwaldTerm::sum_structure(Stream& stream) {
   const Rows rows{capacity_};
   const Phases<Real> phases{rows, atoms.count, phases_.data<Real>()};
   const int sums = rows.entries() * sums_per_entry;
-  structure_.zero(stream, sums);
-  for_each(stream, rows.count(), MeasureRows{settings_, atoms.box, rows, row_lengths_.data()});
-  for_each(
-      stream, rows.phases() * atoms.count,
-      TabulatePhases<Real>{atoms, settings_.slab_factor, charge_unit_of(system_.atoms), phases});
-  launch(stream, rows.count() * rows.chunks() * divide_up(atoms.count, atoms_per_warp),
-         SumStructure<Real>{phases, row_lengths_.data(), structure_.data()});
+  sum_structure_factors(stream, settings_, atoms, charge_unit_of(system_.atoms), phases,
+                        row_lengths_.data(), structure_.data());
   if (system_.ranks.several()) shared_structure_.copy_from(stream, structure_.data(), sums);
 }
 

@@ -89,9 +89,6 @@ RunCase between_groups(const std::string& name, const std::string& system,
 
 std::vector<RunCase> global_cases() {
   const std::string molecules = chains(2, 3, 3) + kTwoGroups + "group first id 1:40\n";
-  RunCase with_mesh =
-      between_groups("GroupsWithMesh", molecules, "odd group/group even kspace yes");
-  with_mesh.check = {};
   return {
       rdf("Rdf", liquid(), "all rdf 25"),
       rdf("RdfOfTypes", liquid() + "comm_modify cutoff 6.4", "odd rdf 1500 1 2 2 1 * 2 cutoff 6"),
@@ -105,7 +102,7 @@ std::vector<RunCase> global_cases() {
           pair_coeff * * lj/cut 1 1
           pair_coeff 1 2 gauss 1 0.5)",
                      "odd group/group even"),
-      with_mesh,
+      between_groups("GroupsWithMesh", molecules, "odd group/group even kspace yes"),
       global("Gyration", molecules, "compute it first gyration", "c_it c_it[*]"),
       global("ReduceInRegion", liquid(), R"(
           region ball sphere 3 2 2 1.9 units box

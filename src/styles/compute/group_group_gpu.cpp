@@ -5,10 +5,12 @@
 #include "comm.h"
 #include "compute_group_group.h"
 #include "force.h"
+#include "kspace.h"
 #include "lib/analysis/group_pairs.h"
 #include "lib/analysis/neighborhood.h"
 #include "src/core/device_compute.h"
 #include "src/core/errors.h"
+#include "src/core/group_interactions.h"
 #include "src/core/neighbor_settings.h"
 #include "src/core/perturbable_pair.h"
 #include "src/core/registry.h"
@@ -58,8 +60,12 @@ class GroupGroupGPU final : public ComputeOnDevice<LAMMPS_NS::ComputeGroupGroup>
   }
 
   std::optional<AtomQuantities> inputs() const override {
-    const bool has_mesh_part = members_of_group_group(*this).has_mesh_part;
-    return finds_pairs() && !has_mesh_part ? DeviceSample::inputs() : std::nullopt;
+    const GroupGroupMembers members = members_of_group_group(*this);
+    const auto* kspace = dynamic_cast<const LongRangeGroups*>(force->kspace);
+    if (members.has_pair_part != 0 && !finds_pairs()) return std::nullopt;
+    if (members.has_mesh_part && (kspace == nullptr || !kspace->sums_groups_on_device()))
+      return std::nullopt;
+    return DeviceSample::inputs();
   }
 
   double compute_scalar() override {

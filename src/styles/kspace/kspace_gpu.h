@@ -1,12 +1,15 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "atom.h"
-#include "lib/kspace/long_range.h"
+#include "lib/analysis/group_charges.h"
 #include "src/core/context.h"
 #include "src/core/errors.h"
 #include "src/core/force_style.h"
+#include "src/core/group_interactions.h"
+#include "update.h"
 
 namespace tessera {
 
@@ -17,7 +20,7 @@ inline constexpr int slab_nozforce = 2;
 // The base of the /gpu kspace styles. The CPU class chooses the parameters of the sum, and the
 // device term that this owns computes it.
 template <class Cpu, class Term>
-class KSpaceOnDevice : public Cpu, public ForceStyle {
+class KSpaceOnDevice : public Cpu, public ForceStyle, public LongRangeGroups {
  public:
   explicit KSpaceOnDevice(LAMMPS_NS::LAMMPS* lmp) : Cpu(lmp), ForceStyle(lmp) {}
 
@@ -69,8 +72,39 @@ class KSpaceOnDevice : public Cpu, public ForceStyle {
             this->qsqsum};
   }
 
+  // Whether the CPU class gives an ERROR for compute group/group in this box.
+  bool refuses_groups() const { return this->triclinic != 0 && this->slabflag >= slab_nozforce; }
+
+  // The body of compute_group_group(), with sum(GroupCharges) for the reciprocal sum. Its energy
+  // with `overlap` is that of the atoms in both groups, among themselves.
+  template <class Sum>
+  void sum_groups(int first, int second, bool overlap, Sum sum) {
+    const GroupInteraction total = with_lammps_errors(this->lmp, [&] {
+      System& system = context().system;
+      system.device.activate();
+      if (!group_charges_) group_charges_.emplace(system);
+      const int shared = overlap ? first | second : 0;
+      group_charges_->select(present_atoms(), first | shared, second | shared);
+      if (!group_charges_->both_are_charged()) return GroupInteraction{};
+      const GroupInteraction interaction = sum(*group_charges_);
+      fetch_status(system);
+      review_status(system, this->update->ntimestep, lammps_warnings(this->lmp));
+      return interaction;
+    });
+    this->e2group = total.energy;
+    for (int axis = 0; axis < 3; ++axis) this->f2group[axis] = total.force[axis];
+  }
+
  private:
+  const AtomStore& present_atoms() const {
+    if (context().atoms.store_is_current()) return context().system.atoms;
+    AtomStore& copy = context().neighborhood.store_to_load();
+    context().atoms.load_copy(copy);
+    return copy;
+  }
+
   std::unique_ptr<Term> term_;
+  std::optional<GroupCharges> group_charges_;
 };
 
 }  // namespace tessera

@@ -2,6 +2,8 @@
 
 #include "domain.h"
 #include "ewald.h"
+#include "lib/analysis/group_mesh.h"
+#include "lib/analysis/group_waves.h"
 #include "lib/kspace/ewald_term.h"
 #include "lib/kspace/pppm_term.h"
 #include "memory.h"
@@ -31,16 +33,14 @@ class EwaldGPU final : public KSpaceOnDevice<LAMMPS_NS::Ewald, EwaldTerm> {
                  {{kxmax, kymax, kzmax}, gsqmx}};
   }
 
-  // The CPU class computes this, and needs the phases that its own compute() would have left.
-  void compute_group_group(int group, int other_group, int same_group) override {
-    // Ewald::setup() resizes the per-atom phases only when kmax grows.
-    if (atom->nmax > nmax) {
-      if (group_allocate_flag != 0) deallocate_groups();
-      kmax = 0;
-    }
-    Ewald::setup();
-    triclinic != 0 ? eik_dot_r_triclinic() : eik_dot_r();
-    Ewald::compute_group_group(group, other_group, same_group);
+  void compute_group_group(int group, int other_group, int overlap) override {
+    if (refuses_groups()) return Ewald::compute_group_group(group, other_group, overlap);
+    sum_groups(group, other_group, overlap != 0, [&](const GroupCharges& charges) {
+      if (!group_waves_) group_waves_.emplace(context().system);
+      EwaldSettings settings = settings_;
+      static_cast<SumSettings&>(settings) = sum_settings();
+      return group_waves_->interaction(settings, charges);
+    });
   }
 
   bool update_term() override {
@@ -50,6 +50,7 @@ class EwaldGPU final : public KSpaceOnDevice<LAMMPS_NS::Ewald, EwaldTerm> {
 
  private:
   EwaldSettings settings_{};
+  std::optional<GroupWaves> group_waves_;
 };
 
 // The CPU class chooses the mesh, the order and g_ewald; the device does the rest.
@@ -69,20 +70,13 @@ class PppmGPU : public KSpaceOnDevice<Cpu, PppmTerm> {
   // The device follows the box by itself.
   void setup() override {}
 
-  // The CPU class computes this, and needs the mesh cells that its own compute() would have left.
-  void compute_group_group(int group, int other_group, int same_group) override {
-    Cpu::setup();
-    const LAMMPS_NS::Atom& atom = *this->atom;
-    LAMMPS_NS::Domain& domain = *this->domain;
-    if (atom.nmax > this->nmax) {
-      this->nmax = atom.nmax;
-      this->memory->grow(this->part2grid, this->nmax, 3, "pppm:part2grid");
-    }
-    this->boxlo = this->triclinic != 0 ? domain.boxlo_lamda : domain.boxlo;
-    if (this->triclinic != 0) domain.x2lamda(atom.nlocal);
-    this->particle_map();
-    if (this->triclinic != 0) domain.lamda2x(atom.nlocal);
-    Cpu::compute_group_group(group, other_group, same_group);
+  void compute_group_group(int group, int other_group, int overlap) override {
+    if (uses_diff_ad() || this->refuses_groups())
+      return Cpu::compute_group_group(group, other_group, overlap);
+    this->sum_groups(group, other_group, overlap != 0, [&](const GroupCharges& charges) {
+      if (!group_mesh_) group_mesh_.emplace(this->context().system);
+      return group_mesh_->interaction(mesh_settings(), charges);
+    });
   }
 
   bool update_term() override { return this->term().configure(mesh_settings()); }
@@ -103,20 +97,14 @@ class PppmGPU : public KSpaceOnDevice<Cpu, PppmTerm> {
             this->order,
             uses_diff_ad()};
   }
+
+ private:
+  std::optional<GroupMesh> group_mesh_;
 };
 
 class PppmCgGPU final : public PppmGPU<LAMMPS_NS::PPPMCG> {
  public:
   using PppmGPU::PppmGPU;
-
-  void compute_group_group(int group, int other_group, int same_group) override {
-    memory->grow(is_charged, atom->nmax, "pppm/cg:is_charged");
-    num_charged = 0;
-    for (int i = 0; i < atom->nlocal; ++i) {
-      if (std::fabs(atom->q[i]) > smallq) is_charged[num_charged++] = i;
-    }
-    PppmGPU::compute_group_group(group, other_group, same_group);
-  }
 
   bool update_term() override {
     MeshSettings settings = mesh_settings();
@@ -136,6 +124,23 @@ class PppmTip4pGPU final : public PppmGPU<LAMMPS_NS::PPPMTIP4P> {
           "the energy of pppm/tip4p includes the slab correction. The CPU has that only in the "
           "forces, and differs here");
     }
+  }
+
+  // The CPU class spreads an oxygen's charge from the atom, but onto the cells around its charge
+  // site. It needs the cells that its own compute() would have left.
+  bool sums_groups_on_device() const override { return false; }
+  void compute_group_group(int group, int other_group, int overlap) override {
+    PPPMTIP4P::setup();  // NOLINT(bugprone-parent-virtual-call)
+    if (atom->nmax > nmax) {
+      nmax = atom->nmax;
+      memory->grow(part2grid, nmax, 3, "pppm:part2grid");
+    }
+    boxlo = triclinic != 0 ? domain->boxlo_lamda : domain->boxlo;
+    if (triclinic != 0) domain->x2lamda(atom->nlocal);
+    particle_map();
+    if (triclinic != 0) domain->lamda2x(atom->nlocal);
+    // NOLINTNEXTLINE(bugprone-parent-virtual-call)
+    PPPMTIP4P::compute_group_group(group, other_group, overlap);
   }
 
   bool update_term() override {
