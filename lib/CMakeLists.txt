@@ -25,6 +25,7 @@ tessera_kernel_sources(tessera_device
   analysis/clusters.cu
   analysis/electron_densities.cu
   analysis/group_charges.cu
+  analysis/group_embedding.cu
   analysis/group_mesh.cu
   analysis/group_pairs.cu
   analysis/group_waves.cu

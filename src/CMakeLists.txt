@@ -92,6 +92,7 @@ add_library(tessera MODULE
   core/formulas.cpp
   core/ghost_room.cpp
   core/group_functions.cpp
+  core/group_interactions.cpp
   core/host_threads.cpp
   core/moved_ghosts.cpp
   core/neighbor_settings.cpp

@@ -22,11 +22,7 @@ struct ListPairs {
   TESSERA_DEVICE void for_each_partner(int atom, Visit visit) const {
     const AtomStore::View& atoms = near.atoms;
     for_each_neighbor(near, atom, [&](const NearAtom& other) {
-      if ((atoms.groups[other.source] & groups.second) == 0) return;
-      const bool same = atoms.molecule[other.source] == atoms.molecule[atom];
-      if (groups.molecules !=
-          (same ? GroupPairs::Molecules::different : GroupPairs::Molecules::same))
-        visit(other);
+      if (groups.joins(atoms, atom, other.source)) visit(other);
     });
   }
 
@@ -41,13 +37,11 @@ struct ListPairs {
     if (place < 0 || place > capacity - pairs) return;
     for_each_partner(atom, [&](const NearAtom& other) {
       const int source = other.source;
-      const bool twice =
-          (atoms.groups[atom] & groups.second) != 0 && (atoms.groups[source] & groups.first) != 0;
       found[place++] = {atoms.host_index[atom],
                         source < atoms.count ? atoms.host_index[source] : source,
                         atoms.type[source],
                         static_cast<std::uint16_t>(other.kind),
-                        static_cast<std::uint16_t>(twice),
+                        static_cast<std::uint16_t>(groups.lists_twice(atoms, atom, source)),
                         other.offset};
     });
   }

@@ -23,6 +23,16 @@ class GroupPairs {
   struct Groups {
     int first, second;
     Molecules molecules;
+
+    // Both are for an atom of the first group.
+    TESSERA_HOST_DEVICE bool joins(const AtomStore::View& atoms, int atom, int other) const {
+      if ((atoms.groups[other] & second) == 0) return false;
+      const bool same = atoms.molecule[other] == atoms.molecule[atom];
+      return molecules != (same ? Molecules::different : Molecules::same);
+    }
+    TESSERA_HOST_DEVICE bool lists_twice(const AtomStore::View& atoms, int atom, int other) const {
+      return (atoms.groups[atom] & second) != 0 && (atoms.groups[other] & first) != 0;
+    }
   };
   using Visit = std::function<void(const GroupPair* pairs, int count)>;
 

@@ -32,6 +32,10 @@ const Material kZbl{"TersoffZbl", "tersoff/zbl", "SiC.tersoff.zbl", "Si", "C", "
 const Material kStillingerWeber{"Sw", "sw", "GaN.sw", "Ga", "N", "diamond", 4.6};
 const Material kVashishta{"Vashishta", "vashishta", "SiC.vashishta", "Si", "C", "diamond", 4.4};
 
+std::string on_cpu(const std::string& command) {
+  return "suffix off\n" + command + "\nif $(is_active(package,gpu)) then 'suffix on'";
+}
+
 std::string crystal(const std::string& lattice, double spacing,
                     const std::string& cells = "0 4 0 3 0 3", int types = 3, bool bonds = false) {
   return std::string("units metal\natom_style ") + (bonds ? "bond" : "atomic") + "\nlattice " +
@@ -164,7 +168,7 @@ std::vector<RunCase> eam_cases() {
       {"GroupGroupUnderHybrid",
        {crystal(kAlloy), "pair_style hybrid eam/alloy lj/cut 4",
         "pair_coeff * * eam/alloy CuNi.eam.alloy Cu Ni NULL\npair_coeff * 3 lj/cut 0.02 1.8",
-        "group nickel type 2\ncompute between nickel group/group all",
+        "group nickel type 2", on_cpu("compute between nickel group/group all"),
         "variable probe_energy equal c_between", "run 5"},
        "compute between group/group"},
       {"AdaptedScale",
@@ -172,7 +176,7 @@ std::vector<RunCase> eam_cases() {
         "fix fade all adapt 2 pair eam/alloy scale 1 1*2 v_factor", "run 6"}},
       {"GroupGroup",
        {alloy, "atom_modify sort 0 0\ngroup nickel type 2\ngroup copper type 1 3",
-        "compute between nickel group/group copper",
+        on_cpu("compute between nickel group/group copper"),
         "variable probe_energy equal c_between\nvariable probe_force equal c_between[1]", "run 5"},
        "compute between group/group"},
       {"DensitiesOnHost",

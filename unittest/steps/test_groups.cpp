@@ -2,7 +2,11 @@
 
 #include <gmock/gmock.h>
 
+#include <sstream>
+
 #include "unittest/steps/trajectory.h"
+#include "unittest/support/paths.h"
+#include "unittest/support/ranks.h"
 
 namespace tessera::test {
 namespace {
@@ -71,6 +75,94 @@ std::vector<RunCase> long_range_cases() {
 }
 
 INSTANTIATE_TEST_SUITE_P(LongRangeGroups, Trajectory, in_double(long_range_cases()), run_name);
+
+std::string alloy() {
+  return R"(
+      units metal
+      atom_style molecular
+      lattice fcc 3.6 origin 0.1 0.1 0.1
+      region cells block 0 3 0 3 0 3
+      create_box 2 cells
+      create_atoms 1 box
+      set atom 20*70 type 2
+      mass * 60
+      displace_atoms all random 0.2 0.2 0.2 4001 units box
+      velocity all create 1500 4002 loop geom
+      neighbor 0.4 bin
+      neigh_modify every 1 delay 0 check yes
+      fix md all nve
+)" + std::string(kTwoGroups);
+}
+
+// An eam/fs file without pair potentials, so that an atom's energy is its embedding energy.
+std::string only_embedding() {
+  constexpr int points = 50;
+  std::ostringstream file;
+  const auto tabulate = [&](double step, auto function) {
+    for (int k = 0; k < points; ++k) file << function(k * step) << "\n";
+  };
+  file << "\n\n\n2 A B\n" << points << " 1 " << points << " 0.1 4.0\n";
+  for (const double element : {1, 2}) {
+    file << "1 60 3.6 fcc\n";
+    tabulate(1, [&](double density) { return element * density * (0.02 * density - 1); });
+    for (const double other : {1, 3})
+      tabulate(0.1,
+               [&](double r) { return r < 4 ? 0.05 * (element + other) * (4 - r) * (4 - r) : 0; });
+  }
+  for (int pair = 0; pair < 3; ++pair) tabulate(0.1, [](double /*r*/) { return 0; });
+  write_shared_file("embedding.eam.fs", file.str());
+  return "embedding.eam.fs";
+}
+
+// With EAM the CPU's compute depends on the order of its lists. So the device's is compared with
+// what the CPU gives in other ways: `energy`, and the total force on the odd atoms.
+RunCase embedded(const std::string& name, const std::string& commands, const std::string& compute,
+                 const std::string& energy) {
+  const auto variables = [](const std::string& formula, const std::string& force) {
+    return " 'variable energy equal " + formula + "' 'variable x equal " + force +
+           "[1]' 'variable z equal " + force + "[3]'";
+  };
+  return {name,
+          {alloy(), commands, "compute pull odd reduce sum fx fy fz",
+           "if $(is_active(package,gpu)) then 'compute rest odd group/group even' 'compute it " +
+               compute + "'" + variables("c_it", "c_rest") + " else" + variables(energy, "c_pull"),
+           thermo_output("v_energy v_x v_z"), "thermo 5\nrun 10"},
+          "",
+          expect_atoms_stay};
+}
+
+std::vector<RunCase> embedded_cases() {
+  const std::string whole = "all group/group all";
+  const std::string shares = R"(
+      compute own all pe/atom
+      compute near all coord/atom cutoff 4
+      compute odd all coord/atom cutoff 4 group odd
+      variable share atom c_own*ternary(gmask(odd),c_near-c_odd,c_odd)/c_near
+      compute shares all reduce sum v_share
+      set group odd mol 1
+      pair_style eam/fs
+      pair_coeff * * )";
+  return {
+      embedded("Eam", "pair_style eam\npair_coeff 1 1 Cu_u3.eam\npair_coeff 2 2 Ni_u3.eam", whole,
+               "pe"),
+      embedded("EamAlloy",
+               "pair_style eam/alloy\npair_coeff * * CuNi.eam.alloy Cu Ni\nneigh_modify exclude "
+               "type 1 1",
+               whole, "pe"),
+      embedded("EamFs", "pair_style eam/fs\npair_coeff * * AlFe_mm.eam.fs Al Fe", whole, "pe"),
+      embedded("EamInHybrid", R"(
+          pair_style hybrid/scaled 0.7 eam/alloy 1.2 lj/cut 4
+          pair_coeff * * eam/alloy CuNi.eam.alloy Cu NULL
+          pair_coeff * 2 lj/cut 0.1 2.2)",
+               whole, "pe"),
+      embedded("SharesOfEmbedding", shares + only_embedding() + " A B", "odd group/group even",
+               "c_shares"),
+      embedded("SharesBetweenMolecules", shares + only_embedding() + " A B",
+               whole + " molecule inter", "c_shares"),
+  };
+}
+
+INSTANTIATE_TEST_SUITE_P(EmbeddedGroups, Trajectory, in_double(embedded_cases()), run_name);
 
 using Groups = DeviceTest;
 

@@ -1,8 +1,7 @@
-#include <algorithm>
+#include <list>
 #include <mutex>
 
 #include "atom.h"
-#include "comm.h"
 #include "compute_group_group.h"
 #include "force.h"
 #include "kspace.h"
@@ -12,7 +11,6 @@
 #include "src/core/errors.h"
 #include "src/core/group_interactions.h"
 #include "src/core/neighbor_settings.h"
-#include "src/core/perturbable_pair.h"
 #include "src/core/registry.h"
 #include "src/lammps/computes.h"
 #include "src/lammps/hybrids.h"
@@ -35,19 +33,9 @@ class Override {
   T old_;
 };
 
-// Whether its single() reads no more of an atom than the host always has.
-bool reads_only_properties(const LAMMPS_NS::Pair& pair) {
-  const auto subs = sub_styles(pair);
-  if (subs.empty())
-    return dynamic_cast<const PerturbablePair*>(&pair) != nullptr && pair.comm_forward == 0;
-  return std::all_of(subs.begin(), subs.end(), [](const auto& sub) {
-    return sub.scale_variable == nullptr && reads_only_properties(*sub.style);
-  });
-}
-
 // Compute group/group is defined by the pair style's single(), which for many styles is not quite
 // their compute(). So the device finds the pairs, which is the CPU's whole cost, and the host's
-// threads call single() on them.
+// threads call single() on them. EAM, whose single() depends on the CPU's lists, sums its own.
 class GroupGroupGPU final : public ComputeOnDevice<LAMMPS_NS::ComputeGroupGroup>,
                             public DeviceSample {
  public:
@@ -85,22 +73,35 @@ class GroupGroupGPU final : public ComputeOnDevice<LAMMPS_NS::ComputeGroupGroup>
   }
 
  private:
-  struct Total {
-    double energy;
-    Vec3d force;
-  };
+  using Total = GroupInteraction;
 
-  // Of a remote atom, only the charge is at hand.
   bool finds_pairs() const {
-    const bool has_more_properties = atom->radius_flag + atom->ndvector + atom->nivector != 0;
     return context_ && members_of_group_group(*this).has_pair_part != 0 &&
-           reads_only_properties(*force->pair) && (comm->nprocs == 1 || !has_more_properties);
+           finds_group_pairs_on_device(*lmp);
   }
 
   Total sum_over_pairs() {
-    System& system = context_->system;
     const NeighborView near =
         context_->find_neighbors(query_of_usual_list(*lmp, force->pair->cutforce));
+    const GroupGroupMembers members = members_of_group_group(*this);
+    const GroupPairs::Groups groups{groupbit, members.other_group,
+                                    static_cast<GroupPairs::Molecules>(members.molecules)};
+    auto parts = sub_styles(*force->pair);
+    if (parts.empty()) parts.push_back({force->pair, force->pair_style});
+    Total total{};
+    std::list<Override<bool>> left_out;
+    for (const auto& part : parts) {
+      auto* embedding = dynamic_cast<EmbeddingGroups*>(part.style);
+      if (embedding == nullptr) continue;
+      total += embedding->interaction(near, groups) * part.factor();
+      left_out.emplace_back(embedding->left_out_of_single, true);
+    }
+    if (left_out.size() < parts.size()) total += sum_by_single(near, groups);
+    return total;
+  }
+
+  Total sum_by_single(const NeighborView& near, GroupPairs::Groups groups) {
+    System& system = context_->system;
     std::vector<double> charges;
     if (atom->q != nullptr && near.atoms.remotes > 0) {
       charges.assign(atom->q, atom->q + atom->nlocal);
@@ -110,11 +111,9 @@ class GroupGroupGPU final : public ComputeOnDevice<LAMMPS_NS::ComputeGroupGroup>
     }
     const Override<double*> with_remotes(atom->q, charges.empty() ? atom->q : charges.data());
 
-    const GroupGroupMembers members = members_of_group_group(*this);
-    const auto molecules = static_cast<GroupPairs::Molecules>(members.molecules);
     if (!pairs_) pairs_.emplace(system);
     Total total{};
-    pairs_->find(near, {groupbit, members.other_group, molecules},
+    pairs_->find(near, groups,
                  [&](const GroupPair* pairs, int count) { add_batch(pairs, count, total); });
     system.ranks.sum(&total.energy, sizeof(total) / sizeof(double));
     return total;
@@ -127,7 +126,7 @@ class GroupGroupGPU final : public ComputeOnDevice<LAMMPS_NS::ComputeGroupGroup>
       try {
         const Total part = sum_of(pairs + begin, pairs + end);
         const std::lock_guard lock(mutex);
-        total = {total.energy + part.energy, total.force + part.force};
+        total += part;
       } catch (...) {
         const std::lock_guard lock(mutex);
         failure = std::current_exception();

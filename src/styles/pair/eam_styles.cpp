@@ -6,12 +6,16 @@
 #include "error.h"
 #include "fix.h"
 #include "group.h"
-#include "lib/manybody/eam.h"
+#include "lib/analysis/group_embedding.h"
 #include "neigh_request.h"
 #include "neighbor.h"
 #include "pair_eam_alloy.h"
 #include "pair_eam_fs.h"
+#include "src/core/context.h"
+#include "src/core/device_compute.h"
+#include "src/core/group_interactions.h"
 #include "src/core/registry.h"
+#include "src/lammps/computes.h"
 #include "src/lammps/lists.h"
 #include "src/lammps/style_names.h"
 #include "src/lammps/version.h"
@@ -22,16 +26,25 @@
 namespace tessera {
 namespace {
 
+bool reads_densities(const LAMMPS_NS::LAMMPS& lmp, const LAMMPS_NS::Compute& compute) {
+  if (!among(compute.style, "group/group group/group/gpu")) {
+    return among(compute.style,
+                 "fabric hbond/local pair/local stress/cartesian stress/cylinder "
+                 "stress/spherical stress/mop stress/mop/profile");
+  }
+  const bool is_ours = dynamic_cast<const DeviceSample*>(&compute) != nullptr;
+  return members_of_group_group(compute).has_pair_part != 0 &&
+         !(is_ours && finds_group_pairs_on_device(lmp));
+}
+
 // Names a command that calls single() or reads the densities. LAMMPS does not declare which do.
-std::string find_reader(LAMMPS_NS::Modify& modify, LAMMPS_NS::Force& force) {
-  constexpr const char* reading_computes =
-      "fabric group/group hbond/local pair/local stress/cartesian stress/cylinder "
-      "stress/spherical stress/mop stress/mop/profile";
-  for (const LAMMPS_NS::Compute* compute : all_computes(&modify)) {
-    if (among(compute->style, reading_computes))
+std::string find_reader(const LAMMPS_NS::LAMMPS& lmp) {
+  LAMMPS_NS::Force& force = *lmp.force;
+  for (const LAMMPS_NS::Compute* compute : all_computes(lmp.modify)) {
+    if (reads_densities(lmp, *compute))
       return fmt::format("compute {} {}", compute->id, compute->style);
   }
-  for (const LAMMPS_NS::Fix* fix : all_fixes(&modify)) {
+  for (const LAMMPS_NS::Fix* fix : all_fixes(lmp.modify)) {
     if (among(fix->style, "bond/swap pair sgcmc"))
       return fmt::format("fix {} {}", fix->id, fix->style);
   }
@@ -55,7 +68,10 @@ void append_splines(double*** splines, int count, SplineSet& set) {
 // Pair styles eam, eam/alloy and eam/fs, which differ only in their files. It sends the CPU class's
 // splines to the device, and keeps the host's densities current if a command reads them.
 template <class Cpu>
-class EamPair final : public PairOnDevice<Cpu>, public ReadOnHost, public EamStyle {
+class EamPair final : public PairOnDevice<Cpu>,
+                      public ReadOnHost,
+                      public EamStyle,
+                      public EmbeddingGroups {
  public:
   using Base = PairOnDevice<Cpu>;
 
@@ -66,8 +82,9 @@ class EamPair final : public PairOnDevice<Cpu>, public ReadOnHost, public EamSty
 
   void init_style() override {
     writing_table_ = false;
+    groups_.reset();
     Base::init_style();
-    reader_ = this->cpu_reason().empty() ? find_reader(*this->modify, *this->force) : "";
+    reader_ = this->cpu_reason().empty() ? find_reader(*this->lmp) : "";
     if (!reader_.empty()) this->neighbor->add_request(this)->set_id(half_list_id);
   }
 
@@ -82,6 +99,7 @@ class EamPair final : public PairOnDevice<Cpu>, public ReadOnHost, public EamSty
 
   double single(int i, int j, int type_i, int type_j, double r_sq, double coulomb_weight,
                 double vdw_weight, double& force) override {
+    if (left_out_of_single) return force = 0;
     if (writing_table_) {
       int no_neighbors = 0;
       int* const counts = std::exchange(this->numforce, &no_neighbors);
@@ -96,6 +114,23 @@ class EamPair final : public PairOnDevice<Cpu>, public ReadOnHost, public EamSty
           "read them. Put the pair_style command between 'suffix off' and 'suffix on'");
     }
     return Base::single(i, j, type_i, type_j, r_sq, coulomb_weight, vdw_weight, force);
+  }
+
+  // As in single(), the scale of fix adapt does not apply.
+  GroupInteraction interaction(const NeighborView& near, GroupPairs::Groups groups) override {
+    Context& context = this->context();
+    if (!groups_) {
+      this->note(
+          "with EAM, compute group/group gives the true force, and shares an atom's embedding "
+          "energy among all its pairs. The CPU's numbers depend on the order of its lists, and "
+          "differ here");
+      EamParameters unscaled = eam_parameters();
+      const int types = this->atom->ntypes;
+      for (int pair = 0; pair < types * types; ++pair)
+        unscaled.pairs[pair].scale = this->handles(pair / types + 1, pair % types + 1) ? 1 : 0;
+      groups_.emplace(context.system, unscaled);
+    }
+    return groups_->interaction(context.neighborhood, near, groups);
   }
 
   // Called before and after the table of pair_write, which is meant to have no embedding term.
@@ -181,6 +216,7 @@ class EamPair final : public PairOnDevice<Cpu>, public ReadOnHost, public EamSty
   }
 
   std::string reader_;
+  std::optional<GroupEmbedding> groups_;
   bool writing_table_ = false;
   LAMMPS_NS::NeighList* half_list_ = nullptr;
 };
