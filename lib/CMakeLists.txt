@@ -101,6 +101,7 @@ tessera_kernel_sources(tessera_device
   observe/atom_rows.cu
   observe/bin_sums.cu
   observe/bin_velocities.cu
+  observe/centroid_stress.cu
   observe/chunk_sums.cu
   observe/group_sums.cu
   observe/histogram.cu

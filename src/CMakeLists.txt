@@ -138,6 +138,7 @@ add_library(tessera MODULE
   styles/bonded/charmm_end_pairs.cpp
   styles/bonded/styles.cpp
   styles/bonded/topology_reader.cpp
+  styles/compute/centroid_stress_gpu.cpp
   styles/compute/chunk_atom_gpu.cpp
   styles/compute/chunk_computes.cpp
   styles/compute/group_group_gpu.cpp

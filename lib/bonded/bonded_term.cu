@@ -125,18 +125,21 @@ void BondedTerm<Evaluator>::set_rows(const std::vector<Row>& rows, int rows_per_
 
 template <template <class> class Evaluator>
 void BondedTerm<Evaluator>::compute(Stream& stream, const Outputs& outputs) {
-  if (!outputs.request.centroid_virial) return launch_groups(stream, outputs);
-  centroid_virials_.zero(stream, system_.atoms.with_remotes());
-  launch_groups(stream, outputs);
+  constexpr int members = Evaluator<double>::members;
+  if (!outputs.request.centroid_virial || (members != 3 && members != 4))
+    return launch_groups(stream, outputs, nullptr);
+  CentroidVirial* virials = cleared_centroid_virials(stream);
+  launch_groups(stream, outputs, virials);
   travel(stream, system_.halo.force_route(), Route::Direction::to_owners,
-         TallyField<CentroidVirial>{centroid_virials_.data(), nullptr});
+         TallyField<CentroidVirial>{virials, nullptr});
 }
 
 template <template <class> class Evaluator>
-void BondedTerm<Evaluator>::launch_groups(Stream& stream, const Outputs& outputs) {
+void BondedTerm<Evaluator>::launch_groups(Stream& stream, const Outputs& outputs,
+                                          CentroidVirial* centroid_virials) {
   const BondedViews views{
-      system_.atoms.view(),     topology_.view(),         rows_per_type_,         outputs,
-      centroid_virials_.data(), system_.interrupt.data(), system_.step_log.data()};
+      system_.atoms.view(), topology_.view(),         rows_per_type_,         outputs,
+      centroid_virials,     system_.interrupt.data(), system_.step_log.data()};
   const int count = views.topology.count / entries_of(Evaluator<double>::members);
   if (count == 0) return;
   int blocks = divide_up(count, BondedViews::block_size);

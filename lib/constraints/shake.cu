@@ -22,6 +22,7 @@ struct ConstrainClusters {
   Shake::Settings settings;
   double force_to_distance;
   Outputs outputs;
+  CentroidVirial* centroid_virials;  // null if not wanted
   Interrupt* interrupt;
   StepLog* step_log;
 
@@ -119,6 +120,11 @@ struct ConstrainClusters {
       force[L::head(c)] += pull;
       force[L::tail(c)] -= pull;
       virial += outer(r[c], pull);
+      if (centroid_virials != nullptr) {
+        const CentroidVirial half = CentroidVirial::of(outer(r[c], pull * 0.5));
+        centroid_virials[atoms.host_index[members.atom[L::head(c)]]] += half;
+        centroid_virials[atoms.host_index[members.atom[L::tail(c)]]] += half;
+      }
     }
     int owned = 0;
 #pragma unroll
@@ -162,18 +168,25 @@ void Shake::update_clusters(const Topology::Reader& read, const std::vector<Clus
 
 // The forces act in two half kicks before the next drift.
 void Shake::compute(Stream& stream, const Outputs& outputs) {
-  if (settings_.stiffness) return restrain(stream, outputs);
+  if (settings_.stiffness) {
+    // As on the CPU, the restraints have no centroid virial.
+    if (outputs.request.centroid_virial) cleared_centroid_virials(stream);
+    return restrain(stream, outputs);
+  }
   constrain_positions(stream, outputs,
                       square(settings_.step.dt) * settings_.step.force_to_velocity);
 }
 
 void Shake::constrain_positions(Stream& stream, const Outputs& outputs, double force_to_distance) {
+  CentroidVirial* centroids =
+      outputs.request.centroid_virial ? cleared_centroid_virials(stream) : nullptr;
   with_real(system_.precision, [&](auto zero) {
     using Real = decltype(zero);
-    launch_threads(stream, clusters_.view().count,
-                   ConstrainClusters<Real>{share_motions<Real>(stream, system_), clusters_.view(),
-                                           types_.data(), settings_, force_to_distance, outputs,
-                                           system_.interrupt.data(), system_.step_log.data()});
+    launch_threads(
+        stream, clusters_.view().count,
+        ConstrainClusters<Real>{share_motions<Real>(stream, system_), clusters_.view(),
+                                types_.data(), settings_, force_to_distance, outputs, centroids,
+                                system_.interrupt.data(), system_.step_log.data()});
   });
 }
 

@@ -4,6 +4,7 @@
 
 #include "lib/actions/step_action.h"
 #include "lib/bonded/topology.h"
+#include "lib/force/centroid_virials.h"
 
 namespace tessera {
 
@@ -21,7 +22,7 @@ struct ClusterType {
 
 // Fix shake: adds the forces that keep the constrained lengths after the next step. It owns the
 // device's list of clusters, which ShakeGPU reads from the CPU class.
-class Shake : public StepAction {
+class Shake : public StepAction, public CentroidTallies {
  public:
   struct Settings {
     TimeStep step;
@@ -34,6 +35,7 @@ class Shake : public StepAction {
 
   explicit Shake(System& system)
       : StepAction(system),
+        CentroidTallies(system),
         clusters_(system, "SHAKE", TopologyKind::constraints),
         types_(system.device, "SHAKE") {}
 
@@ -47,10 +49,14 @@ class Shake : public StepAction {
     Request answered = settings_.tallies_virial ? request.virials_only() : Request{};
     answered.energy = request.energy && settings_.stiffness;
     answered.atom_energy = request.atom_energy && settings_.stiffness;
+    answered.centroid_virial = request.centroid_virial && settings_.tallies_virial;
     return answered;
   }
   bool acts_only_after_forces() const override { return true; }
-  void reserve() override { clusters_.reserve(); }
+  void reserve() override {
+    clusters_.reserve();
+    reserve_centroid_virials();
+  }
   void rebuild(Stream& stream) override { clusters_.rebuild(stream); }
   void compute(Stream& stream, const Outputs& outputs) override;
 

@@ -24,6 +24,7 @@ class EwaldTerm final : public ForceTerm {
 
   Track track() const override { return Track::mesh; }
   bool has_interior() const override { return true; }
+  Request answerable(Request request) const override { return settings_.answerable(request); }
   void reserve() override;
   void reserve_for_precision() override;
   void rebuild(Stream& stream) override;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lib/atoms/atom_store.h"
+#include "lib/force/sums.h"
 
 namespace tessera {
 
@@ -13,7 +14,14 @@ struct SumSettings {
   double coulomb_constant;
   double charge_sum;
   double charge_sq_sum;
-  double least_charge = 0;  // pppm/cg ignores smaller charges, except in the two sums above
+  double least_charge = 0;       // pppm/cg ignores smaller charges, except in the two sums above
+  bool has_plain_stress = true;  // whether the run has a compute stress/atom
+
+  // A centroid stress has no long-range part, so it is not worth two more rounds of transforms.
+  Request answerable(Request request) const {
+    request.atom_virial &= has_plain_stress || !request.centroid_virial;
+    return request;
+  }
 
   TESSERA_HOST_DEVICE bool counts(double charge) const {
     return !(std::fabs(charge) < least_charge);

@@ -28,6 +28,7 @@ class PppmTerm final : public ForceTerm {
   Track track() const override { return reads_remotes() ? Track::main : Track::mesh; }
   bool has_interior() const override { return !reads_remotes(); }
   bool limits_drift() const override { return true; }
+  Request answerable(Request request) const override { return settings_.answerable(request); }
   void reserve() override;
   void reserve_for_precision() override;
   void rebuild(Stream& stream) override;

@@ -3,6 +3,7 @@
 
 #include <cfloat>
 
+#include "lib/force/centroid_virials.h"
 #include "lib/observe/sampler_kernels.h"
 
 namespace tessera {
@@ -38,9 +39,16 @@ struct HeatFlux : OfVectors {
 
   TESSERA_DEVICE Vectors operator()(const SampledAtoms& atoms, int atom) const {
     const Vec3d v = atoms.velocity[atom];
-    const Tensor<double> s = stress.stress(atoms, atom);
+    // Only a centroid stress is stored.
+    const CentroidVirial whole =
+        stress.kind == AtomValue::Kind::in_rows
+            ? reinterpret_cast<const CentroidVirial*>(stress.stored)[atoms.host_index[atom]]
+            : CentroidVirial::of(stress.stress(atoms, atom));
+    const Tensor<double>& s = whole.upper;
+    const Vec3d lower = whole.lower;
     return {v * (kinetic(atoms, atom) + potential(atoms, atom)),
-            {dot({s.xx, s.xy, s.xz}, v), dot({s.xy, s.yy, s.yz}, v), dot({s.xz, s.yz, s.zz}, v)}};
+            {dot({s.xx, s.xy, s.xz}, v), dot({lower.x, s.yy, s.yz}, v),
+             dot({lower.y, lower.z, s.zz}, v)}};
   }
 };
 

@@ -9,8 +9,9 @@ namespace {
 unsigned key_of(const StepPlan& plan) {
   const Request& request = plan.work.request;
   auto key = 3 * static_cast<unsigned>(plan.work.check) + static_cast<unsigned>(plan.host);
-  for (const bool flag : {request.virial, request.energy, request.atom_virial, request.atom_energy,
-                          plan.reports == Reports::yes, plan.resumes, plan.work.rebuild}) {
+  for (const bool flag :
+       {request.virial, request.energy, request.atom_virial, request.atom_energy,
+        request.centroid_virial, plan.reports == Reports::yes, plan.resumes, plan.work.rebuild}) {
     key = 2 * key + (flag ? 1 : 0);
   }
   return key;

@@ -37,7 +37,8 @@ void ForceStyle::evaluate(int eflag, int vflag) {
 Request request_of(int eflag, int vflag) {
   using namespace LAMMPS_NS;
   return {(vflag & (VIRIAL_PAIR | VIRIAL_FDOTR)) != 0, (eflag & ENERGY_GLOBAL) != 0,
-          (vflag & VIRIAL_ATOM) != 0, (eflag & ENERGY_ATOM) != 0};
+          (vflag & (VIRIAL_ATOM | VIRIAL_CENTROID)) != 0, (eflag & ENERGY_ATOM) != 0,
+          (vflag & VIRIAL_CENTROID) != 0};
 }
 
 int without_fdotr(int vflag) {

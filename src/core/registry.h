@@ -88,6 +88,7 @@ void add_fix_styles(Registry& registry);
 void add_force_fixes(Registry& registry);
 void add_gjf_style(Registry& registry);
 void add_group_group(Registry& registry);
+void add_centroid_stress(Registry& registry);
 void add_heat_fixes(Registry& registry);
 void add_indenter(Registry& registry);
 void add_kspace_styles(Registry& registry);

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "error.h"
+#include "force.h"
 #include "input.h"
 #include "lib/formula/atom_formulas.h"
 #include "library.h"
@@ -11,12 +12,16 @@
 #include "src/core/fix_forces.h"
 #include "src/core/force_styles.h"
 #include "src/core/formula/compiled_variables.h"
+#include "src/lammps/centroid_stress.h"
 #include "src/lammps/lists.h"
 #include "src/lammps/version.h"
 #include "update.h"
 
 namespace tessera {
 namespace {
+
+// Beside the bits of tally_of: leaves out the fixes that have centroid virials of their own.
+constexpr unsigned for_centroid_stress = 2 * tally_of::fix;
 
 unsigned source_of(const ForceStyle* style) {
   using namespace LAMMPS_NS;
@@ -96,14 +101,16 @@ AtomValue Sampling::with_tallies(const AtomQuantity& quantity) {
   AtomValue value = quantity.value;
   if (quantity.compute == nullptr) return value;
   const bool energy = value.kind == AtomValue::Kind::energy;
-  if (!(energy ? tallied_.atom_energy : tallied_.atom_virial)) {
+  const bool centroid = quantity.compute->pressatomflag == reads_centroid_virials;
+  const bool has_virials = centroid ? tallied_.centroid_virial : tallied_.atom_virial;
+  if (!(energy ? tallied_.atom_energy : has_virials)) {
     lmp_->error->all(FLERR, LAMMPS_NS::Error::NOLASTLINE,
                      std::string("Per-atom ") + (energy ? "energy" : "virial") +
                          " was not tallied on needed timestep" + LAMMPS_NS::utils::errorurl(22));
   }
   // Any bit schedules the tallies. The per-atom one would claim that the host has the values.
   quantity.compute->invoked_flag |= LAMMPS_NS::Compute::INVOKED_SCALAR;
-  value.tallies = tallies_of(quantity.sources, energy);
+  value.tallies = tallies_of(quantity.sources | (centroid ? for_centroid_stress : 0), energy);
   return value;
 }
 
@@ -141,6 +148,9 @@ const AtomSums* Sampling::tallies_of(unsigned sources, bool energy) {
     if ((source_of(style) & sources) != 0) add(style->term());
   }
   for (LAMMPS_NS::Fix* fix : all_fixes(lmp_->modify)) {
+    if ((sources & for_centroid_stress) != 0 &&
+        fix->centroidstressflag == LAMMPS_NS::CENTROID_AVAIL)
+      continue;
     DeviceFix* on_device = device_form(fix);
     const bool counts = energy ? fix->energy_peratom_flag != 0 && fix->thermo_energy != 0
                                : fix->virial_peratom_flag != 0 && fix->thermo_virial != 0;

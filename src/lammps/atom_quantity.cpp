@@ -5,16 +5,20 @@
 #include <typeinfo>
 
 #include "arg_info.h"
+#include "compute_centroid_stress_atom.h"
 #include "compute_displace_atom.h"
 #include "compute_ke_atom.h"
 #include "compute_pe_atom.h"
 #include "compute_property_atom.h"
 #include "compute_stress_atom.h"
 #include "force.h"
+#include "src/lammps/centroid_stress.h"
+#include "src/lammps/lists.h"
 
 namespace tessera {
 
-using LAMMPS_NS::ArgInfo, LAMMPS_NS::ComputePEAtom, LAMMPS_NS::ComputeStressAtom;
+using LAMMPS_NS::ArgInfo, LAMMPS_NS::ComputeCentroidStressAtom, LAMMPS_NS::ComputePEAtom,
+    LAMMPS_NS::ComputeStressAtom;
 
 namespace {
 
@@ -32,6 +36,16 @@ unsigned sources_of(const Compute& compute) {
     bit *= 2;
   }
   return sources;
+}
+
+template <class Stress>
+std::optional<AtomQuantity> stress_of(const LAMMPS_NS::Force& force, Stress& stress, int column) {
+  const bool kinetic = stress.keflag != 0;
+  if (kinetic && stress.biasflag != 0) return std::nullopt;
+  return AtomQuantity{{Kind::stress, column - 1, stress.groupbit,
+                       kinetic ? -force.nktv2p * force.mvv2e : 0, -force.nktv2p},
+                      sources_of(stress),
+                      &stress};
 }
 
 std::optional<AtomQuantity> property_of(const LAMMPS_NS::ComputePropertyAtom& compute, int column) {
@@ -79,6 +93,7 @@ std::optional<AtomQuantity> quantity_of(const LAMMPS_NS::LAMMPS& lmp, LAMMPS_NS:
     AtomQuantity quantity{{Kind::in_rows, std::max(column - 1, 0)}};
     quantity.value.row_length = std::max(compute.size_peratom_cols, 1);
     quantity.rows = rows;
+    if (compute.pressatomflag != 0) quantity.compute = &compute;
     return quantity;
   }
   if (typeid(compute) == typeid(LAMMPS_NS::ComputeKEAtom))
@@ -91,13 +106,28 @@ std::optional<AtomQuantity> quantity_of(const LAMMPS_NS::LAMMPS& lmp, LAMMPS_NS:
                         &compute};
   }
   if (typeid(compute) != typeid(ComputeStressAtom)) return std::nullopt;
-  const auto& stress = static_cast<ComputeStressAtom&>(compute);
-  const bool kinetic = stress.keflag != 0;
-  if (kinetic && stress.biasflag != 0) return std::nullopt;
-  return AtomQuantity{{Kind::stress, column - 1, compute.groupbit,
-                       kinetic ? -force.nktv2p * force.mvv2e : 0, -force.nktv2p},
-                      sources_of(stress),
-                      &compute};
+  return stress_of(force, static_cast<ComputeStressAtom&>(compute), column);
+}
+
+std::optional<AtomQuantity> as_plain_stress(const LAMMPS_NS::LAMMPS& lmp,
+                                            const LAMMPS_NS::Compute& centroid_stress) {
+  auto& compute = const_cast<LAMMPS_NS::Compute&>(centroid_stress);
+  return stress_of(*lmp.force, static_cast<ComputeCentroidStressAtom&>(compute), 1);
+}
+
+bool any_compute(const LAMMPS_NS::LAMMPS& lmp, int reads) {
+  const auto computes = all_computes(lmp.modify);
+  return std::any_of(computes.begin(), computes.end(), [&](const LAMMPS_NS::Compute* compute) {
+    return (compute->pressatomflag & reads) != 0;
+  });
+}
+
+bool centroid_stress_counts_fixes(const LAMMPS_NS::LAMMPS& lmp) {
+  const auto computes = all_computes(lmp.modify);
+  return std::any_of(computes.begin(), computes.end(), [](const LAMMPS_NS::Compute* compute) {
+    const auto* stress = dynamic_cast<const ComputeCentroidStressAtom*>(compute);
+    return stress != nullptr && stress->fixflag != 0;
+  });
 }
 
 std::optional<AtomQuantity> quantity_of(const LAMMPS_NS::LAMMPS& lmp, int kind, int index,

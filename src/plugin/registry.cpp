@@ -59,6 +59,7 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
   show_plain_names_to_readers(*lmp->modify);
   add_structure_computes(registry);
   add_group_group(registry);
+  add_centroid_stress(registry);
   add_adapt_fixes(registry);
   if (lammps_config_has_package("FEP") != 0) add_fep_compute(registry);
   if (lammps_config_has_package("ASPHERE") != 0) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <type_traits>
 
+#include "force.h"
 #include "src/core/force_style.h"
 #include "src/core/force_styles.h"
 #include "src/lammps/hybrids.h"
@@ -31,10 +32,20 @@ void for_each_device_sub_style(const Style& hybrid, Visit visit) {
   }
 }
 
+// Whether a kind of style may have centroid virials apart from its plain per-atom ones.
+template <class Style>
+constexpr bool may_have_centroid_virials =
+    !std::is_same_v<Style, LAMMPS_NS::Bond> && !std::is_same_v<Style, LAMMPS_NS::KSpace>;
+
 // Adds the device sub-styles' tallies to the hybrid's, which may already hold a dihedral's 1-4
 // terms, or those of its CPU sub-styles.
 template <class Style>
-void sum_hybrid_tallies(Style& hybrid, Request request, int atoms) {
+void sum_hybrid_tallies(Style& hybrid, int eflag, int vflag, int atoms) {
+  Request request = request_of(eflag, vflag);
+  if constexpr (may_have_centroid_virials<Style>) {
+    request.centroid_virial &= hybrid.centroidstressflag == LAMMPS_NS::CENTROID_AVAIL;
+    if (request.centroid_virial) request.atom_virial = (vflag & LAMMPS_NS::VIRIAL_ATOM) != 0;
+  }
   for_each_device_sub_style(hybrid, [&](const SubStyle<Style>& sub) {
     const auto add = [&](const double* from, int count, double* to) {
       for (int k = 0; k < count; ++k) to[k] += sub.factor() * from[k];
@@ -52,6 +63,16 @@ void sum_hybrid_tallies(Style& hybrid, Request request, int atoms) {
     if (request.atom_energy) add(part.eatom, atoms, hybrid.eatom);
     for (int atom = 0; request.atom_virial && atom < atoms; ++atom)
       add(part.vatom[atom], 6, hybrid.vatom[atom]);
+    if constexpr (may_have_centroid_virials<Style>) {
+      for (int atom = 0; request.centroid_virial && atom < atoms; ++atom) {
+        if (part.centroidstressflag == LAMMPS_NS::CENTROID_AVAIL) {
+          add(part.cvatom[atom], 9, hybrid.cvatom[atom]);
+        } else {
+          add(part.vatom[atom], 6, hybrid.cvatom[atom]);
+          add(part.vatom[atom] + 3, 3, hybrid.cvatom[atom] + 6);
+        }
+      }
+    }
   });
 }
 

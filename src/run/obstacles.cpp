@@ -1,6 +1,5 @@
 #include "src/run/obstacles.h"
 
-#include "compute.h"
 #include "domain.h"
 #include "error.h"
 #include "fix.h"
@@ -127,11 +126,6 @@ std::vector<std::string> obstacles_to_residence(LAMMPS_NS::LAMMPS* lmp, const Op
   }
   add_fixes(*lmp, obstacles);
   add_host_reader(lmp->force->pair, obstacles);
-  for (const LAMMPS_NS::Compute* compute : all_computes(lmp->modify)) {
-    const bool wants_centroid_stress = (compute->pressatomflag & 2) != 0;
-    if (wants_centroid_stress)
-      obstacles.push_back(fmt::format("compute {} {}", compute->id, compute->style));
-  }
   return obstacles;
 }
 

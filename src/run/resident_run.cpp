@@ -287,7 +287,7 @@ Access ResidentRun::queue_step(int eflag, int vflag, Then then, Access access) {
   // LAMMPS asks for per-atom tallies whenever anything is due, also if nothing will read them.
   const Access all = access | inside;
   tallies_.start_step(all.whole_atoms ? eflag : eflag & ~LAMMPS_NS::ENERGY_ATOM,
-                      all.whole_atoms ? vflag : vflag & ~LAMMPS_NS::VIRIAL_ATOM);
+                      all.whole_atoms ? vflag : vflag & ~atom_virial_flags);
   // Zero, since compute fep takes any other value to mean that per-atom arrays exist.
   if (!all.whole_atoms) lmp_->update->eflag_atom = lmp_->update->vflag_atom = 0;
   request_ = all.device_tallies ? request_of(eflag, vflag)

@@ -24,7 +24,8 @@ void StepTallies::clear_styles(int eflag, int vflag) {
   requests_.clear();
   for (ForceStyle* style : context_.styles.all())
     requests_.emplace_back(style, style->start_tallies(eflag, vflag));
-  cleared_for_ = request_of(eflag, vflag);
+  cleared_eflag_ = eflag;
+  cleared_vflag_ = vflag;
   styles_ = Styles::cleared;
 }
 
@@ -34,15 +35,16 @@ void StepTallies::add_to_styles() {
     if (forces.has(owner->term())) deliver_tallies(forces, *owner, request);
   }
   for_each_force_style(lmp_, [&](auto& style, const char* /*kind*/, const std::string& /*name*/) {
-    sum_hybrid_tallies(style, cleared_for_, lmp_.atom->nlocal);
+    sum_hybrid_tallies(style, cleared_eflag_, cleared_vflag_, lmp_.atom->nlocal);
   });
-  const bool lacks_atoms = request_of(eflag_, vflag_).per_atom() && !cleared_for_.per_atom();
+  const bool lacks_atoms = request_of(eflag_, vflag_).per_atom() &&
+                           !request_of(cleared_eflag_, cleared_vflag_).per_atom();
   styles_ = lacks_atoms ? Styles::untouched : Styles::complete;
 }
 
 void StepTallies::deliver(const std::vector<DeviceFix*>& fixes, Detail detail) {
   const int eflag = detail == Detail::per_atom ? eflag_ : eflag_ & ~LAMMPS_NS::ENERGY_ATOM;
-  const int vflag = detail == Detail::per_atom ? vflag_ : vflag_ & ~LAMMPS_NS::VIRIAL_ATOM;
+  const int vflag = detail == Detail::per_atom ? vflag_ : vflag_ & ~atom_virial_flags;
   if (styles_ == Styles::untouched) clear_styles(eflag, vflag);
   if (styles_ == Styles::cleared) add_to_styles();
   for (DeviceFix* fix : fixes) {

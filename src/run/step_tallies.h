@@ -2,9 +2,12 @@
 
 #include <vector>
 
+#include "force.h"
 #include "src/core/context.h"
 
 namespace tessera {
+
+inline constexpr int atom_virial_flags = LAMMPS_NS::VIRIAL_ATOM | LAMMPS_NS::VIRIAL_CENTROID;
 
 // Puts the reported tallies of a resident step into LAMMPS's styles and fixes, as if they had
 // computed them. Host code inside the step may want them before its end, and the CPU's styles add
@@ -34,7 +37,8 @@ class StepTallies {
   int eflag_ = 0;
   int vflag_ = 0;
   enum class Styles { untouched, cleared, complete } styles_ = Styles::untouched;
-  Request cleared_for_;
+  int cleared_eflag_ = 0;
+  int cleared_vflag_ = 0;
   std::vector<std::pair<TallyOwner*, Request>> requests_;
   std::vector<const DeviceFix*> kept_;
 };

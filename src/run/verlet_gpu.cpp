@@ -269,8 +269,7 @@ void VerletGPU::compute_offloaded_forces(bool updates_ghosts) {
   if (!offload.has_deferred()) clear_forces();
   offload.collect(host_forces_);
   for_each_device_hybrid(*lmp, [&](auto& hybrid) {
-    if (launches_in_parts(hybrid, vflag))
-      sum_hybrid_tallies(hybrid, request_of(eflag, vflag), atom->nlocal);
+    if (launches_in_parts(hybrid, vflag)) sum_hybrid_tallies(hybrid, eflag, vflag, atom->nlocal);
   });
   timer->stamp(Timer::PAIR);
 }

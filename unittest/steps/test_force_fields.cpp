@@ -86,9 +86,9 @@ std::vector<RunCase> force_fields() {
   const std::string centroid = run_with("centroid/stress/atom NULL bond angle dihedral improper");
   return {
       {"Class2", {class2(), run}},
-      {"Class2Centroid", {class2(), centroid}, "centroid/stress/atom"},
+      {"Class2Centroid", {class2(), centroid}},
       {"Hybrids", {ethanol(), kHybrids, run}},
-      {"HybridsCentroid", {ethanol(), kHybrids, centroid}, "centroid/stress/atom"},
+      {"HybridsCentroid", {ethanol(), kHybrids, centroid}},
       {"LongerSeriesBetweenRuns",
        {ethanol(), kDreiding, full_output("edihed"), "run 20",
         "dihedral_coeff 1 2 0.2 2 180 0.1 7 30\nrun 30"}},

@@ -15,17 +15,17 @@ using testing::HasSubstr;
 
 const char* const kManyObstacles = R"(
     dihedral_style none
-    pair_style lj/cut/coul/msm 6
-    pair_coeff * * 0.1 2
+    variable size equal lx/14
+    pair_style hybrid/scaled v_size lj/cut/coul/msm 6
+    pair_coeff * * lj/cut/coul/msm 0.1 2
     kspace_style msm 1e-2
     kspace_modify pressure/scalar no
     fix keep all store/force
-    compute stress all centroid/stress/atom NULL bond
     run 1)";
 
 auto names_every_obstacle() {
-  return AllOf(HasSubstr("pair_style lj/cut/coul/msm"),
-               HasSubstr("compute stress centroid/stress/atom"), testing::Not(HasSubstr("fix ")));
+  return AllOf(HasSubstr("pair_style hybrid/scaled with lj/cut/coul/msm"),
+               HasSubstr("with variable size"), testing::Not(HasSubstr("fix ")));
 }
 
 using StepMode = DeviceTest;
@@ -40,8 +40,7 @@ TEST_F(StepMode, OffloadNamesEveryCause) {
 TEST_F(StepMode, InsistingOnResidentListsEveryObstacle) {
   Simulation gpu(resident_arguments(Precision::kMixed));
   EXPECT_THAT(gpu.error_from(ethanol() + kManyObstacles), names_every_obstacle());
-  gpu.execute(
-      "kspace_style none\npair_style lj/cut 6\npair_coeff * * 0.1 2\nuncompute stress\nrun 1");
+  gpu.execute("kspace_style none\npair_style lj/cut 6\npair_coeff * * 0.1 2\nrun 1");
   EXPECT_THAT(gpu.log_lines("Tessera step:"), testing::ElementsAre("Tessera step: resident"));
 }
 

@@ -159,11 +159,11 @@ using testing::ContainsRegex;
 TEST_F(Advice, ListsEveryObstacleAndTheTimeOfTransfers) {
   Simulation simulation(gpu_arguments(Precision::kMixed));
   simulation.execute(small_melt() +
-                     "pair_style nm/cut 2.5\npair_coeff * * 1 1 12 6\ncompute s all "
-                     "centroid/stress/atom NULL\nrun 5");
+                     "variable size equal lx/7\npair_style hybrid/scaled v_size nm/cut 2.5\n"
+                     "pair_coeff * * nm/cut 1 1 12 6\nrun 5");
   EXPECT_THAT(simulation.log(),
-              ContainsRegex("would be resident without\n  pair_style nm/cut\n"
-                            "  compute s centroid/stress/atom\nTransfers took [0-9]"));
+              ContainsRegex("would be resident without\n  pair_style hybrid/scaled with nm/cut\n"
+                            "  pair_style hybrid/scaled with variable size\nTransfers took [0-9]"));
 }
 
 TEST_F(Advice, NamesWhatFetchesTheAtomsOfResidentRun) {

@@ -30,6 +30,7 @@ TEST(Coverage, EveryRegisteredStyleIsChecked) {
       {"compute", "fep"},            // unittest/steps/test_free_energy.cpp
       {"fix", "adapt/fep"},          // unittest/steps/test_free_energy.cpp
   };
+  checked.insert({"compute", "centroid/stress/atom"});  // unittest/steps/test_centroid_stress.cpp
   for (const std::string& name : words("com heat/flux msd reduce vacf")) {
     checked.insert({"compute", name});  // unittest/steps/test_sampling.cpp
   }

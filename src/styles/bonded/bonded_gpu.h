@@ -9,6 +9,7 @@
 #include "src/core/atoms/host_atoms.h"
 #include "src/core/context.h"
 #include "src/core/errors.h"
+#include "src/lammps/centroid_stress.h"
 #include "src/styles/bonded/topology_reader.h"
 
 namespace tessera {
@@ -67,7 +68,8 @@ class BondedGPU : public Cpu, public ForceStyle {
   }
 
   void before_evaluation() override {
-    if (wants_centroid_virial()) term_->reserve_centroid_virials();
+    if (members > 2 && (wants_centroid_virial() || any_compute(*lammps_, reads_centroid_virials)))
+      term_->expect_centroid_virials();
   }
 
   void update_topology() override {
@@ -89,13 +91,7 @@ class BondedGPU : public Cpu, public ForceStyle {
     if (request.energy) this->energy += sums.energy;
     if (request.virial) add_virial(sums.virial, this->virial);
     if constexpr (members > 2) {
-      if (!request.centroid_virial) return;
-      double** to = this->cvatom;
-      for (const CentroidVirial& virial : term_->download_centroid_virials()) {
-        add_virial(virial.upper, *to);
-        for (int k = 0; k < 3; ++k) (*to)[6 + k] += virial.lower[k];
-        ++to;
-      }
+      if (request.centroid_virial) term_->add_centroid_virials_to(this->cvatom);
     }
   }
 

@@ -8,6 +8,7 @@
 #include "memory.h"
 #include "src/core/atoms/host_atoms.h"
 #include "src/core/fix_hooks.h"
+#include "src/lammps/centroid_stress.h"
 
 namespace tessera {
 
@@ -17,6 +18,7 @@ StepAction& ConstraintFix<Cpu, Action>::send_state() {
                             this->thermo_virial != 0,
                             minimizes(*this->lmp) ? std::optional(this->kbond) : std::nullopt});
   update_topology();
+  if (any_compute(*this->lmp, reads_centroid_virials)) this->action().expect_centroid_virials();
   return this->action();
 }
 
@@ -36,13 +38,16 @@ Request ConstraintFix<Cpu, Action>::start_tallies(int eflag, int vflag) {
   // also for atoms that have arrived since it was cleared.
   this->memory->destroy(this->eatom);
   this->maxeatom = 0;
-  return FixOnDevice<Cpu, Action>::start_tallies(eflag, vflag);
+  Request request = FixOnDevice<Cpu, Action>::start_tallies(eflag, vflag);
+  request.centroid_virial = this->cvflag_atom != 0;
+  return request;
 }
 
 template <class Cpu, class Action>
 void ConstraintFix<Cpu, Action>::add_sums(Request request, const Sums<double>& sums) {
   if (request.energy) this->ebond = sums.energy;
   FixOnDevice<Cpu, Action>::add_sums(request, sums);
+  if (request.centroid_virial) this->action().add_centroid_virials_to(this->cvatom);
 }
 
 template <class Cpu, class Action>

@@ -9,6 +9,7 @@
 #include "src/core/errors.h"
 #include "src/core/force_style.h"
 #include "src/core/group_interactions.h"
+#include "src/lammps/centroid_stress.h"
 #include "update.h"
 
 namespace tessera {
@@ -69,7 +70,9 @@ class KSpaceOnDevice : public Cpu, public ForceStyle, public LongRangeGroups {
             this->slabflag != slab_nozforce,
             this->qqrd2e * this->scale,
             this->qsum,
-            this->qsqsum};
+            this->qsqsum,
+            /*least_charge=*/0,
+            any_compute(*this->lmp, reads_plain_virials)};
   }
 
   // Whether the CPU class gives an ERROR for compute group/group in this box.

@@ -12,6 +12,7 @@
 #include "lib/rigid/rigid_bodies.h"
 #include "modify.h"
 #include "random_mars.h"
+#include "src/lammps/centroid_stress.h"
 #include "src/lammps/lists.h"
 #include "src/styles/fix/fix_on_device.h"
 #include "src/styles/fix/rigid/host_body.h"
@@ -33,6 +34,8 @@ class RigidGPU : public FixOnDevice<Cpu, RigidBodies> {
       return "oriented particles";
     }
     if (this->id_gravity != nullptr) return "gravity";
+    if (this->thermo_virial != 0 && centroid_stress_counts_fixes(*this->lmp))
+      return "its centroid stress";
     for (const LAMMPS_NS::Fix* fix : all_fixes(this->modify)) {
       const auto* deform = dynamic_cast<const LAMMPS_NS::FixDeform*>(fix);
       if (deform != nullptr && deform->remapflag != LAMMPS_NS::Domain::X_REMAP) {
