@@ -33,7 +33,7 @@ class TallyOwner {
   ~TallyOwner() = default;
 };
 
-// What LAMMPS's flags ask for, but for the centroid virial.
+// What LAMMPS's flags ask for. A centroid stress takes the plain per-atom virials of most terms.
 Request request_of(int eflag, int vflag);
 
 // The device tallies the virial pair by pair, also where LAMMPS would sum f . r.

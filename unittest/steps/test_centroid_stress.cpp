@@ -53,9 +53,9 @@ const char* const kAverages = R"(
     run 30)";
 
 const char* const kHybrids = R"(
-    angle_style hybrid harmonic cosine
-    angle_coeff 1 harmonic 45 109.5
-    angle_coeff 2 cosine 10
+    angle_style hybrid harmonic charmm
+    angle_coeff 1 charmm 40 109.5 5 2.1
+    angle_coeff 2 harmonic 55 109.47
     dihedral_style hybrid opls harmonic
     dihedral_coeff 1 opls 0.1 -0.2 0.3 0.05
     dihedral_coeff 2 harmonic 0.6 -1 2
@@ -99,7 +99,9 @@ std::vector<RunCase> cases() {
           angle_coeff 1 harmonic 45 109.5
           angle_coeff 2 cosine/delta 10 104)"),
               "cosine/delta"),
-      on_host(sampled("RigidBodies", rigid), "rigid/small with its centroid stress"),
+      // After only one set-up, the CPU reads unset centres of the bodies that other ranks own.
+      on_host(sampled("RigidBodies", rigid, all, "run 0\nrun 10"),
+              "rigid/small with its centroid stress"),
   };
 }
 

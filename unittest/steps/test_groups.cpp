@@ -5,7 +5,6 @@
 #include <sstream>
 
 #include "unittest/steps/trajectory.h"
-#include "unittest/support/paths.h"
 #include "unittest/support/ranks.h"
 
 namespace tessera::test {
@@ -51,11 +50,24 @@ std::vector<RunCase> long_range_cases() {
   dumped.script.insert(dumped.script.begin() + 1, "compute ke all ke/atom");
   dumped.script.insert(dumped.script.begin() + 3, "dump_modify atoms sort id format float %.15g");
   dumped.check = {};
+  // The host evaluates the variable in the middle of each step.
+  RunCase feedback = long_range("MeshFeedsAForce", R"(
+      variable push equal 0.01*c_overlapping[1]
+      fix push some addforce v_push 0 0)");
+  feedback.check = {};
+  RunCase again = long_range("MeshInARerun", "", R"(
+      dump frames all custom 5 frames.dump id x y z
+      dump_modify frames format float %.17g
+      run 10
+      undump frames
+      rerun frames.dump dump x y z)");
+  again.check = {};
   return {
+      feedback,
+      again,
       long_range("Mesh", "kspace_modify mesh 9 10 12 order 4 gewald 0.35"),
       long_range("TiltedMesh", tilt + mesh),
       long_range("MeshOfSlab", open + mesh + "kspace_modify slab 2.5"),
-      long_range("MeshWithoutZForce", open + mesh + "kspace_modify slab nozforce"),
       long_range("MeshUnderBarostat", barostat),
       long_range("MeshChanges", "", "run 5\nkspace_modify mesh 8 12 10 order 3\nrun 5"),
       long_range("MeshOfDynamicGroup", R"(
@@ -70,6 +82,7 @@ std::vector<RunCase> long_range_cases() {
       long_range("Ewald", ewald),
       long_range("TiltedEwald", tilt + ewald),
       long_range("EwaldOfSlab", open + ewald + "kspace_modify slab 2.5"),
+      long_range("EwaldWithoutZForce", open + ewald + "kspace_modify slab 2.5 slab nozforce"),
       long_range("EwaldUnderBarostat", ewald + barostat),
   };
 }
@@ -165,6 +178,14 @@ std::vector<RunCase> embedded_cases() {
 INSTANTIATE_TEST_SUITE_P(EmbeddedGroups, Trajectory, in_double(embedded_cases()), run_name);
 
 using Groups = DeviceTest;
+
+TEST_F(Groups, LogSaysThatEamDiffersFromTheCpu) {
+  Simulation gpu({"-sf", "gpu"});
+  gpu.execute(alloy() + "pair_style eam\npair_coeff * * Cu_u3.eam\nrun 0");
+  EXPECT_THAT(gpu.log(), Not(HasSubstr("gives the true force")));
+  gpu.execute("compute between odd group/group even\nrun 0");
+  EXPECT_THAT(gpu.log(), HasSubstr("gives the true force"));
+}
 
 TEST_F(Groups, AnalyticGradientIsRefusedAsOnTheCpu) {
   Simulation gpu({"-sf", "gpu"});

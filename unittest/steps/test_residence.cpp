@@ -15,7 +15,7 @@ using testing::HasSubstr;
 
 const char* const kManyObstacles = R"(
     dihedral_style none
-    variable size equal lx/14
+    variable size equal 1+0*temp
     pair_style hybrid/scaled v_size lj/cut/coul/msm 6
     pair_coeff * * lj/cut/coul/msm 0.1 2
     kspace_style msm 1e-2

@@ -26,15 +26,21 @@
 namespace tessera {
 namespace {
 
+bool sums_group_pairs(const LAMMPS_NS::Compute& compute) {
+  return among(compute.style, "group/group group/group/gpu") &&
+         members_of_group_group(compute).has_pair_part != 0;
+}
+
+bool sums_group_pairs_on_device(const LAMMPS_NS::LAMMPS& lmp, const LAMMPS_NS::Compute& compute) {
+  return sums_group_pairs(compute) && dynamic_cast<const DeviceSample*>(&compute) != nullptr &&
+         finds_group_pairs_on_device(lmp);
+}
+
 bool reads_densities(const LAMMPS_NS::LAMMPS& lmp, const LAMMPS_NS::Compute& compute) {
-  if (!among(compute.style, "group/group group/group/gpu")) {
-    return among(compute.style,
-                 "fabric hbond/local pair/local stress/cartesian stress/cylinder "
-                 "stress/spherical stress/mop stress/mop/profile");
-  }
-  const bool is_ours = dynamic_cast<const DeviceSample*>(&compute) != nullptr;
-  return members_of_group_group(compute).has_pair_part != 0 &&
-         !(is_ours && finds_group_pairs_on_device(lmp));
+  if (sums_group_pairs(compute)) return !sums_group_pairs_on_device(lmp, compute);
+  return among(compute.style,
+               "fabric hbond/local pair/local stress/cartesian stress/cylinder "
+               "stress/spherical stress/mop stress/mop/profile");
 }
 
 // Names a command that calls single() or reads the densities. LAMMPS does not declare which do.
@@ -86,6 +92,13 @@ class EamPair final : public PairOnDevice<Cpu>,
     Base::init_style();
     reader_ = this->cpu_reason().empty() ? find_reader(*this->lmp) : "";
     if (!reader_.empty()) this->neighbor->add_request(this)->set_id(half_list_id);
+    for (const LAMMPS_NS::Compute* compute : all_computes(this->modify)) {
+      if (!sums_group_pairs_on_device(*this->lmp, *compute)) continue;
+      this->note(
+          "with EAM, compute group/group gives the true force, and shares an atom's embedding "
+          "energy among all its pairs. The CPU's numbers depend on the order of its lists, and "
+          "differ here");
+    }
   }
 
   void init_list(int id, LAMMPS_NS::NeighList* built) override {
@@ -120,10 +133,6 @@ class EamPair final : public PairOnDevice<Cpu>,
   GroupInteraction interaction(const NeighborView& near, GroupPairs::Groups groups) override {
     Context& context = this->context();
     if (!groups_) {
-      this->note(
-          "with EAM, compute group/group gives the true force, and shares an atom's embedding "
-          "energy among all its pairs. The CPU's numbers depend on the order of its lists, and "
-          "differ here");
       EamParameters unscaled = eam_parameters();
       const int types = this->atom->ntypes;
       for (int pair = 0; pair < types * types; ++pair)
