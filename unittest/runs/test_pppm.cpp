@@ -82,7 +82,7 @@ std::vector<RunCase> cases() {
        {slab(), "set atom 1*9 charge 0.25", "set atom 10*12 charge 0",
         "kspace_style pppm/cg 1e-4 0.25", "kspace_modify slab 2.0", "group some id 1:216:3",
         "compute between some group/group all pair no kspace yes",
-        "variable probe_energy equal c_between/10", "run 2"}},
+        "variable probe_fx equal c_between[1]", "variable probe_fz equal c_between[3]", "run 2"}},
       {"SettingsChangeBetweenRuns",
        {salt(), "run 0", "kspace_modify mesh 20 18 24 order 4", "run 0", kAd, "run 0",
         "kspace_style pppm 1e-3", "run 3"}},

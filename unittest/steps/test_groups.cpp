@@ -65,9 +65,22 @@ std::vector<RunCase> long_range_cases() {
   return {
       feedback,
       again,
+      {"FourSiteWaterOnTheHost",
+       {water(3, 3, 3), kTwoGroups, R"(
+          pair_style hybrid lj/cut/tip4p/long 1 2 1 1 0.15 4
+          pair_coeff * * lj/cut/tip4p/long 0 1
+          pair_coeff 1 1 lj/cut/tip4p/long 0.15 3.15
+          pair_modify table 0
+          kspace_style pppm/tip4p 1e-3
+          compute between odd group/group even pair no kspace yes)",
+        thermo_output("c_between c_between[*]"), "run 10"}},
       long_range("Mesh", "kspace_modify mesh 9 10 12 order 4 gewald 0.35"),
       long_range("TiltedMesh", tilt + mesh),
       long_range("MeshOfSlab", open + mesh + "kspace_modify slab 2.5"),
+      // The CPU's own pppm/cg gives another energy than its pppm, for the same charges.
+      long_range("MeshOfLargeCharges",
+                 "if $(is_active(package,gpu)) then 'kspace_style pppm/cg 1e-3' else 'kspace_style "
+                 "pppm 1e-3'"),
       long_range("MeshUnderBarostat", barostat),
       long_range("MeshChanges", "", "run 5\nkspace_modify mesh 8 12 10 order 3\nrun 5"),
       long_range("MeshOfDynamicGroup", R"(

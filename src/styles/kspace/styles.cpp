@@ -7,10 +7,12 @@
 #include "lib/kspace/ewald_term.h"
 #include "lib/kspace/pppm_term.h"
 #include "memory.h"
+#include "modify.h"
 #include "pppm_cg.h"
 #include "pppm_tip4p.h"
 #include "src/core/atoms/host_atoms.h"
 #include "src/core/registry.h"
+#include "src/lammps/computes.h"
 #include "src/styles/kspace/kspace_gpu.h"
 
 namespace tessera {
@@ -91,7 +93,7 @@ class PppmGPU : public KSpaceOnDevice<Cpu, PppmTerm> {
   }
 
   bool uses_diff_ad() const { return this->differentiation_flag == 1; }
-  MeshSettings mesh_settings() {
+  virtual MeshSettings mesh_settings() {
     return {this->sum_settings(),
             {this->nx_pppm, this->ny_pppm, this->nz_pppm},
             this->order,
@@ -106,10 +108,21 @@ class PppmCgGPU final : public PppmGPU<LAMMPS_NS::PPPMCG> {
  public:
   using PppmGPU::PppmGPU;
 
-  bool update_term() override {
-    MeshSettings settings = mesh_settings();
+  void init() override {
+    PppmGPU::init();
+    for (const LAMMPS_NS::Compute* compute : modify->get_compute_by_style("^group/group")) {
+      if (!members_of_group_group(*compute).has_mesh_part) continue;
+      context().report.note(
+          "the energy of compute group/group with pppm/cg is counted as with pppm. The CPU leaves "
+          "out half of the mesh's between separate groups, and differs here");
+    }
+  }
+
+ private:
+  MeshSettings mesh_settings() override {
+    MeshSettings settings = PppmGPU::mesh_settings();
     settings.least_charge = std::nextafter(smallq, HUGE_VAL);
-    return term().configure(settings);
+    return settings;
   }
 };
 
