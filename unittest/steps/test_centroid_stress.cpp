@@ -61,6 +61,12 @@ const char* const kHybrids = R"(
     dihedral_coeff 2 harmonic 0.6 -1 2
 )";
 
+// The CPU's RATTLE and restraints are right only for clusters that cross no periodic boundary.
+const char* const kClearOfBoundaries = R"(
+    displace_atoms all move 2 3 2 units box
+    change_box all x delta -2 8 y delta -2 9 z delta -2 8 units box
+)";
+
 const char* const kMesh = R"(
     pair_style lj/charmm/coul/long 5 6
     pair_coeff * * 0.05 1.5
@@ -77,14 +83,14 @@ std::vector<RunCase> cases() {
       sampled("SomeTermsOfAGroup", "group first id 1:50",
               "first centroid/stress/atom NULL ke angle improper"),
       sampled("Shake", shake),
-      // The CPU is right only for clusters that cross no periodic boundary.
-      sampled("Rattle", R"(
-          displace_atoms all move 2 3 2 units box
-          change_box all x delta -2 8 y delta -2 9 z delta -2 8 units box
-          fix rigid all rattle 1e-12 200 0 b 2 3 a 2)"),
+      sampled("Rattle",
+              kClearOfBoundaries + std::string("fix rigid all rattle 1e-12 200 0 b 2 3 a 2")),
       sampled("Hybrids", kHybrids + shake),
       sampled("Averages", shake + kMesh, all + " ke pair bond angle dihedral fix", kAverages),
       sampled("Minimization", "", all + " virial", "minimize 0 0 5 50"),
+      sampled("RestraintsAfterDynamics", kClearOfBoundaries + shake, all + " virial",
+              "run 5\nthermo_style custom step pe c_flux[*] c_sums[*]\nthermo_modify format float "
+              "%.17g\nminimize 0 0 5 50"),
       sampled("RigidBodiesLeftOut", rigid, all + " ke pair angle"),
       on_host(sampled("AverageOfAtoms", "", all, R"(
           fix mean all ave/atom 2 3 10 c_stress[2] c_stress[9]
@@ -92,7 +98,7 @@ std::vector<RunCase> cases() {
           dump_modify atoms sort id format float %.15g
           run 20)")),
       on_host(sampled("Dumped", kHybrids + shake, all, kDump)),
-      on_host(sampled("Biased", "compute thermal all temp/partial 1 0 1",
+      on_host(sampled("Biased", kHybrids + shake + "compute thermal all temp/partial 1 0 1",
                       "all centroid/stress/atom thermal")),
       on_host(sampled("WithCpuSubStyle", R"(
           angle_style hybrid harmonic cosine/delta
