@@ -89,7 +89,8 @@ inline constexpr int most_mesh_points_per_rank = 1 << 21;
 
 // The host's passes over the atoms
 
-inline constexpr int atoms_per_host_thread = 50000;
+// What the device has just written is in no cache, so even this many keep a core for 20 us.
+inline constexpr int atoms_per_host_thread = 8000;
 inline constexpr int max_host_threads = 8;
 // A lone thread sends this many while it stages the next.
 inline constexpr int atoms_per_upload = 16384;

@@ -27,12 +27,17 @@ void Report::note(const std::string& text) {
 }
 
 void Report::start_run() {
-  announced_ = false;
+  announced_ = brief_ = false;
   system_.timer.reset();
   atoms_.take_seconds();
   host_costs_.reset();
   blocking_calls_at_start_ = system_.device.blocking_calls();
   traffic_at_start_ = system_.ranks.traffic();
+}
+
+void Report::set_brief(bool brief) {
+  if (brief_ && !brief) start_run();
+  brief_ = brief;
 }
 
 void Report::set_step_mode(const std::string& mode, const std::vector<std::string>& obstacles) {
@@ -55,6 +60,11 @@ void Report::summarize() {
   // A run with `pre no` has had no earlier chance.
   announce_step(PrecisionChoice::Purpose::dynamics);
   note_precision();
+  if (brief_) {
+    announced_ = false;
+    host_costs_.reset();
+    return;
+  }
   if (lmp_->timer->has_normal()) {
     print(with_lammps_errors(lmp_, [&] {
       const std::string traffic = system_.ranks.several() ? traffic_table() + "\n" : "";

@@ -23,6 +23,8 @@ class Report {
   void note(const std::string& text);
 
   void start_run();
+  // A run with `pre no post no` ends without tables, which would take as long as a few steps.
+  void set_brief(bool brief);
   bool step_announced() const { return announced_; }
   // `obstacles` are what a change to the script could remove.
   void set_step_mode(const std::string& mode, const std::vector<std::string>& obstacles = {});
@@ -56,6 +58,7 @@ class Report {
   Communicator::Traffic traffic_at_start_;
   bool announced_ = false;
   bool summary_due_ = false;
+  bool brief_ = false;
 };
 
 }  // namespace tessera

@@ -4,13 +4,19 @@
 #include <algorithm>
 #include <cstring>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace tessera {
 
 // `words` are separated by spaces.
-inline bool among(const std::string& word, const char* words) {
-  return (std::string(" ") + words + " ").find(" " + word + " ") != std::string::npos;
+inline bool among(std::string_view word, std::string_view words) {
+  for (auto at = words.find(word); at != std::string_view::npos; at = words.find(word, at + 1)) {
+    const auto end = at + word.size();
+    if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' '))
+      return true;
+  }
+  return false;
 }
 
 inline void add_once(std::vector<std::string>& names, const std::string& name) {

@@ -92,6 +92,7 @@ void VerletGPU::setup(int output_flag) {
 }
 
 void VerletGPU::run(int steps) {
+  context_->report.set_brief(is_one_of_many(*input));
   forces_involve_host_ = forces_involve_host(*lmp);
   if (choose_resident()) return run_resident(steps);
   context_->atoms.open(Access::with_ghosts());

@@ -78,6 +78,7 @@ class TempGPU final : public PlainTemperatureGPU<LAMMPS_NS::ComputeTemp> {
 
   // LAMMPS creates thermo_temp before it loads plugins, so the suffix never applies to it.
   static void replace_thermo_temp(LAMMPS_NS::LAMMPS* lmp);
+  double compute_scalar() override;
   std::optional<KineticGroups> groups() const override {
     if (has_changing_constraints(*this)) return std::nullopt;
     return KineticGroups{groupbit, 0};
