@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <numeric>
 
-#include "comm.h"
-#include "error.h"
 #include "fix_ave_histo.h"
+#include "input.h"
 #include "src/lammps/no_atoms.h"
 #include "src/lammps/style_names.h"
+#include "variable.h"
 
 namespace tessera {
 
@@ -27,16 +27,6 @@ bool bins_atoms(const Fix& fix) {
 
 bool has_weights(const Fix& fix) { return among(fix.style, "ave/histo/weight"); }
 
-// Such a fix stays on the host, so that all its samples are at least the CPU's.
-const char* misreading_of(const FixAveHisto& fix) {
-  if (!has_weights(fix)) return nullptr;
-  const int weight = fix.values[1].which;
-  if (weight == ArgInfo::V) return "also counts a velocity that is its weight as a value";
-  if (weight == ArgInfo::VARIABLE && fix.values[0].which == ArgInfo::VARIABLE)
-    return "takes the first of two atom-style variables for the weight too";
-  return nullptr;
-}
-
 void add_to_bins(FixAveHisto& fix, const double* weights) {
   for (int bin = 0; bin < fix.nbins; ++bin) fix.bin[bin] += weights[bin];
   fix.stats[0] += std::accumulate(weights, weights + fix.nbins, 0.0);
@@ -48,7 +38,6 @@ void add_to_bins(FixAveHisto& fix, const double* weights) {
 std::optional<AtomQuantities> histogram_inputs(const Fix& fix) {
   if (!bins_atoms(fix)) return std::nullopt;
   const auto& histogram = static_cast<const FixAveHisto&>(fix);
-  if (misreading_of(histogram) != nullptr) return std::nullopt;
   return quantities_of(*fix.lmp, histogram.values);
 }
 
@@ -84,14 +73,26 @@ void average_histogram(Fix& any_fix, Histogram& histogram, Sampler& sampler,
   fix.end_of_step();
 }
 
-void warn_of_misread_weights(const Fix& fix) {
-  if (fix.comm->me != 0 || !bins_atoms(fix)) return;
-  if (const char* fault = misreading_of(static_cast<const FixAveHisto&>(fix))) {
-    fix.error->warning(FLERR,
-                       "Fix {} ave/histo/weight runs on the host, where LAMMPS {}. Take the weight "
-                       "from a compute, such as property/atom",
-                       fix.id, fault);
-  }
+// LAMMPS also counts a velocity that is the weight as a value, and keeps two atom-style variables
+// in one array. It reads a compute's weights right, so those two are given as one.
+void with_true_weights(Fix& weighted, const std::function<void()>& end_of_step) {
+  auto& fix = static_cast<FixAveHisto&>(weighted);
+  const auto weight = fix.values[1];
+  if (!bins_atoms(fix) || (weight.which != ArgInfo::V && weight.which != ArgInfo::VARIABLE))
+    return end_of_step();
+  std::vector<double> weights(fix.atom->nlocal + 1);
+  Callback stand_in(fix.lmp, [&] {
+    if (weight.which == ArgInfo::VARIABLE)
+      return fix.input->variable->compute_atom(weight.val.v, fix.igroup, weights.data(), 1, 0);
+    for (int atom = 0; atom < fix.atom->nlocal; ++atom)
+      weights[atom] = fix.atom->v[atom][weight.argindex];
+  });
+  stand_in.vector_atom = weights.data();
+  const auto own_inputs = restore_later(fix.values);
+  fix.values[1].which = ArgInfo::COMPUTE;
+  fix.values[1].argindex = 0;
+  fix.values[1].val.c = &stand_in;
+  end_of_step();
 }
 
 }  // namespace tessera

@@ -18,7 +18,7 @@ std::optional<AtomQuantities> histogram_inputs(const LAMMPS_NS::Fix& fix);
 void average_histogram(LAMMPS_NS::Fix& fix, Histogram& histogram, Sampler& sampler,
                        const std::function<std::vector<AtomValue>()>& evaluate);
 
-// If this is a fix ave/histo/weight with inputs that LAMMPS gets wrong.
-void warn_of_misread_weights(const LAMMPS_NS::Fix& fix);
+// Runs the end_of_step() of fix ave/histo/weight on the host, around LAMMPS's misreadings.
+void with_true_weights(LAMMPS_NS::Fix& weighted, const std::function<void()>& end_of_step);
 
 }  // namespace tessera

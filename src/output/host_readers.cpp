@@ -42,7 +42,6 @@ void HostReaders::survey(LAMMPS* lmp, HostCosts& costs) {
 
 HostReaders::EndOfStepFix HostReaders::entry_for(Fix* fix) {
   EndOfStepFix entry{fix, access_at_end_of_step(*lmp_, *fix), next_step_of(*fix), device_form(fix)};
-  warn_of_misread_weights(*fix);
   std::string cure = cure_for_reader(entry.access);
   if (entry.on_device == nullptr && declared_fix_access(fix->style))
     entry.access = entry.declared.emplace(lmp_, fix).access();

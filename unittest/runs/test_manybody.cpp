@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "unittest/runs/whole_run.h"
+#include "unittest/support/ranks.h"
 
 namespace tessera::test {
 namespace {
@@ -158,7 +159,7 @@ std::vector<RunCase> eam_cases() {
       {"Minimized", {alloy, "minimize 0 0 3 10"}},
       {"SwappedTypes",
        {alloy, "fix swap all atom/swap 2 5 4003 3000 types 1 2", "run 6"},
-       "fix swap"},
+       on_several_ranks("fix swap")},
       // The fix wants a subdomain of four cutoffs.
       {"SemiGrandCanonical",
        {crystal(kAlloy, "0 $(6*extract_setting(world_size)) 0 6 0 6"), copper,

@@ -2,6 +2,7 @@
 
 #include "library.h"
 #include "unittest/runs/whole_run.h"
+#include "unittest/support/ranks.h"
 #include "unittest/support/systems.h"
 
 namespace tessera::test {
@@ -74,7 +75,7 @@ std::vector<RunCase> cases() {
       {"SwapTypes",
        {melt(4, 4, 4), "fix swap all atom/swap 3 3 53 5.0 types 1 2",
         "variable probe_accepted equal f_swap[2]", "run 10"},
-       "atom/swap"},
+       on_several_ranks("atom/swap")},
       {"SwapCharges",
        {salt(2, 2, 2), "fix swap all atom/swap 3 3 54 1e6 types 1 2 ke no",
         "variable probe_accepted equal f_swap[2]", "timestep 0.2", "run 7"},
@@ -83,11 +84,11 @@ std::vector<RunCase> cases() {
        {melt(3, 3, 3), "pair_coeff * * 1.0 0.7",
         "fix exchange all gcmc 2 4 2 1 57 2.0 -1.0 0.3 full_energy",
         "variable probe_atoms equal atoms", "run 8"},
-       "gcmc"},
+       on_several_ranks("gcmc")},
       {"GrandCanonicalWithoutFullEnergy",
        {melt(3, 3, 3), "pair_coeff * * 1.0 0.7", "fix exchange all gcmc 2 4 2 1 58 2.0 -1.0 0.3",
         "variable probe_atoms equal atoms", "run 8"},
-       "gcmc"},
+       on_several_ranks("gcmc")},
       {"NumericalForces",
        {"atom_modify map yes", melt(2, 2, 2), "pair_modify shift yes",
         "fix check all numdiff 2 0.05", "compute sum all reduce sumsq f_check[1] f_check[2]",
@@ -96,15 +97,14 @@ std::vector<RunCase> cases() {
       {"ComputeOverPairs",
        {chains(), "compute pairs all pair/local eng",
         "compute sum all reduce sum c_pairs inputs local", "variable probe equal c_sum", "run 5"}},
-      {"Deposit", {"boundary p p f", melt(4, 4, 4), kDeposit, "run 35"}, "deposit"},
+      {"Deposit", {"boundary p p f", melt(4, 4, 4), kDeposit, "run 35"}},
       {"DepositIntoEmptyBox",
-       {"boundary p p f", melt(4, 4, 4), "delete_atoms group all", kDeposit, "run 35"},
-       "deposit"},
-      {"Evaporate", {melt(), "fix dry all evaporate 3 20 cells 55", "run 15"}, "evaporate"},
+       {"boundary p p f", melt(4, 4, 4), "delete_atoms group all", kDeposit, "run 35"}},
+      {"Evaporate", {melt(), "fix dry all evaporate 3 20 cells 55", "run 15"}},
       {"BreakBonds",
        {chains(), "fix snap all bond/break 2 1 1.65", "variable probe_broken equal f_snap[2]",
         "run 10"},
-       "bond/break"},
+       on_several_ranks("bond/break")},
       {"HostFixesReadForces",
        {melt(), "group floor id <= 100", "fix hold floor setforce 0 NULL 0",
         "fix even all aveforce NULL 0.1 NULL", "fix bath all langevin 0 0 1 56",

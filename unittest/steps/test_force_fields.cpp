@@ -110,7 +110,7 @@ std::vector<RunCase> host_commands() {
       {"BreakingBonds",
        {ethanol(), kDreiding, "dihedral_style none\npair_style lj/cut 6\npair_coeff * * 0.02 0.8",
         "fix break all bond/break 5 2 1.12", run},
-       "fix break",
+       on_several_ranks("fix break"),
        [](const Simulation& simulation) {
          EXPECT_LT(lammps_get_thermo(simulation.lammps(), "bonds"), 80);
        }},

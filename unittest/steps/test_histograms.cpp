@@ -44,9 +44,7 @@ RunCase binned(const std::string& name, const std::string& commands,
 
 std::vector<RunCase> cases() {
   RunCase on_host = binned("InputsOfTheHost", "fix kept all store/state 0 vx\n" +
-                                                  histogram("a", "5 2 10 -2 2 8 f_kept vy") +
-                                                  weighted("b", "5 2 10 -2 2 8 vx vy") +
-                                                  weighted("c", "5 2 10 0 4 8 v_speed v_whole"));
+                                                  histogram("a", "5 2 10 -2 2 8 f_kept vy"));
   on_host.check = {};
   return {
       binned("Attributes", histogram("a", "2 3 10 -2 2 8 vx vy vz", "odd ave/histo") +
@@ -99,14 +97,21 @@ TEST_F(Histograms, AreTheCpusBytes) {
   EXPECT_EQ(files_of(Simulation(resident_arguments(Precision::kDouble))), expected);
 }
 
-TEST_F(Histograms, WarnOfWeightsThatLammpsMisreads) {
-  Simulation gpu(resident_arguments(Precision::kMixed));
-  start_transcript();
-  gpu.execute(small_melt() + kTwoGroups + kInputs + weighted("a", "5 1 5 -2 2 8 vx vy") +
-              weighted("b", "5 1 5 0 4 8 v_speed v_whole") + weighted("c", "5 1 5 0 4 8 vx c_ke") +
-              "run 5");
-  EXPECT_THAT(gpu.log_lines("ave/histo/weight runs on the host"),
-              testing::ElementsAre(HasSubstr("Fix a "), HasSubstr("Fix b ")));
+// The CPU reads the same weights right if a compute gives them.
+TEST_F(Histograms, TakeWeightsThatLammpsMisreads) {
+  const auto transcript = [](Simulation&& simulation, const std::string& weights) {
+    const std::vector<std::string> weight = words(weights);
+    start_transcript();
+    simulation.execute(small_melt() + kTwoGroups + kInputs +
+                       "compute own all property/atom vy type\nvariable kind atom type\n" +
+                       weighted("a", "5 1 5 -2 2 8 vx " + weight[0]) +
+                       weighted("b", "5 1 5 0 4 8 v_speed " + weight[1]) + thermo_output("") +
+                       "run 10");
+    return read_transcript(simulation);
+  };
+  const Snapshot expected = transcript(Simulation(), "c_own[1] c_own[2]");
+  expect_close(transcript(Simulation(resident_arguments(Precision::kDouble)), "vy v_kind"),
+               expected, kDoubleTolerance);
 }
 
 }  // namespace

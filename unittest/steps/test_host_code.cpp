@@ -67,8 +67,9 @@ std::vector<RunCase> few_atoms() {
           {"GyrationUnderBarostat",
            {small_melt(), kFewGroups, kBarostat, "fix pull near spring/rg 50 1.5", run("f_pull")}}),
       {"SteeredLargeGroupWithVirial",
-       {small_melt(), kTwoGroups, kBarostat, "fix pull odd smd cfor 30 tether 9 NULL NULL 0",
-        "fix_modify pull virial yes", run("f_pull[1]")}},
+       {small_melt(), kTwoGroups, "fix pull odd smd cfor 30 tether 9 NULL NULL 0",
+        // A barostat that came first would read the fix's virial before LAMMPS has set it.
+        "fix_modify pull virial yes", kBarostat, run("f_pull[1]")}},
       {"Restrain",
        {"newton on off", ethanol(), "fix pull all restrain dihedral 3 1 2 4 5 9 20 bond 1 10 2 2 3",
         "fix_modify pull energy yes", run_with_dump("f_pull")}},

@@ -83,16 +83,14 @@ std::vector<RunCase> certain() {
           {monomers("lj 0 0 0.5"), kTorsions,
            "fix react all bond/create 10 1 2 1.25 1 iparam 3 1 jparam 3 2 atype 1 dtype 1 itype 1",
            run("f_react[*]")}),
-      reacting("BreakAnglesAndTorsions",
-               {monomers("lj 0 0 0.5"), kTorsions, "fix join all bond/create 10 1 2 1.25 1 iparam 3 1 jparam 3 2 atype 1 dtype 1 itype 1",
-                "fix react all bond/break 10 1 1.22", run("f_react[*] f_join[*]")}),
-      // Each member then holds a new dihedral, from its own end.
-      reacting("CopiesOfTorsions",
-               {"newton on off", monomers("lj 0 0 0.5"), kTorsions,
-                "fix react all bond/create 10 1 2 1.25 1 iparam 3 1 jparam 3 2 atype 1 dtype 1",
-                run("f_react[*]")}),
+      reacting(
+          "BreakAnglesAndTorsions",
+          {monomers("lj 0 0 0.5"), kTorsions,
+           "fix join all bond/create 10 1 2 1.25 1 iparam 3 1 jparam 3 2 atype 1 dtype 1 itype 1",
+           "fix react all bond/break 10 1 1.22", run("f_react[*] f_join[*]")}),
       reacting("CopiesOfBonds",
-               {"newton on off", monomers(), "fix join all bond/create 10 1 2 1.25 1 iparam 3 1 jparam 3 2",
+               {"newton on off", monomers(),
+                "fix join all bond/create 10 1 2 1.25 1 iparam 3 1 jparam 3 2",
                 "fix react all bond/break 10 1 1.22", run("f_react[*] f_join[*]")}),
   };
 }
@@ -129,6 +127,24 @@ INSTANTIATE_TEST_SUITE_P(Reactions, Trajectory, in_double(on_both_layouts(certai
 INSTANTIATE_TEST_SUITE_P(ChanceReactions, Trajectory, in_double(by_chance_or_often()), run_name);
 const OneRankOnly kChance("ChanceReactions/*", "draws go by the atoms' places in the arrays");
 const OnlyInLammpsOf kMolecules(2026, "*/BetweenMolecules_*", "fix bond/create molecule");
+
+using NewTorsions = DeviceTest;
+
+// With newton off, the CPU leaves most of them out.
+TEST_F(NewTorsions, DoNotDependOnNewton) {
+  const auto transcript = [](Simulation&& simulation, const std::string& newton) {
+    start_transcript();
+    simulation.execute(newton + monomers("lj 0 0 0.5") + kTorsions +
+                       "fix react all bond/create 10 1 2 1.25 1 iparam 3 1 jparam 3 2 atype 1 "
+                       "dtype 1 itype 1\n" +
+                       thermo_output("edihed eimp") + "run 30");
+    return read_transcript(simulation);
+  };
+  const Snapshot expected = transcript(Simulation(), "");
+  EXPECT_GT(expected.at("thermo E_impro").values.back(), 0);
+  expect_close(transcript(Simulation(gpu_arguments(Precision::kDouble)), "newton on off"), expected,
+               kDoubleTolerance);
+}
 
 using ReactionCosts = DeviceTest;
 

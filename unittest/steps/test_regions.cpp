@@ -73,7 +73,8 @@ std::vector<RunCase> regions() {
           region wedge prism 1 4 1 4 0 v_size v_slide 0.5 -0.5 units box
           region ball sphere v_size 2 2 v_size side out units box
           region rod cylinder z v_size 2 v_size 1 4 rotate v_angle 3 2 2 0 1 0 units box
-          region cone cone x 2 2 v_size 0.5 v_slide 5 units box
+          variable tip equal 5
+          region cone cone x 2 2 v_size 0.5 v_slide v_tip units box
           region egg ellipsoid 3 2 2 v_size 2 1.5 move NULL v_slide NULL units box
           region slope plane v_size 2 2 1 1 0 units box
           region pair union 2 box egg

@@ -16,6 +16,7 @@ TEST(Coverage, EveryRegisteredStyleIsChecked) {
       {"compute", "temp"},           // unittest/steps/test_output.cpp
       {"compute", "temp/asphere"},   // unittest/steps/test_ellipsoids.cpp
       {"fix", "GROUP"},              // unittest/steps/test_regions.cpp
+      {"fix", "ave/histo/weight"},   // unittest/steps/test_histograms.cpp
       {"fix", "cmap"},               // unittest/steps/test_cmap.cpp
       {"fix", "enforce2d"},          // unittest/steps/test_integrators.cpp
       {"fix", "ave/atom"},           // unittest/steps/test_atom_samples.cpp

@@ -10,6 +10,10 @@ namespace tessera::test {
 
 int this_rank();
 int rank_count();
+// An obstacle that one rank does not have.
+inline std::string on_several_ranks(const std::string& obstacle) {
+  return rank_count() > 1 ? obstacle : "";
+}
 
 void wait_for_all_ranks();
 bool on_any_rank(bool condition);

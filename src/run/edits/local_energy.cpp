@@ -48,7 +48,7 @@ bool LocalEnergy::covers_total(const LAMMPS& lmp) {
   const LAMMPS_NS::Atom& atom = *lmp.atom;
   const auto fixes = all_fixes(lmp.modify);
   return lmp.comm->nprocs == 1 && on_device(force.pair) != nullptr &&
-         force.pair->compute_flag != 0 && force.kspace == nullptr &&
+         force.pair->compute_flag != 0 && force.pair->cutforce > 0 && force.kspace == nullptr &&
          (dynamic_cast<EamStyle*>(force.pair) != nullptr ||
           among(force.pair_style, plain_pair_styles)) &&
          (atom.molecular == LAMMPS_NS::Atom::ATOMIC ||

@@ -1,6 +1,6 @@
 #include "src/styles/bonded/topology_reader.h"
 
-#include <algorithm>
+#include <type_traits>
 
 #include "atom.h"
 #include "atom_vec.h"
@@ -23,6 +23,15 @@ struct GroupArrays {
   LAMMPS_NS::tagint** ids[max_members];  // a bond's first atom is its holder, and is not stored
 };
 
+// Without newton for bonds, each member should have a copy of a group, and this one's counts. Fix
+// bond/create gives a dihedral only to its two middle atoms, and an improper only to its first.
+template <class Style>
+int chief_holder(const MemberIds& group) {
+  if (std::is_same_v<Style, LAMMPS_NS::Bond>) return min(group.id[0], group.id[1]);
+  if (std::is_same_v<Style, LAMMPS_NS::Dihedral>) return min(group.id[1], group.id[2]);
+  return group.id[std::is_same_v<Style, LAMMPS_NS::Angle> ? 1 : 0];
+}
+
 // `in_use` is the style itself, or the hybrid that it is part of.
 template <class Style, class ArraysOf>
 HostTopology read_groups(const LAMMPS& lmp, const Style& style, const Style* in_use, int types,
@@ -30,8 +39,6 @@ HostTopology read_groups(const LAMMPS& lmp, const Style& style, const Style* in_
   std::vector<bool> own_types(types + 1);
   for (int type = 1; type <= types; ++type) own_types[type] = computes_type(style, in_use, type);
   const LAMMPS_NS::Atom& atom = *lmp.atom;
-  // Without newton for bonds, every member has a copy of the group. Fix bond/create writes them
-  // from different ends, so only the lowest ID tells one copy from the rest.
   const bool copies = lmp.force->newton_bond == 0;
   HostTopology topology;
   const auto add = [&](int holder, const GroupArrays& arrays, int row, int id_offset) {
@@ -44,8 +51,7 @@ HostTopology read_groups(const LAMMPS& lmp, const Style& style, const Style* in_
         if (arrays.ids[member] != nullptr)
           group.id[member] = arrays.ids[member][row][k] + id_offset;
       }
-      const auto precedes = [&](int id) { return id != 0 && id < own_id; };
-      if (copies && std::any_of(group.id, group.id + max_members, precedes)) continue;
+      if (copies && own_id != chief_holder<Style>(group)) continue;
       topology.ids.push_back(group);
       topology.holdings.push_back({holder, type - 1});
     }

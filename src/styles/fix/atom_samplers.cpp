@@ -1,9 +1,11 @@
 // The fixes that keep samples of each atom: ave/atom and store/state.
 
 #include "src/lammps/atom_samplers.h"
+#include "src/lammps/histograms.h"
 
 #include "error.h"
 #include "fix_ave_atom.h"
+#include "fix_ave_histo_weight.h"
 #include "fix_store_state.h"
 #include "src/core/access_survey.h"
 #include "src/core/formula/compiled_variables.h"
@@ -177,9 +179,20 @@ class StoreStateGPU final : public AtomSamplerGPU<LAMMPS_NS::FixStoreState> {
   void ask_for_tallies() { modify->addstep_compute((update->ntimestep / nevery + 1) * nevery); }
 };
 
+// Like fix ave/histo, it is binned on the device by HostReaders.
+struct WeightedHistogram final : LAMMPS_NS::FixAveHistoWeight {
+  using FixAveHistoWeight::FixAveHistoWeight;
+
+  void post_constructor() override { use_plain_name(style); }
+  void end_of_step() override {
+    with_true_weights(*this, [this] { FixAveHistoWeight::end_of_step(); });
+  }
+};
+
 }  // namespace
 
 void add_atom_samplers(Registry& registry) {
+  registry.fix<WeightedHistogram>("ave/histo/weight/gpu");
   registry.fix<AverageGPU>("ave/atom/gpu");
   registry.fix<StoreStateGPU>("store/state/gpu");
 }
