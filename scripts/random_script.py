@@ -13,6 +13,7 @@ from typing import TypeVar
 from random_styles import (
     BIASES,
     BONDED,
+    CHANGES,
     CHARGED_PAIRS,
     CRYSTALS,
     DISASTERS,
@@ -109,7 +110,8 @@ class Script:
         system, forces = self.system(), self.forces()
         parts = [self.dynamics() + self.lists(), self.samplers()]
         self.dice.shuffle(parts)
-        settings = [*forces, *self.masses(), *parts[0], *parts[1], *self.thermo()]
+        settings = [*forces, *self.masses(), *parts[0], *parts[1], *self.changes(seed)]
+        settings += self.thermo()
         self.set_up = [*system, *settings]
         lines = [*self.set_up, self.run()]
         for _ in range(self.pick(0, 1, 1, 2, 3)):
@@ -190,7 +192,8 @@ class Script:
                 self.fill("newton <on|on|off|on off>") if self.kind != "water" else "newton on"
             ]
             lines += ["atom_style full", self.fill("special_bonds <lj/coul 0 0 0.5|amber|charmm>")]
-            lines += ["read_data data", "mass 1 1.5", "mass 2 0.9", "timestep 0.003"]
+            lines += ["read_data data extra/bond/per/atom 4 extra/special/per/atom 60"]
+            lines += ["mass 1 1.5", "mass 2 0.9", "timestep 0.003"]
         if self.tilted:
             tilts = "xy final <0.8|-1.1>" + (
                 " yz final <0.6|0>" * (self.periodic and not self.flat)
@@ -315,6 +318,19 @@ class Script:
         if self.flat:
             lines.append("fix flat all enforce2d")
         return [self.fill(line) for line in lines]
+
+    def changes(self, seed: int) -> list[str]:
+        """A reaction or Monte Carlo moves. These have dice of their own."""
+        allowed = [
+            commands
+            for commands, kinds in CHANGES
+            if self.kind in kinds.split() and (self.ranks == 1 or "alone" not in kinds)
+        ]
+        usual, self.dice = self.dice, random.Random(-seed)
+        wanted = allowed and not (self.constrained or self.leaks or self.mixed) and self.chance(0.6)
+        lines = [self.fill(self.pick(*allowed))] if wanted else []
+        self.dice = usual
+        return lines
 
     def samplers(self) -> list[str]:
         lines = []

@@ -211,6 +211,22 @@ EVAPORATION = (
     "group nobody empty\nregion dry sphere 1.7 1.7 1 0.8 units box\n"
     "fix dry {} evaporate 10 999 dry 5"
 )
+# Each with the kinds of system that it suits. Those that draw by an atom's place need one rank.
+CHANGES = [
+    ("fix change all bond/break <1|3|10> 1 <0.95|1.0|1.05>", "chains"),
+    ("fix change all bond/break <2|5> 1 0.9 prob 0.2 3", "chains alone"),
+    (
+        "fix change all bond/create <1|4|10> 1 2 <1.15|1.3> 1 iparam <2|3> <1|2> jparam 3 2",
+        "chains",
+    ),
+    ("fix change GROUP atom/swap <3|10> 6 5 <1.5|3000> types 1 2", "crystal atoms alone"),
+    ("fix change all atom/swap 4 6 5 3000 semi-grand yes types 1 2 mu 0 0", "crystal alone"),
+    (
+        "region rain block EDGE EDGE EDGE EDGE EDGE EDGE\n"
+        "fix change all deposit 3 <1|2> <3|10> 7 region rain near <0.9|1.0> attempt 300",
+        "atoms",
+    ),
+]
 WALLS = [
     "fix wall all wall/reflect zlo EDGE zhi EDGE",
     "fix wall all wall/<lj93|lj126|harmonic> zlo EDGE 1 1 2.5 zhi EDGE 1 1 2.5\n"

@@ -52,4 +52,7 @@ void restore_parameters(Compute& fep) { static_cast<ComputeFEP&>(fep).restore_pa
 
 std::pair<double&, double&> charge_sums(KSpace& kspace) { return {kspace.qsum, kspace.qsqsum}; }
 
+void clear_stores(LAMMPS_NS::FixAdapt& fix) { fix.fix_diam = fix.fix_chg = nullptr; }
+void clear_stores(LAMMPS_NS::FixAdaptFEP& fix) { fix.fix_diam = fix.fix_chg = nullptr; }
+
 }  // namespace tessera

@@ -50,4 +50,9 @@ void restore_parameters(LAMMPS_NS::Compute& fep);
 // Of the charges, and of their squares.
 std::pair<double&, double&> charge_sums(LAMMPS_NS::KSpace& kspace);
 
+// LAMMPS leaves the pointers to the stored diameters and charges unset, and follows them for each
+// new atom.
+void clear_stores(LAMMPS_NS::FixAdapt& fix);
+void clear_stores(LAMMPS_NS::FixAdaptFEP& fix);
+
 }  // namespace tessera

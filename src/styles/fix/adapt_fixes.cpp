@@ -15,7 +15,10 @@ namespace {
 template <class Cpu>
 class AdaptOnDevice final : public FixOnDevice<Cpu, StepAction>, public Adapter {
  public:
-  using FixOnDevice<Cpu, StepAction>::FixOnDevice;
+  AdaptOnDevice(LAMMPS_NS::LAMMPS* lmp, int count, char** arguments)
+      : FixOnDevice<Cpu, StepAction>(lmp, count, arguments) {
+    clear_stores(*this);
+  }
 
   void init() override {
     Cpu::init();
