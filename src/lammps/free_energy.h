@@ -8,6 +8,11 @@
 #include "fix.h"
 #include "kspace.h"
 
+namespace LAMMPS_NS {
+class FixAdapt;
+class FixAdaptFEP;
+}  // namespace LAMMPS_NS
+
 namespace tessera {
 
 // What a fix or a compute has got from a pair style's extract(), in order to change it.
