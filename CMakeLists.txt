@@ -1,11 +1,11 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(Tessera VERSION 0.1.0 DESCRIPTION "A CUDA accelerator package for LAMMPS" LANGUAGES CXX)
 
 set(TESSERA_BACKEND cuda CACHE STRING "cuda, or host to run the same kernels slowly without a GPU")
 set_property(CACHE TESSERA_BACKEND PROPERTY STRINGS cuda host)
 include(CMakeDependentOption)
 # The tests need the packages of the LAMMPS that Tessera builds.
-cmake_dependent_option(BUILD_TESTING "Build the tests" ON "NOT LAMMPS_BUILD_DIR" OFF)
+cmake_dependent_option(BUILD_TESTING "Build the tests" OFF "NOT LAMMPS_BUILD_DIR" OFF)
 
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

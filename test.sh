@@ -12,9 +12,9 @@ else
   echo "No GPU found: testing on the host back end only."
 fi
 
-install_build_packages
+require_tools tests "${presets[@]}"
 cd "$tessera_root"
 for preset in "${presets[@]}"; do
-  build "$preset"
+  build "$preset" -DBUILD_TESTING=ON
   ctest --preset "$preset" --parallel "$(nproc)" "$@"
 done

@@ -7,6 +7,10 @@ set(tessera_lammps_4Jul2026 20260704 lammps_20260704+dfsg.orig.tar.gz
 set(tessera_lammps_4Feb2025 20250204 lammps_20250204+dfsg.1.orig.tar.xz
     3671165bd52fad36734e0a9136c5bc5ecb225e03988f8c89aa13366a8b53b1c7)
 
+# In seconds: of silence, and for a whole download.
+set(tessera_stall_limit 60)
+set(tessera_download_limit 1800)
+
 # Asks the machine's own Debian mirror, which is reachable where GitHub often is not.
 function(_tessera_download_from_debian version tarball)
   execute_process(COMMAND apt-get indextargets --format "$(REPO_URI)" "Origin: Debian" "Label: Debian"
@@ -18,9 +22,10 @@ function(_tessera_download_from_debian version tarball)
   list(GET tessera_lammps_${version} 1 name)
   list(GET tessera_lammps_${version} 2 hash)
   execute_process(
-    COMMAND /usr/lib/apt/apt-helper -o APT::Sandbox::User=root download-file
+    COMMAND /usr/lib/apt/apt-helper -o APT::Sandbox::User=root
+            -o Acquire::http::Timeout=${tessera_stall_limit} download-file
             ${mirror}pool/main/l/lammps/${name} ${tarball} SHA256:${hash}
-    RESULT_VARIABLE failed OUTPUT_QUIET)
+    RESULT_VARIABLE failed OUTPUT_QUIET TIMEOUT ${tessera_download_limit})
   if(failed)
     file(REMOVE ${tarball})
   endif()
@@ -39,7 +44,8 @@ function(tessera_fetch_lammps version source_dir)
   _tessera_download_from_debian(${version} ${tarball})
   if(NOT EXISTS ${tarball})
     file(DOWNLOAD https://github.com/lammps/lammps/archive/refs/tags/patch_${version}.tar.gz
-         ${tarball} STATUS status TLS_VERIFY ON)
+         ${tarball} STATUS status TLS_VERIFY ON
+         INACTIVITY_TIMEOUT ${tessera_stall_limit} TIMEOUT ${tessera_download_limit})
     list(GET status 0 failed)
     if(failed)
       message(FATAL_ERROR "Could not download LAMMPS ${version} (${status}). "

@@ -119,9 +119,6 @@ tessera_kernel_sources(tessera_device
   step/trial_energy.cu)
 target_link_libraries(tessera_device PRIVATE MPI::MPI_CXX ${CMAKE_DL_LIBS})
 target_include_directories(tessera_device PUBLIC ${PROJECT_SOURCE_DIR})
-find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
-target_include_directories(tessera_device SYSTEM PUBLIC ${RANDOM123_INCLUDE_DIR})
-target_compile_definitions(tessera_device PUBLIC R123_USE_SSE=0)
 tessera_precompile_headers(tessera_device)
 
 add_subdirectory(pair)

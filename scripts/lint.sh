@@ -52,7 +52,8 @@ lint_tidy() {
   install_packages clang-tidy-22 libomp-22-dev
   # It cannot read GCC's precompiled headers.
   for preset in host cuda; do
-    cmake --preset $preset -B build/tidy-$preset -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >/dev/null
+    cmake --preset $preset -B build/tidy-$preset -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON \
+      -DBUILD_TESTING=ON >/dev/null
   done
   files '*.cpp' '*.cu' ':!*/cuda/*' ':!*_cuda.cpp' ':!*/version_20250204.cpp' |
     "${tidy[@]}" -p build/tidy-host
@@ -62,8 +63,10 @@ lint_tidy() {
   local tree=$PWD/build/lammps-4Feb2025
   printf 'include(cmake/FetchLammps.cmake)\ntessera_fetch_lammps(4Feb2025 "%s")\n' "$tree" >"$tree.cmake"
   cmake -P "$tree.cmake"
-  clang-tidy-22 --quiet src/lammps/version_20250204.cpp -- -std=c++17 -fno-access-control -I. \
-    -isystem "$tree/src" -isystem "$tree/src/STUBS" -DTESSERA_LAMMPS_DATE=20250204
+  local flags=(-std=c++17 -fno-access-control -I. -isystem "$tree/src" -isystem "$tree/src/STUBS"
+    -DTESSERA_LAMMPS_DATE=20250204)
+  "${CXX:-c++}" "${flags[@]}" -Wall -Wextra -c src/lammps/version_20250204.cpp -o "$tree.o"
+  clang-tidy-22 --quiet src/lammps/version_20250204.cpp -- "${flags[@]}"
 }
 
 (($# > 0)) || set -- format layers python shell manual tidy

@@ -74,7 +74,8 @@ inline constexpr AtomField<Vec3d> line_direction{18, "line search", migrated};
 // A set of per-atom fields, as a bit mask. It names what to keep, transfer or migrate.
 class FieldSet {
  public:
-  constexpr FieldSet(std::initializer_list<FieldInfo> fields = {}) {
+  constexpr FieldSet() = default;
+  constexpr FieldSet(std::initializer_list<FieldInfo> fields) {
     for (const FieldInfo& field : fields) bits_ |= 1U << field.number;
   }
   static constexpr FieldSet all() { return of_bits(~0U); }

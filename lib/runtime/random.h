@@ -1,7 +1,5 @@
 #pragma once
 
-#include <Random123/philox.h>
-
 #include <cstdint>
 
 #include "lib/runtime/vec.h"
@@ -15,9 +13,17 @@ struct RandomWords {
 // Philox4x32-10 (Salmon, Moraes, Dror and Shaw, 2011): random words as a function of a counter.
 TESSERA_HOST_DEVICE RandomWords philox(RandomWords counter, std::uint32_t key_low,
                                        std::uint32_t key_high) {
-  const auto words =
-      r123::Philox4x32()({{counter.a, counter.b, counter.c, counter.d}}, {{key_low, key_high}});
-  return {words.v[0], words.v[1], words.v[2], words.v[3]};
+  for (int round = 0; round < 10; ++round) {
+    const std::uint64_t first = std::uint64_t{0xd2511f53U} * counter.a;
+    const std::uint64_t second = std::uint64_t{0xcd9e8d57U} * counter.c;
+    counter = {static_cast<std::uint32_t>(second >> 32) ^ counter.b ^ key_low,
+               static_cast<std::uint32_t>(second),
+               static_cast<std::uint32_t>(first >> 32) ^ counter.d ^ key_high,
+               static_cast<std::uint32_t>(first)};
+    key_low += 0x9e3779b9U;
+    key_high += 0xbb67ae85U;
+  }
+  return counter;
 }
 
 // Uniform in (-1/2, 1/2), with a mean of exactly zero.
