@@ -30,7 +30,6 @@ add_dependencies(lammps_test_support tessera_lammps)
 # The hooks read the plugin's classes, and must see them as it does.
 target_compile_definitions(lammps_test_support PUBLIC
                            $<TARGET_PROPERTY:tessera_device,INTERFACE_COMPILE_DEFINITIONS>)
-target_include_directories(lammps_test_support SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 
 add_executable(test_styles
   styles/fix_file.cpp styles/force_file.cpp styles/yaml_file.cpp styles/test_coverage.cpp
@@ -89,10 +88,19 @@ target_link_libraries(test_package PRIVATE lammps_test_support
 add_library(other_lammps_version MODULE launch/other_lammps_version.cpp)
 set_target_properties(other_lammps_version PROPERTIES
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+# The plugin's entry point, built against a class Pair that has one more member.
+add_library(plantedplugin MODULE ../src/plugin/layouts.cpp ../src/plugin/shim.cpp)
+set_target_properties(plantedplugin PROPERTIES PREFIX ""
+                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/planted)
+target_compile_definitions(plantedplugin PRIVATE "tail_flag=planted[2],tail_flag")
+target_compile_options(plantedplugin PRIVATE ${unoptimized})
+target_include_directories(plantedplugin PRIVATE ${PROJECT_SOURCE_DIR})
+target_include_directories(plantedplugin SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated)
+target_link_libraries(plantedplugin PRIVATE LAMMPS::headers ${CMAKE_DL_LIBS})
 add_executable(test_launch
   launch/process.cpp launch/test_launch.cpp launch/test_relay.cpp launch/test_several_ranks.cpp)
 target_link_libraries(test_launch PRIVATE test_support)
-add_dependencies(test_launch other_lammps_version)
+add_dependencies(test_launch other_lammps_version plantedplugin)
 
 foreach(target lammps_test_support test_lib test_styles test_runs test_steps test_ranks test_faults
                test_package)
@@ -118,7 +126,7 @@ tessera_add_suite(faults.np1 test_faults)
 tessera_add_suite(package test_package)
 tessera_add_suite(launch test_launch)
 tessera_add_suite(install ${CMAKE_CURRENT_SOURCE_DIR}/launch/moved_prefix.sh ${CMAKE_CPACK_COMMAND}
-                  ${PROJECT_BINARY_DIR} ${LAMMPS_SOURCE_DIR})
+                  ${PROJECT_BINARY_DIR})
 if(TESSERA_BACKEND STREQUAL "host")
   tessera_add_suite(own_lammps ${CMAKE_CURRENT_SOURCE_DIR}/launch/own_lammps.sh ${CMAKE_COMMAND}
                     ${LAMMPS_PROGRAM} ${LAMMPS_DATE})

@@ -9,6 +9,7 @@
 
 #include "lammpsplugin.h"
 #include "library.h"
+#include "src/plugin/layouts.h"
 
 namespace {
 
@@ -36,14 +37,16 @@ std::string mismatch(void* lammps) {
     if (lammps_config_has_package(package) == 0)
       return std::string("a LAMMPS with the ") + package + " package";
   }
-  return {};
+  static const std::string other = tessera::class_with_other_layout();
+  return other.empty() ? "" : "a LAMMPS of this date with another layout of class " + other;
 }
 
 // Returns why it failed, or nothing.
 std::string load_tessera(void* lammps) {
   const std::string wanted = mismatch(lammps);
   if (!wanted.empty())
-    return "The Tessera plugin was built for " + wanted + ". Rebuild it for this LAMMPS";
+    return "The Tessera plugin was built for " + wanted +
+           ". Rebuild it for this LAMMPS, with -DLAMMPS_BUILD_DIR naming its build folder";
   Dl_info self{};
   dladdr(reinterpret_cast<void*>(&load_tessera), &self);
   const auto path = std::filesystem::path(self.dli_fname).replace_filename("libtessera.so");

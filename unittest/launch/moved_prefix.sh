@@ -1,10 +1,10 @@
 #!/bin/bash
 # Packs a build, unpacks it elsewhere, and runs it there, also from Python.
-# Usage: moved_prefix.sh CPACK BUILD_FOLDER LAMMPS_TREE
+# Usage: moved_prefix.sh CPACK BUILD_FOLDER
 set -euo pipefail
-cpack=$1 build=$2 tree=$3
+cpack=$1 build=$2
 here=$(dirname "$(readlink -f "$0")")
-input=$here/../../examples/in.melt
+input="moved here/share/tessera/examples/in.melt"
 
 scratch=$(readlink -f "$(mktemp -d)")
 trap 'rm -rf "$scratch"' EXIT
@@ -26,5 +26,9 @@ fi
 grep -q "^Tessera step:" output
 grep -q "^Total wall time" output
 
-PYTHONPATH=$tree/python LD_LIBRARY_PATH="$scratch/moved here/lib:${LD_LIBRARY_PATH:-}" \
-  LAMMPS_PLUGIN_PATH="$scratch/moved here/lib/tessera" python3 -B "$here/two_instances.py"
+printf 'units metal\nregion r block 0 9 0 9 0 9\ncreate_box 1 r\npair_style eam\npair_coeff * * Cu_u3.eam' |
+  "moved here/bin/lmp-tessera" -sf gpu
+
+python3 -m venv --without-pip venv
+venv/bin/python "moved here/lib/python/tessera.py"
+venv/bin/python -B "$here/two_instances.py"

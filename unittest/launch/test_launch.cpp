@@ -37,6 +37,15 @@ TEST(Launch, RefusesAnotherLammpsButLetsItRunOnTheCpu) {
   expect_finished(launch(other + " " + launcher()));
 }
 
+TEST(Launch, RefusesALammpsOfTheSameDateWithAnotherLayout) {
+  const std::string lammps =
+      "LD_LIBRARY_PATH=" + quoted(prefix() / "lib") +
+      ":$LD_LIBRARY_PATH LAMMPS_PLUGIN_PATH=" + quoted(prefix() / "lib/planted") + " " +
+      quoted(prefix() / "bin/lmp");
+  expect_error(launch(lammps + " -sf gpu"), "another layout of class Pair.*LAMMPS_BUILD_DIR");
+  expect_finished(launch(lammps));
+}
+
 #if TESSERA_TEST_CUDA
 TEST(Launch, NamesAMissingGpuButRunsOnTheCpu) {
   expect_error(launch("CUDA_VISIBLE_DEVICES= " + launcher() + " -sf gpu"), "no usable CUDA device");

@@ -2,7 +2,7 @@
 
 import math
 
-from lammps import lammps
+import tessera
 
 MELT = """
 lattice fcc 0.8442
@@ -18,15 +18,21 @@ fix md all nve
 """
 
 
-def energies(options: list[str]) -> list[float]:
-    instances = [lammps(cmdargs=["-log", "none", *options]) for _ in range(2)]
+def energies(options: list[str], first: str = "") -> list[float]:
+    instances = [tessera.lammps(["-log", "none", *options]) for _ in range(2)]
     for temperature, instance in enumerate(instances, 1):
-        instance.commands_string(MELT.format(temperature))
+        instance.commands_string(first + MELT.format(temperature))
     for instance in instances * 2:
         instance.command("run 5")
     return [instance.get_thermo("pe") for instance in instances]
 
 
-on_gpu = energies(["-sf", "gpu", "-pk", "gpu", "1", "precision", "double", "step", "resident"])
-for actual, expected in zip(on_gpu, energies([]), strict=True):
+on_gpu = energies(["-pk", "gpu", "1", "precision", "double", "step", "resident"])
+for actual, expected in zip(on_gpu, energies([], "suffix off\nrun_style verlet"), strict=True):
     assert math.isclose(actual, expected, rel_tol=1e-10), (actual, expected)
+
+# A potential is found by its bare name.
+metal = tessera.lammps(["-log", "none"])
+metal.commands_string("units metal\nregion r block 0 9 0 9 0 9\ncreate_box 1 r\npair_style eam")
+metal.command("pair_coeff * * Cu_u3.eam")
+assert metal.extract_global("pair_style") == "eam/gpu"
