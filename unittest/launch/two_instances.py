@@ -1,8 +1,12 @@
 """Two instances in one Python process take turns, and each follows its own CPU run."""
 
 import math
+from collections.abc import Callable
 
 import tessera
+
+# isort: split
+from lammps import lammps
 
 MELT = """
 lattice fcc 0.8442
@@ -18,17 +22,17 @@ fix md all nve
 """
 
 
-def energies(options: list[str], first: str = "") -> list[float]:
-    instances = [tessera.lammps(["-log", "none", *options]) for _ in range(2)]
+def energies(start: Callable, options: list[str]) -> list[float]:
+    instances = [start(cmdargs=["-log", "none", *options]) for _ in range(2)]
     for temperature, instance in enumerate(instances, 1):
-        instance.commands_string(first + MELT.format(temperature))
+        instance.commands_string(MELT.format(temperature))
     for instance in instances * 2:
         instance.command("run 5")
     return [instance.get_thermo("pe") for instance in instances]
 
 
-on_gpu = energies(["-pk", "gpu", "1", "precision", "double", "step", "resident"])
-for actual, expected in zip(on_gpu, energies([], "suffix off\nrun_style verlet"), strict=True):
+on_gpu = energies(tessera.lammps, ["-pk", "gpu", "1", "precision", "double", "step", "resident"])
+for actual, expected in zip(on_gpu, energies(lammps, []), strict=True):
     assert math.isclose(actual, expected, rel_tol=1e-10), (actual, expected)
 
 # A potential is found by its bare name.

@@ -170,8 +170,7 @@ std::vector<RunCase> deposits() {
         run("bonds")}},
       {"ConstrainedMoleculesComeAndGo",
        {water(3, 3, 3), sky, constrained_drop(), "fix held all shake 1e-12 200 0 b 1 mol drop",
-        "fix rain all deposit 4 0 5 52 region sky near 2.5 vz -0.01 -0.005 mol drop shake held "
-        "units box",
+        "fix in all deposit 4 0 5 52 region sky near 2.5 vz -0.01 0 mol drop shake held units box",
         "fix dry all evaporate 12 99 sky 3 molecule yes", run("bonds f_dry")}},
       {"SamplesFollowTheAtoms",
        {"boundary p p f", small_melt(), "change_box all z delta -1 5",
