@@ -37,7 +37,12 @@ function(tessera_kernel_sources target)
   target_sources(${target} PRIVATE ${ARGN})
   if(TESSERA_BACKEND STREQUAL "host")
     list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ REGEX "^[^/]")
+    set(options -Wno-unknown-pragmas)
+    # GCC 12 can name the structs that GCC 11 lays out otherwise than nvcc does: see doc/design.md.
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12[.]")
+      list(APPEND options -Wabi=16 -Werror=abi)
+    endif()
     set_source_files_properties(${ARGN} TARGET_DIRECTORY ${target}
-                                PROPERTIES LANGUAGE CXX COMPILE_OPTIONS -Wno-unknown-pragmas)
+                                PROPERTIES LANGUAGE CXX COMPILE_OPTIONS "${options}")
   endif()
 endfunction()

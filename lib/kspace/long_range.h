@@ -14,8 +14,8 @@ struct SumSettings {
   double coulomb_constant;
   double charge_sum;
   double charge_sq_sum;
-  double least_charge = 0;       // pppm/cg ignores smaller charges, except in the two sums above
   bool has_plain_stress = true;  // whether the run has a compute stress/atom
+  double least_charge = 0;       // pppm/cg ignores smaller charges, except in the two sums above
 
   // A centroid stress has no long-range part, so it is not worth two more rounds of transforms.
   Request answerable(Request request) const {

@@ -71,7 +71,6 @@ class KSpaceOnDevice : public Cpu, public ForceStyle, public LongRangeGroups {
             this->qqrd2e * this->scale,
             this->qsum,
             this->qsqsum,
-            /*least_charge=*/0,
             any_compute(*this->lmp, reads_plain_virials)};
   }
 
