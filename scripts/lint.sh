@@ -64,7 +64,7 @@ lint_tidy() {
   printf 'include(cmake/FetchLammps.cmake)\ntessera_fetch_lammps(4Feb2025 "%s")\n' "$tree" >"$tree.cmake"
   cmake -P "$tree.cmake"
   local flags=(-std=c++17 -fno-access-control -I. -isystem "$tree/src" -isystem "$tree/src/STUBS"
-    -DTESSERA_LAMMPS_DATE=20250204)
+    -isystem "$tree/src/EXTRA-COMPUTE" -DTESSERA_LAMMPS_DATE=20250204)
   "${CXX:-c++}" "${flags[@]}" -Wall -Wextra -c src/lammps/version_20250204.cpp -o "$tree.o"
   clang-tidy-22 --quiet src/lammps/version_20250204.cpp -- "${flags[@]}"
 }
