@@ -39,7 +39,7 @@ class PairAtomWriter {
     const float moved = own_motion(position, reference);
     store(atom, atom, position);
     to_.force[atom] = {};
-    if (to_.atoms.rotors.exist()) to_.atoms.rotors.torque[atom] = {};
+    if (to_.atoms.rotors.torque != nullptr) to_.atoms.rotors.torque[atom] = {};
     to_.displacement[atom] = moved;
     return moved;
   }

@@ -36,7 +36,8 @@ std::vector<TrialEnergy::Span> TrialEnergy::overwritten() const {
     using Real = decltype(zero);
     spans.push_back({store.force<Real>(), atoms.count * sizeof(Vec4<Real>)});
   });
-  if (atoms.rotors.exist()) spans.push_back({atoms.rotors.torque, atoms.count * sizeof(Vec3d)});
+  if (atoms.rotors.torque != nullptr)
+    spans.push_back({atoms.rotors.torque, atoms.count * sizeof(Vec3d)});
   if (!perturbation_.shifts.empty())
     spans.push_back({atoms.charge, store.with_remotes() * sizeof(double)});
   return spans;

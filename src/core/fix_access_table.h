@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "lib/atoms/particle_fields.h"
 #include "src/core/atoms/access.h"
 #include "src/lammps/style_names.h"
 
@@ -37,12 +38,12 @@ constexpr Access changing(FieldSet writes, const Access& read) {
 inline constexpr Access pulls = changing({field::force}, Access::reading({field::position}));
 inline constexpr Access pushes_by_formula =
     changing({field::force, field::torque}, Access::of_owned_atoms());
-inline constexpr Access integrates =
-    changing(FieldSet{field::position, field::velocity} | rotor_fields, Access::of_owned_atoms());
+inline constexpr Access integrates = changing(
+    FieldSet{field::position, field::velocity} | particle_fields, Access::of_owned_atoms());
 inline constexpr Access rescales = changing({field::velocity}, Access::of_owned_atoms());
 // Like `integrates`, but with no compute or variable.
-inline constexpr Access moves = changing(FieldSet{field::position, field::velocity} | rotor_fields,
-                                         Access::reading({field::force}));
+inline constexpr Access moves = changing(
+    FieldSet{field::position, field::velocity} | particle_fields, Access::reading({field::force}));
 
 }  // namespace fix_access
 

@@ -5,6 +5,7 @@
 
 #include "atom.h"
 #include "atom_vec_ellipsoid.h"
+#include "src/core/atoms/host_fields.h"
 #include "src/core/context.h"
 
 namespace tessera::test {
@@ -18,9 +19,12 @@ void poison(LAMMPS_NS::Atom& atom, const AtomStore& store) {
   fill(atom.x, atom.nlocal + atom.nghost);
   fill(atom.v, atom.nlocal);
   fill(atom.f, atom.nlocal);
+  const HostFields host(atom);
+  for (const HostFields::Array& array : host.arrays()) {
+    if (!fixed_particle_fields.has(array.field))
+      std::fill(array.of(0), array.of(atom.nlocal), kNan);
+  }
   if (store.data(field::orientation) == nullptr) return;
-  fill(atom.angmom, atom.nlocal);
-  fill(atom.torque, atom.nlocal);
   auto& style = dynamic_cast<LAMMPS_NS::AtomVecEllipsoid&>(*atom.style_match("ellipsoid"));
   for (int k = 0; k < style.nlocal_bonus; ++k) std::fill_n(style.bonus[k].quat, 4, kNan);
 }

@@ -40,7 +40,7 @@ void AtomOwner::add_atoms(int first) {
     for (const auto* vector : {&field::position, &field::velocity})
       records.set(*vector, entry, host.vectors(*vector)[added[entry]]);
     records.set(field::image, entry, unpack_image(atom.image[added[entry]]));
-    if (host.has_rotors()) host.read_rotor(added[entry], records, entry);
+    host.read_particle(added[entry], records, entry);
   }
   const SpecialLists specials = read_special_lists(*lmp_, added);
   system_.migration.apply(system_.stream, words, specials);

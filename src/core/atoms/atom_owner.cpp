@@ -96,7 +96,7 @@ void AtomOwner::send_written(FieldSet fields) {
     send_atoms();
   } else {
     if (!(fields & FieldSet{field::groups, field::charge, field::mass}).empty()) send_properties();
-    if (!(fields & rotor_fields).empty()) send_rotors();
+    if (!(fields & particle_fields).empty()) send_particles(fields);
   }
   send(fields & FieldSet{field::velocity, field::force});
   if (fields.has(field::position)) send_images();
@@ -150,7 +150,7 @@ void AtomOwner::send_atoms() {
 
   const Box box = read_box(*lmp_);
   if (!(box == system_.atoms.host_box())) system_.atoms.box().upload(system_.stream, box);
-  send_rotors();
+  send_particles(particle_fields);
   if (moved) system_.atoms.put_in_store_order(system_.stream, field::position);
 }
 
@@ -170,18 +170,23 @@ void AtomOwner::send_properties() {
     system_.atoms.update_properties(system_.stream, properties_.of_owned());
 }
 
-void AtomOwner::send_rotors() {
+void AtomOwner::send_particles(FieldSet fields) {
   const HostFields host(*lmp_->atom);
   AtomStore& atoms = system_.atoms;
-  if (!host.has_rotors()) return atoms.drop(rotor_fields);
-  atoms.keep(system_.stream,
-             {field::orientation, field::angular_momentum, field::torque, field::shape});
+  FieldSet absent = particle_fields;
+  for (const FieldInfo& field : host.of_particles()) {
+    if (!atoms.kept().has(field)) atoms.keep(system_.stream, {field});
+    absent = absent - FieldSet{field};
+  }
+  atoms.drop(absent);
+  fields = (fields & particle_fields) - absent;
+  if (fields.empty()) return;
   system_.stream.synchronize();
-  const AtomRecords records = atoms.records(rotor_fields, atoms.count());
+  const AtomRecords records = atoms.records(fields, atoms.count());
   threads_.for_each_piece(records.count, [&](int begin, int end) {
-    for (int atom = begin; atom < end; ++atom) host.read_rotor(atom, records, atom);
+    for (int atom = begin; atom < end; ++atom) host.read_particle(atom, records, atom);
   });
-  atoms.unpack(system_.stream, rotor_fields, {records.count}, records.words);
+  atoms.unpack(system_.stream, fields, {records.count}, records.words);
 }
 
 void AtomOwner::remove_ghosts() {
@@ -262,7 +267,7 @@ void AtomOwner::fetch(FieldSet fields) {
   }
 
   const AtomRecords records =
-      atoms.records((fields & rotor_fields) - FieldSet{field::shape}, atoms.count());
+      atoms.records((fields & particle_fields) - fixed_particle_fields, atoms.count());
   if (!records.fields.empty()) {
     atoms.pack(system_.stream, records.fields, {records.count}, records.words);
     system_.stream.synchronize();

@@ -112,7 +112,7 @@ class AtomOwner {
  private:
   void send_atoms();
   void send_images();
-  void send_rotors();
+  void send_particles(FieldSet fields);
   void remove_ghosts();
   void fetch(FieldSet fields);
   void note_wraps(int atom, Vec3i wraps);

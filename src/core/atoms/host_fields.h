@@ -1,7 +1,11 @@
 #pragma once
 
+#include <cstring>
+#include <vector>
+
 #include "atom.h"
 #include "atom_vec_ellipsoid.h"
+#include "lib/atoms/particle_fields.h"
 #include "lib/runtime/vector_at.h"
 #include "src/core/atoms/host_atoms.h"
 #include "src/lammps/version.h"
@@ -12,44 +16,66 @@ namespace tessera {
 // moves its arrays.
 class HostFields {
  public:
+  // One of particle_fields that LAMMPS has as a plain array, with the device's layout.
+  struct Array {
+    FieldInfo field;
+    double* values;
+
+    double* of(std::size_t index) const { return values + index * field.bytes / sizeof(double); }
+  };
+
   explicit HostFields(LAMMPS_NS::Atom& atom) : atom_(atom) {
     if (has_superellipsoids(atom)) return;
     ellipsoids_ = dynamic_cast<LAMMPS_NS::AtomVecEllipsoid*>(atom.style_match("ellipsoid"));
+    add(ellipsoids_ != nullptr, field::angular_momentum, atom.angmom);
+    add(atom.torque_flag != 0, field::torque, atom.torque);
+    add(atom.radius_flag != 0, field::radius, &atom.radius);
+    add(atom.omega_flag != 0, field::angular_velocity, atom.omega);
+    add(atom.mu_flag != 0, field::dipole, atom.mu);
   }
 
-  bool has_rotors() const { return ellipsoids_ != nullptr; }
+  const std::vector<Array>& arrays() const { return arrays_; }
 
+  // Those of particle_fields that the atom style has.
+  std::vector<FieldInfo> of_particles() const {
+    std::vector<FieldInfo> fields;
+    if (ellipsoids_ != nullptr) fields = {field::orientation, field::shape};
+    for (const Array& array : arrays_) fields.push_back(array.field);
+    return fields;
+  }
+
+  // Of the position, the velocity or the force.
   Vec3d* vectors(const FieldInfo& wanted) const {
-    const std::pair<int, double**> arrays[] = {{field::position.number, atom_.x},
-                                               {field::velocity.number, atom_.v},
-                                               {field::force.number, atom_.f},
-                                               {field::angular_momentum.number, atom_.angmom},
-                                               {field::torque.number, atom_.torque}};
-    for (const auto& [number, array] : arrays) {
-      if (number == wanted.number) return as_vectors(array);
-    }
-    return nullptr;
+    if (wanted.number == field::position.number) return as_vectors(atom_.x);
+    return as_vectors(wanted.number == field::velocity.number ? atom_.v : atom_.f);
   }
 
-  // Copies an atom's rotor_fields from LAMMPS's arrays into its record.
-  void read_rotor(int index, const AtomRecords& records, int entry) const {
-    Rotor rotor{{1, {}}, as_vectors(atom_.angmom)[index], as_vectors(atom_.torque)[index], {}};
+  // Copies those of particle_fields that a record has from LAMMPS's arrays.
+  void read_particle(int index, const AtomRecords& records, int entry) const {
+    for (const Array& array : arrays_) {
+      if (records.fields.has(array.field))
+        std::memcpy(words_of(array, records, entry), array.of(index), array.field.bytes);
+    }
+    if (ellipsoids_ == nullptr) return;
+    Quaternion orientation{1, {}};
+    Vec3d half_axes{};
     if (atom_.ellipsoid[index] >= 0) {
       const auto& [shape, quat, owner] = ellipsoids_->bonus[atom_.ellipsoid[index]];
-      rotor.orientation = {quat[0], vector_at(quat + 1)};
-      rotor.shape = vector_at(shape);
+      orientation = {quat[0], vector_at(quat + 1)};
+      half_axes = vector_at(shape);
     }
-    records.set(field::orientation, entry, rotor.orientation);
-    records.set(field::angular_momentum, entry, rotor.angular_momentum);
-    records.set(field::torque, entry, rotor.torque);
-    records.set(field::shape, entry, rotor.shape);
+    if (records.fields.has(field::orientation)) records.set(field::orientation, entry, orientation);
+    if (records.fields.has(field::shape)) records.set(field::shape, entry, half_axes);
   }
 
   // Copies the fields of a record, except the force, into LAMMPS's arrays.
   void write(int index, const AtomRecords& records, int entry) const {
-    for (const auto* vector :
-         {&field::position, &field::velocity, &field::angular_momentum, &field::torque}) {
+    for (const auto* vector : {&field::position, &field::velocity}) {
       if (records.fields.has(*vector)) vectors(*vector)[index] = records.get(*vector, entry);
+    }
+    for (const Array& array : arrays_) {
+      if (records.fields.has(array.field))
+        std::memcpy(array.of(index), words_of(array, records, entry), array.field.bytes);
     }
     if (records.fields.has(field::image))
       atom_.image[index] = pack_image(records.get(field::image, entry));
@@ -61,8 +87,17 @@ class HostFields {
   }
 
  private:
+  // `rows` is null until LAMMPS has atoms.
+  void add(bool exists, const FieldInfo& field, double** rows) {
+    if (exists) arrays_.push_back({field, rows != nullptr ? rows[0] : nullptr});
+  }
+  static RawWord* words_of(const Array& array, const AtomRecords& records, int entry) {
+    return records.record(entry) + records.first_word[array.field.number];
+  }
+
   LAMMPS_NS::Atom& atom_;
   LAMMPS_NS::AtomVecEllipsoid* ellipsoids_ = nullptr;
+  std::vector<Array> arrays_;
 };
 
 }  // namespace tessera

@@ -8,10 +8,9 @@
 
 namespace tessera {
 
-// Whether the atom style has forces that the device knows nothing of, such as a sphere's torque.
+// Whether the atom style has forces that the device knows nothing of, such as a magnetic one.
 inline bool has_host_only_forces(LAMMPS_NS::Atom& atom) {
-  return atom.avec->forceclearflag != 0 ||
-         (atom.torque_flag != 0 && !HostFields(atom).has_rotors());
+  return atom.avec->forceclearflag != 0 || has_superellipsoids(atom);
 }
 
 // Of the owned atoms and the ghosts.
