@@ -5,6 +5,7 @@ add_library(tessera_device STATIC
   kspace/modes.cpp
   kspace/pppm_term.cpp
   kspace/slab_transform.cpp
+  neighbor/size_classes.cpp
   ranks/communicator.cpp
   ranks/nccl_${TESSERA_BACKEND}.cpp
   ranks/path_choice.cpp
@@ -101,6 +102,7 @@ tessera_kernel_sources(tessera_device
   neighbor/atom_list.cu
   neighbor/fast_atoms.cu
   neighbor/host_list.cu
+  neighbor/large_pairs.cu
   neighbor/thinned_tiles.cu
   neighbor/tile_list.cu
   observe/atom_averages.cu

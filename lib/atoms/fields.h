@@ -1,5 +1,5 @@
 // The table of per-atom fields. The store allocates, sorts, sends and migrates whatever a row says,
-// so a new field needs its row here, and a call of AtomStore::keep() from the code that uses it.
+// so a new field needs its row, here or in particle_fields.h, and a call of AtomStore::keep().
 #pragma once
 
 #include <cstdint>

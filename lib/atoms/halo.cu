@@ -3,6 +3,7 @@
 
 #include <limits>
 
+#include "lib/atoms/ghost_depth.h"
 #include "lib/atoms/route_kernels.h"
 #include "lib/atoms/wrap.h"
 #include "lib/runtime/error.h"
@@ -95,18 +96,20 @@ struct OfferAtoms {
   AtomStore::View atoms;
   const Halo::Peer* peers;
   int peer_count;
-  Shell shell;
-  double pair_reach, bonded_reach;
+  GhostDepth depth;
+  double bonded_reach;
   int* counters;
   int* list;
   Interrupt* interrupt;
 
-  TESSERA_DEVICE bool wanted_by(const Halo::Peer& peer, Vec3d at, Vec3d margin) const {
+  TESSERA_DEVICE bool wanted_by(const Halo::Peer& peer, int atom, Vec3d at, Vec3d margin) const {
+    const auto [reach, shell] = depth.of(atom);
     const Box& box = *atoms.box;
     Vec3i shift{};
     if (bonded_reach > 0 && comes_near(box, peer.region, margin * bonded_reach, at, shift))
       return true;
-    return shell != Shell::none && comes_near(box, peer.region, margin * pair_reach, at, shift) &&
+    return shell != Shell::none &&
+           comes_near(box, peer.region, margin * (reach * sender_slack), at, shift) &&
            (shell == Shell::full || remote_in_half_shell(-peer.side, shift));
   }
 
@@ -116,7 +119,7 @@ struct OfferAtoms {
     const Vec3d at = valid ? atoms.box->fractional(atoms.position[atom]) : Vec3d{};
     const Vec3d margin = atoms.box->fractional_margin(1);
     for (int peer = 0; peer < peer_count; ++peer) {
-      const bool wanted = valid && wanted_by(peers[peer], at, margin);
+      const bool wanted = valid && wanted_by(peers[peer], atom, at, margin);
       if (thread.ballot(wanted) == 0) continue;
       const int place = claim(thread, counters + peer, wanted ? 1 : 0);
       if (!wanted || list == nullptr) continue;
@@ -270,10 +273,15 @@ void Halo::offer(Stream& stream, int* list, Interrupt* interrupt) {
   if (peers == 0) return;
   counters_.zero(stream, peers);
   if (list != nullptr) for_each(stream, all_.owned_count(), Vacate{list});
-  launch_threads(
-      stream, atoms_.count(),
-      OfferAtoms{atoms_.view(), peers_.data(), peers, shell_, ranges_.reach() * sender_slack,
-                 home_.bonded_reach, counters_.data(), list, interrupt});
+  launch_threads(stream, atoms_.count(),
+                 OfferAtoms{atoms_.view(),
+                            peers_.data(),
+                            peers,
+                            {atoms_, ranges_, shell_},
+                            home_.bonded_reach,
+                            counters_.data(),
+                            list,
+                            interrupt});
 }
 
 void Halo::gather_remotes(Stream& stream, const Ranges& ranges, Shell shell, Interrupt* interrupt) {

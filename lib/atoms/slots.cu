@@ -3,6 +3,7 @@
 // run over the whole capacity.
 #include "lib/atoms/slots.h"
 
+#include "lib/atoms/ghost_depth.h"
 #include "lib/atoms/wrap.h"
 #include "lib/runtime/error.h"
 
@@ -55,7 +56,7 @@ struct WrapAndFindGhosts {
   bool wraps;
   Region occupied;
   Ranges ranges;
-  Shell shell;
+  GhostDepth depth;
   Unsorted unsorted;
   Interrupt* interrupt;
 
@@ -73,10 +74,11 @@ struct WrapAndFindGhosts {
 
   template <class Visit>
   TESSERA_DEVICE void for_each_image(int atom, Vec3d position, Visit visit) const {
+    const auto [reach, shell] = depth.of(atom);
     if (shell == Shell::none) return;
     const Box& box = slots.state->box;
     const auto [first, last] =
-        ImageRange(box.periodic, occupied, box.fractional_margin(ranges.reach() * (1 + 1e-9)),
+        ImageRange(box.periodic, occupied, box.fractional_margin(reach * (1 + 1e-9)),
                    box.fractional(position));
     for (int z = first.z; z <= last.z; ++z) {
       for (int y = first.y; y <= last.y; ++y) {
@@ -253,7 +255,7 @@ void Slots::reserve(Stream& stream, const AtomStore& atoms, const Ranges& ranges
   if (state_.capacity() == 0) state_.upload(stream, {SlotState{}});
   const int last_ghosts = state_.download(stream, 1)[0].ghosts;
   const double expected =
-      atoms.view().remotes + expected_ghosts(box, atoms.count(), ranges.reach(), shell);
+      atoms.view().remotes + expected_ghosts(box, atoms.count(), ranges.short_reach(), shell);
   const double ghosts = ghost_headroom * max<double>(expected, last_ghosts) + warp_size;
   if (!(atoms.count() + ghosts < 0x1p30)) {
     throw Error(
@@ -266,9 +268,9 @@ void Slots::reserve(Stream& stream, const AtomStore& atoms, const Ranges& ranges
   owned_ = atoms.count();
   ghost_capacity_ = static_cast<int>(ghosts);
   gridded_ = with_room_for_remotes(halo_.home().subdomain,
-                                   box.fractional_margin(ranges.reach() + ranges.leeway));
+                                   box.fractional_margin(ranges.short_reach() + ranges.leeway));
   shape_ = GridShape::choose(gridded_.within(box), owned_, density,
-                             shell == Shell::none ? 0 : ranges.reach());
+                             shell == Shell::none ? 0 : ranges.short_reach());
 
   reference_.reserve(capacity());
   info_.reserve(capacity());
@@ -294,11 +296,17 @@ void Slots::rebuild(Stream& stream, const AtomStore& atoms, Interrupt* interrupt
       binned_entries_.data(), sorted_keys_.data(), sorted_entries_.data(),  new_index_.data(),
       new_host_index_.data(), atoms.scratch(),     atoms.property_scratch()};
   for_each(stream, cells_.size(),
-           BeginRebuild{store.box, gridded_, shape_, shell_, ranges_.reach(), box_limits_, view(),
-                        unsorted, interrupt});
+           BeginRebuild{store.box, gridded_, shape_, shell_, ranges_.short_reach(), box_limits_,
+                        view(), unsorted, interrupt});
   launch_threads(stream, atoms.with_remotes(),
-                 WrapAndFindGhosts{store, view(), !halo_.in_use(), halo_.occupied(), ranges_,
-                                   shell_, unsorted, interrupt});
+                 WrapAndFindGhosts{store,
+                                   view(),
+                                   !halo_.in_use(),
+                                   halo_.occupied(),
+                                   ranges_,
+                                   {atoms, ranges_, shell_},
+                                   unsorted,
+                                   interrupt});
   cells_.add_up(stream);
   for_each(stream, capacity(),
            PutInCells{view(), shape_.fine_bits, unsorted, binned_entries_.data(), interrupt});

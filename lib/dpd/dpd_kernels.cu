@@ -37,17 +37,35 @@ class DpdKernels final : public PairKernels {
   void compute(Stream& stream, const AtomList& list, const SpecialWeights<double>& weights,
                const Outputs& outputs) const override {
     motions_.refresh(stream, outputs.part, reach_);
-    const int atoms = system_.atoms.count();
     with_tallies<Real>(outputs.request, [&](auto tallies) {
-      launch_threads(stream, std::int64_t{atoms} * list.view().lanes(),
-                     DpdPairs<Real, charged, decltype(tallies)::value>{
-                         atoms, system_.atoms.has_weighted_pairs(), potential(weights), list.view(),
-                         system_.pair_atoms.view<Real>(system_.slots), motions_.of_slots<Real>(),
-                         motions_.noise_scale(), system_.atoms.force<Real>(), outputs});
+      launch_threads(stream, std::int64_t{system_.atoms.count()} * list.view().lanes(),
+                     pairs<decltype(tallies)::value>(list.view(), weights, outputs));
     });
   }
 
+  bool takes_large_pairs() const override { return true; }
+
+  void compute_large(Stream& stream, const LargePairs& list, const SpecialWeights<double>& weights,
+                     const Outputs& outputs) const override {
+    compute_large_pairs<Real>(stream, system_, list, pairs<true>({}, weights, outputs), outputs);
+  }
+
  private:
+  template <bool tallies>
+  DpdPairs<Real, charged, tallies> pairs(const AtomList::View& list,
+                                         const SpecialWeights<double>& weights,
+                                         const Outputs& outputs) const {
+    return {system_.atoms.count(),
+            system_.atoms.has_weighted_pairs(),
+            potential(weights),
+            list,
+            system_.pair_atoms.view<Real>(system_.slots),
+            motions_.of_slots<Real>(),
+            motions_.noise_scale(),
+            system_.atoms.force<Real>(),
+            outputs};
+  }
+
   DpdPotential<Real> potential(const SpecialWeights<double>& special) const {
     // The square root keeps the noise in balance with the friction.
     DpdWeights<double> weights{special, {}};

@@ -2,7 +2,7 @@
 
 #include "lib/dpd/dpd.h"
 #include "lib/dpd/pair_noise.h"
-#include "lib/pair/list_lane.h"
+#include "lib/pair/large_kernel.h"
 
 namespace tessera {
 
@@ -150,6 +150,25 @@ struct DpdPairs {
         add_pair<general>(own, partner[k], neighbors.entry[k].kind(), total);
       }
     }
+    return total;
+  }
+
+  // For LargePairForces.
+  TESSERA_DEVICE LaneTotals<Real> operator()(SlotPair pair) const {
+    const Bead own{load(slots.atoms + pair.first), load(motions + pair.first),
+                   load(&slots.info[pair.first].type) * potential.types,
+                   static_cast<Real>(load(noise_scale))};
+    const int slot = pair.second.slot();
+    const PairAtom<Real> atom = load(slots.atoms + slot);
+    const Vec3<Real> d = own.atom.relative_to(atom, slots.resolution);
+    const Partner other{d,
+                        norm_sq(d),
+                        norm_sq(d) >= closest_sq,
+                        own.atom.charge * potential.coulomb_constant * atom.charge,
+                        load(motions + slot),
+                        load(&slots.info[slot].type)};
+    LaneTotals<Real> total{};
+    add_pair<true>(own, other, pair.second.kind(), total);
     return total;
   }
 

@@ -71,8 +71,8 @@ class Bodies {
     torque_.reserve(system_.atoms.with_remotes());
   }
 
-  // `with_remotes` is for ellipsoid-ellipsoid pairs, which alone need a remote atom's body or give
-  // it a torque. All ranks call this and add_sums_to_store() together.
+  // `with_remotes` is for pairs that need a remote atom's body or give it a torque: those of two
+  // ellipsoids, or of a large one. All ranks call this and add_sums_to_store() together.
   void build(Stream& stream, bool with_remotes) const {
     for_each(
         stream, system_.atoms.with_remotes(),

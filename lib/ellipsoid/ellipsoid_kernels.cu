@@ -53,16 +53,21 @@ class EllipsoidKernels final : public PairKernels {
 
   bool filters() const override { return true; }
 
-  void reserve(const AtomList& /*list*/) override {
-    lists_.reserve();
+  void reserve(const AtomList& list) override {
+    lists_.reserve(list);
     bodies_.reserve();
   }
 
   void rebuild(Stream& stream, const AtomList& list) override { lists_.rebuild(stream, list); }
 
+  bool takes_large_pairs() const override { return true; }
+  void take_large(Stream& stream, const LargePairs& list) override { lists_.append(stream, list); }
+
   void compute(Stream& stream, const AtomList& /*list*/, const SpecialWeights<double>& weights,
                const Outputs& outputs) const override {
-    const bool with_remotes = lists_.has(Form::ellipsoids);
+    const bool has_large = system_.slots.ranges().large_cutoffs != nullptr;
+    const bool with_remotes =
+        lists_.has(Form::ellipsoids) || (has_large && lists_.has(Form::ellipsoid_sphere));
     const bool has_sums =
         VectorSums<Real>::in_planes || with_remotes || lists_.has(Form::ellipsoid_sphere);
     if (has_sums) bodies_.build(stream, with_remotes);

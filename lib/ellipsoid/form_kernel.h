@@ -5,6 +5,7 @@
 #include "lib/ellipsoid/pair_geometry.h"
 #include "lib/ellipsoid/vector_sums.h"
 #include "lib/force/add_sums.h"
+#include "lib/force/run_sum.h"
 #include "lib/pair/potential.h"
 
 namespace tessera {
@@ -13,25 +14,12 @@ template <class Real>
 struct ForceTorque {
   Vec3<Real> force;
   Vec3<Real> torque;
-};
 
-// Gives the first lane of each run of equal keys the run's sum, and returns true in that lane.
-template <class Real>
-TESSERA_DEVICE bool sum_over_run(Thread thread, int key, ForceTorque<Real>& sum) {
-  const int lane = thread.lane();
-  const bool leads = thread.shuffle(key, (lane - 1) & (warp_size - 1)) != key || lane == 0;
-  const unsigned later_leaders = (thread.ballot(leads) >> 1 | 1U << (warp_size - 1)) >> lane;
-  const int followers = count_bits(~later_leaders & (later_leaders - 1));
-#pragma unroll
-  for (int step = 1; step < warp_size; step *= 2) {
-    const ForceTorque<Real> other = thread.shuffle(sum, (lane + step) & (warp_size - 1));
-    if (step <= followers) {
-      sum.force += other.force;
-      sum.torque += other.torque;
-    }
+  TESSERA_DEVICE void operator+=(const ForceTorque& other) {
+    force += other.force;
+    torque += other.torque;
   }
-  return leads;
-}
+};
 
 // The kernel arguments that the three forms share.
 template <class Potential>
@@ -83,18 +71,17 @@ struct FormPairs {
   }
 
   // Returns what acts on the first particle.
-  TESSERA_DEVICE ForceTorque<Real> interact(FormPair pair, Sums<Real>& sums) const {
+  TESSERA_DEVICE ForceTorque<Real> interact(SlotPair pair, SlotInfo first, Sums<Real>& sums) const {
     const int slot = pair.second.slot();
     const SlotInfo second = load(in.slots.info + slot);
-    const int row = in.types > 1 ? load(&in.slots.info[pair.first].type) * in.types : 0;
-    const FormCoefficients<Real> c = load(in.coefficients + row + second.type);
+    const FormCoefficients<Real> c = load(in.coefficients + first.type * in.types + second.type);
     const Vec3<Real> r = load(in.slots.atoms + slot)
                              .relative_to(load(in.slots.atoms + pair.first), in.slots.resolution);
     const Vec3<Real> reduced = r * in.per_length;
     const Real weight = in.weights.vdw[static_cast<unsigned>(pair.second.kind())];
     if (norm_sq(reduced) >= c.cutoff_sq || weight == 0) return {};
 
-    const PairEnergy<Real> u = energy(pair.first, second.source, reduced, c);
+    const PairEnergy<Real> u = energy(first.source, second.source, reduced, c);
     if (u.singular) {
       raise_interrupt(in.interrupt, InterruptCause::singular_overlap, in.ids[pair.first]);
       return {};
@@ -112,7 +99,7 @@ struct FormPairs {
     sums.energy += weight * u.value;
     sums.virial += virial;
     if (AtomSums* atom_sums = in.outputs.atom_sums) {
-      add_atom_sums(atom_sums + pair.first, weight * u.value / 2, virial * Real{0.5},
+      add_atom_sums(atom_sums + first.source, weight * u.value / 2, virial * Real{0.5},
                     in.outputs.scale);
       add_atom_sums(atom_sums + second.source, weight * u.value / 2, virial * Real{0.5},
                     in.outputs.scale);
@@ -127,17 +114,20 @@ struct FormPairs {
     if (start >= end) return;
 
     Sums<Real> sums{};
-    FormPair next = load(list.pairs + min(start + thread.lane(), end - 1));
+    SlotPair next = load(list.pairs + min(start + thread.lane(), end - 1));
 #pragma unroll 1
     for (int row = start; row < end; row += block_size) {
       const bool active = row + thread.lane() < end;
-      const FormPair pair = next;
+      const SlotPair pair = next;
       next = load(list.pairs + min(row + block_size + thread.lane(), end - 1));
+      // Only a large particle is ever the first as a ghost.
+      const SlotInfo first =
+          in.types > 1 ? load(in.slots.info + pair.first) : SlotInfo{0, pair.first};
       ForceTorque<Real> own{};
-      if (active) own = interact(pair, sums);
+      if (active) own = interact(pair, first, sums);
       if (sum_over_run(thread, pair.first, own)) {
-        in.force.add(pair.first, own.force);
-        if constexpr (form != Form::spheres) in.torque.add(pair.first, own.torque);
+        in.force.add(first.source, own.force);
+        if constexpr (form != Form::spheres) in.torque.add(first.source, own.torque);
       }
     }
     if (in.outputs.request.any()) add_sums(thread, in.outputs.accumulator, sums, in.outputs.scale);

@@ -89,6 +89,33 @@ struct SplitByForm {
   }
 };
 
+// A thread files one pair with a large particle under its form.
+struct AppendByForm {
+  static constexpr int block_size = 128;
+  LargePairs::View large;
+  const SlotInfo* info;
+  const int* is_sphere;
+  FormLists::View forms[form_count];
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    SlotPair pair{};
+    int form = -1;
+    if (thread.global_index() < load(large.count)) {
+      pair = load(large.pairs + thread.global_index());
+      const int first = load(is_sphere + load(&info[pair.first].type));
+      const int second = load(is_sphere + load(&info[pair.second.slot()].type));
+      form = first + second;
+      if (first > second) pair = {pair.second.slot(), Neighbor::of(pair.first, pair.second.kind())};
+    }
+#pragma unroll
+    for (int k = 0; k < form_count; ++k) {
+      if (forms[k].capacity == 0) continue;
+      const int place = claim(thread, forms[k].count, form == k ? 1 : 0);
+      if (form == k && place >= 0 && place < forms[k].capacity) forms[k].pairs[place] = pair;
+    }
+  }
+};
+
 struct CheckRoom {
   FormLists::View forms[form_count];
   Interrupt* interrupt;
@@ -112,13 +139,13 @@ struct KeepInRange {
   const double* cutoffs;
   Real common_cutoff;  // 0 unless all type pairs of the form have it, which spares three loads
 
-  TESSERA_DEVICE Real cutoff_of(FormPair pair) const {
+  TESSERA_DEVICE Real cutoff_of(SlotPair pair) const {
     if (common_cutoff > 0) return common_cutoff;
     const int row = load(&slots.info[pair.first].type) * types;
     return static_cast<Real>(load(cutoffs + row + load(&slots.info[pair.second.slot()].type)));
   }
 
-  TESSERA_DEVICE bool in_range(FormPair pair) const {
+  TESSERA_DEVICE bool in_range(SlotPair pair) const {
     const PairAtom<Real> first = load(slots.atoms + pair.first);
     const PairAtom<Real> second = load(slots.atoms + pair.second.slot());
     return norm_sq(second.relative_to(first, slots.resolution)) < square(cutoff_of(pair));
@@ -130,7 +157,7 @@ struct KeepInRange {
     if (start >= count) return;
 
     // No branch, so that all the loads are in flight together.
-    FormPair pairs[pairs_per_thread];
+    SlotPair pairs[pairs_per_thread];
     unsigned keeps = 0;
 #pragma unroll
     for (int k = 0; k < pairs_per_thread; ++k) {
@@ -184,8 +211,9 @@ bool FormLists::filter_pays(double listed_volume) const {
   return system_.atoms.host_box().ball_volume(cutoff_) <= dense_share_ * listed_volume;
 }
 
-void FormLists::reserve() {
-  const double volume = system_.atoms.host_box().ball_volume(cutoff_ + system_.slots.ranges().skin);
+void FormLists::reserve(const AtomList& list) {
+  const double volume =
+      system_.atoms.host_box().ball_volume(list.cutoff() + system_.slots.ranges().skin);
   filters_ = filter_pays(volume);
   const std::vector<int> counts = counts_.download(system_.stream, form_count);
   const double neighbors = min(system_.density * volume, 1.0 * system_.slots.capacity());
@@ -194,21 +222,21 @@ void FormLists::reserve() {
       system_.atoms.count() * neighbors / (has(Form::ellipsoid_sphere) ? 4.0 : 2.0);
 
   for (int form = 0; form < form_count; ++form) {
-    List& list = lists_[form];
-    if (!list.possible) continue;
+    List& flat = lists_[form];
+    if (!flat.possible) continue;
     const double pairs =
-        headroom * (list.listed.capacity() == 0 ? guess : static_cast<unsigned>(counts[form]));
+        headroom * (flat.listed.capacity() == 0 ? guess : static_cast<unsigned>(counts[form]));
     if (pairs > max_pairs) {
       throw Error("the pairs of ellipsoids are over the limit of 2e9 for a rank. Use more ranks");
     }
-    list.listed.reserve(static_cast<std::size_t>(pairs) + warp_size);
+    flat.listed.reserve(static_cast<std::size_t>(pairs) + warp_size);
     // With room for every listed pair, a plain step cannot overflow.
-    if (filters_) list.kept.reserve(list.listed.capacity());
+    if (filters_) flat.kept.reserve(flat.listed.capacity());
   }
 }
 
 FormLists::View FormLists::listed(int form) const {
-  const Buffer<FormPair>& pairs = lists_[form].listed;
+  const Buffer<SlotPair>& pairs = lists_[form].listed;
   return {pairs.data(), counts_.data() + form, static_cast<int>(pairs.capacity())};
 }
 
@@ -228,6 +256,19 @@ void FormLists::rebuild(Stream& stream, const AtomList& list) {
                              is_sphere_.data(),
                              cutoffs_.data(),
                              {listed(0), listed(1), listed(2)}});
+  check_room(stream);
+}
+
+void FormLists::append(Stream& stream, const LargePairs& large) {
+  launch_threads(stream, large.view().capacity,
+                 AppendByForm{large.view(),
+                              system_.slots.view().info,
+                              is_sphere_.data(),
+                              {listed(0), listed(1), listed(2)}});
+  check_room(stream);
+}
+
+void FormLists::check_room(Stream& stream) const {
   for_each(stream, form_count,
            CheckRoom{{listed(0), listed(1), listed(2)}, system_.interrupt.data()});
 }

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "lib/ellipsoid/parameters.h"
-#include "lib/neighbor/atom_list.h"
+#include "lib/neighbor/large_pairs.h"
 
 namespace tessera {
 
@@ -11,18 +11,12 @@ namespace tessera {
 enum class Form { ellipsoids, ellipsoid_sphere, spheres };
 inline constexpr int form_count = 3;
 
-// The pairs of one atom mostly follow each other.
-struct alignas(8) FormPair {
-  int first;  // an owned atom
-  Neighbor second;
-};
-
 // Owns one flat list for each form, with each pair once. A rebuild splits a full per-atom list into
 // them, and each step filters them down to the pairs inside their cutoff.
 class FormLists {
  public:
   struct View {
-    FormPair* pairs;
+    SlotPair* pairs;
     int* count;
     int capacity;  // 0 if the types make no pair of this form
   };
@@ -34,8 +28,9 @@ class FormLists {
   bool has(Form form) const { return lists_[static_cast<int>(form)].possible; }
 
   // Blocks.
-  void reserve();
+  void reserve(const AtomList& list);
   void rebuild(Stream& stream, const AtomList& list);
+  void append(Stream& stream, const LargePairs& large);
   void filter(Stream& stream) const;
 
   // The outcome of filter().
@@ -48,10 +43,11 @@ class FormLists {
 
     bool possible = false;
     double common_cutoff = 0;
-    Buffer<FormPair> listed, kept;
+    Buffer<SlotPair> listed, kept;
   };
 
   View listed(int form) const;
+  void check_room(Stream& stream) const;
   bool filter_pays(double listed_volume) const;
 
   System& system_;

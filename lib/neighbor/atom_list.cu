@@ -65,10 +65,11 @@ void AtomList::reserve(double cutoff, int lanes, int entries) {
 int AtomList::rough_count() const { return system_.slots.capacity() + SlotSearch::slots_at_once; }
 
 void AtomList::rebuild(Stream& stream, const Exclusions& exclusions) {
-  for_each(stream, rough_count(), MakeRoughSlots{system_.slots.view(), rough_.data()});
+  for_each(stream, rough_count(),
+           MakeRoughSlots{system_.slots.view(), exclusions.view(), rough_.data()});
   const AtomStore::View atoms = system_.atoms.view();
-  const ListBuild build{{atoms, system_.slots.view(), rough_.data(), exclusions.view(),
-                         cutoff_ + system_.slots.ranges().skin},
+  const ListBuild build{{atoms, system_.slots.view(), rough_.data(),
+                         exclusions.view().of_any_size(), cutoff_ + system_.slots.ranges().skin},
                         view(),
                         longest_.data()};
   const auto launch_builder = [&](auto specials) {

@@ -33,6 +33,9 @@ struct alignas(16) NeighborBatch {
 
 // What the builder reads of a slot. The position is from the centre of the box.
 struct alignas(16) RoughSlot {
+  // Where a large atom is put, so that leaving it out costs the search nothing.
+  static constexpr float nowhere = 1e18F;
+
   Vec3f position;
   int id;
 };
@@ -73,6 +76,7 @@ class AtomList {
   void reserve(double cutoff, int lanes = 0, int entries = 0);
   void rebuild(Stream& stream, const Exclusions& exclusions);
 
+  double cutoff() const { return cutoff_; }
   View view() const {
     return {batches_.data(), counts_.data(), near_ghosts_.data(), rows_, lane_bits_};
   }

@@ -10,6 +10,7 @@ namespace tessera {
 // Fills the padding too, since a scan reads past the end of a run.
 struct MakeRoughSlots {
   Slots::View slots;
+  Exclusions::View exclusions;
   RoughSlot* rough;
 
   TESSERA_DEVICE void operator()(int slot) const {
@@ -20,6 +21,8 @@ struct MakeRoughSlots {
     }
     const Vec3d centre = state.box.bounding_lo() + state.box.bounding_size() * 0.5;
     rough[slot] = {(load(slots.reference + slot) - centre).as<float>(), load(slots.id + slot)};
+    if (exclusions.large_types != nullptr && exclusions.is_large(load(&slots.info[slot].type)))
+      rough[slot].position.x = RoughSlot::nowhere;
   }
 };
 

@@ -123,10 +123,11 @@ struct CheckFastAtoms {
 }  // namespace
 
 // Not for tile lists, which have a half shell: they are pruned by displacement, so keeping them
-// longer costs as much as the rarer rebuilds save.
+// longer costs as much as the rarer rebuilds save. Nor with large atoms, whose cutoff is too far to
+// search.
 bool checking_fast_atoms_pays(const System& system) {
   if (system.choices.fast_atom_search) return *system.choices.fast_atom_search;
-  return system.slots.shell() == Shell::full &&
+  return system.slots.shell() == Shell::full && system.slots.ranges().short_cutoff < 0 &&
          system.atoms.count() >= tuning::least_atoms_to_check_fast_ones(system.device.properties());
 }
 

@@ -54,6 +54,7 @@ class NearSlots {
   // whether it met ghosts.
   template <class Visit>
   TESSERA_DEVICE bool scan(int stride, int y_offset, int z_offset, Visit visit) const {
+    if (position_.x == RoughSlot::nowhere) return false;
     const Slots::View& slots = search_.slots;
     const CellGrid& grid = slots.state->grid;
     const ColumnSearch columns(grid, load(slots.reference + atom_), {}, {},

@@ -187,6 +187,8 @@ void TileList::rebuild(Stream& stream, const Exclusions& exclusions, bool ignore
   if (ignore_specials) atoms.specials = nullptr;
   const Slots::View slots = system_.slots.view();
   const double skin = system_.slots.ranges().skin;
+  const bool has_both_shells =
+      system_.slots.shell() == Shell::full || system_.slots.ranges().large_cutoffs != nullptr;
   View unsorted = view();
   unsorted.work = scratch_work_.data();
 
@@ -194,11 +196,10 @@ void TileList::rebuild(Stream& stream, const Exclusions& exclusions, bool ignore
   launch_threads(
       stream, slots.owned,
       FindClusters{slots, max_cluster_extent * (cutoff_ + skin), clusters_.data(), counts_.data()});
-  launch(
-      stream, builder_blocks_,
-      BuildTiles{atoms, slots, exclusions.view(), system_.slots.shell() == Shell::full,
-                 static_cast<float>(skin), tiles_per_work_, clusters_.data(), unsorted,
-                 counts_.data(), capacity_, reinterpret_cast<BuildTiles::Found*>(scratch_.data())});
+  launch(stream, builder_blocks_,
+         BuildTiles{atoms, slots, exclusions.view(), has_both_shells, static_cast<float>(skin),
+                    tiles_per_work_, clusters_.data(), unsorted, counts_.data(), capacity_,
+                    reinterpret_cast<BuildTiles::Found*>(scratch_.data())});
   // Long pieces go first, so that the pair kernel ends on short ones.
   for_each(stream, capacity_.work,
            KeyWorkByLength{scratch_work_.data(), counts_.data(), capacity_, sorter_.keys(),

@@ -5,6 +5,7 @@
 
 #include "lib/force/force_term.h"
 #include "lib/neighbor/host_list.h"
+#include "lib/neighbor/size_classes.h"
 #include "lib/pair/potential.h"
 #include "lib/pair/self_energy.h"
 
@@ -39,7 +40,10 @@ class PairTerm final : public ForceTerm {
   // if it is in one of the groups that this device array gives for its type.
   void focus(const int* groups_by_type);
   // Returns whether anything changed, in which case the list must be rebuilt.
-  bool set_list_rules(double cutoff, const ExclusionRules& rules);
+  bool set_list_rules(double cutoff, ExclusionRules rules, const SizeClasses& classes = {});
+  // Whether set_list_rules() may name large types. The ghosts must then follow size_classes().
+  bool takes_large_types() const;
+  const SizeClasses& size_classes() const { return classes_; }
   const Exclusions& exclusions() const { return exclusions_; }
   // The lanes for each atom of a per-atom list: a power of two up to 32, or 0 to choose.
   void set_lanes(int lanes) { lanes_ = lanes; }
@@ -54,9 +58,11 @@ class PairTerm final : public ForceTerm {
   double scale() const { return scale_; }
 
   Shell shell() const override { return wants_tiles() ? Shell::half : Shell::full; }
-  bool pushes_ghosts() const override { return wants_tiles() || filters(); }
+  bool pushes_ghosts() const override { return wants_tiles() || filters() || large_pairs_; }
   bool needs_velocities() const override { return needs_velocities_; }
-  bool has_interior() const override { return !filters() && !water_ && passes() == nullptr; }
+  bool has_interior() const override {
+    return !filters() && !water_ && passes() == nullptr && !large_pairs_;
+  }
   Track track() const override;
   void reserve() override;
   void rebuild(Stream& stream) override;
@@ -69,6 +75,8 @@ class PairTerm final : public ForceTerm {
   bool filters() const { return has_kernels() && kernels()->filters(); }
   TilePasses* passes() const;
   bool wants_tiles() const;
+  double short_cutoff() const { return large_pairs_ ? classes_.short_cutoff : cutoff_; }
+  void filter_lists(Stream& stream);
 
   double cutoff_ = -1;
   int lanes_ = 0;
@@ -80,6 +88,8 @@ class PairTerm final : public ForceTerm {
   // At most one of the two exists.
   std::unique_ptr<TileList> tiles_;
   std::unique_ptr<AtomList> atom_list_;
+  SizeClasses classes_;
+  std::unique_ptr<LargePairs> large_pairs_;
   std::function<const PackedList&()> read_host_list_;
   std::unique_ptr<HostList> host_list_;
   PerPrecision<std::unique_ptr<PairKernels>> kernels_;

@@ -10,6 +10,8 @@
 
 namespace tessera {
 
+class LargePairs;
+
 // The factors of special_bonds, indexed by PairKind.
 template <class Real>
 struct SpecialWeights {
@@ -56,6 +58,14 @@ class PairKernels {
   virtual const TileKernels* on_tiles() const { return nullptr; }
   virtual void compute(Stream& stream, const AtomList& list, const SpecialWeights<double>& weights,
                        const Outputs& outputs) const = 0;
+
+  // Whether the pairs of large atoms may be listed apart. Kernels that filter take them in after
+  // rebuild(), and others compute them after the rest.
+  virtual bool takes_large_pairs() const { return false; }
+  virtual void take_large(Stream& /*stream*/, const LargePairs& /*list*/) {}
+  virtual void compute_large(Stream& /*stream*/, const LargePairs& /*list*/,
+                             const SpecialWeights<double>& /*weights*/,
+                             const Outputs& /*outputs*/) const {}
 };
 
 // A van der Waals and a Coulomb evaluator with their coefficients, as a style hands them over.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lib/pair/atom_kernel.h"
+#include "lib/pair/large_kernel.h"
 #include "lib/pair/stand_in_kernels.h"
 #include "lib/pair/tile_kernel.h"
 #include "lib/runtime/narrow.h"
@@ -11,7 +12,27 @@ namespace tessera {
 template <template <class> class Vdw, template <class> class Coulomb>
 inline constexpr bool has_tile_kernels = false;
 
-// The kernels of a style made of a van der Waals and a Coulomb evaluator, for both kinds of list.
+template <class Potential>
+struct PotentialPairs {
+  using Real = typename Potential::Real;
+
+  Potential potential;
+  PairAtoms::View<Real> slots;
+
+  TESSERA_DEVICE LaneTotals<Real> operator()(SlotPair pair) const {
+    const PairAtom<Real> first = load(slots.atoms + pair.first);
+    const PairAtom<Real> second = load(slots.atoms + pair.second.slot());
+    const Vec3<Real> d = first.relative_to(second, slots.resolution);
+    const PairResult<Real> result = potential.of_kind(
+        pair.second.kind(), norm_sq(d), load(&slots.info[pair.first].type) * potential.types,
+        load(&slots.info[pair.second.slot()].type),
+        first.charge * potential.coulomb_constant * second.charge);
+    const Vec3<Real> force = d * result.force_over_r;
+    return {force, {result.vdw_energy, result.coulomb_energy, outer(d, force)}};
+  }
+};
+
+// The kernels of a style made of a van der Waals and a Coulomb evaluator, for every kind of list.
 template <class Real, template <class> class Vdw, template <class> class Coulomb>
 class PotentialKernels final : public PairKernels, public TileKernels, public StandInKernels {
  public:
@@ -67,6 +88,14 @@ class PotentialKernels final : public PairKernels, public TileKernels, public St
                          atoms, system_.atoms.has_weighted_pairs(), view(weights, outputs),
                          list.view(), slots(stand_ins), forces(stand_ins), outputs});
     });
+  }
+
+  bool takes_large_pairs() const override { return true; }
+
+  void compute_large(Stream& stream, const LargePairs& list, const SpecialWeights<double>& weights,
+                     const Outputs& outputs) const override {
+    compute_large_pairs<Real>(stream, system_, list,
+                              PotentialPairs<View>{view(weights, outputs), slots()}, outputs);
   }
 
  private:

@@ -37,12 +37,6 @@ const StandInKernels& with_stand_ins(const PairKernels& kernels) {
   return dynamic_cast<const StandInKernels&>(kernels);
 }
 
-// A hydrogen may be a remote atom, so no pair is ready before the ghosts are.
-Outputs all_at_once(Outputs outputs) {
-  outputs.part = Part::whole;
-  return outputs;
-}
-
 }  // namespace
 
 // The Coulomb pass goes first, so that only its per-atom tallies are shared with the hydrogens.
@@ -61,19 +55,18 @@ class WaterPairs::Kernels final : public PairKernels, public TileKernels {
                const Outputs& outputs) const override {
     const int pieces = list.work_capacity();
     with_stand_ins(*coulomb_).compute(stream, list.view(), pieces, pairs_.place_charges(stream),
-                                      weights, all_at_once(outputs));
+                                      weights, outputs);
     pairs_.share(stream, outputs);
     if (!vdw_) return;
     with_stand_ins(*vdw_).compute(stream, pairs_.without_hydrogens_.view(list), pieces, {}, weights,
-                                  all_at_once(outputs));
+                                  outputs);
   }
 
   void compute(Stream& stream, const AtomList& list, const SpecialWeights<double>& weights,
                const Outputs& outputs) const override {
-    with_stand_ins(*coulomb_).compute(stream, list, pairs_.place_charges(stream), weights,
-                                      all_at_once(outputs));
+    with_stand_ins(*coulomb_).compute(stream, list, pairs_.place_charges(stream), weights, outputs);
     pairs_.share(stream, outputs);
-    if (vdw_) vdw_->compute(stream, list, weights, all_at_once(outputs));
+    if (vdw_) vdw_->compute(stream, list, weights, outputs);
   }
 
  private:

@@ -107,9 +107,6 @@ class PinnedBuffer {
     reserve(count);
     stream.copy(data_, device_values, count * sizeof(T));
   }
-  void copy_to(Stream& stream, T* device_values, std::size_t count) const {
-    stream.copy(device_values, data_, count * sizeof(T));
-  }
 
  private:
   Device& device_;

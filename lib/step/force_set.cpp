@@ -18,7 +18,12 @@ ForceSet::ForceSet(System& system)
     : system_(system), accumulators_(system.device, "tallies"), host_accumulators_(system.device) {}
 
 void ForceSet::configure(const std::vector<ForceTerm*>& forces,
-                         const std::vector<ForceTerm*>& fixes, const Ranges& ranges) {
+                         const std::vector<ForceTerm*>& fixes, const Ranges& wanted) {
+  Ranges ranges = wanted;
+  // A fix that searches the ghosts knows nothing of large atoms.
+  for (const ForceTerm* fix : fixes) {
+    if (fix->shell() != Shell::none) ranges.short_cutoff = -1;
+  }
   outdated_ |= forces != forces_ || !(ranges == ranges_);
   // A constraint needs remote atoms of its own.
   const auto is_new = [&](const ForceTerm* fix) { return !has(*fix); };
@@ -57,7 +62,8 @@ void ForceSet::measure_density() {
   const AtomStore& atoms = system_.atoms;
   const bool same_atoms = atoms.global_count() == atoms_at_density_;
   if (same_atoms && ++reserves_since_density_ < reserves_per_density) return;
-  system_.density = measure_occupied_density(system_.stream, system_.ranks, atoms, ranges_.reach());
+  system_.density =
+      measure_occupied_density(system_.stream, system_.ranks, atoms, ranges_.short_reach());
   atoms_at_density_ = atoms.global_count();
   reserves_since_density_ = 0;
 }

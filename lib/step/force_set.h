@@ -16,7 +16,7 @@ class ForceSet {
   // `fixes` are terms that keep themselves current with the atoms' order, so that on one rank
   // adding them calls for no rebuild.
   void configure(const std::vector<ForceTerm*>& forces, const std::vector<ForceTerm*>& fixes,
-                 const Ranges& ranges);
+                 const Ranges& wanted);
   const Ranges& ranges() const { return ranges_; }
   bool has(const ForceTerm& term) const { return index_of(term) < terms_.size(); }
 

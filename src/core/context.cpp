@@ -16,7 +16,7 @@ Context::Context(LAMMPS_NS::LAMMPS* lmp, const Options& options)
       threads(*lmp, system.ranks.count_on_node()),
       precision(lmp, system, pipeline.forces(), options.precision),
       atoms(lmp, system, threads),
-      styles(lmp, pipeline.forces()),
+      styles(lmp, system, pipeline.forces()),
       offload(lmp, pipeline, threads, precision, atoms, styles),
       sampling(lmp, system, pipeline.forces(), styles),
       neighborhood(system),

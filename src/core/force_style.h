@@ -48,6 +48,13 @@ class ForceStyle : public TallyOwner {
  public:
   // How far its neighbour list must reach; 0 if it has none.
   virtual double list_cutoff() const { return 0; }
+  // Where large particles set that cutoff, how far the ghosts of the others must reach; see Ranges.
+  struct ShortReach {
+    double cutoff;
+    std::vector<double> large_cutoffs = {};
+    bool adds_radius = false;
+  };
+  virtual ShortReach short_reach() const { return {list_cutoff()}; }
   // Whether a listed pair costs so much that frequent rebuilds pay.
   virtual bool has_dear_pairs() const { return false; }
   // False after `pair_modify compute no` and its like.

@@ -38,10 +38,33 @@ void StyleSet::revise_topologies(const std::vector<int>& atoms) {
   }
 }
 
-Ranges StyleSet::ranges() const {
-  Ranges ranges{0, lmp_->neighbor->skin,
+double StyleSet::longest_cutoff() const {
+  double cutoff = 0;
+  for (const ForceStyle* style : styles_) cutoff = max(cutoff, style->list_cutoff());
+  return cutoff;
+}
+
+Ranges StyleSet::ranges() {
+  Ranges ranges{longest_cutoff(), lmp_->neighbor->skin,
                 lmp_->output->thermo->lostflag == LAMMPS_NS::Thermo::ERROR};
-  for (const ForceStyle* style : styles_) ranges.cutoff = max(ranges.cutoff, style->list_cutoff());
+  double short_cutoff = 0;
+  std::vector<double> large;
+  for (const ForceStyle* style : styles_) {
+    const ForceStyle::ShortReach own = style->short_reach();
+    short_cutoff = max(short_cutoff, own.cutoff);
+    ranges.adds_radius |= own.adds_radius;
+    large.resize(max(large.size(), own.large_cutoffs.size()));
+    for (std::size_t type = 0; type < own.large_cutoffs.size(); ++type)
+      large[type] = max(large[type], own.large_cutoffs[type]);
+  }
+  if (short_cutoff < ranges.cutoff && short_cutoff + ranges.skin > 0)
+    ranges.short_cutoff = short_cutoff;
+  if (large != sent_cutoffs_) {
+    large_cutoffs_.upload(system_.stream, large);
+    sent_cutoffs_ = large;
+    forces_.mark_outdated();
+  }
+  if (!large.empty()) ranges.large_cutoffs = large_cutoffs_.data();
   // With no list there is nothing to miss, but the sort still needs a length.
   if (ranges.reach() == 0) ranges.skin = lmp_->domain->xprd / 100;
   return ranges;

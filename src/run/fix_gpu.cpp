@@ -136,7 +136,7 @@ void FixGPU::post_run() {
   if (minimizes(*lmp)) context->atoms.start_over();
   context->report.end_run();
   // A pair style of ours gets the chance to print later, below LAMMPS's loop time.
-  if (context->styles.ranges().cutoff == 0 && dynamic_cast<ForceStyle*>(force->pair) == nullptr)
+  if (context->styles.longest_cutoff() == 0 && dynamic_cast<ForceStyle*>(force->pair) == nullptr)
     context->report.summarize();
 }
 

@@ -105,10 +105,10 @@ std::pair<NeighborRules, std::optional<RebuildCause>> neighbor_rules(LAMMPS_NS::
   return {rules, cause};
 }
 
-Ranges SkinChoice::ranges(const StyleSet& styles, const LAMMPS_NS::LAMMPS& lmp, System& system,
+Ranges SkinChoice::ranges(StyleSet& styles, const LAMMPS_NS::LAMMPS& lmp, System& system,
                           const NeighborRules& rules, RebuildSchedule& schedule) {
   Ranges ranges = styles.ranges();
-  if (rules.defers_migration) ranges.leeway = tuning::leeway_in_reaches * ranges.reach();
+  if (rules.defers_migration) ranges.leeway = tuning::leeway_in_reaches * ranges.short_reach();
   if (!rules.is_free()) return ranges;
   if (std::exchange(chosen_at_load_, system.atoms.loads()) != system.atoms.loads()) {
     const double closing = 2 * system.ranks.largest(longest_move(lmp));

@@ -40,7 +40,7 @@ class SkinChoice {
  public:
   // Chooses anew after each load of the store, and then gives the schedule its first guess. All
   // ranks call it.
-  Ranges ranges(const StyleSet& styles, const LAMMPS_NS::LAMMPS& lmp, System& system,
+  Ranges ranges(StyleSet& styles, const LAMMPS_NS::LAMMPS& lmp, System& system,
                 const NeighborRules& rules, RebuildSchedule& schedule);
 
  private:

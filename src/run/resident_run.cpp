@@ -164,7 +164,11 @@ Rebuild ResidentRun::adapt(bool steps_queued) {
   if (adaptations_.changes_charges()) atoms_.send_properties();
   context_.styles.update_terms();
   adapted_ = true;
-  return context_.pipeline.outdated() ? Rebuild::to_settle : Rebuild::as_scheduled;
+  if (!context_.pipeline.outdated()) return Rebuild::as_scheduled;
+  // A cutoff may have grown.
+  const Ranges ranges = choose_ranges();
+  if (!(std::exchange(setup_.ranges, ranges) == ranges)) stepper_.configure(setup_);
+  return Rebuild::to_settle;
 }
 
 void ResidentRun::send_everything() {
@@ -175,13 +179,13 @@ void ResidentRun::send_everything() {
   send_settings();
 }
 
+Ranges ResidentRun::choose_ranges() {
+  return skin_.ranges(context_.styles, *lmp_, context_.system, rules_, stepper_.schedule());
+}
+
 void ResidentRun::send_settings() {
   context_.styles.update_topologies();
-  setup_ = {{},
-            {},
-            skin_.ranges(context_.styles, *lmp_, context_.system, rules_, stepper_.schedule()),
-            rules_,
-            read_face_rules(*lmp_->domain)};
+  setup_ = {{}, {}, choose_ranges(), rules_, read_face_rules(*lmp_->domain)};
   for (ForceStyle* style : context_.styles.all()) {
     if (!style->computes()) continue;
     style->before_evaluation();
@@ -227,8 +231,7 @@ void ResidentRun::reload() {
   atoms_.send({field::position, field::velocity, field::image});
   context_.styles.update_topologies();
   for (DeviceFix* fix : fixes_) fix->update_topology();
-  setup_.ranges =
-      skin_.ranges(context_.styles, *lmp_, context_.system, rules_, stepper_.schedule());
+  setup_.ranges = choose_ranges();
   stepper_.configure(setup_);
   stepper_.rebuild_now(request_);
   atoms_.send({field::force});

@@ -62,6 +62,7 @@ class ResidentRun {
   void recover(Damage damage);
   void use_double(std::int64_t step);
   void send_everything();
+  Ranges choose_ranges();
   void send_settings();
   void send_changes();
   void follow_settings();

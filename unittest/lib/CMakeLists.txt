@@ -7,7 +7,7 @@ target_link_libraries(test_fields PRIVATE scenes MPI::MPI_CXX)
 add_executable(test_lib
   listed_pairs.cpp main.cpp test_fft.cpp test_lists.cpp
   test_memory.cpp test_migration.cpp test_pair_forces.cpp test_placement.cpp test_random.cpp
-  test_rebuild_schedule.cpp test_resident.cpp test_sort.cpp test_splines.cpp
+  test_rebuild_schedule.cpp test_resident.cpp test_size_classes.cpp test_sort.cpp test_splines.cpp
   test_ellipsoid_forces.cpp test_fast_atoms.cpp test_form_lists.cpp test_long_range.cpp)
 tessera_kernel_sources(test_lib
   test_bonded_evaluators.cu test_kernel_dialect.cu test_pair_evaluators.cu test_streams.cu)

@@ -215,7 +215,7 @@ std::array<Listing, form_count> list_by_form(const Scene& scene,
   DeviceScene device(scene, precision);
   ListTerm<SplitList> term(device, scene, Shell::full, [&](SplitList& list) {
     list.whole.reserve(scene.cutoff, lanes);
-    list.forms->reserve();
+    list.forms->reserve(list.whole);
   });
   term.list.forms = std::make_unique<FormLists>(device.system, parameters);
   device.use(term);
@@ -227,7 +227,7 @@ std::array<Listing, form_count> list_by_form(const Scene& scene,
   for (int form = 0; form < form_count; ++form) {
     const FormLists::View list = term.list.forms->in_range(static_cast<Form>(form));
     listings[form].builds = term.builds;
-    for (const FormPair& pair : device.read(list.pairs, device.read(list.count, 1)[0])) {
+    for (const SlotPair& pair : device.read(list.pairs, device.read(list.count, 1)[0])) {
       listings[form].pairs.push_back(
           {names.pair(pair.first, pair.second.slot()), pair.second.kind()});
     }

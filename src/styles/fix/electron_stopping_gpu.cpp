@@ -31,7 +31,7 @@ class ElectronStoppingGPU final
     if (atom->molecular != LAMMPS_NS::Atom::ATOMIC) return "minneigh above 0 in a molecular system";
     if (neighbor->exclude != 0 || neighbor->includegroup != 0)
       return "minneigh above 0 and excluded pairs";
-    if (force->pair == nullptr || context().styles.ranges().cutoff < force->pair->cutforce)
+    if (force->pair == nullptr || context().styles.longest_cutoff() < force->pair->cutforce)
       return "minneigh above 0 and a pair style on the CPU";
     return region_obstacle(region);
   }

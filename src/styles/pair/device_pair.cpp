@@ -4,6 +4,7 @@
 
 #include "atom.h"
 #include "comm.h"
+#include "domain.h"
 #include "force.h"
 #include "group.h"
 #include "neigh_request.h"
@@ -34,6 +35,16 @@ void check_type_count(LAMMPS_NS::LAMMPS* lmp) {
       fmt::format("Tessera's pair styles have a limit of {} atom types. Merge the types "
                   "that have the same coefficients",
                   max_types));
+}
+
+// Over all ranks.
+std::vector<double> count_types(const LAMMPS_NS::LAMMPS& lmp) {
+  const LAMMPS_NS::Atom& atom = *lmp.atom;
+  std::vector<double> counts(atom.ntypes);
+  if (atom.ntypes == 1) return {static_cast<double>(atom.natoms)};
+  for (int i = 0; i < atom.nlocal; ++i) ++counts[atom.type[i] - 1];
+  MPI_Allreduce(MPI_IN_PLACE, counts.data(), atom.ntypes, MPI_DOUBLE, MPI_SUM, lmp.world);
+  return counts;
 }
 
 // The owned atoms' part of LAMMPS's virial_fdotr_compute().
@@ -86,7 +97,10 @@ void DevicePair::init_device_style(const std::function<void()>& init_cpu_style) 
   });
   types_ = lammps_->atom->ntypes;
   handled_.assign(static_cast<std::size_t>(types_) * types_, false);
+  cutoffs_.assign(handled_.size(), 0);
   cutoff_ = 0;
+  atoms_of_type_ = count_types(*lammps_);
+  size_classes_.reset();
 
   if (!cpu_reason().empty()) {
     note("a /gpu pair style runs as its CPU style, for " + cpu_reason());
@@ -162,7 +176,24 @@ void DevicePair::note_type_pair(int i, int j, double cutoff) {
   if (handled_.empty()) return;
   handled_[(i - 1) * types_ + j - 1] = true;
   handled_[(j - 1) * types_ + i - 1] = true;
-  cutoff_ = std::max(cutoff_, std::fabs(cutoff));
+  cutoff = std::fabs(cutoff);
+  if (!(cutoff > cutoffs_[(i - 1) * types_ + j - 1])) return;
+  cutoffs_[(i - 1) * types_ + j - 1] = cutoffs_[(j - 1) * types_ + i - 1] = cutoff;
+  cutoff_ = std::max(cutoff_, cutoff);
+  size_classes_.reset();
+}
+
+const SizeClasses& DevicePair::size_classes() {
+  if (!term_->takes_large_types()) return size_classes_.emplace();
+  if (size_classes_) return *size_classes_;
+  return size_classes_.emplace(choose_size_classes(
+      cutoffs_, atoms_of_type_, lammps_->neighbor->skin, lammps_->domain->dimension));
+}
+
+ForceStyle::ShortReach DevicePair::short_reach() const {
+  const SizeClasses& classes = term_->size_classes();
+  if (classes.empty()) return {list_cutoff()};
+  return {classes.short_cutoff, classes.longest_cutoffs};
 }
 
 bool DevicePair::handles(int i, int j) const { return handled_[(i - 1) * types_ + j - 1]; }
@@ -205,7 +236,7 @@ bool DevicePair::update_term() {
     ++revision_;
   }
   const bool rebuild = !term_->has_kernels() && term_->set_kernels(make_kernels(context().system));
-  return term_->set_list_rules(cutoff_, exclusion_rules()) || rebuild;
+  return term_->set_list_rules(cutoff_, exclusion_rules(), size_classes()) || rebuild;
 }
 
 std::unique_ptr<PairKernels> DevicePair::make_spare_kernels() {

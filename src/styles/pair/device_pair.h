@@ -20,6 +20,7 @@ class DevicePair : public PerturbablePair {
 
   PairTerm& term() override { return *term_; }
   double list_cutoff() const override { return cutoff_; }
+  ShortReach short_reach() const override;
   bool computes() const override { return pair_.compute_flag != 0; }
   bool update_term() override;
   void before_evaluation() override;
@@ -70,10 +71,14 @@ class DevicePair : public PerturbablePair {
   void request_list();
   void send_self_energy();
   ExclusionRules exclusion_rules() const;
+  const SizeClasses& size_classes();
 
   LAMMPS_NS::Pair& pair_;
   int types_ = 0;
   std::vector<bool> handled_;
+  std::vector<double> cutoffs_;  // of each pair of types
+  std::vector<double> atoms_of_type_;
+  std::optional<SizeClasses> size_classes_;  // empty while they must be chosen anew
   double cutoff_ = 0;
   bool coefficients_changed_ = true;
   int revision_ = 0;

@@ -1,0 +1,122 @@
+// A few large particles among small ones. Their pairs are listed apart, and only they have deep
+// ghosts.
+
+#include <gmock/gmock.h>
+
+#include "lammps.h"
+#include "unittest/runs/whole_run.h"
+#include "unittest/support/systems.h"
+
+namespace tessera::test {
+namespace {
+
+// Three particles of type 2 in holes of a liquid: at a corner, near a face, and within the cutoff
+// of an image of the first.
+std::string suspension(const std::string& pair_commands,
+                       const std::string& masses = "mass * 1\nmass 2 6") {
+  return R"(
+      lattice fcc 0.8
+      region cells block 0 7 0 6 0 6
+      create_box 3 cells
+      create_atoms 1 box
+      set group all type/fraction 3 0.3 51
+      displace_atoms all random 0.04 0.04 0.04 52
+      group liquid type 1 3
+      create_atoms 2 single 0.01 0.2 10.2 units box
+      create_atoms 2 single 5.9 5.1 0.6 units box
+      create_atoms 2 single 8.1 0.4 8.6 units box
+      group large type 2
+      pair_style zero 2.5
+      pair_coeff * *
+      )" +
+         masses + R"(
+      delete_atoms overlap 2.4 liquid large compress no
+      velocity all create 1.5 53 loop geom
+      neighbor 0.3 bin
+      neigh_modify every 1 delay 0 check yes
+      fix md all nve
+)" + pair_commands;
+}
+
+const char* const kLennardJones = R"(
+    pair_style lj/cut 1.9
+    pair_modify shift yes
+    pair_coeff * * 1 1
+    pair_coeff 3 3 0.8 0.95 1.6
+    pair_coeff 1 2 1 2.2 4.4
+    pair_coeff 2 3 1 2.1 3.5
+    pair_coeff 2 2 2 3.8 )";
+
+const char* const kColloid = R"(
+    pair_style colloid 1.9
+    pair_coeff * * 144 1 0 0
+    pair_coeff 1 2 75 1 3 0 5
+    pair_coeff 2 3 75 1 3 0 5
+    pair_coeff 2 2 39 1 3 3 8)";
+
+const char* const kEllipsoids = R"(
+    set group large shape 3.4 3.0 2.6
+    set group large quat/random 54
+    set type 3 shape 1.0 0.9 0.8
+    set type 3 quat/random 55
+    group turning type 2 3
+    group points type 1
+    fix md points nve
+    fix turn turning nve/asphere
+    pair_style gayberne 1 1 1 1.9
+    pair_coeff 1 1 1 1 1 1 1 0 0 0
+    pair_coeff 1 3 1 0.7 0 0 0 1 0.8 0.6
+    pair_coeff 3 3 1 0.7 0 0 0 0 0 0
+    pair_coeff 2 2 1 1 1 0.7 0.5 0 0 0 7
+    pair_coeff 1 2 1 0.7 0 0 0 0 0 0 4
+    pair_coeff 2 3 1 0.7 0 0 0 0 0 0 4)";
+
+// The head of one chain reaches far, past its special partners.
+std::string chains_with_a_large_head() {
+  return chains(3, 4, 4) + R"(
+      set type 3 type 2
+      set atom 3 type 3
+      set atom 120 type 3
+      pair_style lj/cut/coul/long 4.0
+      pair_modify table 0
+      pair_coeff * * 0.1 2.0
+      pair_coeff * 3 0.3 2.0 9.0)";
+}
+
+void expect_large_pairs(const Simulation& simulation) {
+  if (simulation.lammps()->suffix_enable == 0) return;
+  EXPECT_THAT(simulation.log(), testing::HasSubstr("pairs of large atoms"));
+}
+
+std::vector<RunCase> cases() {
+  const std::string plain = suspension(kLennardJones + std::string("8"));
+  std::vector<RunCase> cases = {
+      {"LennardJones", {plain, "run 40"}},
+      {"MeetsItsOwnImage", {suspension(kLennardJones + std::string("13")), "run 10"}},
+      {"TiltedUnderABarostat",
+       {plain, "change_box all triclinic xy final 2 yz final -1 remap units box",
+        "unfix md\nfix md all nph tri 9 9 0.5", "run 20"}},
+      {"OpenFaces", {plain, "change_box all z delta -3 3 boundary p p f units box", "run 20"}},
+      {"Excluded",
+       {plain, "group one id 1:2000:3\nneigh_modify exclude group one large exclude type 2 2",
+        "run 10"}},
+      {"TypesChange", {plain, "run 5", "set type 3 type 1\nset atom 400 type 3", "run 5"}},
+      {"Colloid", {suspension(kColloid), "run 0"}},
+      {"SubStyleWithoutSmallPairs",
+       {suspension("pair_style hybrid/scaled 1 lj/cut 1.9 0.7 morse 5\npair_coeff * * lj/cut 1 1"),
+        "pair_coeff 2 2* morse 1 2 2.5\npair_coeff 1 2 morse 1 2 2.5", "run 10"}},
+      {"Dpd",
+       {"comm_modify vel yes", suspension("pair_style dpd 0 1.3 56\npair_coeff * * 25 4.5"),
+        "pair_coeff 1 2 9 2 3.5\npair_coeff 2 2* 9 2 5", "run 20"}},
+      {"Ellipsoids",
+       {"atom_style ellipsoid", suspension(kEllipsoids, "set group all mass 1.2"), "run 10"}},
+      {"ChargedChains", {chains_with_a_large_head(), "run 10"}},
+  };
+  for (RunCase& run_case : cases) run_case.check = expect_large_pairs;
+  return cases;
+}
+
+INSTANTIATE_TEST_SUITE_P(LargeAtoms, WholeRun, in_both_precisions(cases()), run_name);
+
+}  // namespace
+}  // namespace tessera::test
