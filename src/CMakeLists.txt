@@ -51,6 +51,7 @@ add_library(tessera_optional_styles STATIC
   styles/fix/csld_style.cpp
   styles/fix/csvr_style.cpp
   styles/fix/gjf_style.cpp
+  styles/fix/sphere_fixes.cpp
   styles/fix/swap_fixes.cpp
   styles/fix/electron_stopping_gpu.cpp
   styles/fix/steering_fixes.cpp

@@ -2,6 +2,7 @@
 #include "lib/baths/langevin.h"
 
 #include "lib/atoms/raise_interrupt.h"
+#include "lib/atoms/spheres.h"
 #include "lib/baths/bath.h"
 #include "lib/observe/thermometer_kernels.h"
 
@@ -65,6 +66,27 @@ struct AddBathTorques {
     atoms.rotors.torque[host] +=
         bath_draw(bath, atoms, atom, step, 1) * width -
         axes.to_lab(rotor.body_spin(axes, inertia)) * coupling * settings.drag;
+  }
+};
+
+struct AddSphereTorques {
+  // With this factor on the damping, a ball's drags are in the ratio of Stokes's laws.
+  static constexpr double stokes_scale = 10.0 / 3;
+  AtomStore::View atoms;
+  Spheres spheres;
+  Bath bath;
+
+  TESSERA_DEVICE void operator()(int atom) const {
+    const LangevinSettings& settings = bath.settings;
+    if ((load(atoms.groups + atom) & settings.group) == 0) return;
+    const std::int64_t step = load(&bath.step_log->step);
+    const double inertia =
+        Spheres::ball_inertia * load(atoms.mass + atom) * square(load(spheres.radius + atom));
+    const double coupling = inertia * stokes_scale * load(bath.rates + load(atoms.type + atom));
+    const double noise_sq = coupling * settings.noise_sq * bath_temperature(bath, step, atom);
+    atoms.rotors.torque[load(atoms.host_index + atom)] +=
+        bath_draw(bath, atoms, atom, step, 1) * std::sqrt(noise_sq) -
+        spheres.angular_velocity[atom] * (coupling * settings.drag);
   }
 };
 
@@ -165,7 +187,7 @@ Bath Langevin::view() const {
 
 bool Langevin::is_plain() const {
   return !settings_.planned && formulas_.empty() && !settings_.zero_sum && !settings_.tally &&
-         settings_.rotational_scale == 0 && !thermometer_.bias();
+         settings_.rotational_scale == 0 && !settings_.spins_spheres && !thermometer_.bias();
 }
 
 void Langevin::compute(Stream& stream, const Outputs& /*outputs*/) {
@@ -177,6 +199,10 @@ void Langevin::compute(Stream& stream, const Outputs& /*outputs*/) {
   for_each_atom_with_bias<AddBathForces>(stream, system_, thermometer_.bias(), bath);
   if (settings_.rotational_scale != 0) {
     for_each(stream, system_.atoms.count(), AddBathTorques{system_.atoms.view(), bath});
+  }
+  if (settings_.spins_spheres) {
+    for_each(stream, system_.atoms.count(),
+             AddSphereTorques{system_.atoms.view(), Spheres::of(system_.atoms), bath});
   }
   if (!settings_.zero_sum) return;
   rank_sums_.total(stream, noise_sum_.data());

@@ -19,6 +19,7 @@ struct LangevinSettings {
   bool zero_sum;
   bool tally;
   double rotational_scale;  // of the damping of ellipsoids; 0 for no torque
+  bool spins_spheres;
 };
 
 // The power that the bath puts into the atoms, for `tally yes`.

@@ -4,16 +4,18 @@
 #include "lib/atoms/moving_atoms.h"
 #include "lib/atoms/pair_atom_writer.h"
 #include "lib/baths/bath.h"
+#include "lib/integrators/spins.h"
 
 namespace tessera {
 namespace {
 
-template <class Real>
+template <class Real, bool of_spheres>
 struct KickTwiceAndDrift {
   static constexpr int block_size = atom_block_size;
   MovingAtoms<Real> atoms;
   int group;
   TimeStep step;
+  Spins spins;
   Bath bath;  // its group is 0 if there is none
   PairAtoms::Target<Real> target;
   bool refreshes;
@@ -37,12 +39,23 @@ struct KickTwiceAndDrift {
     return atoms.position[atom] = position + velocity * step.dt;
   }
 
+  // The loads of the rotation come before the stores of move(), so that all overlap.
+  TESSERA_DEVICE Vec3d move_and_spin(int atom) const {
+    const Vec3d spin = spins.spheres.angular_velocity[atom];
+    const Vec3d kick = spins.kick(atoms, atom, step.half_kick());
+    const Vec3d position = move(atom);
+    if (atoms.in_group(atom, group)) spins.spheres.angular_velocity[atom] = spin + kick + kick;
+    if (refreshes) atoms.rotors.torque[load(atoms.host_index + atom)] = {};
+    return position;
+  }
+
   TESSERA_DEVICE void operator()(Thread thread) const {
     const int atom = thread.global_index();
     const bool active = atom < atoms.count;
     Vec3d reference{};
     if (active && refreshes) reference = load(target.slots.reference + atom);
-    const Vec3d position = active ? move(atom) : Vec3d{};
+    Vec3d position{};
+    if (active) position = of_spheres ? move_and_spin(atom) : move(atom);
     if (!refreshes) return;
     const PairAtomWriter<Real> writer(target);
     const float moved =
@@ -58,7 +71,7 @@ std::optional<FusedKick> FusedKick::among(const std::vector<StepAction*>& action
   FusedKick fused{};
   for (StepAction* action : actions) {
     auto* integrator = dynamic_cast<VelocityVerlet*>(action);
-    if (integrator != nullptr && !integrator->rotates() && fused.integrator == nullptr) {
+    if (integrator != nullptr && !integrator->has_rotors() && fused.integrator == nullptr) {
       fused.integrator = integrator;
     } else if (action->acts_only_after_forces()) {
       // Only the last action that changes forces can be deferred to the next step.
@@ -73,18 +86,26 @@ std::optional<FusedKick> FusedKick::among(const std::vector<StepAction*>& action
 
 void FusedKick::enqueue(Stream& stream, const System& system,
                         std::optional<SkinTest> refresh) const {
-  with_real(system.precision, [&](auto zero) {
+  const Rotation& rotation = integrator->rotation();
+  const int group = integrator->group();
+  const TimeStep step = integrator->time_step();
+  const auto kick = [&](auto zero, auto of_spheres) {
     using Real = decltype(zero);
-    const auto target =
+    auto target =
         system.pair_atoms.target<Real>(system.atoms, system.slots, refresh.value_or(SkinTest::off));
+    const MovingAtoms<Real> atoms{target.atoms, target.force};
+    // Torques are in host order, so the writer would clear one that another thread has yet to read.
+    if (of_spheres) target.atoms.rotors.torque = nullptr;
     launch_threads(stream, system.atoms.count(),
-                   KickTwiceAndDrift<Real>{{target.atoms, target.force},
-                                           integrator->group(),
-                                           integrator->time_step(),
-                                           bath != nullptr ? bath->view() : Bath{},
-                                           target,
-                                           refresh.has_value()});
+                   KickTwiceAndDrift<Real, decltype(of_spheres)::value>{
+                       atoms, group, step, Spins::of(system, rotation),
+                       bath != nullptr ? bath->view() : Bath{}, target, refresh.has_value()});
+  };
+  with_real(system.precision, [&](auto zero) {
+    rotation.particles == Particles::spheres ? kick(zero, std::true_type{})
+                                             : kick(zero, std::false_type{});
   });
+  turn_dipoles(stream, system, group, rotation.dipoles, step.dt);
 }
 
 }  // namespace tessera

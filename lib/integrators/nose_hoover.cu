@@ -4,6 +4,7 @@
 
 #include "lib/atoms/raise_interrupt.h"
 #include "lib/integrators/nose_hoover_update.h"
+#include "lib/integrators/spins.h"
 #include "lib/observe/thermometer_kernels.h"
 
 namespace tessera {
@@ -18,6 +19,7 @@ struct Plan {
   Sllod sllod;
   const NoseHooverFirstHalf* first_half;
   int rotor_group = 0;  // the ellipsoids that the kernel also kicks or scales
+  Spins spins{};
 
   TESSERA_DEVICE bool barostat() const { return dilate_group != 0; }
 };
@@ -115,6 +117,7 @@ struct FirstHalfOfAtoms {
         velocity = thermostat(bias, plan, atom, start, velocity, motion.thermostat_scale);
       if (plan.barostat()) velocity = couple_to_box(bias, motion.coupling, atom, start, velocity);
       velocity += atoms.kick(atom, plan.step.half_kick());
+      plan.spins.scale_and_kick(atoms, atom, motion.thermostat_scale, plan.step.half_kick());
       drift(position, velocity);
       atoms.velocity[atom] = velocity;
     }
@@ -139,6 +142,7 @@ struct SecondHalfOfAtoms {
     if (atom < atoms.count) velocity = atoms.velocity[atom];
     if (atoms.in_group(atom, plan.group)) {
       velocity += atoms.kick(atom, plan.step.half_kick());
+      plan.spins.scale_and_kick(atoms, atom, 1, plan.step.half_kick());
       if (plan.barostat())
         velocity = couple_to_box(bias, *coupling, atom, atoms.position[atom], velocity);
       atoms.velocity[atom] = velocity;
@@ -162,6 +166,7 @@ struct ScaleAndRemap {
     if (atoms.in_group(atom, plan.group)) {
       atoms.velocity[atom] =
           thermostat(bias, plan, atom, atoms.position[atom], atoms.velocity[atom], load(scale));
+      plan.spins.scale_and_kick(atoms, atom, load(scale), 0);
     }
     remap.apply(atoms, atom);
   }
@@ -270,7 +275,9 @@ NoseHoover::NoseHoover(System& system)
 void NoseHoover::upload(const NoseHooverSettings& settings, const NoseHooverState& state) {
   settings_ = settings;
   uploaded_ = state;
-  thermometer_.configure(settings.temperature, {settings.group, rotates() ? settings.group : 0});
+  const bool scales_rotation = settings.rotation.particles == settings.temperature.groups.particles;
+  thermometer_.configure(settings.temperature,
+                         {settings.group, scales_rotation ? settings.group : 0});
   if (thermometer_.bins() != nullptr) thermometer_.bins()->outdate_bins();
   state_.upload(system_.stream, state);
   just_uploaded_ = true;
@@ -309,13 +316,15 @@ void NoseHoover::initial_integrate(Stream& stream) {
   rebuilt_ = false;
   if (sorts_into_bins_) thermometer_.bins()->sort_atoms(stream);
   if (!first_half_known_) advance_first_half(stream);
-  const Plan plan = plan_for(settings_, uploaded_, first_half_.data());
+  Plan plan = plan_for(settings_, uploaded_, first_half_.data());
+  plan.spins = Spins::of(system_, settings_.rotation);
   std::optional<Bias> bias = thermometer_.bias();
   // The kernel overwrites the box, so the bias reads a copy of the old one.
   if (bias && uploaded_.barostat.enabled) bias->box = &first_half_.data()->old_box;
   for_each_atom_with_bias<FirstHalfOfAtoms>(stream, system_, bias, plan, state_.data(),
                                             coupling_.data(), system_.interrupt.data());
-  if (!rotates()) return;
+  turn_dipoles(stream, system_, settings_.group, settings_.rotation.dipoles, plan.step.dt);
+  if (!has_rotors()) return;
   const double* scale = &first_half_.data()->motion.thermostat_scale;
   update_rotors(stream, system_, {settings_.group, scale, plan.step.half_kick(), plan.step.dt});
 }
@@ -327,7 +336,8 @@ void NoseHoover::before_rebuild(Stream& stream) {
 
 void NoseHoover::final_integrate(Stream& stream, Accumulators accumulators) {
   Plan plan = plan_for(settings_, uploaded_, first_half_.data());
-  if (rotates()) plan.rotor_group = settings_.group;
+  plan.spins = Spins::of(system_, settings_.rotation);
+  if (has_rotors()) plan.rotor_group = settings_.group;
   const auto second_half = [&](const Plan& part) {
     for_each_atom_with_bias<SecondHalfOfAtoms>(stream, system_, thermometer_.bias(), part,
                                                coupling_.data(), thermometer_.view());

@@ -10,7 +10,7 @@ namespace tessera {
 
 struct NoseHooverSettings {
   int group;
-  Particles particles;
+  Rotation rotation;
   int dilate_group;
   Temperature temperature;
   Sllod sllod;  // needs a bias, which may be one that removes nothing
@@ -50,7 +50,7 @@ class NoseHoover final : public StepAction {
   bool looks_ahead() const {
     return !uploaded_.barostat.enabled || (settings_.undisturbed && !has_binned_barostat());
   }
-  bool rotates() const { return settings_.particles == Particles::ellipsoids; }
+  bool has_rotors() const { return settings_.rotation.particles == Particles::ellipsoids; }
   void advance_first_half(Stream& stream);
 
   NoseHooverSettings settings_{};

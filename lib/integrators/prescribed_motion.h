@@ -35,6 +35,7 @@ struct FollowPath {
       const Vec3d turned = across * turning.cosine + cross(turning.axis, across) * turning.sine;
       target = turning.centre + along + turned;
       new_velocity += cross(turning.axis, turned) * turning.rate;
+      if (atom.has_spin() && atom.radius() > 0) atom.spin() = turning.axis * turning.rate;
     }
     if (driven != Vec3d{1, 1, 1}) {
       const Vec3d kick = atom.force() * (step.half_kick() / atom.mass());

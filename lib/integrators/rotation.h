@@ -1,11 +1,19 @@
 #pragma once
 
+#include "lib/atoms/particles.h"
 #include "lib/atoms/system.h"
 
 namespace tessera {
 
-// What an integrator moves. Ellipsoids also rotate.
-enum class Particles { points, ellipsoids };
+// How the dipoles of spheres follow their spins.
+enum class DipoleUpdate { none, euler, splitting };
+
+// How an integrator rotates its particles. The last two are for spheres.
+struct Rotation {
+  Particles particles = Particles::points;
+  double inertia = 0;  // over m r^2
+  DipoleUpdate dipoles = DipoleUpdate::none;
+};
 
 // One update of a group's ellipsoids: scale the angular momentum, kick it, then rotate.
 struct RotorUpdate {
@@ -27,5 +35,7 @@ TESSERA_DEVICE void kick_rotor(const AtomStore::View& atoms, int host, int group
 }
 
 void update_rotors(Stream& stream, const System& system, const RotorUpdate& update);
+// Follows the first half kick of a group's spheres. It queues nothing for DipoleUpdate::none.
+void turn_dipoles(Stream& stream, const System& system, int group, DipoleUpdate scheme, double dt);
 
 }  // namespace tessera

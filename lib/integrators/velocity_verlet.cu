@@ -2,6 +2,7 @@
 #include "lib/integrators/velocity_verlet.h"
 
 #include "lib/atoms/moving_atoms.h"
+#include "lib/integrators/spins.h"
 
 namespace tessera {
 namespace {
@@ -15,6 +16,7 @@ struct KickAndDrift {
   int group;
   TimeStep step;
   Drift drift;
+  Spins spins;
   double max_speed_sq = 0;
   int* times_limited = nullptr;  // null if there is no limit
 
@@ -24,6 +26,7 @@ struct KickAndDrift {
     Vec3d position{};
     if (drift == Drift::yes) position = atoms.position[atom];
     Vec3d velocity = atoms.velocity[atom] + atoms.kick(atom, step.half_kick());
+    spins.scale_and_kick(atoms, atom, 1, step.half_kick());
     if (times_limited != nullptr && norm_sq(velocity) > max_speed_sq) {
       velocity = velocity * std::sqrt(max_speed_sq / norm_sq(velocity));
       atomic_add(times_limited, 1);
@@ -36,13 +39,16 @@ struct KickAndDrift {
 }  // namespace
 
 void VelocityVerlet::initial_integrate(Stream& stream) {
-  for_each_atom<KickAndDrift>(stream, system_, group_, step_, Drift::yes);
-  if (rotates()) update_rotors(stream, system_, {group_, nullptr, step_.half_kick(), step_.dt});
+  for_each_atom<KickAndDrift>(stream, system_, group_, step_, Drift::yes,
+                              Spins::of(system_, rotation_));
+  turn_dipoles(stream, system_, group_, rotation_.dipoles, step_.dt);
+  if (has_rotors()) update_rotors(stream, system_, {group_, nullptr, step_.half_kick(), step_.dt});
 }
 
 void VelocityVerlet::final_integrate(Stream& stream, Accumulators /*accumulators*/) {
-  for_each_atom<KickAndDrift>(stream, system_, group_, step_, Drift::no);
-  if (rotates()) update_rotors(stream, system_, {group_, nullptr, step_.half_kick(), 0});
+  for_each_atom<KickAndDrift>(stream, system_, group_, step_, Drift::no,
+                              Spins::of(system_, rotation_));
+  if (has_rotors()) update_rotors(stream, system_, {group_, nullptr, step_.half_kick(), 0});
 }
 
 void LimitedVerlet::configure(int group, TimeStep step, double max_speed_sq, int count) {
@@ -53,11 +59,13 @@ void LimitedVerlet::configure(int group, TimeStep step, double max_speed_sq, int
 }
 
 void LimitedVerlet::initial_integrate(Stream& stream) {
-  for_each_atom<KickAndDrift>(stream, system_, group_, step_, Drift::yes, limit_sq_, count_.data());
+  for_each_atom<KickAndDrift>(stream, system_, group_, step_, Drift::yes, Spins{}, limit_sq_,
+                              count_.data());
 }
 
 void LimitedVerlet::final_integrate(Stream& stream, Accumulators /*accumulators*/) {
-  for_each_atom<KickAndDrift>(stream, system_, group_, step_, Drift::no, limit_sq_, count_.data());
+  for_each_atom<KickAndDrift>(stream, system_, group_, step_, Drift::no, Spins{}, limit_sq_,
+                              count_.data());
 }
 
 }  // namespace tessera

@@ -5,26 +5,28 @@
 
 namespace tessera {
 
-// Fix nve and nve/asphere: a half kick and a drift before the forces, and a half kick after them.
+// Fix nve, nve/sphere and nve/asphere: a half kick and a drift before the forces, and a half kick
+// after them.
 class VelocityVerlet final : public StepAction {
  public:
   using StepAction::StepAction;
 
-  void configure(int group, TimeStep step, Particles particles = Particles::points) {
-    particles_ = particles;
+  void configure(int group, TimeStep step, Rotation rotation = {}) {
+    rotation_ = rotation;
     group_ = group;
     step_ = step;
   }
   int group() const { return group_; }
   TimeStep time_step() const { return step_; }
-  bool rotates() const { return particles_ == Particles::ellipsoids; }
+  const Rotation& rotation() const { return rotation_; }
+  bool has_rotors() const { return rotation_.particles == Particles::ellipsoids; }
 
   void initial_integrate(Stream& stream) override;
   void final_integrate(Stream& stream, Accumulators accumulators) override;
 
  private:
   int group_ = 0;
-  Particles particles_ = Particles::points;
+  Rotation rotation_;
   TimeStep step_{};
 };
 

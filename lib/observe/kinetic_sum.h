@@ -1,5 +1,8 @@
 #pragma once
 
+#include <tuple>
+
+#include "lib/atoms/particles.h"
 #include "lib/atoms/system.h"
 #include "lib/force/sums.h"
 
@@ -9,14 +12,16 @@ namespace tessera {
 struct KineticGroups {
   int moving;
   int turning;
+  Particles particles = Particles::points;  // of those that turn
 
   bool operator<(const KineticGroups& b) const {
-    return moving != b.moving ? moving < b.moving : turning < b.turning;
+    return std::tie(moving, turning, particles) < std::tie(b.moving, b.turning, b.particles);
   }
 };
 
 // Adds the rotational counterpart of m v v to sums[0] for the turning atoms that are also in
-// `inner_group`, and to sums[1] for the others. If none are moving, the energies count the atoms.
+// `inner_group`, and to sums[1] for the others. The energies count ellipsoids if none are moving,
+// and the rotational freedoms of spheres over the dimension.
 void add_rotational_sums(Stream& stream, const System& system, KineticGroups groups,
                          int inner_group, Accumulator* sums);
 

@@ -5,6 +5,7 @@
 #include "lib/atoms/moving_atoms.h"
 #include "lib/atoms/raise_interrupt.h"
 #include "lib/atoms/route_kernels.h"
+#include "lib/atoms/spheres.h"
 
 namespace tessera {
 
@@ -103,17 +104,6 @@ struct GatherBodies {
   }
 };
 
-struct GatherSpins {
-  BodyTable::View table;
-  const int* host_index;
-  Vec3d* spins;
-
-  TESSERA_DEVICE void operator()(int atom) const {
-    const int body = table.members[atom].body;
-    spins[host_index[atom]] = body != Member::none ? table.bodies[body].pose.spin : Vec3d{};
-  }
-};
-
 struct WrapCentres {
   RigidBody* bodies;
   const Box* box;
@@ -135,6 +125,7 @@ template <class Real>
 struct SumLoads {
   static constexpr int block_size = atom_block_size;
   MovingAtoms<Real> atoms;
+  Spheres spheres;
   BodyTable::View table;
   bool large;
 
@@ -165,6 +156,8 @@ struct SumLoads {
                         centre_in(*atoms.box, load(&pose.centre));
       share.force = atoms.force_on(atom);
       share.torque = cross(arm, share.force);
+      if (spheres.is_finite(atom))
+        share.torque += atoms.rotors.torque[load(atoms.host_index + atom)];
     }
     if (large) {
       add_by_warp(thread, member.body, share);
@@ -218,7 +211,6 @@ BodyTable::BodyTable(System& system)
       bodies_(system.device, buffer_name),
       spare_bodies_(system.device, buffer_name),
       loads_(system.device, buffer_name),
-      spins_(system.device, buffer_name),
       body_of_owner_(system.device, buffer_name),
       scratch_(system.device, buffer_name),
       staging_(system.device) {}
@@ -284,13 +276,6 @@ const RigidBody* BodyTable::download_owned_by(const std::vector<int>& hosts) {
   return fetch(spare_bodies_, count);
 }
 
-std::vector<Vec3d> BodyTable::download_spins() {
-  const AtomStore::View atoms = system_.atoms.view();
-  spins_.reserve(atoms.count);
-  for_each(system_.stream, atoms.count, GatherSpins{view(), atoms.host_index, spins_.data()});
-  return spins_.download(system_.stream, atoms.count);
-}
-
 void BodyTable::reserve() {
   const AtomStore& atoms = system_.atoms;
   const int places = count_ + (owned() ? atoms.view().remotes : 0);
@@ -329,7 +314,7 @@ void BodyTable::share_poses(Stream& stream) {
 
 void BodyTable::sum_loads(Stream& stream) {
   if (!poses_shared_) share_poses(stream);
-  for_each_atom<SumLoads>(stream, system_, view(), large_);
+  for_each_atom<SumLoads>(stream, system_, Spheres::of(system_.atoms), view(), large_);
   if (owned()) {
     travel(stream, system_.halo.constraint_route(), Route::Direction::to_owners,
            LoadField{loads_.data(), owners()});

@@ -48,13 +48,11 @@ class BodyTable {
   RigidBody* staging(int count);
   const Box& box() const { return system_.atoms.host_box(); }
 
-  // These five block. Call follow() after a migration. Downloaded bodies lie in staging().
+  // These four block. Call follow() after a migration. Downloaded bodies lie in staging().
   void load(const Source& source);
   void follow(const Source& source);
   const RigidBody* download() { return fetch(bodies_, count_); }
   const RigidBody* download_owned_by(const std::vector<int>& hosts);
-  // The spin of each atom's body, in host order.
-  std::vector<Vec3d> download_spins();
 
   // As for a force term.
   void reserve();
@@ -86,7 +84,6 @@ class BodyTable {
   Buffer<Member> members_;
   Buffer<RigidBody> bodies_, spare_bodies_;
   Buffer<Wrench> loads_;
-  Buffer<Vec3d> spins_;
   Buffer<int> body_of_owner_, scratch_;
   PinnedBuffer<RigidBody> staging_;
 };

@@ -3,6 +3,7 @@
 #include "lib/rigid/rigid_bodies.h"
 
 #include "lib/atoms/moving_atoms.h"
+#include "lib/atoms/spheres.h"
 #include "lib/force/add_sums.h"
 #include "lib/integrators/free_rotation.h"
 #include "lib/runtime/random.h"
@@ -165,6 +166,7 @@ struct MemberUpdate {
   Request request;
   Accumulator* first_virial;
   Tensor<double>* first_atom_virials;
+  Spheres spheres;
 
   struct Motion {
     Vec3d arm;
@@ -176,6 +178,10 @@ struct MemberUpdate {
     motion.velocity = pose.velocity + cross(pose.spin, motion.arm);
     if (dimension == 2) motion.arm.z = motion.velocity.z = 0;
     return motion;
+  }
+
+  TESSERA_DEVICE void set_spin(int atom, const Pose& pose) const {
+    if (spheres.is_finite(atom)) spheres.angular_velocity[atom] = pose.spin;
   }
 
   // The constraint force is the force that gives the atom this velocity, less the actual force.
@@ -215,6 +221,7 @@ struct PlaceAtoms {
       if (tallies) virial = update.half_virial(atoms, atom, position + shift, velocity);
       position = arm + (centre_in(box, pose.centre) - shift);
       atoms.velocity[atom] = velocity;
+      update.set_spin(atom, pose);
     }
     atoms.position[atom] = dilates ? (*dilation)(position) : position;
     return virial;
@@ -253,6 +260,7 @@ struct SetVelocities {
       virial = update.half_virial(atoms, atom, load(atoms.position + atom) + shift, velocity);
     }
     atoms.velocity[atom] = velocity;
+    update.set_spin(atom, pose);
     return virial;
   }
 
@@ -379,11 +387,11 @@ void RigidBodies::initial_integrate(Stream& stream) {
   launch_threads(stream, max(bodies.count, 1), KickAndMoveBodies{bodies, first_virial_.data()});
   table_.share_poses(stream);
   if (state.acts()) nose_hoover_.advance_chains_and_box(stream);
-  for_each_atom<PlaceAtoms>(stream, system_,
-                            MemberUpdate{table_.view(), state.step.half_kick(), outputs_.request,
-                                         first_virial_.data(), first_atom_virials_.data()},
-                            state.has_barostat() ? nose_hoover_.dilation() : nullptr,
-                            state.barostat.dilate_group);
+  for_each_atom<PlaceAtoms>(
+      stream, system_,
+      MemberUpdate{table_.view(), state.step.half_kick(), outputs_.request, first_virial_.data(),
+                   first_atom_virials_.data(), Spheres::of(system_.atoms)},
+      state.has_barostat() ? nose_hoover_.dilation() : nullptr, state.barostat.dilate_group);
   if (!held_virials_.empty()) update_held_virials(stream);
 }
 
@@ -408,7 +416,8 @@ void RigidBodies::final_integrate(Stream& stream, Accumulators accumulators) {
     launch_threads(stream, max(system_.atoms.count(), 1),
                    SetVelocities<Real>{{system_.atoms.view(), system_.atoms.force<Real>()},
                                        {table_.view(), state.step.half_kick(), outputs.request,
-                                        first_virial_.data(), first_atom_virials_.data()},
+                                        first_virial_.data(), first_atom_virials_.data(),
+                                        Spheres::of(system_.atoms)},
                                        outputs,
                                        state.has_barostat() ? nose_hoover_.kinetic() : nullptr,
                                        state.barostat.temperature_group});

@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "lib/atoms/particle_fields.h"
 #include "src/core/atoms/access.h"
 #include "src/lammps/style_names.h"
 
@@ -33,9 +34,9 @@ inline constexpr struct {
      "gyration/shape/chunk",
      Access::of_globals()},
     {Reader::compute,
-     "com dipole displace/atom gyration msd msd/nongauss com/chunk dipole/chunk gyration/chunk "
-     "inertia/chunk msd/chunk",
+     "com displace/atom gyration msd msd/nongauss com/chunk gyration/chunk inertia/chunk msd/chunk",
      Access::reading({field::position})},
+    {Reader::compute, "dipole dipole/chunk", Access::reading({field::position, field::dipole})},
     {Reader::compute,
      "heat/flux ke ke/atom momentum temp temp/com temp/partial temp/region vacf temp/chunk "
      "vacf/chunk vcm/chunk",
@@ -58,7 +59,8 @@ inline constexpr struct {
      "temp/csld "
      "ehex thermal/conductivity viscosity electron/stopping ttm ttm/mod ttm/grid "
      "addforce aveforce setforce addtorque addtorque/group drag efield flow/gauss gravity indent "
-     "efield/lepton pafi rhok restrain smd spring spring/chunk spring/rg spring/self ti/spring "
+     "freeze efield/lepton pafi rhok restrain smd spring spring/chunk spring/rg spring/self "
+     "ti/spring "
      "wall/lj93 wall/lj126 wall/lj1043 wall/colloid wall/harmonic wall/harmonic/outside wall/morse "
      "wall/table wall/lepton wall/ees wall/region wall/region/ees "
      "deposit evaporate pour gcmc widom atom/swap mol/swap charge/regulation hmc "

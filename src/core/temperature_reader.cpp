@@ -33,6 +33,17 @@ std::optional<KineticGroups> unbiased_groups(const Compute& compute) {
   return DeviceTemperature::groups_of(compute);
 }
 
+// The CPU measures the bias of spheres only once a step, so it must be one that needs no measuring.
+std::string sphere_obstacle(const Compute& temp_sphere) {
+  const Compute* bias = bias_of_spheres(temp_sphere);
+  if (bias == nullptr) return {};
+  if (counts_anew(temp_sphere)) return "compute temp/sphere with both a bias and dynamic/dof";
+  if (!among(bias->style, "temp/deform temp/partial temp/ramp") || removes_drift(*bias) ||
+      uses_bins(*bias))
+    return fmt::format("compute temp/sphere with the bias of {}", bias->style);
+  return temperature_obstacle(*bias);
+}
+
 }  // namespace
 
 std::string temperature_obstacle(const Compute& compute) {
@@ -50,6 +61,7 @@ std::string temperature_obstacle(const Compute& compute) {
     const char* reason = among(compute.style, "temp/chunk") ? chunk_obstacle(compute) : nullptr;
     return reason != nullptr ? fmt::format("compute temp/chunk with {}", reason) : "";
   }
+  if (among(compute.style, "temp/sphere")) return sphere_obstacle(compute);
   if (among(compute.style, "temp/region")) return region_obstacle(region_of(compute));
   if (among(compute.style, "temp/partial temp/com temp/deform temp/ramp") ||
       unbiased_groups(compute))
@@ -95,6 +107,10 @@ Temperature read_temperature(const LAMMPS_NS::LAMMPS& lmp, Compute& compute) {
     if (inner != nullptr) temperature = read_temperature(lmp, *inner);
     if (!temperature.bias) temperature.bias = Bias{};
     if (const Deformation* deform = deformation_of(lmp)) temperature.bias->flow = deform->flow();
+  } else if (among(compute.style, "temp/sphere")) {
+    Compute* bias = bias_of_spheres(compute);
+    temperature.groups = groups_of_spheres(compute);
+    temperature.bias = bias != nullptr ? read_temperature(lmp, *bias).bias : std::nullopt;
   } else if (const std::optional<KineticGroups> groups = unbiased_groups(compute)) {
     temperature.groups = *groups;
     temperature.bias.reset();

@@ -1,5 +1,6 @@
 #include "src/lammps/motion_fixes.h"
 
+#include "atom.h"
 #include "fix_move.h"
 #include "fix_oneway.h"
 #include "fix_ti_spring.h"
@@ -39,7 +40,8 @@ MoveMembers members_of_move(const Fix& move) {
     members.centre = vector_at(fix.point);
     members.axis = vector_at(fix.runit);
     members.frequency = fix.omega_rotate;
-    members.turns_particles = fix.extra_flag != 0;
+    members.turns_particles =
+        fix.angmom_flag + fix.theta_flag + fix.quat_flag + fix.atom->mu_flag != 0;
   }
   for (int axis = 0; axis < 3; ++axis) {
     if (members.variables[axis] != nullptr) members.placed.set(axis, 1);

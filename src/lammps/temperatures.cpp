@@ -4,6 +4,7 @@
 
 #include "atom.h"
 #include "compute_temp_ramp.h"
+#include "compute_temp_sphere.h"
 #include "domain.h"
 #include "fix.h"
 #include "force.h"
@@ -73,6 +74,18 @@ VelocityRamp ramp_of(const Compute& temp_ramp) {
   ramp.at_start.set(compute.v_dim, compute.v_lo);
   ramp.rise.set(compute.v_dim, compute.v_hi - compute.v_lo);
   return ramp;
+}
+
+// Its modes are numbered like those of temp/asphere.
+KineticGroups groups_of_spheres(const Compute& temp_sphere) {
+  const auto& compute = static_cast<const ComputeTempSphere&>(temp_sphere);
+  return {compute.mode == lammps_enum::rotation_alone ? 0 : compute.groupbit, compute.groupbit,
+          Particles::spheres};
+}
+
+Compute* bias_of_spheres(const Compute& temp_sphere) {
+  const auto& compute = static_cast<const ComputeTempSphere&>(temp_sphere);
+  return compute.tempbias != 0 ? compute.tbias : nullptr;
 }
 
 const char* chunk_obstacle(const Compute& temp_chunk) {

@@ -17,6 +17,10 @@ Freedoms freedoms_by_count(LAMMPS_NS::Compute& compute);
 
 VelocityRamp ramp_of(const LAMMPS_NS::Compute& temp_ramp);
 
+KineticGroups groups_of_spheres(const LAMMPS_NS::Compute& temp_sphere);
+// The temperature whose bias it removes, or null.
+LAMMPS_NS::Compute* bias_of_spheres(const LAMMPS_NS::Compute& temp_sphere);
+
 // What keeps the device from finding each atom's chunk, or null.
 const char* chunk_obstacle(const LAMMPS_NS::Compute& temp_chunk);
 // Of the atoms that it last put in chunks on the host. On all ranks together.

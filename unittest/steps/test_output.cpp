@@ -448,10 +448,10 @@ std::vector<RunCase> fixes_of_fields() {
       briefly("ConstantKineticEnergy", "unfix md\nfix md all nvk"),
       integrator("NoisyMemoryKernel", "gld 2 2 1 31 pprony 1 0.5"),
       integrator("NoisyBaoab", "baoab 2 2 0.5 31"),
-      briefly(
-          "RollingSpheres",
-          "set group all diameter 1\nset group odd omega 1 2 3\nunfix md\nfix md all nve/sphere",
-          "", "atom_style sphere\n" + without_masses(small_melt())),
+      briefly("RollingSpheres",
+              "set group all diameter 1\nset group odd omega 1 2 3\nunfix md\n"
+              "suffix off\nfix md all nve/sphere",
+              "", "atom_style sphere\n" + without_masses(small_melt())),
   };
 }
 
@@ -497,7 +497,7 @@ std::vector<RunCase> fixes_of_whole_atoms() {
                          "\nfix a even settorque/atom 1 0 NULL\nfix b odd addtorque/atom 0 2 0")),
       briefly("SpheresUnderBarostat",
               "set group all diameter 1\nset group odd omega 1 2 3\nunfix md\n"
-              "fix md all npt/sphere temp 2 2 0.2 iso 4 4 1",
+              "suffix off\nfix md all npt/sphere temp 2 2 0.2 iso 4 4 1",
               "f_md", "atom_style sphere\n" + without_masses(small_melt())),
   };
 }

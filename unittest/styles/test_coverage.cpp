@@ -70,6 +70,11 @@ TEST(Coverage, EveryRegisteredStyleIsChecked) {
   for (const std::string& name : words("brownian gjf temp/csld")) {
     checked.insert({"fix", name});  // unittest/steps/test_noisy_fixes.cpp
   }
+  // unittest/steps/test_spheres.cpp
+  checked.insert({{"compute", "erotate/sphere"},
+                  {"compute", "temp/sphere"},
+                  {"fix", "freeze"},
+                  {"fix", "viscous/sphere"}});
   // unittest/runs/test_ellipsoid_pairs.cpp, unittest/steps/test_ellipsoids.cpp and
   // unittest/steps/test_atom_fixes.cpp
   const auto without_file = [&](const char* category, const char* names) {
@@ -113,6 +118,7 @@ TEST(Coverage, NoStyleHasGoneMissing) {
       {"improper", "class2 cvff fourier harmonic umbrella"},
       {"fix",
        "msst neb nphug rattle "
+       "freeze nph/sphere npt/sphere nve/sphere nvt/sphere viscous/sphere "
        "deform nvt/sllod press/berendsen temp/berendsen temp/csvr temp/rescale "
        "heat ehex thermal/conductivity viscosity brownian temp/csld "
        "ave/atom drag dt/reset electron/stopping external move oneway store/state ti/spring "
@@ -126,7 +132,7 @@ TEST(Coverage, NoStyleHasGoneMissing) {
            only_if(kSinceJuly2025, "fix gjf", " gjf")},
       {"compute",
        "temp temp/asphere temp/com temp/deform temp/partial temp/region "
-       "temp/chunk temp/profile temp/ramp "
+       "temp/chunk temp/profile temp/ramp erotate/sphere temp/sphere "
        "chunk/atom angmom/chunk com/chunk dipole/chunk gyration/chunk inertia/chunk msd/chunk "
        "omega/chunk property/chunk reduce/chunk torque/chunk vcm/chunk "
        "com heat/flux msd reduce vacf centro/atom cluster/atom cna/atom coord/atom displace/atom "

@@ -27,7 +27,6 @@ std::string obstacle_in(const FixFile& file) {
   const auto uses = [&](const char* text) {
     return file.fix_commands.find(text) != std::string::npos;
   };
-  if (file.name.find("efield_dipole") != std::string::npos) return "dipoles";
   return uses("isochoric") ? "isochoric" : "";
 }
 

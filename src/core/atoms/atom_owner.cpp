@@ -16,6 +16,10 @@
 namespace tessera {
 namespace {
 
+// An evaluation of the forces that needs no velocities needs none of these either.
+constexpr FieldSet rates_of_rotation{field::angular_velocity, field::angular_momentum,
+                                     field::torque};
+
 // Adds its lifetime to a total.
 class Stopwatch {
  public:
@@ -95,8 +99,9 @@ void AtomOwner::send_written(FieldSet fields) {
     system_.atoms.keep(system_.stream, {field::velocity});
     send_atoms();
   } else {
-    if (!(fields & FieldSet{field::groups, field::charge, field::mass}).empty()) send_properties();
-    if (!(fields & particle_fields).empty()) send_particles(fields);
+    if (!(fields & FieldSet{field::groups, field::charge, field::mass, field::radius}).empty())
+      send_properties();
+    if (!(fields & particle_fields).empty()) send_particles(fields - FieldSet{field::radius});
   }
   send(fields & FieldSet{field::velocity, field::force});
   if (fields.has(field::position)) send_images();
@@ -150,7 +155,11 @@ void AtomOwner::send_atoms() {
 
   const Box box = read_box(*lmp_);
   if (!(box == system_.atoms.host_box())) system_.atoms.box().upload(system_.stream, box);
-  send_particles(particle_fields);
+  // Host code may have moved the atoms without having taken their spins.
+  FieldSet particles = (particle_fields - stale_on_host_) | fixed_particle_fields;
+  if (change == PropertyChange::none) particles = particles - FieldSet{field::radius};
+  if (!system_.atoms.kept().has(field::velocity)) particles = particles - rates_of_rotation;
+  send_particles(particles);
   if (moved) system_.atoms.put_in_store_order(system_.stream, field::position);
 }
 
@@ -166,8 +175,9 @@ void AtomOwner::load_copy(AtomStore& copy) const {
 void AtomOwner::send_properties() {
   const Stopwatch stopwatch(seconds_);
   const PropertyChange change = properties_.follow(*lmp_->atom, PropertyChange::values);
-  if (system_.ranks.any(change != PropertyChange::none))
-    system_.atoms.update_properties(system_.stream, properties_.of_owned());
+  if (!system_.ranks.any(change != PropertyChange::none)) return;
+  system_.atoms.update_properties(system_.stream, properties_.of_owned());
+  send_particles({field::radius});
 }
 
 void AtomOwner::send_particles(FieldSet fields) {

@@ -50,7 +50,7 @@ class AtomOwner {
   // Uploads these fields. Positions take along the box, the orientations, and whatever has changed
   // in the atoms' properties on any rank. Velocities are kept only if they come with them.
   void send(FieldSet fields);
-  // Only charges, masses and groups, of atoms that are in the store already. All ranks call it.
+  // Only charges, masses, radii and groups, of atoms already in the store. All ranks call it.
   void send_properties();
   // For a field in host order that LAMMPS keeps outside Atom. Both block.
   void fetch_into(const AtomField<Vec3d>& field, double* values);

@@ -25,9 +25,9 @@ class HostFields {
   };
 
   explicit HostFields(LAMMPS_NS::Atom& atom) : atom_(atom) {
-    if (has_superellipsoids(atom)) return;
-    ellipsoids_ = dynamic_cast<LAMMPS_NS::AtomVecEllipsoid*>(atom.style_match("ellipsoid"));
-    add(ellipsoids_ != nullptr, field::angular_momentum, atom.angmom);
+    if (!has_superellipsoids(atom))
+      ellipsoids_ = dynamic_cast<LAMMPS_NS::AtomVecEllipsoid*>(atom.style_match("ellipsoid"));
+    add(atom.angmom_flag != 0, field::angular_momentum, atom.angmom);
     add(atom.torque_flag != 0, field::torque, atom.torque);
     add(atom.radius_flag != 0, field::radius, &atom.radius);
     add(atom.omega_flag != 0, field::angular_velocity, atom.omega);

@@ -9,8 +9,8 @@
 namespace tessera {
 
 // Whether the atom style has forces that the device knows nothing of, such as a magnetic one.
-inline bool has_host_only_forces(LAMMPS_NS::Atom& atom) {
-  return atom.avec->forceclearflag != 0 || has_superellipsoids(atom);
+inline bool has_host_only_forces(const LAMMPS_NS::Atom& atom) {
+  return atom.avec->forceclearflag != 0;
 }
 
 // Of the owned atoms and the ghosts.

@@ -62,7 +62,8 @@ PropertyChange HostProperties::follow(const Atom& atom, PropertyChange up_to) {
   std::vector<Followed> arrays{{atom.mask, count, groups_, values},
                                {atom.molecule, count, molecules_, values},
                                {atom.q, count, charges_, values},
-                               {atom.rmass, count, masses_, values}};
+                               {atom.rmass, count, masses_, values},
+                               {atom.radius, count, radii_, values}};
   if (up_to == PropertyChange::identities) {
     arrays.emplace_back(atom.tag, count, ids_, up_to);
     arrays.emplace_back(atom.type, count, types_, up_to);
@@ -110,7 +111,7 @@ void HostProperties::remove(int index) {
     copy.pop_back();
   };
   const auto remove_from_all = [&](auto&... copies) { (remove_from(copies), ...); };
-  remove_from_all(ids_, types_, images_, groups_, molecules_, charges_, masses_, owned_);
+  remove_from_all(ids_, types_, images_, groups_, molecules_, charges_, masses_, radii_, owned_);
 }
 
 void HostProperties::append(const Atom& atom, int first) {
@@ -124,6 +125,7 @@ void HostProperties::append(const Atom& atom, int first) {
   append_to(molecules_, atom.molecule);
   append_to(charges_, atom.q);
   append_to(masses_, atom.rmass);
+  append_to(radii_, atom.radius);
   for (int index = first; index < atom.nlocal; ++index)
     owned_.push_back(properties_of(atom, index));
 }

@@ -15,8 +15,8 @@ namespace tessera {
 // Lists depend on identities: the number and order of the atoms, their types and their images.
 enum class PropertyChange { none, values, identities };
 
-// AtomOwner's copy of the IDs, types, images, groups, charges and masses that the device was given.
-// Any fix may change LAMMPS's unannounced, so each offloaded step compares them.
+// AtomOwner's copy of the IDs, types, images, groups, charges, masses and radii that the device was
+// given. Any fix may change LAMMPS's unannounced, so each offloaded step compares them.
 class HostProperties {
  public:
   explicit HostProperties(const HostThreads& threads) : threads_(threads) {}
@@ -43,7 +43,7 @@ class HostProperties {
   std::vector<LAMMPS_NS::tagint> ids_, molecules_;
   std::vector<int> types_, groups_;
   std::vector<LAMMPS_NS::imageint> images_;
-  std::vector<double> charges_, masses_, type_masses_;
+  std::vector<double> charges_, masses_, type_masses_, radii_;
   std::vector<AtomProperties> owned_;
 };
 

@@ -1,11 +1,13 @@
 #include <type_traits>
 
+#include "compute_erotate_sphere.h"
 #include "compute_temp_asphere.h"
 #include "compute_temp_com.h"
 #include "compute_temp_deform.h"
 #include "compute_temp_partial.h"
 #include "compute_temp_ramp.h"
 #include "compute_temp_region.h"
+#include "compute_temp_sphere.h"
 #include "library.h"
 #include "src/core/errors.h"
 #include "src/core/registry.h"
@@ -143,13 +145,38 @@ struct TempAsphere final : PlainTemperatureGPU<LAMMPS_NS::ComputeTempAsphere> {
   std::optional<KineticGroups> groups() const override {
     if (tempbias != 0 || has_superellipsoids(*atom) || has_changing_constraints(*this))
       return std::nullopt;
-    return KineticGroups{counts_rotation_alone(*this) ? 0 : groupbit, groupbit};
+    return KineticGroups{counts_rotation_alone(*this) ? 0 : groupbit, groupbit,
+                         Particles::ellipsoids};
+  }
+};
+
+struct TempSphere final : BiasedTemperatureGPU<ComputeTempSphere> {
+  using BiasedTemperatureGPU::BiasedTemperatureGPU;
+
+  // A plain sum comes with a step's reports.
+  KineticReading read() override {
+    if (tempbias != 0 || counts_anew(*this)) return BiasedTemperatureGPU::read();
+    return {context_->stepper->kinetic_sum(groups_of_spheres(*this)), {}, dof};
+  }
+};
+
+struct ErotateSphere final : ComputeOnDevice<ComputeERotateSphere>, DeviceTemperature {
+  using ComputeOnDevice::ComputeOnDevice;
+
+  std::optional<KineticGroups> groups() const override {
+    return KineticGroups{0, groupbit, Particles::spheres};
+  }
+  double compute_scalar() override {
+    if (!atoms_on_device()) return ComputeOnDevice::compute_scalar();
+    invoked_scalar = update->ntimestep;
+    return scalar = context_->stepper->kinetic_sum(*groups()).trace() * force->mvv2e / 2;
   }
 };
 
 }  // namespace
 
 void add_temperatures(Registry& registry) {
+  registry.compute<ErotateSphere>("erotate/sphere/gpu");
   registry.compute<TempGPU>("temp/gpu");
   if (lammps_config_has_package("ASPHERE") != 0) registry.compute<TempAsphere>("temp/asphere/gpu");
   registry.compute<TempChunk>("temp/chunk/gpu");
@@ -159,6 +186,7 @@ void add_temperatures(Registry& registry) {
   registry.compute<BinnedTemperatureGPU<ComputeTempProfile>>("temp/profile/gpu");
   registry.compute<BiasedTemperatureGPU<ComputeTempRamp>>("temp/ramp/gpu");
   registry.compute<BiasedTemperatureGPU<ComputeTempRegion>>("temp/region/gpu");
+  registry.compute<TempSphere>("temp/sphere/gpu");
 }
 
 }  // namespace tessera

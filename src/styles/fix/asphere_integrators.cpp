@@ -20,7 +20,7 @@ struct NveAsphere final : FixOnDevice<LAMMPS_NS::FixNVEAsphere, VelocityVerlet> 
   }
 
   StepAction& send_state() override {
-    action().configure(groupbit, time_step(), Particles::ellipsoids);
+    action().configure(groupbit, time_step(), {Particles::ellipsoids});
     return action();
   }
 };

@@ -1,4 +1,3 @@
-#include "atom.h"
 #include "fix_wall_colloid.h"
 #include "src/core/registry.h"
 #include "src/styles/fix/plane_wall_fix.h"
@@ -12,9 +11,6 @@ struct WallColloidGPU final : FlatWallFix<LAMMPS_NS::FixWallColloid, ColloidWall
 
   ColloidWall potential(int wall) const override {
     return {epsilon[wall], sigma[wall], cutoff[wall]};
-  }
-  CarriedValues::Reader carried() const override {
-    return [this](int host, double* values) { values[0] = atom->radius[host]; };
   }
 };
 

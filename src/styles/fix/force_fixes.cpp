@@ -73,7 +73,6 @@ struct AveForceGPU final : ForceFix<LAMMPS_NS::FixAveForce, AverageForce> {
 struct EfieldGPU final : PerAtomFix<LAMMPS_NS::FixEfield, ElectricField> {
   using PerAtomFix::PerAtomFix;
 
-  std::string obstacle() const override { return muflag != 0 ? "dipoles" : PerAtomFix::obstacle(); }
   std::vector<Argument> arguments() override {
     return {{xstr, &ex, qe2f}, {ystr, &ey, qe2f}, {zstr, &ez, qe2f}, {estr}, {pstr}};
   }

@@ -23,7 +23,8 @@ class LangevinGPU final : public FixOnDevice<LAMMPS_NS::FixLangevin, Langevin> {
   using FixOnDevice::FixOnDevice;
 
   std::string obstacle() const override {
-    if (oflag != 0) return "omega";
+    // The two would share their noise.
+    if (oflag != 0 && ascale != 0) return "both omega and angmom";
     if (uses_gjf(*this)) return "gjf";
     if (ascale != 0 && has_superellipsoids(*atom)) return "superellipsoids";
     return first_obstacle(
@@ -64,7 +65,7 @@ class LangevinGPU final : public FixOnDevice<LAMMPS_NS::FixLangevin, Langevin> {
     action().configure(
         {groupbit, ramp(), t_start, t_stop, tstr != nullptr && action().formulas().empty(),
          1 / (t_period * force->ftm2v), noise_sq, static_cast<std::uint32_t>(seed), stream_,
-         zeroflag != 0, tallyflag != 0, ascale},
+         zeroflag != 0, tallyflag != 0, ascale, oflag != 0},
         {ratio + 1, ratio + 1 + atom->ntypes},
         biased() ? read_temperature(*lmp, *temperature) : Temperature{}, energy_onestep);
     return action();

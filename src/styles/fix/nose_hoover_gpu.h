@@ -95,9 +95,11 @@ class NoseHooverGPU : public FixOnDevice<Cpu, NoseHoover> {
   }
 
   NoseHooverSettings settings() const {
-    NoseHooverSettings settings{this->groupbit, particles,
+    NoseHooverSettings settings{this->groupbit,
+                                {particles},
                                 this->allremap != 0 ? all_atoms : this->dilate_group_bit,
-                                read_temperature(*this->lmp, *this->temperature), sllod()};
+                                read_temperature(*this->lmp, *this->temperature),
+                                sllod()};
     std::optional<Bias>& bias = settings.temperature.bias;
     if (settings.sllod.scheme != Sllod::Scheme::none && !bias) bias.emplace();
     // A bias may depend on the positions and the box, which a deformation changes.

@@ -10,6 +10,7 @@
 #include "src/styles/fix/nve_gpu.h"
 #include "src/styles/fix/rattle_gpu.h"
 #include "src/styles/fix/shake_gpu.h"
+#include "src/styles/fix/sphere_fixes.h"
 
 namespace tessera {
 
@@ -28,6 +29,7 @@ void add_fix_styles(Registry& registry) {
   add_indenter(registry);
   add_move(registry);
   add_restraint_fixes(registry);
+  add_sphere_fixes(registry);
   add_swap_fixes(registry);
   add_wall_fixes(registry);
   registry.fix<CmapGPU>("cmap/gpu");

@@ -63,7 +63,6 @@ class LargeBodies : public RigidGPU<Cpu> {
     host_body(body.key - 1).write(box, body);
   }
   double* bath_row(const RigidBody& body) override { return this->langextra[body.key - 1]; }
-  bool in_body(int atom_index) const override { return this->body[atom_index] >= 0; }
 };
 
 }  // namespace tessera

@@ -83,7 +83,6 @@ class RigidGPU : public FixOnDevice<Cpu, RigidBodies> {
 
   void fetch_atom_state() override {
     const RigidBody* bodies = fetch_bodies();
-    if (this->extended != 0) spin_spheres();
     if (this->langflag == 0) return;
     // The next run starts from the bath's last push.
     const std::vector<Wrench> loads = this->action().download_bath_loads();
@@ -105,7 +104,6 @@ class RigidGPU : public FixOnDevice<Cpu, RigidBodies> {
   virtual BodyTable::Source source() = 0;
   virtual void write(const Box& box, const RigidBody& body) = 0;
   virtual double* bath_row(const RigidBody& body) = 0;
-  virtual bool in_body(int atom_index) const = 0;
   virtual RotationScheme rotation_scheme() const { return RotationScheme::extrapolation; }
   virtual void describe_baths(BodyNoseHooverState& /*state*/) {}
 
@@ -157,15 +155,6 @@ class RigidGPU : public FixOnDevice<Cpu, RigidBodies> {
       }
     }
     return virials;
-  }
-
-  // Nothing on the device puts a torque on a sphere or reads its spin.
-  void spin_spheres() {
-    const LAMMPS_NS::Atom& atom = *this->atom;
-    const std::vector<Vec3d> spins = this->action().table().download_spins();
-    for (int i = 0; i < atom.nlocal; ++i) {
-      if (in_body(i) && atom.radius[i] > 0) store_vector(spins[i], atom.omega[i]);
-    }
   }
 
   BodyLangevin langevin() {

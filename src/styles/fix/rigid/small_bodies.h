@@ -139,8 +139,6 @@ class SmallBodies : public RigidGPU<Cpu> {
     return this->langextra[this->bodyown[body.owner]];
   }
 
-  bool in_body(int atom_index) const override { return this->bodytag[atom_index] != 0; }
-
   bool has_ghosts_ = true;
   std::map<int, LAMMPS_NS::bigint> removed_freedoms_;
 };
