@@ -6,6 +6,7 @@
 
 #include "library.h"
 #include "unittest/steps/trajectory.h"
+#include "unittest/support/one_rank_only.h"
 
 namespace tessera::test {
 namespace {
@@ -169,6 +170,9 @@ std::vector<RunCase> with_host_code() {
       under("Evaporation", kNve + "fix out all evaporate 7 2 cells 31"),
   };
 }
+
+const OneRankOnly kEvaporation("SpheresAndHost/*/Evaporation_*",
+                               "it chooses by the order of the atoms");
 
 INSTANTIATE_TEST_SUITE_P(Spheres, Trajectory, in_both_precisions(integrators()), run_name);
 INSTANTIATE_TEST_SUITE_P(SphereOptions, Trajectory, in_double(options()), run_name);
