@@ -61,6 +61,7 @@ tessera_kernel_sources(tessera_device
   constraints/rattle.cu
   constraints/restraints.cu
   constraints/shake.cu
+  dipole/dipole_kernels.cu
   dpd/dpd_kernels.cu
   dpd/slot_motions.cu
   ellipsoid/ellipsoid_kernels.cu

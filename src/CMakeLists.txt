@@ -59,6 +59,7 @@ add_library(tessera_optional_styles STATIC
   styles/pair/adp_style.cpp
   styles/pair/airebo_styles.cpp
   styles/pair/asphere_styles.cpp
+  styles/pair/dipole_styles.cpp
   styles/pair/dpd_styles.cpp
   styles/pair/eam_styles.cpp
   styles/pair/meam_styles.cpp

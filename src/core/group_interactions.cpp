@@ -29,6 +29,8 @@ bool finds_group_pairs_on_device(const LAMMPS_NS::LAMMPS& lmp) {
   // Of a remote atom, only the charge is at hand.
   const LAMMPS_NS::Atom& atom = *lmp.atom;
   if (lmp.comm->nprocs > 1 && atom.radius_flag + atom.ndvector + atom.nivector != 0) return false;
+  // The host's dipoles are stale.
+  if (atom.mu_flag != 0) return false;
   const auto subs = sub_styles(pair);
   if (subs.empty()) return reads_only_properties(pair);
   const bool by_molecule = dynamic_cast<const LAMMPS_NS::PairHybridMolecular*>(&pair) != nullptr;

@@ -7,6 +7,7 @@
 #include "src/run/fix_gpu.h"
 #include "src/run/verlet_gpu.h"
 #include "src/styles/compute/chunk_styles.h"
+#include "src/styles/pair/dipole_styles.h"
 #include "utils.h"
 
 namespace tessera {
@@ -66,6 +67,7 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
     add_asphere_integrators(registry);
     add_asphere_pair_styles(registry);
   }
+  if (lammps_config_has_package("DIPOLE") != 0) add_dipole_styles(registry);
   if (lammps_config_has_package("DPD-BASIC") != 0) add_dpd_styles(registry);
   if (lammps_config_has_package("EXTRA-FIX") != 0) {
     add_csld_style(registry);

@@ -116,6 +116,10 @@ std::vector<RunCase> options() {
       under("Viscous", kNve + "variable drag atom 1+v_a*vx/10\n"
                               "fix a all viscous/sphere 0.1 scale 2 3\n"
                               "fix b odd viscous/sphere 0.2 scale v_drag"),
+      under("InteractionOfGroups", kNve + R"(pair_style lj/sf/dipole/sf 2.0
+            pair_coeff * * 1 1
+            compute between odd group/group even)",
+            "c_between"),
       summed_on_device("Sums", kNve),
       summed_on_device("SumsOfPointsAndSpheres",
                        "set group few diameter 0\nfix md all nve\n"
@@ -167,6 +171,13 @@ std::vector<RunCase> with_host_code() {
       under("GrowingSpheres", kNve + R"(variable size equal 0.8+0.004*step
             fix grow odd adapt 3 atom diameter v_size mass no)",
             "", "diameter"),
+      // It moves the atoms on the host, and leaves their spins on the device.
+      {"TargetedMotion",
+       {"atom_modify map array", bulk(), kNve,
+        "write_dump odd custom spheres.tmd id xu yu zu modify header no",
+        "displace_atoms all move 0.2 0 0 units box", "fix lead odd tmd 0.1 spheres.tmd 0",
+        run_with_output()},
+       "fix lead tmd"},
       under("Evaporation", kNve + "fix out all evaporate 7 2 cells 31"),
   };
 }

@@ -113,6 +113,8 @@ std::vector<ForceFile> find_force_files() {
   for (const std::filesystem::path& path : yaml_paths()) {
     const std::optional<std::string> category = category_of(path.stem());
     if (!category || !has_registered_style(*category)) continue;
+    // Its pair style is idle, and its mesh takes the CPU half a minute.
+    if (path.stem() == "kspace-pppm_dipole") continue;
     const YAML::Node yaml = YAML::LoadFile(path);
     ForceFile file = parse(yaml, path.stem(), *category);
     if (computes_on_device(file) && has_prerequisites(simulation, yaml)) {

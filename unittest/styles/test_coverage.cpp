@@ -104,6 +104,7 @@ TEST(Coverage, NoStyleHasGoneMissing) {
        "mie/cut morse soft ufm yukawa yukawa/colloid zbl "
        "lj/cut/tip4p/long lj/cut/tip4p/long/soft tip4p/long tip4p/long/soft "
        "table "
+       "lj/cut/dipole/cut lj/cut/dipole/long lj/sf/dipole/sf "
        "coul/cut/soft coul/long/soft lj/charmm/coul/long/soft lj/class2/coul/cut/soft "
        "lj/class2/coul/long/soft lj/class2/soft lj/cut/coul/cut/soft lj/cut/coul/long/soft "
        "lj/cut/soft morse/soft "

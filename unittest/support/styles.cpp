@@ -56,7 +56,7 @@ bool is_on_device(LAMMPS_NS::Force& force, const std::string& category, const st
 
 std::vector<std::string> stock_pair_styles_on_cpu() {
   return words(
-      "amoeba edpd hippo lj/cut/coul/msm lj/cut/dipole/cut lj/cut/dipole/long lj/sf/dipole/sf mdpd "
+      "amoeba edpd hippo lj/cut/coul/msm mdpd "
       "sph/heatconduction sph/lj sph/taitwater");
 }
 

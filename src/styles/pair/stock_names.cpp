@@ -16,15 +16,8 @@ namespace {
 
 using PairStyles = Styles<LAMMPS_NS::Pair>;
 
-constexpr const char* names[] = {"edpd",
-                                 "lj/cut/coul/msm",
-                                 "lj/cut/dipole/cut",
-                                 "lj/cut/dipole/long",
-                                 "lj/sf/dipole/sf",
-                                 "mdpd",
-                                 "sph/heatconduction",
-                                 "sph/lj",
-                                 "sph/taitwater"};
+constexpr const char* names[] = {"edpd",   "lj/cut/coul/msm", "mdpd", "sph/heatconduction",
+                                 "sph/lj", "sph/taitwater"};
 
 void say_on_cpu(LAMMPS_NS::LAMMPS* lmp, const std::string& name) {
   if (lmp->comm->me != 0) return;
