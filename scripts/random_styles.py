@@ -68,34 +68,34 @@ def styles(kind: str, *choices: str) -> list[str]:
     return [f"{kind}_style {name}\n{kind}_coeff 1 {values}" for name, values in pairs]
 
 
+def on_cpu(*commands: str) -> list[str]:
+    restore = "if $(is_active(package,gpu)) then 'suffix on'"
+    return [f"suffix off\n{text}\n{restore}" for text in commands]
+
+
 BONDED = {
     "bond": [
         *styles("bond", "harmonic 200 {LENGTH}", "morse 50 2 {LENGTH}", "gromos 50 {LENGTH}"),
         *styles("bond", "class2 {LENGTH} 200 -50 30"),
-        *styles("bond", "mm3 200 {LENGTH}", "harmonic/shift 8 {LENGTH} 0.2"),
-        "bond_style hybrid mm3\nbond_coeff 1 mm3 200 {LENGTH}",
+        *on_cpu(*styles("bond", "mm3 200 {LENGTH}")),
+        *styles("bond", "harmonic/shift 8 {LENGTH} 0.2"),
+        *on_cpu("bond_style hybrid mm3\nbond_coeff 1 mm3 200 {LENGTH}"),
     ],
-    "angle": styles(
-        "angle",
-        "harmonic 30 106",
-        "cosine/squared 30 106",
-        "charmm 30 106 1 1",
-        "quartic 106 30 1 1",
-        "mm3 30 106",
-        "cosine/delta 30 106",
-    ),
-    "dihedral": styles(
-        "dihedral",
-        "harmonic 2 1 3",
-        "opls 1 -0.5 2 0.1",
-        "fourier 2 1 1 30 0.5 3 0",
-        "multi/harmonic 1 -1 2 0.5 0.2",
-        "quadratic 1 100",
-        "helix 1 0.5 0.2",
-    ),
-    "improper": styles(
-        "improper", "harmonic 2 30", "cvff 1 -1 2", "fourier 1 1 0.5 0.2 1", "ring 2 110"
-    ),
+    "angle": [
+        *styles("angle", "harmonic 30 106", "cosine/squared 30 106", "charmm 30 106 1 1"),
+        *styles("angle", "quartic 106 30 1 1"),
+        *on_cpu(*styles("angle", "mm3 30 106")),
+        *styles("angle", "cosine/delta 30 106"),
+    ],
+    "dihedral": [
+        *styles("dihedral", "harmonic 2 1 3", "opls 1 -0.5 2 0.1", "fourier 2 1 1 30 0.5 3 0"),
+        *styles("dihedral", "multi/harmonic 1 -1 2 0.5 0.2", "quadratic 1 100"),
+        *on_cpu(*styles("dihedral", "helix 1 0.5 0.2")),
+    ],
+    "improper": [
+        *styles("improper", "harmonic 2 30", "cvff 1 -1 2", "fourier 1 1 0.5 0.2 1"),
+        *on_cpu(*styles("improper", "ring 2 110")),
+    ],
 }
 
 CRYSTALS = [

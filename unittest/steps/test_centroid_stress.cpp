@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "unittest/steps/trajectory.h"
+#include "unittest/steps/without_suffix.h"
 
 namespace tessera::test {
 namespace {
@@ -100,10 +101,10 @@ std::vector<RunCase> cases() {
       on_host(sampled("Dumped", kHybrids + shake, all, kDump)),
       on_host(sampled("Biased", kHybrids + shake + "compute thermal all temp/partial 1 0 1",
                       "all centroid/stress/atom thermal")),
-      on_host(sampled("WithCpuSubStyle", R"(
-          angle_style hybrid harmonic cosine/delta
-          angle_coeff 1 harmonic 45 109.5
-          angle_coeff 2 cosine/delta 10 104)"),
+      on_host(sampled("WithCpuSubStyle", without_suffix(R"(
+          angle_style hybrid harmonic${gpu} cosine/delta
+          angle_coeff 1 harmonic${gpu} 45 109.5
+          angle_coeff 2 cosine/delta 10 104)")),
               "cosine/delta"),
       // After only one set-up, the CPU reads unset centres of the bodies that other ranks own.
       on_host(sampled("RigidBodies", rigid, all, "run 0\nrun 10"),

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "unittest/steps/trajectory.h"
+#include "unittest/steps/without_suffix.h"
 #include "unittest/support/ranks.h"
 
 namespace tessera::test {
@@ -141,7 +142,8 @@ std::vector<RunCase> cpu_styles() {
        {small_melt(), overlay, per_atom, "compute total all reduce sum c_e c_s[1]",
         run("c_total[1] c_total[2]")}},
       {"BondsWithoutNewton",
-       {"newton off", chains(), "bond_style harmonic/shift/cut\nbond_coeff * 50 1.4 2.2", per_atom,
+       {"newton off", chains(),
+        without_suffix("bond_style harmonic/shift/cut\nbond_coeff * 50 1.4 2.2"), per_atom,
         run_with_dump("ebond", "c_e")}},
       {"MeshUnderBarostat",
        {salt(2, 2, 2), "kspace_style pppm/stagger 1e-4",

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "unittest/steps/trajectory.h"
+#include "unittest/steps/without_suffix.h"
 
 namespace tessera::test {
 namespace {
@@ -32,10 +33,12 @@ const char* const kFeneBonds = R"(
     bond_coeff 2*3 60 1.6 1 1.05
     timestep 0.5)";
 
+const char* const kHybridBonds = R"(
+    bond_style hybrid harmonic${gpu} gromos
+    bond_coeff * harmonic${gpu} 300 1.05
+    bond_coeff 1 gromos 120 1.48)";
+
 const char* const kHybrids = R"(
-    bond_style hybrid harmonic gromos
-    bond_coeff * harmonic 300 1.05
-    bond_coeff 1 gromos 120 1.48
     angle_style hybrid harmonic charmm
     angle_coeff 1 charmm 40 109.5 5 2.1
     angle_coeff 2 harmonic 55 109.47
@@ -70,13 +73,15 @@ std::vector<RunCase> bonded() {
       {"OplsAndCvff", {ethanol(), kOtherStyles, run}},
       {"HarmonicDihedrals", {ethanol(), kHarmonicDihedrals, run}},
       {"Fene", {ethanol(), kFeneBonds, run}},
-      {"Hybrids", {ethanol(), kHybrids, run}, "bond_style hybrid with gromos"},
+      {"Hybrids",
+       {ethanol(), without_suffix(kHybridBonds), kHybrids, run},
+       "bond_style hybrid with gromos"},
       {"HybridMolecular", {ethanol(), kHarmonicDihedrals, kMolecularPairs, run}},
       {"CentroidStress",
        {ethanol(),
         run_with_atom_tallies("centroid/stress/atom NULL bond angle dihedral improper")}},
       {"CpuAngleStyle",
-       {ethanol(), "angle_style cosine/delta\nangle_coeff * 50 109.5", run},
+       {ethanol(), without_suffix("angle_style cosine/delta\nangle_coeff * 50 109.5"), run},
        "angle_style cosine/delta"},
   };
 }

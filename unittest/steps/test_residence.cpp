@@ -5,6 +5,7 @@
 #include "lammps.h"
 #include "library.h"
 #include "unittest/steps/trajectory.h"
+#include "unittest/steps/without_suffix.h"
 #include "unittest/support/one_rank_only.h"
 
 namespace tessera::test {
@@ -46,8 +47,7 @@ TEST_F(StepMode, InsistingOnResidentListsEveryObstacle) {
 
 TEST_F(StepMode, LogNamesAllThatUsesTheHost) {
   Simulation gpu({"-sf", "gpu"});
-  gpu.execute(ethanol() + R"(
-      angle_style cosine/delta
+  gpu.execute(ethanol() + without_suffix("angle_style cosine/delta") + R"(
       angle_coeff * 10 109.5
       fix keep all store/force
       fix bath all nvt temp 300 300 100 tchain 20
