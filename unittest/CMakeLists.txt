@@ -56,6 +56,7 @@ add_executable(test_steps
   solvent/test_solvent.cpp steps/test_analysis.cpp steps/test_atom_fixes.cpp
   steps/test_atom_sort.cpp steps/test_dump_rows.cpp
   steps/test_atom_samples.cpp steps/test_baths.cpp steps/test_cmap.cpp steps/test_dpd.cpp
+  steps/test_bonded_styles.cpp steps/test_bonded_shapes.cpp
   steps/test_edits.cpp steps/test_ellipsoids.cpp steps/test_external.cpp steps/test_failures.cpp
   steps/test_force_fields.cpp steps/test_formulas.cpp steps/test_free_energy.cpp
   steps/test_heat_flow.cpp steps/test_host_code.cpp steps/test_host_steps.cpp steps/test_hybrids.cpp

@@ -7,7 +7,9 @@
 #include "lib/bonded/potentials/angles.h"
 #include "lib/bonded/potentials/bonds.h"
 #include "lib/bonded/potentials/class2.h"
+#include "lib/bonded/potentials/impropers.h"
 #include "lib/bonded/potentials/inversion.h"
+#include "lib/bonded/potentials/tables.h"
 #include "lib/bonded/potentials/torsion_map.h"
 #include "lib/bonded/potentials/torsions.h"
 #include "lib/force/add_sums.h"
@@ -57,24 +59,40 @@ struct BondedForces : BondedViews {
     }
   }
 
+  // Turns three thirds of a tally into two halves.
+  TESSERA_DEVICE void move_to_ends(const int (&member)[size], Real energy,
+                                   const Tensor<Real>& virial) const {
+#pragma unroll
+    for (int k = 0; k < size; ++k) {
+      const Real change = k == 1 ? Real{-1} / 3 : Real{1} / 6;
+      add_atom_sums(outputs.atom_sums + member[k], energy * change, virial * change);
+    }
+  }
+
   TESSERA_DEVICE Sums<Real> compute(int index) const {
     int member[size];
     Vec3d exact[size];
     const Placement placement = locate_group(atoms, topology, index, member, exact);
     if (placement.is_skipped()) return {};
+    if constexpr (takes_nearest_links<Evaluator<Real>>) {
+#pragma unroll
+      for (int k = 1; k < size; ++k)
+        exact[k] = exact[k - 1] + nearest_image(*atoms.box, exact[k] - exact[k - 1]);
+    }
     Vec3<Real> at[size];
 #pragma unroll
     for (int k = 0; k < size; ++k) at[k] = exact[k].template as<Real>();
     const int type = placement.type();
-    const Result result = load(coefficients + type)(
-        at, GroupWithRows<Row>{{member, atoms.charge, atoms.type}, rows + type * rows_per_type});
+    const Group group{member, atoms.charge, atoms.type, atoms.id, atoms.box};
+    auto result =
+        load(coefficients + type)(at, GroupWithRows<Row>{group, rows + type * rows_per_type});
 
     if (result.warn) {
       post_warning(step_log, KernelWarning::Kind::long_fene_bond, atoms.id[member[0]],
                    atoms.id[member[1]], result.value);
-      if (result.fatal)
-        raise_interrupt(interrupt, InterruptCause::broken_fene_bond, atoms.id[member[0]]);
     }
+    if (result.failure != InterruptCause::none)
+      raise_interrupt(interrupt, result.failure, atoms.id[member[0]]);
     Sums<Real> sums{result.energy, result.coulomb_energy, {}};
 #pragma unroll
     for (int k = 0; k < size; ++k) {
@@ -89,6 +107,8 @@ struct BondedForces : BondedViews {
           add_atom_sums(outputs.atom_sums + member[k], (sums.energy + sums.coulomb_energy) * share,
                         sums.virial * share);
         }
+        if constexpr (std::is_same_v<decltype(result), BondedWithEnds<Real>>)
+          move_to_ends(member, result.end_energy, outer(at[2], result.end_force));
       }
       if constexpr (size == 3 || size == 4) {
         if (outputs.request.centroid_virial) add_centroid_virials(member, at, result);
@@ -167,21 +187,50 @@ template class BondedTerm<MorseBond>;
 template class BondedTerm<NonlinearBond>;
 template class BondedTerm<FeneBond>;
 template class BondedTerm<ShiftedFeneBond>;
+template class BondedTerm<MieFeneBond>;
+template class BondedTerm<CutBond>;
+template class BondedTerm<QuarticExpBond>;
+template class BondedTerm<GaussianBond>;
+template class BondedTerm<RestrainedBond>;
+template class BondedTerm<TableBond>;
 template class BondedTerm<CharmmEndPair>;
 template class BondedTerm<HarmonicAngle>;
 template class BondedTerm<CharmmAngle>;
 template class BondedTerm<CosineAngle>;
 template class BondedTerm<PeriodicAngle>;
 template class BondedTerm<Class2Angle>;
+template class BondedTerm<Class2P6Angle>;
+template class BondedTerm<Class2xeAngle>;
+template class BondedTerm<PolynomialAngle>;
+template class BondedTerm<CosineDeltaAngle>;
+template class BondedTerm<ShiftedCosineAngle>;
+template class BondedTerm<RestrictedAngle>;
+template class BondedTerm<WaveAngle>;
+template class BondedTerm<GaussianAngle>;
+template class BondedTerm<MeltableAngle>;
+template class BondedTerm<SpicaAngle>;
+template class BondedTerm<TableAngle>;
 template class BondedTerm<PeriodicTorsion>;
 template class BondedTerm<FourierTorsion>;
 template class BondedTerm<PolynomialTorsion>;
 template class BondedTerm<CosineSeries>;
 template class BondedTerm<Class2Torsion>;
+template class BondedTerm<Class2xeTorsion>;
+template class BondedTerm<ShiftedCosineTorsion>;
+template class BondedTerm<RestrictedTorsion>;
+template class BondedTerm<HelixTorsion>;
+template class BondedTerm<QuadraticTorsion>;
+template class BondedTerm<SphericalTorsion>;
+template class BondedTerm<TableTorsion>;
+template class BondedTerm<FadedTableTorsion>;
 template class BondedTerm<CosineImproper>;
 template class BondedTerm<HarmonicImproper>;
 template class BondedTerm<Class2Improper>;
 template class BondedTerm<Inversion>;
+template class BondedTerm<HarmonicInversion>;
+template class BondedTerm<HeightImproper>;
+template class BondedTerm<RingImproper>;
+template class BondedTerm<SkewImproper>;
 template class BondedTerm<TorsionMap>;
 
 }  // namespace tessera

@@ -21,6 +21,9 @@ set(tessera_opened_parents
   fix_lineforce.h
   fix_planeforce.h
   fix_spring.h
+  EXTRA-MOLECULE/improper_distance.h
+  YAFF/improper_distharm.h
+  YAFF/improper_sqdistharm.h
   EXTRA-FIX/fix_drag.h
   EXTRA-FIX/fix_electron_stopping.h)
 

@@ -2,7 +2,9 @@
 #include "lib/bonded/potentials/angles.h"
 #include "lib/bonded/potentials/bonds.h"
 #include "lib/bonded/potentials/class2.h"
+#include "lib/bonded/potentials/impropers.h"
 #include "lib/bonded/potentials/inversion.h"
+#include "lib/bonded/potentials/tables.h"
 #include "lib/bonded/potentials/torsion_map.h"
 #include "lib/bonded/potentials/torsions.h"
 #include "lib/runtime/narrow.h"
@@ -34,12 +36,15 @@ struct Evaluate {
   Units units;
 
   TESSERA_DEVICE ChainForces operator()(const Chain& chain) const {
-    const int atoms[] = {0, 1};
+    const int atoms[] = {0, 1, 1};
+    const int ids[] = {1, 2};
+    const double side = 5 * units.length;
+    const Box box = Box::make({}, {side, side, side, 0.3 * side, 0, 0}, {1, 1, 0}, 3);
     const double charges[] = {0.5 * units.charge, -0.8 * units.charge};
     const int types[] = {0, 0};
     Vec3<Real> at[size];
     for (int k = 0; k < size; ++k) at[k] = (chain.at[k] - chain.at[0]).template as<Real>();
-    const auto result = evaluator(at, GroupWithRows<Row>{{atoms, charges, types}, rows});
+    const auto result = evaluator(at, GroupWithRows<Row>{{atoms, charges, types, ids, &box}, rows});
     ChainForces forces{{}, static_cast<double>(result.energy) + result.coulomb_energy};
     for (int k = 0; k < size; ++k) forces.force[k] = result.force[k].template as<double>();
     return forces;
@@ -128,7 +133,8 @@ TEST_F(BondedEvaluators, HarmonicBond) {
 TEST_F(BondedEvaluators, FeneBond) {
   for (const Units& units : unit_systems) {
     expect_forces_are_gradients<FeneBond>(
-        units, {30 * units.force() / units.length, square(1.5 * units.length), units.energy,
+        units, {{30 * units.force() / units.length, square(1.5 * units.length)},
+                units.energy,
                 square(units.length)});
   }
 }
@@ -136,7 +142,8 @@ TEST_F(BondedEvaluators, FeneBond) {
 TEST_F(BondedEvaluators, ShiftedFeneBond) {
   for (const Units& units : unit_systems) {
     expect_forces_are_gradients<ShiftedFeneBond>(
-        units, {{30 * units.force() / units.length, square(1.2 * units.length), units.energy,
+        units, {{{30 * units.force() / units.length, square(1.2 * units.length)},
+                 units.energy,
                  square(0.7 * units.length)},
                 0.3 * units.length});
   }
@@ -207,13 +214,16 @@ TEST_F(BondedEvaluators, PeriodicAngle) {
   }
 }
 
+Class2Angle<double> class2_angle(const Units& units) {
+  return {{1.9, 5 * units.energy, -units.energy, 2 * units.energy},
+          {3 * units.force() / units.length, units.length, 1.2 * units.length},
+          {2 * units.force(), 0.9 * units.length, 1.9},
+          {-4 * units.force(), 1.1 * units.length, 1.9}};
+}
+
 TEST_F(BondedEvaluators, Class2Angle) {
   for (const Units& units : unit_systems) {
-    expect_forces_are_gradients<Class2Angle>(
-        units, {{1.9, 5 * units.energy, -units.energy, 2 * units.energy},
-                {3 * units.force() / units.length, units.length, 1.2 * units.length},
-                {2 * units.force(), 0.9 * units.length, 1.9},
-                {-4 * units.force(), 1.1 * units.length, 1.9}});
+    expect_forces_are_gradients<Class2Angle>(units, class2_angle(units));
   }
 }
 
@@ -316,6 +326,131 @@ TEST_F(BondedEvaluators, CosineSeries) {
 TEST_F(BondedEvaluators, HarmonicImproper) {
   for (const Units& units : unit_systems) {
     expect_forces_are_gradients<HarmonicImproper>(units, {2 * units.energy, 0.6});
+  }
+}
+
+TEST_F(BondedEvaluators, OtherBonds) {
+  for (const Units& units : unit_systems) {
+    const double e = units.energy;
+    const double l = units.length;
+    expect_forces_are_gradients<MieFeneBond>(
+        units, {{30 * e / square(l), square(1.5 * l)}, e, square(1.1 * l), 9, 5.5});
+    expect_forces_are_gradients<CutBond>(units, {{l, -e, 0, 30 * e / square(l)}, 2 * l});
+    expect_forces_are_gradients<QuarticExpBond>(units,
+                                                {{l, 30 * e / square(l), 0, 0}, 20 * e, 2 / l});
+    expect_forces_are_gradients<RestrainedBond>(units, {30 * e / square(l), 2, {}},
+                                                {{0, 0, 0}, {l, 4.5 * l, 0.8 * l}});
+  }
+}
+
+// Far from both peaks, a plain sum would underflow.
+TEST_F(BondedEvaluators, Gaussians) {
+  for (const Units& units : unit_systems) {
+    const double e = units.energy;
+    const double l = units.length;
+    using Peak = GaussianMixture<double>::Peak;
+    expect_forces_are_gradients<GaussianBond>(
+        units, {{e, 2}}, {Peak::of(l, 0.2 * l, 0.7), Peak::of(1.2 * l, 0.1 * l, 0.3)});
+    expect_forces_are_gradients<GaussianAngle>(units, {{e, 2}},
+                                               {Peak::of(1.5, 0.7, 0.7), Peak::of(2.2, 0.5, 0.3)});
+    expect_forces_are_gradients<GaussianBond>(
+        units, {{0.01 * e, 2}}, {Peak::of(4 * l, 0.1 * l, 1), Peak::of(5 * l, 0.1 * l, 1)});
+  }
+}
+
+TEST_F(BondedEvaluators, OtherAngles) {
+  for (const Units& units : unit_systems) {
+    const double e = units.energy;
+    const double l = units.length;
+    expect_forces_are_gradients<Class2P6Angle>(units, {class2_angle(units), -e, 0.5 * e});
+    expect_forces_are_gradients<PolynomialAngle>(
+        units, PolynomialAngle<double>::of(1.9, {5 * e, -e, 2 * e, -e, 0.5 * e}));
+    expect_forces_are_gradients<CosineDeltaAngle>(units, {5 * e, -0.6, 0.8});
+    expect_forces_are_gradients<RestrictedAngle>(units, {{e, -0.3}});
+    expect_forces_are_gradients<WaveAngle>(units, {e, -e, 2.5});
+    expect_forces_are_gradients<MeltableAngle>(units, {e, 6 * e, e, 4 * e, 0});
+    expect_forces_are_gradients<SpicaAngle>(units, {{5 * e, 1.9}, 1},
+                                            {{1.6 * l, 2e-4 * e, 3e-4 * e, 9, 6, -1e-4 * e}});
+    expect_forces_are_gradients<SpicaAngle>(units, {{5 * e, 1.9}, 1},
+                                            {{1.2 * l, 1e-3 * e, 3e-3 * e, 12, 4, -2e-3 * e}});
+  }
+}
+
+TEST_F(BondedEvaluators, ShiftedCosines) {
+  for (const Units& units : unit_systems) {
+    const double e = units.energy;
+    for (const double a : {-4.0, 0.0009, 0.001, 3.0}) {
+      const auto well = ShiftedCosineWell<double>::of(5 * e, -0.6, 0.8, a);
+      expect_forces_are_gradients<ShiftedCosineAngle>(units, {well});
+      expect_forces_are_gradients<ShiftedCosineTorsion>(units, {well});
+    }
+  }
+}
+
+TEST_F(BondedEvaluators, Class2xe) {
+  for (const Units& units : unit_systems) {
+    const double e = units.energy;
+    const double l = units.length;
+    const MorseStrain<double> weak{1 / l};
+    const MorseStrain<double> strong{2 / l};
+    expect_forces_are_gradients<Class2xeAngle>(units, {{{1.9, 5 * e, -e, 2 * e},
+                                                        {3 * e, l, 1.2 * l},
+                                                        {2 * e, 0.9 * l, 1.9},
+                                                        {-4 * e, 1.1 * l, 1.9}},
+                                                       {weak, strong, weak}});
+    Class2Torsion<double> torsion = class2_torsion(units);
+    torsion.bond_bond.stiffness *= square(l);
+    for (int k = 0; k < 9; ++k) torsion.cross_series[k / 3].amplitude[k % 3] *= l;
+    expect_forces_are_gradients<Class2xeTorsion>(units, {torsion, {weak, strong, weak, strong}});
+  }
+}
+
+TEST_F(BondedEvaluators, OtherTorsions) {
+  for (const Units& units : unit_systems) {
+    const double e = units.energy;
+    expect_forces_are_gradients<RestrictedTorsion>(units, {{0.01 * e, 0.3}});
+    expect_forces_are_gradients<HelixTorsion>(units, {e, 0.5 * e, 0.7 * e});
+    expect_forces_are_gradients<QuadraticTorsion>(units, {e, -2});
+    expect_forces_are_gradients<SphericalTorsion>(units, {2},
+                                                  {{e, {1.5, 0.3, 1}, {1, 1.7, 0}, {2, 1.2, 0.5}},
+                                                   {-2 * e, {0, 0, 0}, {3, 0.4, 1}, {1, 0, 0}}});
+  }
+}
+
+TEST_F(BondedEvaluators, OtherImpropers) {
+  for (const Units& units : unit_systems) {
+    const double e = units.energy;
+    const double l = units.length;
+    expect_forces_are_gradients<HarmonicInversion>(units, {e, 0.3});
+    expect_forces_are_gradients<HeightImproper>(
+        units, {e, {0.2 * l, e / square(l), 0, e / square(square(l))}});
+    expect_forces_are_gradients<RingImproper>(units, {0.1 * e, 0.3});
+    expect_forces_are_gradients<SkewImproper>(units, {3 * e, 0.6, 0.8});
+  }
+}
+
+// Two tables of four cells. The cubics do not join, but no chain is within a step of an edge.
+std::vector<BondedTableCell<double>> random_tables(double energy, double cells_per_unit) {
+  Dice dice(4);
+  std::vector<BondedTableCell<double>> cells(8);
+  for (BondedTableCell<double>& cell : cells) {
+    for (double& factor : cell.energy) factor = dice.between(-1, 1) * energy;
+    for (int power = 1; power < 4; ++power)
+      cell.slope[power - 1] = power * cell.energy[power] * cells_per_unit;
+  }
+  return cells;
+}
+
+TEST_F(BondedEvaluators, Tables) {
+  for (const Units& units : unit_systems) {
+    const double e = units.energy;
+    const double l = units.length;
+    expect_forces_are_gradients<TableBond>(units, {{1, 4, 8 / l}, 0.8 * l, 0, 2 * l, {}, {}},
+                                           random_tables(e, 8 / l));
+    expect_forces_are_gradients<TableAngle>(units, {{1, 4, 4 / pi}}, random_tables(e, 4 / pi));
+    expect_forces_are_gradients<TableTorsion>(units, {{1, 4, 2 / pi}}, random_tables(e, 2 / pi));
+    expect_forces_are_gradients<FadedTableTorsion>(units, {{1, 4, 2 / pi}, 0.8, 1.5, 1.6},
+                                                   random_tables(e, 2 / pi));
   }
 }
 

@@ -45,6 +45,7 @@ done
 # Functions that a class has since come to override, or has ceased to.
 for header in MOLECULE/dihedral_{charmm,charmmfsw,multi_harmonic,opls}.h MOLECULE/improper_{cvff,harmonic,umbrella}.h \
   CLASS2/{dihedral,improper}_class2.h EXTRA-MOLECULE/improper_fourier.h EXTRA-PAIR/pair_{lj96_cut,lj_cubic,lj_gromacs}.h \
+  EXTRA-MOLECULE/{dihedral_{cosine_squared_restricted,helix,quadratic},improper_{cossq,distance,ring}}.h \
   pair_yukawa.h; do
   edit "$header" 's/void compute\(.*/& void *extract(const char *, int \&) override;/'
 done

@@ -2,44 +2,14 @@
 
 #include <gmock/gmock.h>
 
-#include <array>
-
 #include "lammps.h"
 #include "library.h"
+#include "unittest/steps/class2_commands.h"
 #include "unittest/steps/trajectory.h"
 #include "unittest/support/ranks.h"
 
 namespace tessera::test {
 namespace {
-
-const char* const kClass2Bonds = R"(
-    bond_style class2
-    bond_coeff * 1.09 345 -690 840
-    bond_coeff 1 1.48 300 -500 680
-)";
-
-const char* const kClass2Angles = R"(
-    angle_style class2
-    angle_coeff * 110 41 -10 5
-    angle_coeff * bb 3.4 1.5 1.1
-    angle_coeff * ba 20 11 1.5 1.1
-)";
-
-const char* const kClass2Dihedrals = R"(
-    dihedral_style class2
-    dihedral_coeff * 0.3 20 0.2 -70 -0.15 0
-    dihedral_coeff * mbt -1.5 -0.4 0.3 1.5
-    dihedral_coeff * ebt 0.2 0.25 -0.1 0.08 0.06 0.2 1.1 1.4
-    dihedral_coeff * at -0.25 0.1 -0.1 0.3 0.45 -0.2 111 108
-    dihedral_coeff * aat -1.6 111 108
-    dihedral_coeff * bb13 2.5 1.1 1.4
-)";
-
-const char* const kClass2Impropers = R"(
-    improper_style class2
-    improper_coeff * 7 10
-    improper_coeff * aa 0.3 -0.5 1.2 108 110 112
-)";
 
 const char* const kHybrids = R"(
     bond_style hybrid morse nonlinear fene/expand
@@ -120,86 +90,6 @@ std::vector<RunCase> host_commands() {
 INSTANTIATE_TEST_SUITE_P(ForceFields, Trajectory, in_both_precisions(force_fields()), run_name);
 INSTANTIATE_TEST_SUITE_P(BondedCommands, Trajectory, in_double(on_both_layouts(host_commands())),
                          run_name);
-
-using Shape = std::array<const char*, 4>;
-
-// Exact in binary, since the CPU's floors would magnify its round-off.
-constexpr Shape kInLine{"0 0 0", "1 0 0", "3 0 0", "4 0 0"};
-constexpr Shape kTrans{"0 1 0", "0 0 0", "2 0 0", "2 -1 0"};
-constexpr Shape kCis{"0 1 0", "0 0 0", "2 0 0", "2 1 0"};
-
-constexpr Shape kAlmostInLine{"0 0.0004 0", "1 0 0", "2.25 0 0", "3 0.5 1"};
-constexpr Shape kFlatAroundFirst{"0 0 0", "1.25 0 0", "-0.5 1 0", "-0.75 -1 0"};
-constexpr Shape kFlatAroundSecond{"1.25 0 0", "0 0 0", "-0.5 1 0", "-0.75 -1 0"};
-constexpr Shape kAlmostUpright{"0 0 0", "1.25 0 0", "-0.5 1 0", "-0.0003 -0.0003 1"};
-constexpr Shape kNoPlane{"0 0 0", "1 0.0003 0", "-1.25 0 0", "0.25 0.5 1"};
-// Gives the errors a scale where the other shapes feel no force.
-constexpr Shape kOrdinary{"-0.4 1 0.3", "0 0 0", "1.4 0.1 0", "2 0.4 1.1"};
-
-struct Degenerate {
-  std::string style;
-  std::vector<Shape> shapes;
-};
-
-// One group of the style's kind for each shape.
-std::string groups_of(const Degenerate& degenerate) {
-  const std::string first = words(degenerate.style)[0];
-  const std::string kind = first.substr(0, first.find('_'));
-  std::string script = "units real\natom_style molecular\nregion box block -8 8 -8 8 -8 8\n";
-  script += "create_box 1 box " + kind + "/types 1 extra/" + kind + "/per/atom 1\n";
-  script += "mass 1 12\npair_style zero 4\npair_coeff * *\n" + degenerate.style + "\n";
-  std::vector<Shape> shapes = degenerate.shapes;
-  shapes.push_back(kOrdinary);
-  int id = 0;
-  for (const Shape& shape : shapes) {
-    std::string members;
-    for (int k = 0; k < (kind == "angle" ? 3 : 4); ++k) {
-      script.append("create_atoms 1 single ").append(shape[k]).append(" units box\n");
-      members += " " + std::to_string(++id);
-    }
-    script.append("create_bonds single/").append(kind).append(" 1").append(members);
-    script.append(" special no\n");
-  }
-  return script;
-}
-
-Snapshot evaluated(Simulation&& simulation, const std::string& script) {
-  simulation.execute(script);
-  observe(simulation);
-  simulation.execute("run 0 post no");
-  return take_snapshot(simulation);
-}
-
-class DegenerateShapes : public DeviceTest, public testing::WithParamInterface<Precision> {};
-
-TEST_P(DegenerateShapes, GetTheCpuForces) {
-  const std::vector<Shape> straight{kInLine, kAlmostInLine};
-  const std::vector<Shape> chains{kInLine, kTrans, kCis};
-  const std::vector<Shape> stars{kFlatAroundFirst, kAlmostUpright, kNoPlane};
-  const Degenerate cases[] = {
-      {kClass2Angles, straight},
-      {"angle_style cosine\nangle_coeff 1 5", straight},
-      {"angle_style cosine/periodic\nangle_coeff 1 50 1 4", straight},
-      {kClass2Dihedrals, chains},
-      {"dihedral_style fourier\ndihedral_coeff 1 2 0.2 1 10 0.3 4 50", chains},
-      {"dihedral_style multi/harmonic\ndihedral_coeff 1 1 -2 0.5 3 -1", chains},
-      {kClass2Impropers, {kFlatAroundSecond}},
-      // The CPU skips this part, which it could not evaluate.
-      {"improper_style class2\nimproper_coeff 1 0 0\nimproper_coeff 1 aa 0 0 0 0 0 0", {kInLine}},
-      {"improper_style umbrella\nimproper_coeff 1 10 0", stars},
-      {"improper_style fourier\nimproper_coeff 1 3 1 -1 0.4 1", stars},
-  };
-  for (const Degenerate& degenerate : cases) {
-    SCOPED_TRACE(degenerate.style);
-    const std::string script = groups_of(degenerate);
-    expect_close(evaluated(Simulation(gpu_arguments(GetParam())), script),
-                 evaluated(Simulation(), script), single_point_tolerance(GetParam()));
-  }
-}
-
-INSTANTIATE_TEST_SUITE_P(Bonded, DegenerateShapes, both_precisions(), [](const auto& info) {
-  return "In_" + testing::PrintToString(info.param);
-});
 
 Snapshot written_table(Simulation&& simulation) {
   start_transcript();

@@ -70,6 +70,19 @@ void leave_out_noise(ForceFile& file) {
   file.results.clear();
 }
 
+// With these files' coefficients the CPU's forces are not the gradient of its energy, so only a
+// live run with others can be compared. The WrongOnTheCpu tests have such
+// coefficients.
+void leave_out_wrong_forces(ForceFile& file) {
+  const std::map<std::string, std::string> replacements = {
+      {"angle-fourier_simple", "angle_coeff 3 50 1 2\nangle_coeff 4 100 -0.5 -1\n"},
+      {"improper-cossq", "improper_coeff 1 75 0\nimproper_coeff 2 45 0\n"}};
+  const auto replacement = replacements.find(file.name);
+  if (replacement == replacements.end()) return;
+  file.coeff_commands += replacement->second;
+  file.results.clear();
+}
+
 ForceFile parse(const YAML::Node& yaml, const std::string& name, const std::string& category) {
   ForceFile file;
   file.name = name;
@@ -77,8 +90,10 @@ ForceFile parse(const YAML::Node& yaml, const std::string& name, const std::stri
   file.epsilon = yaml["epsilon"].as<double>();
   file.integrator = name.rfind("ellipsoid-", 0) == 0 ? "nve/asphere" : "nve";
   if (name.rfind("spin-", 0) == 0) file.integrator.clear();
-  file.explodes = name.find("_qeq_") != std::string::npos;
+  file.explodes =
+      name.find("_qeq_") != std::string::npos || name == "dihedral-cosine_squared_restricted";
   file.has_wrong_energy = name == "kspace-pppm_tip4p_slab";
+  file.has_wrong_virial = name == "dihedral-spherical";
   // Some files turn newton off for the stock GPU package, which needs that; we do not.
   file.pre_commands = replace_all(text_of(yaml, "pre_commands"), "is_active(package,gpu)", "0");
   file.include_command = include_command(yaml, "input_file");
@@ -92,6 +107,7 @@ ForceFile parse(const YAML::Node& yaml, const std::string& name, const std::stri
   file.device_styles = registered_styles_in(file.style_command + file.post_commands);
   file.results = results_in(yaml);
   leave_out_noise(file);
+  leave_out_wrong_forces(file);
   // Fix electrode adds to the energy of an idle pair style, which the CPU then never clears.
   if (file.post_commands.find(" electrode/") != std::string::npos) {
     file.has_wrong_energy = true;

@@ -30,8 +30,9 @@ struct ForceFile {
 
   // Whether its atoms fly apart soon after the stored run.
   bool explodes = false;
-  // Whether the CPU's energy is wrong, and so no oracle.
+  // Whether the CPU's energy or virial is wrong, and so no oracle.
   bool has_wrong_energy = false;
+  bool has_wrong_virial = false;
 
   // By key, such as "init_forces" or "run_vdwl".
   std::map<std::string, std::vector<double>> results;

@@ -31,6 +31,7 @@ TEST(Coverage, EveryRegisteredStyleIsChecked) {
       {"compute", "fep"},            // unittest/steps/test_free_energy.cpp
       {"fix", "adapt/fep"},          // unittest/steps/test_free_energy.cpp
   };
+  checked.insert({"angle", "sdk"});                     // unittest/steps/test_bonded_styles.cpp
   checked.insert({"compute", "centroid/stress/atom"});  // unittest/steps/test_centroid_stress.cpp
   for (const std::string& name : words("com heat/flux msd reduce vacf")) {
     checked.insert({"compute", name});  // unittest/steps/test_sampling.cpp
@@ -113,10 +114,23 @@ TEST(Coverage, NoStyleHasGoneMissing) {
            with_package("CG-SPICA", " lj/sdk lj/sdk/coul/long lj/spica lj/spica/coul/long") +
            with_package("DPD-BASIC", " dpd dpd/coul/slater/long dpd/tstat")},
       {"kspace", "ewald pppm pppm/cg pppm/tip4p"},
-      {"bond", "class2 fene fene/expand harmonic morse nonlinear"},
-      {"angle", "charmm class2 cosine cosine/periodic cosine/squared fourier harmonic"},
-      {"dihedral", "charmm charmmfsw class2 fourier harmonic multi/harmonic nharmonic opls"},
-      {"improper", "class2 cvff fourier harmonic umbrella"},
+      {"bond",
+       "class2 fene fene/expand fene/nm gaussian gromos harmonic harmonic/restrain harmonic/shift "
+       "harmonic/shift/cut morse nonlinear table" +
+           with_package("YAFF", " mm3") + since_2026("bond quartic/exp", " quartic/exp")},
+      {"angle",
+       "charmm class2 cosine cosine/delta cosine/periodic cosine/shift cosine/shift/exp "
+       "cosine/squared cosine/squared/restricted fourier fourier/simple gaussian harmonic mwlc "
+       "quartic table" +
+           with_package("CG-SPICA", " sdk spica") + with_package("MOFFF", " class2/p6") +
+           with_package("YAFF", " cross mm3") + since_2026("class2xe", " class2xe")},
+      {"dihedral",
+       "charmm charmmfsw class2 cosine/shift/exp cosine/squared/restricted fourier harmonic helix "
+       "multi/harmonic nharmonic opls quadratic spherical table table/cut" +
+           since_2026("class2xe", " class2xe")},
+      {"improper", "class2 cossq cvff distance fourier harmonic ring umbrella" +
+                       with_package("MOFFF", " inversion/harmonic") +
+                       with_package("YAFF", " distharm sqdistharm")},
       {"fix",
        "msst neb nphug rattle "
        "freeze nph/sphere npt/sphere nve/sphere nvt/sphere viscous/sphere "

@@ -114,10 +114,13 @@ using Parameters = std::tuple<ForceFile, Precision>;
 class ForceFileTest : public DeviceTest, public testing::WithParamInterface<Parameters> {
  protected:
   void expect_as_on_cpu(const Snapshot& gpu, Snapshot cpu) const {
-    for (auto entry = cpu.begin(); file_.has_wrong_energy && entry != cpu.end();) {
-      const bool is_potential =
-          entry->first.rfind("energy", 0) == 0 || entry->first == "atom energy";
-      entry = is_potential ? cpu.erase(entry) : std::next(entry);
+    for (auto entry = cpu.begin(); entry != cpu.end();) {
+      const std::string& name = entry->first;
+      const bool is_potential = name.rfind("energy", 0) == 0 || name == "atom energy";
+      const bool is_virial = name.rfind("virial", 0) == 0 || name == "atom stress";
+      const bool is_wrong =
+          (is_potential && file_.has_wrong_energy) || (is_virial && file_.has_wrong_virial);
+      entry = is_wrong ? cpu.erase(entry) : std::next(entry);
     }
     expect_close(gpu, cpu, tolerance_);
   }
@@ -138,6 +141,7 @@ class ForceFileTest : public DeviceTest, public testing::WithParamInterface<Para
     SCOPED_TRACE("against the file's " + stage + " results");
     const Snapshot actual = stored_quantities(gpu, file_.category);
     Snapshot stored = actual;
+    if (file_.has_wrong_virial) stored.erase("stress");
     for (auto& [name, quantity] : stored) {
       const std::string key = std::string(stage).append("_").append(name);
       quantity.values = file_.results.at(key);

@@ -18,6 +18,12 @@ struct Arm {
         unit(link * inverse) {}
 };
 
+// The CPU's floor on the sine of an angle, and one for the styles in which it has none.
+template <class Real>
+inline constexpr Real least_angle_sine = 0.001;
+template <class Real>
+inline constexpr Real vanishing_sine = 1e-12;
+
 // The angle between two unit vectors. Cross products keep their digits near a straight angle,
 // where acos would not.
 template <class Real>
@@ -52,8 +58,7 @@ struct Corner {
       : first(-at[1]), last(at[2] - at[1]), bend(first.unit, last.unit) {}
 
   TESSERA_DEVICE Bonded<Real, 3> forces_by_angle(Real energy, Real by_angle) const {
-    constexpr Real least_sine = 0.001;  // the CPU's
-    return forces(energy, bend.by_cosine(by_angle, least_sine));
+    return forces(energy, bend.by_cosine(by_angle, least_angle_sine<Real>));
   }
 
   TESSERA_DEVICE Bonded<Real, 3> forces(Real energy, Real by_cosine) const {

@@ -44,6 +44,83 @@ struct QuarticBond {
 };
 
 template <class Real>
+struct QuarticExpBond {
+  static constexpr int members = 2;
+  static constexpr bool needs_double = true;
+  QuarticWell<Real> well;
+  Real amplitude;
+  Real decay_rate;
+
+  TESSERA_DEVICE Bonded<Real, 2> operator()(const Vec3<Real> (&at)[2],
+                                            const Group& /*group*/) const {
+    return bond_of_length(at[1], [&](Real r) {
+      const CurvePoint<Real> point = well(r);
+      const Real repulsion = amplitude * std::exp(-decay_rate * r);
+      return CurvePoint<Real>{point.energy + repulsion, point.slope - decay_rate * repulsion};
+    });
+  }
+};
+
+// Bond styles harmonic/shift/cut and, with an infinite cutoff, harmonic/shift.
+template <class Real>
+struct CutBond {
+  static constexpr int members = 2;
+  static constexpr bool needs_double = true;
+  Parabola<Real> curve;
+  Real cutoff;
+
+  TESSERA_DEVICE Bonded<Real, 2> operator()(const Vec3<Real> (&at)[2],
+                                            const Group& /*group*/) const {
+    return bond_of_length(at[1],
+                          [&](Real r) { return r > cutoff ? CurvePoint<Real>{} : curve(r); });
+  }
+};
+
+template <class Real>
+struct GaussianBond {
+  static constexpr int members = 2;
+  static constexpr bool needs_double = true;
+  using Row = typename GaussianMixture<Real>::Peak;
+  GaussianMixture<Real> mixture;
+
+  TESSERA_DEVICE Bonded<Real, 2> operator()(const Vec3<Real> (&at)[2],
+                                            const GroupWithRows<Row>& group) const {
+    return bond_of_length(at[1], [&](Real r) { return mixture(r, group.rows); });
+  }
+};
+
+// A harmonic bond whose length is that between the atoms' first positions, in the present box.
+template <class Real>
+struct RestrainedBond {
+  static constexpr int members = 2;
+  static constexpr bool needs_double = true;
+  // One for each atom ID from 1.
+  using Row = Vec3<Real>;
+  Real stiffness;
+  Real last_id;
+  BondedFailure<Real> new_atom;
+
+  TESSERA_DEVICE Bonded<Real, 2> operator()(const Vec3<Real> (&at)[2],
+                                            const GroupWithRows<Row>& group) const {
+    const int first = group.id[group.atoms[0]];
+    const int second = group.id[group.atoms[1]];
+    if (max(first, second) > last_id) {
+      Bonded<Real, 2> result{};
+      result.failure = new_atom.cause();
+      return result;
+    }
+    const Vec3<Real> rest =
+        nearest_image(*group.box, load(group.rows + second - 1) - load(group.rows + first - 1));
+    // In this form the stretch of a bond that has not moved is exactly zero.
+    const Real squares = dot(at[1] - rest, at[1] + rest);
+    return bond_of_length(at[1], [&](Real r) {
+      const Real stretch = squares != 0 ? squares / (r + std::sqrt(norm_sq(rest))) : 0;
+      return CurvePoint<Real>{stiffness * square(stretch), 2 * stiffness * stretch};
+    });
+  }
+};
+
+template <class Real>
 struct MorseBond {
   static constexpr int members = 2;
   static constexpr bool needs_double = true;
@@ -81,37 +158,51 @@ struct NonlinearBond {
 };
 
 template <class Real>
+struct FeneSpring {
+  // As on the CPU, the force stops growing near the full length, and beyond that the run ends.
+  struct Slacks {
+    Real least, breaking;
+  };
+  Real stiffness;
+  Real max_length_sq;
+
+  // Takes the force and the energy of the bond's repulsion.
+  TESSERA_DEVICE Bonded<Real, 2> added_to(Vec3<Real> second, Real force_over_r, Real energy,
+                                          Slacks slacks) const {
+    const Real slack = 1 - norm_sq(second) / max_length_sq;
+    const Real used = max(slack, slacks.least);
+    Bonded<Real, 2> result = along_bond(second, force_over_r - stiffness / used,
+                                        energy - stiffness * max_length_sq * std::log(used) / 2);
+    if (slack < slacks.least) {
+      result.warn = true;
+      result.value = std::sqrt(norm_sq(second));
+      if (slack <= slacks.breaking) result.failure = InterruptCause::broken_fene_bond;
+    }
+    return result;
+  }
+};
+
+template <class Real>
 struct FeneBond {
   static constexpr int members = 2;
   static constexpr bool needs_double = true;
-  Real stiffness;
-  Real max_length_sq;
+  FeneSpring<Real> spring;
   Real epsilon;
   Real sigma_sq;
 
   TESSERA_DEVICE Bonded<Real, 2> operator()(const Vec3<Real> (&at)[2],
                                             const Group& /*group*/) const {
-    // As on the CPU, the force stops growing near the full length, and twice that ends the run.
-    constexpr Real least_slack = 0.1;
     constexpr Real cube_root_of_two = 1.25992104989487316477;
     const Real r_squared = norm_sq(at[1]);
-    const Real slack = 1 - r_squared / max_length_sq;
-    const Real used = max(slack, least_slack);
-    Real force_over_r = -stiffness / used;
-    Real energy = -stiffness * max_length_sq * std::log(used) / 2;
+    Real force_over_r = 0;
+    Real energy = 0;
     if (r_squared < cube_root_of_two * sigma_sq) {
       const Real inverse_sq = 1 / r_squared;
       const Real ratio_6 = square(sigma_sq * inverse_sq) * (sigma_sq * inverse_sq);
-      force_over_r += 24 * epsilon * ratio_6 * (2 * ratio_6 - 1) * inverse_sq;
-      energy += epsilon * square(2 * ratio_6 - 1);
+      force_over_r = 24 * epsilon * ratio_6 * (2 * ratio_6 - 1) * inverse_sq;
+      energy = epsilon * square(2 * ratio_6 - 1);
     }
-    Bonded<Real, 2> result = along_bond(at[1], force_over_r, energy);
-    if (slack < least_slack) {
-      result.warn = true;
-      result.fatal = slack <= -3;
-      result.value = std::sqrt(r_squared);
-    }
-    return result;
+    return spring.added_to(at[1], force_over_r, energy, {0.1, -3});
   }
 };
 
@@ -128,6 +219,32 @@ struct ShiftedFeneBond {
     Bonded<Real, 2> result = bond({{}, at[1] * (1 - shift * inverse)}, group);
     result.value = norm_sq(at[1]) * inverse;
     return result;
+  }
+};
+
+// A FENE bond whose repulsion has any two powers: bond style fene/nm.
+template <class Real>
+struct MieFeneBond {
+  static constexpr int members = 2;
+  static constexpr bool needs_double = true;
+  FeneSpring<Real> spring;
+  Real strength;  // epsilon / (n - m)
+  Real core_sq;
+  Real n, m;
+
+  TESSERA_DEVICE Bonded<Real, 2> operator()(const Vec3<Real> (&at)[2],
+                                            const Group& /*group*/) const {
+    const Real r_squared = norm_sq(at[1]);
+    Real force_over_r = 0;
+    Real energy = 0;
+    if (r_squared < core_sq) {
+      const Real log_ratio = std::log(core_sq / r_squared) / 2;
+      const Real ratio_n = std::exp(n * log_ratio);
+      const Real ratio_m = std::exp(m * log_ratio);
+      force_over_r = strength * n * m * (ratio_n - ratio_m) / r_squared;
+      energy = strength * (m * ratio_n - n * ratio_m);
+    }
+    return spring.added_to(at[1], force_over_r, energy, {0.02, -0.21});
   }
 };
 

@@ -7,21 +7,41 @@
 
 namespace tessera {
 
-// The CPU's floor on the sines of a torsion, or one that is clear of a float's round-off. The CPU's
-// improper has none, and divides by zero.
-template <class Real>
-inline constexpr Real least_class2_sine = std::is_same_v<Real, float> ? 1e-6 : 1e-7;
+// What a cross term takes of a variable's excess over its rest value, with the slope of that.
+struct PlainStrain {
+  template <class Real>
+  TESSERA_DEVICE CurvePoint<Real> operator()(Real excess) const {
+    return {excess, 1};
+  }
+};
 
-// stiffness (x - first_rest) (y - last_rest)
+// The class2xe styles let a bond's cross terms level off as it breaks (Kemppainen et al., 2025).
+template <class Real>
+struct MorseStrain {
+  Real steepness;
+
+  TESSERA_DEVICE CurvePoint<Real> operator()(Real excess) const {
+    const Real strain = -std::expm1(-steepness * excess);
+    return {strain, steepness * (1 - strain)};
+  }
+};
+
+// The product of the strains of two variables.
 template <class Real>
 struct Coupling {
+  struct Point {
+    Real energy, by_first, by_last;
+  };
   Real stiffness;
   Real first_rest, last_rest;
 
-  TESSERA_DEVICE Real by_first(Real last) const { return stiffness * (last - last_rest); }
-  TESSERA_DEVICE Real by_last(Real first) const { return stiffness * (first - first_rest); }
-  TESSERA_DEVICE Real energy(Real first, Real last) const {
-    return by_first(last) * (first - first_rest);
+  template <class First, class Last>
+  TESSERA_DEVICE Point operator()(Real first, First first_strain, Real last,
+                                  Last last_strain) const {
+    const CurvePoint<Real> x = first_strain(first - first_rest);
+    const CurvePoint<Real> y = last_strain(last - last_rest);
+    return {stiffness * y.energy * x.energy, stiffness * y.energy * x.slope,
+            stiffness * x.energy * y.slope};
   }
 };
 
@@ -35,20 +55,59 @@ struct Class2Angle {
 
   TESSERA_DEVICE Bonded<Real, 3> operator()(const Vec3<Real> (&at)[3],
                                             const Group& /*group*/) const {
+    const PlainStrain strains[3] = {};
+    return strained(at, strains);
+  }
+
+  // Takes the strain of the bonds in each coupling.
+  template <class Strain>
+  TESSERA_DEVICE Bonded<Real, 3> strained(const Vec3<Real> (&at)[3],
+                                          const Strain (&strains)[3]) const {
     const Corner<Real> corner(at);
-    const Real first = corner.first.length;
-    const Real last = corner.last.length;
     const Real angle = corner.bend.angle();
     const CurvePoint<Real> own = well(angle);
-    const Real by_angle =
-        own.slope + first_bond_angle.by_last(first) + last_bond_angle.by_last(last);
-    const Real energy = own.energy + bond_bond.energy(first, last) +
-                        first_bond_angle.energy(first, angle) + last_bond_angle.energy(last, angle);
-    Bonded<Real, 3> result = corner.forces_by_angle(energy, by_angle);
-    result.pull(0, 1,
-                corner.first.unit * (bond_bond.by_first(last) + first_bond_angle.by_first(angle)));
-    result.pull(2, 1,
-                corner.last.unit * (bond_bond.by_last(first) + last_bond_angle.by_first(angle)));
+    const auto both = bond_bond(corner.first.length, strains[0], corner.last.length, strains[0]);
+    const auto first = first_bond_angle(corner.first.length, strains[1], angle, PlainStrain{});
+    const auto last = last_bond_angle(corner.last.length, strains[2], angle, PlainStrain{});
+    Bonded<Real, 3> result =
+        corner.forces_by_angle(own.energy + both.energy + first.energy + last.energy,
+                               own.slope + first.by_last + last.by_last);
+    result.pull(0, 1, corner.first.unit * (both.by_first + first.by_first));
+    result.pull(2, 1, corner.last.unit * (both.by_last + last.by_first));
+    return result;
+  }
+};
+
+template <class Real>
+struct Class2xeAngle {
+  static constexpr int members = 3;
+  static constexpr bool needs_double = false;
+  Class2Angle<Real> angle;
+  MorseStrain<Real> strains[3];
+
+  TESSERA_DEVICE Bonded<Real, 3> operator()(const Vec3<Real> (&at)[3],
+                                            const Group& /*group*/) const {
+    return angle.strained(at, strains);
+  }
+};
+
+template <class Real>
+struct Class2P6Angle {
+  static constexpr int members = 3;
+  static constexpr bool needs_double = false;
+  Class2Angle<Real> angle;
+  Real quintic, sextic;
+
+  TESSERA_DEVICE Bonded<Real, 3> operator()(const Vec3<Real> (&at)[3], const Group& group) const {
+    const Corner<Real> corner(at);
+    const Real excess = corner.bend.angle() - angle.well.centre;
+    const Real fourth = square(square(excess));
+    const Bonded<Real, 3> higher =
+        corner.forces_by_angle(fourth * excess * (quintic + sextic * excess),
+                               fourth * (5 * quintic + 6 * sextic * excess));
+    Bonded<Real, 3> result = angle(at, group);
+    result.energy += higher.energy;
+    for (int k = 0; k < members; ++k) result.force[k] += higher.force[k];
     return result;
   }
 };
@@ -75,30 +134,42 @@ struct alignas(4 * sizeof(Real)) Class2Torsion {
 
   TESSERA_DEVICE Bonded<Real, 4> operator()(const Vec3<Real> (&at)[4],
                                             const Group& /*group*/) const {
+    const PlainStrain strains[4] = {};
+    return strained(at, strains);
+  }
+
+  // Takes the strains of the three bonds in their series, and that of the outer two in bond_bond.
+  template <class Strain>
+  TESSERA_DEVICE Bonded<Real, 4> strained(const Vec3<Real> (&at)[4],
+                                          const Strain (&strains)[4]) const {
     constexpr Real least = least_class2_sine<Real>;
     const SignedTorsion<Real> torsion(at, square(least));
     const Links<Real>& links = torsion.links();
-    const Bend<Real> first_bend(links.first, links.middle);
-    const Bend<Real> last_bend(-links.middle, links.last);
+    const TorsionBends<Real> bends(links);
     const Real x[variables] = {-dot(links.first, at[1]), dot(links.middle, at[2] - at[1]),
-                               dot(links.last, at[3] - at[2]), first_bend.angle(),
-                               last_bend.angle()};
+                               dot(links.last, at[3] - at[2]), bends.first.angle(),
+                               bends.last.angle()};
+    CurvePoint<Real> strain[variables];
+    for (int k = 0; k < variables; ++k) {
+      const Real excess = x[k] - cross_series[k].rest;
+      strain[k] = k < first_angle ? strains[k](excess) : PlainStrain{}(excess);
+    }
     const Real cosine = torsion.cosine();
     // With three members in line there is no angle, and the CPU takes a right one.
     const Real sine = cosine == 0 && torsion.sine() == 0 ? 1 : torsion.sine();
 
-    const Real both_angles = angle_angle.energy(x[first_angle], x[last_angle]);
-    Real energy = constant + both_angles * cosine + bond_bond.energy(x[first_bond], x[last_bond]);
-    Real by_twist = -both_angles * sine;
-    Real by[variables] = {bond_bond.by_first(x[last_bond]), 0, bond_bond.by_last(x[first_bond]),
-                          angle_angle.by_first(x[last_angle]) * cosine,
-                          angle_angle.by_last(x[first_angle]) * cosine};
+    const auto angles = angle_angle(x[first_angle], PlainStrain{}, x[last_angle], PlainStrain{});
+    const auto bonds = bond_bond(x[first_bond], strains[3], x[last_bond], strains[3]);
+    Real energy = constant + angles.energy * cosine + bonds.energy;
+    Real by_twist = -angles.energy * sine;
+    Real by[variables] = {bonds.by_first, 0, bonds.by_last, angles.by_first * cosine,
+                          angles.by_last * cosine};
     Phase<Real> phase{cosine, sine};
     for (int n = 0; n < terms; ++n) {
       Real amplitude = cosine_amplitude[n];
       for (int k = 0; k < variables; ++k) {
-        amplitude += cross_series[k].amplitude[n] * (x[k] - cross_series[k].rest);
-        by[k] += cross_series[k].amplitude[n] * phase.cosine;
+        amplitude += cross_series[k].amplitude[n] * strain[k].energy;
+        by[k] += cross_series[k].amplitude[n] * strain[k].slope * phase.cosine;
       }
       energy += amplitude * phase.cosine + sine_amplitude[n] * phase.sine;
       by_twist +=
@@ -109,18 +180,22 @@ struct alignas(4 * sizeof(Real)) Class2Torsion {
     // The CPU differentiates the cosine, so a flat torsion feels no torque.
     Bonded<Real, 4> result =
         torsion.forces(energy, by_twist * saturate(std::fabs(torsion.sine()) / least));
-    const Real first_turn = first_bend.by_cosine(by[first_angle], least);
-    const Real last_turn = last_bend.by_cosine(by[last_angle], least);
-    result.pull(
-        0, 1,
-        links.first * by[first_bond] + first_bend.by_first() * (first_turn * links.first_inverse));
-    result.pull(2, 1,
-                links.middle * by[middle_bond] +
-                    (first_bend.by_last() * first_turn - last_bend.by_first() * last_turn) *
-                        links.middle_inverse);
-    result.pull(
-        3, 2, links.last * by[last_bond] + last_bend.by_last() * (last_turn * links.last_inverse));
+    bends.add_forces(result, by[first_angle], by[last_angle], least,
+                     {by[first_bond], by[middle_bond], by[last_bond]});
     return result;
+  }
+};
+
+template <class Real>
+struct Class2xeTorsion {
+  static constexpr int members = 4;
+  static constexpr bool needs_double = false;
+  Class2Torsion<Real> torsion;
+  MorseStrain<Real> strains[4];
+
+  TESSERA_DEVICE Bonded<Real, 4> operator()(const Vec3<Real> (&at)[4],
+                                            const Group& /*group*/) const {
+    return torsion.strained(at, strains);
   }
 };
 

@@ -41,4 +41,38 @@ struct Inversion {
   }
 };
 
+// The sum over the three links from member 0 of a parabola in their angle with the plane of the
+// other two: improper style inversion/harmonic.
+template <class Real>
+struct HarmonicInversion {
+  static constexpr int members = 4;
+  static constexpr bool needs_double = true;
+  Real stiffness;
+  Real rest_angle;
+
+  TESSERA_DEVICE Bonded<Real, 4> operator()(const Vec3<Real> (&at)[4],
+                                            const Group& /*group*/) const {
+    // Below this the CPU's cosine is 1, and it gives no force. The energy may have a cusp there.
+    constexpr Real flat = 1e-8;
+    const Arm<Real> arms[] = {Arm<Real>(at[1]), Arm<Real>(at[2]), Arm<Real>(at[3])};
+    Bonded<Real, 4> result{};
+    for (int lifted = 0; lifted < 3; ++lifted) {
+      const int first = (lifted + 1) % 3;
+      const int second = (lifted + 2) % 3;
+      const Elevation<Real> elevation(arms[first].unit, arms[second].unit, arms[lifted].unit,
+                                      vanishing_sine<Real>);
+      const Real sine = std::fabs(elevation.sine);
+      const Real cosine = std::sqrt(norm_sq(cross(elevation.normal, arms[lifted].unit)));
+      const Real excess = std::atan2(sine, cosine) - rest_angle;
+      const Real sign = sine < flat ? 0 : std::copysign(Real{1}, elevation.sine);
+      const Real by_sine = 2 * stiffness * excess * sign / max(cosine, vanishing_sine<Real>);
+      result.energy += stiffness * square(excess);
+      result.pull(first + 1, 0, elevation.by_first * (by_sine * arms[first].inverse));
+      result.pull(second + 1, 0, elevation.by_second * (by_sine * arms[second].inverse));
+      result.pull(lifted + 1, 0, elevation.by_lifted * (by_sine * arms[lifted].inverse));
+    }
+    return result;
+  }
+};
+
 }  // namespace tessera

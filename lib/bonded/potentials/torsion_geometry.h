@@ -2,7 +2,7 @@
 // only where three members are almost in line, but there the CPU's forces depend on the choice.
 #pragma once
 
-#include "lib/bonded/evaluator.h"
+#include "lib/bonded/potentials/angle_geometry.h"
 
 namespace tessera {
 
@@ -53,6 +53,11 @@ class SignedTorsion {
 
   TESSERA_DEVICE Real cosine() const { return cosine_; }
   TESSERA_DEVICE Real sine() const { return sine_; }
+  // From 0 to 2 pi. With three members in line there is none, and the CPU takes a right one.
+  TESSERA_DEVICE Real angle() const {
+    const Real signed_angle = std::atan2(cosine_ == 0 && sine_ == 0 ? 1 : sine_, cosine_);
+    return signed_angle < 0 ? signed_angle + static_cast<Real>(2 * pi) : signed_angle;
+  }
   TESSERA_DEVICE const Links<Real>& links() const { return links_; }
 
   TESSERA_DEVICE Bonded<Real, 4> forces(Real energy, Real by_angle) const {
@@ -72,6 +77,36 @@ class SignedTorsion {
   Real cosine_, sine_;
   Vec3<Real> first_turn_, last_turn_;
 };
+
+// The two bond angles of a torsion, for an energy that depends on them too.
+template <class Real>
+struct TorsionBends {
+  Links<Real> links;
+  Bend<Real> first, last;
+
+  explicit TESSERA_DEVICE TorsionBends(const Links<Real>& of)
+      : links(of), first(of.first, of.middle), last(-of.middle, of.last) {}
+
+  // Takes the energy's derivatives by the two angles, and by the lengths of the three links.
+  TESSERA_DEVICE void add_forces(Bonded<Real, 4>& result, Real by_first, Real by_last,
+                                 Real least_sine, Vec3<Real> by_lengths = {}) const {
+    const Real first_turn = first.by_cosine(by_first, least_sine);
+    const Real last_turn = last.by_cosine(by_last, least_sine);
+    result.pull(0, 1,
+                links.first * by_lengths.x + first.by_first() * (first_turn * links.first_inverse));
+    result.pull(
+        2, 1,
+        links.middle * by_lengths.y +
+            (first.by_last() * first_turn - last.by_first() * last_turn) * links.middle_inverse);
+    result.pull(3, 2,
+                links.last * by_lengths.z + last.by_last() * (last_turn * links.last_inverse));
+  }
+};
+
+// The floor on all sines in the class 2 styles and in table/cut: the CPU's, or one that is clear of
+// a float's round-off. The CPU's improper has none, and divides by zero.
+template <class Real>
+inline constexpr Real least_class2_sine = std::is_same_v<Real, float> ? 1e-6 : 1e-7;
 
 // For an energy that is a function of the cosine. The two bond angles' squared sines are kept above
 // a floor.

@@ -105,6 +105,137 @@ struct CosineSeries {
   }
 };
 
+template <class Real>
+struct ShiftedCosineTorsion {
+  static constexpr int members = 4;
+  static constexpr bool needs_double = false;
+  ShiftedCosineWell<Real> well;
+
+  TESSERA_DEVICE Bonded<Real, 4> operator()(const Vec3<Real> (&at)[4],
+                                            const Group& /*group*/) const {
+    const SignedTorsion<Real> torsion(at);
+    const CurvePoint<Real> point = well(torsion.cosine(), torsion.sine());
+    return torsion.forces(point.energy, point.slope);
+  }
+};
+
+// It divides by 1 - cos^2, which a float leaves few digits near a plane.
+template <class Real>
+struct RestrictedTorsion {
+  static constexpr int members = 4;
+  static constexpr bool needs_double = true;
+  RestrictedWell<Real> well;
+
+  TESSERA_DEVICE Bonded<Real, 4> operator()(const Vec3<Real> (&at)[4],
+                                            const Group& /*group*/) const {
+    const CosineTorsion<Real> torsion(at, least_dihedral_sine_sq<Real>);
+    const CurvePoint<Real> point = well(torsion.cosine());
+    return torsion.forces(point.energy, point.slope);
+  }
+};
+
+// For the styles that take the signed angle from its cosine, and differentiate that. Near a plane
+// their forces fade as the CPU's do, and need double.
+template <class Real>
+struct ArccosTorsion : CosineTorsion<Real> {
+  Real sine, angle;
+
+  explicit TESSERA_DEVICE ArccosTorsion(const Vec3<Real> (&at)[4])
+      : CosineTorsion<Real>(at, least_dihedral_sine_sq<Real>) {
+    const Real sign = dot(cross(at[1], at[2] - at[1]), at[3] - at[2]) < 0 ? -1 : 1;
+    sine = sign * std::sqrt((1 - this->cosine()) * (1 + this->cosine()));
+    angle = sign * std::acos(this->cosine());
+  }
+
+  TESSERA_DEVICE Real by_cosine(Real by_angle) const {
+    constexpr Real least = 1e-5;
+    return -by_angle / (std::fabs(sine) < least ? least : sine);
+  }
+};
+
+// a (1 - cos phi) + b (1 + cos 3 phi) + c (1 + cos(phi + pi / 4))
+template <class Real>
+struct HelixTorsion {
+  static constexpr int members = 4;
+  static constexpr bool needs_double = true;
+  Real a, b, c;
+
+  TESSERA_DEVICE Bonded<Real, 4> operator()(const Vec3<Real> (&at)[4],
+                                            const Group& /*group*/) const {
+    constexpr Real root_half = 0.70710678118654752440;
+    const ArccosTorsion<Real> torsion(at);
+    const Real cosine = torsion.cosine();
+    Phase<Real> triple{1, 0};
+    for (int turn = 0; turn < 3; ++turn) triple.advance(cosine, torsion.sine);
+    Phase<Real> shifted{root_half, root_half};
+    shifted.advance(cosine, torsion.sine);
+    return torsion.forces(a * (1 - cosine) + b * (1 + triple.cosine) + c * (1 + shifted.cosine),
+                          -a - torsion.by_cosine(3 * b * triple.sine + c * shifted.sine));
+  }
+};
+
+template <class Real>
+struct QuadraticTorsion {
+  static constexpr int members = 4;
+  static constexpr bool needs_double = true;
+  Real stiffness;
+  Real rest_angle;
+
+  TESSERA_DEVICE Bonded<Real, 4> operator()(const Vec3<Real> (&at)[4],
+                                            const Group& /*group*/) const {
+    const ArccosTorsion<Real> torsion(at);
+    Real twist = torsion.angle - rest_angle;
+    if (std::fabs(twist) > pi) twist -= std::copysign(2 * pi, twist);
+    return torsion.forces(stiffness * square(twist), torsion.by_cosine(2 * stiffness * twist));
+  }
+};
+
+// A sum of products of waves in the torsion and its two bond angles: dihedral style spherical.
+template <class Real>
+struct SphericalTorsion {
+  static constexpr int members = 4;
+  static constexpr bool needs_double = false;
+  // offset - cos(frequency (x - shift))
+  struct Wave {
+    Real frequency, shift, offset;
+
+    TESSERA_DEVICE CurvePoint<Real> operator()(Real x) const {
+      const Real phase = frequency * (x - shift);
+      return {offset - std::cos(phase), frequency * std::sin(phase)};
+    }
+  };
+  struct alignas(2 * sizeof(Real)) Row {
+    Real amplitude;
+    Wave twist, first_bend, last_bend;
+  };
+  Real terms;
+
+  TESSERA_DEVICE Bonded<Real, 4> operator()(const Vec3<Real> (&at)[4],
+                                            const GroupWithRows<Row>& group) const {
+    const SignedTorsion<Real> torsion(at);
+    const TorsionBends<Real> bends(torsion.links());
+    const Vec3<Real> angles{torsion.angle(), bends.first.angle(), bends.last.angle()};
+    Real energy = 0;
+    Vec3<Real> by_angles{};
+    for (int k = 0; k < static_cast<int>(terms); ++k) {
+      const Row row = load(group.rows + k);
+      const CurvePoint<Real> twist = row.twist(angles.x);
+      const CurvePoint<Real> first = row.first_bend(angles.y);
+      const CurvePoint<Real> last = row.last_bend(angles.z);
+      energy += row.amplitude * twist.energy * first.energy * last.energy;
+      by_angles += Vec3<Real>{twist.slope * first.energy * last.energy,
+                              twist.energy * first.slope * last.energy,
+                              twist.energy * first.energy * last.slope} *
+                   row.amplitude;
+    }
+    Bonded<Real, 4> result = torsion.forces(energy, by_angles.x);
+    bends.add_forces(result, by_angles.y, by_angles.z, vanishing_sine<Real>);
+    return result;
+  }
+};
+template <class Real>
+inline constexpr bool takes_nearest_links<SphericalTorsion<Real>> = true;
+
 // An improper stays near a flat minimum, where a float cosine leaves few digits in the slope.
 template <class Real>
 struct CosineImproper : CosineSeries<Real> {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <string>
 #include <type_traits>
 
 #include "atom.h"
@@ -45,13 +46,18 @@ class BondedGPU : public Cpu, public ForceStyle {
   // Types count from 1.
   virtual Coefficients coefficients(int type) const = 0;
   virtual std::vector<Row> rows(int /*type*/) const { return {}; }
+  // What makes the CPU class do the work in this run, or nothing.
+  virtual std::string own_cpu_reason() { return {}; }
+  // What the log must say of results in which the CPU is wrong, or nothing.
+  virtual std::string difference() const { return {}; }
 
   void init_style() override {
     Cpu::init_style();
     with_lammps_errors(lammps_, [&] {
-      attach();
+      attach(own_cpu_reason());
       if (!term_) term_ = std::make_unique<Term>(context().system, kind_of<Cpu>(*this->atom).name);
     });
+    if (const std::string text = difference(); !text.empty()) context().report.note(text);
   }
   void compute(int eflag, int vflag) override {
     needs_cpu_class() ? Cpu::compute(eflag, vflag) : evaluate(eflag, vflag);
@@ -63,12 +69,12 @@ class BondedGPU : public Cpu, public ForceStyle {
   // Fix adapt writes coefficients with no signal, and there are few, so they are always compared.
   bool update_term() override {
     term_->set_coefficients(of_each_type(&BondedGPU::coefficients));
-    if constexpr (!std::is_same_v<Row, NoRow>) send_rows();
+    send_rows();
     return false;
   }
 
   void before_evaluation() override {
-    if (members > 2 && (wants_centroid_virial() || any_compute(*lammps_, reads_centroid_virials)))
+    if (members > 2 && (wants_centroid_virial() || has_centroid_stress()))
       term_->expect_centroid_virials();
   }
 
@@ -99,6 +105,36 @@ class BondedGPU : public Cpu, public ForceStyle {
     add_to_atoms(request, sums, this->eatom, this->vatom);
   }
 
+ protected:
+  // Sends each type its rows(). A style whose types share their rows calls share_rows() instead.
+  virtual void send_rows() {
+    if constexpr (std::is_same_v<Row, NoRow>) return;
+    const std::vector<std::vector<Row>> ragged = of_each_type(&BondedGPU::rows);
+    std::size_t longest = 0;
+    for (const std::vector<Row>& of_type : ragged) longest = std::max(longest, of_type.size());
+    std::vector<Row> table(ragged.size() * longest);
+    for (std::size_t type = 0; type < ragged.size(); ++type) {
+      std::copy(ragged[type].begin(), ragged[type].end(), table.data() + type * longest);
+    }
+    term_->set_rows(table, static_cast<int>(longest));
+  }
+
+  void share_rows(const std::vector<Row>& shared) { term_->set_rows(shared, 0); }
+
+  template <class Condition>
+  bool any_type(Condition holds_for) const {
+    for (int type = 1; this->allocated != 0 && type <= kind_of<Cpu>(*this->atom).types; ++type) {
+      if (this->setflag[type] != 0 && holds_for(type)) return true;
+    }
+    return false;
+  }
+  bool has_centroid_stress() const { return any_compute(*lammps_, reads_centroid_virials); }
+
+  // For an error that the kernel raises. All ranks call it.
+  BondedFailure<double> failure(const std::string& text) const {
+    return BondedFailure<double>::of(context().system.errors.cause_for(text));
+  }
+
  private:
   using Term = BondedTerm<Evaluator>;
   static constexpr int members = Coefficients::members;
@@ -110,17 +146,6 @@ class BondedGPU : public Cpu, public ForceStyle {
       if (this->setflag[type] != 0) table[type - 1] = (this->*read)(type);
     }
     return table;
-  }
-
-  void send_rows() {
-    const std::vector<std::vector<Row>> ragged = of_each_type(&BondedGPU::rows);
-    std::size_t longest = 0;
-    for (const std::vector<Row>& of_type : ragged) longest = std::max(longest, of_type.size());
-    std::vector<Row> table(ragged.size() * longest);
-    for (std::size_t type = 0; type < ragged.size(); ++type) {
-      std::copy(ragged[type].begin(), ragged[type].end(), table.data() + type * longest);
-    }
-    term_->set_rows(table, static_cast<int>(longest));
   }
 
   bool wants_centroid_virial() const {

@@ -7,8 +7,11 @@
 #include "improper_class2.h"
 #include "lib/bonded/potentials/bonds.h"
 #include "lib/bonded/potentials/class2.h"
-#include "modify.h"
-#include "src/styles/bonded/bonded_gpu.h"
+#include "src/styles/bonded/improper_quirks.h"
+#if __has_include("angle_class2xe.h")
+#include "angle_class2xe.h"
+#include "dihedral_class2xe.h"
+#endif
 
 namespace tessera {
 
@@ -29,25 +32,32 @@ struct AngleClass2 final : BondedGPU<LAMMPS_NS::AngleClass2, Class2Angle> {
   }
 };
 
-struct DihedralClass2 final : BondedGPU<LAMMPS_NS::DihedralClass2, Class2Torsion> {
-  using BondedGPU::BondedGPU;
-  Coefficients coefficients(int type) const override {
+template <class Cpu, template <class> class Evaluator>
+struct Class2Dihedral : BondedGPU<Cpu, Evaluator> {
+  using Class2Dihedral::BondedGPU::BondedGPU;
+  Class2Torsion<double> torsion(int type, double bond_bond) const {
     constexpr double least_coupling = 1e-7;  // the CPU drops a weaker one
-    const double bond_bond = std::fabs(bb13t_k[type]) > least_coupling ? bb13t_k[type] : 0;
-    return {k1[type] + k2[type] + k3[type],
-            {-k1[type] * std::cos(phi1[type]), -k2[type] * std::cos(phi2[type]),
-             -k3[type] * std::cos(phi3[type])},
-            {-k1[type] * std::sin(phi1[type]), -k2[type] * std::sin(phi2[type]),
-             -k3[type] * std::sin(phi3[type])},
-            {{{ebt_f1_1[type], ebt_f2_1[type], ebt_f3_1[type]}, ebt_r0_1[type]},
-             {{mbt_f1[type], mbt_f2[type], mbt_f3[type]}, mbt_r0[type]},
-             {{ebt_f1_2[type], ebt_f2_2[type], ebt_f3_2[type]}, ebt_r0_2[type]},
-             {{at_f1_1[type], at_f2_1[type], at_f3_1[type]}, at_theta0_1[type]},
-             {{at_f1_2[type], at_f2_2[type], at_f3_2[type]}, at_theta0_2[type]}},
-            {aat_k[type], aat_theta0_1[type], aat_theta0_2[type]},
-            {bond_bond, bb13t_r10[type], bb13t_r30[type]},
+    if (std::fabs(bond_bond) <= least_coupling) bond_bond = 0;
+    const Class2Dihedral& c = *this;
+    return {c.k1[type] + c.k2[type] + c.k3[type],
+            {-c.k1[type] * std::cos(c.phi1[type]), -c.k2[type] * std::cos(c.phi2[type]),
+             -c.k3[type] * std::cos(c.phi3[type])},
+            {-c.k1[type] * std::sin(c.phi1[type]), -c.k2[type] * std::sin(c.phi2[type]),
+             -c.k3[type] * std::sin(c.phi3[type])},
+            {{{c.ebt_f1_1[type], c.ebt_f2_1[type], c.ebt_f3_1[type]}, c.ebt_r0_1[type]},
+             {{c.mbt_f1[type], c.mbt_f2[type], c.mbt_f3[type]}, c.mbt_r0[type]},
+             {{c.ebt_f1_2[type], c.ebt_f2_2[type], c.ebt_f3_2[type]}, c.ebt_r0_2[type]},
+             {{c.at_f1_1[type], c.at_f2_1[type], c.at_f3_1[type]}, c.at_theta0_1[type]},
+             {{c.at_f1_2[type], c.at_f2_2[type], c.at_f3_2[type]}, c.at_theta0_2[type]}},
+            {c.aat_k[type], c.aat_theta0_1[type], c.aat_theta0_2[type]},
+            {bond_bond, c.bb13t_r10[type], c.bb13t_r30[type]},
             {}};
   }
+};
+
+struct DihedralClass2 final : Class2Dihedral<LAMMPS_NS::DihedralClass2, Class2Torsion> {
+  using Class2Dihedral::Class2Dihedral;
+  Coefficients coefficients(int type) const override { return torsion(type, bb13t_k[type]); }
 };
 
 struct ImproperClass2 final : BondedGPU<LAMMPS_NS::ImproperClass2, Class2Improper> {
@@ -59,15 +69,31 @@ struct ImproperClass2 final : BondedGPU<LAMMPS_NS::ImproperClass2, Class2Imprope
             {aa_theta0_1[type], aa_theta0_3[type], aa_theta0_2[type]}};
   }
 
-  // Fix bond/create refuses the CPU style, but recognizes it only by its exact name.
   void init_style() override {
-    if (!modify->get_fix_by_style("^bond/create").empty()) {
-      error->all(FLERR, LAMMPS_NS::Error::NOLASTLINE,
-                 "Cannot yet use fix bond/create with improper style class2, whose atoms it would "
-                 "put in the wrong order. Use another improper style");
-    }
+    refuse_new_bonds(*lmp, "class2");
     BondedGPU::init_style();
   }
 };
+
+#if __has_include("angle_class2xe.h")
+struct AngleClass2xe final : BondedGPU<LAMMPS_NS::AngleClass2xe, Class2xeAngle> {
+  using BondedGPU::BondedGPU;
+  Coefficients coefficients(int type) const override {
+    return {{{theta0[type], k2[type], k3[type], k4[type]},
+             {bb_d0[type], bb_r1[type], bb_r2[type]},
+             {ba_d1[type], ba_r1[type], theta0[type]},
+             {ba_d2[type], ba_r2[type], theta0[type]}},
+            {{bb_alpha[type]}, {ba_alpha1[type]}, {ba_alpha2[type]}}};
+  }
+};
+
+struct DihedralClass2xe final : Class2Dihedral<LAMMPS_NS::DihedralClass2xe, Class2xeTorsion> {
+  using Class2Dihedral::Class2Dihedral;
+  Coefficients coefficients(int type) const override {
+    return {torsion(type, bb13t_d0[type]),
+            {{ebt_alpha1[type]}, {mbt_alpha2[type]}, {ebt_alpha3[type]}, {bb13t_alpha[type]}}};
+  }
+};
+#endif
 
 }  // namespace tessera

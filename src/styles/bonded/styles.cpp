@@ -4,6 +4,7 @@
 #include "angle_harmonic.h"
 #include "bond_fene.h"
 #include "bond_fene_expand.h"
+#include "bond_gromos.h"
 #include "bond_harmonic.h"
 #include "bond_morse.h"
 #include "dihedral_charmm.h"
@@ -21,6 +22,7 @@
 #include "src/core/registry.h"
 #include "src/styles/bonded/bonded_gpu.h"
 #include "src/styles/bonded/charmm_end_pairs.h"
+#include "src/styles/bonded/table_styles.h"
 
 namespace tessera {
 namespace {
@@ -33,14 +35,22 @@ struct BondHarmonic final : BondedGPU<LAMMPS_NS::BondHarmonic, HarmonicBond> {
 struct BondFene final : BondedGPU<LAMMPS_NS::BondFENE, FeneBond> {
   using BondedGPU::BondedGPU;
   Coefficients coefficients(int type) const override {
-    return {k[type], square(r0[type]), epsilon[type], square(sigma[type])};
+    return {{k[type], square(r0[type])}, epsilon[type], square(sigma[type])};
   }
 };
 
 struct BondFeneExpand final : BondedGPU<LAMMPS_NS::BondFENEExpand, ShiftedFeneBond> {
   using BondedGPU::BondedGPU;
   Coefficients coefficients(int type) const override {
-    return {{k[type], square(r0[type]), epsilon[type], square(sigma[type])}, shift[type]};
+    return {{{k[type], square(r0[type])}, epsilon[type], square(sigma[type])}, shift[type]};
+  }
+};
+
+// k (r^2 - r0^2)^2, in powers of r - r0.
+struct BondGromos final : BondedGPU<LAMMPS_NS::BondGromos, QuarticBond> {
+  using BondedGPU::BondedGPU;
+  Coefficients coefficients(int type) const override {
+    return {{r0[type], 4 * k[type] * square(r0[type]), 4 * k[type] * r0[type], k[type]}};
   }
 };
 
@@ -160,17 +170,21 @@ struct ImproperCvff final : BondedGPU<LAMMPS_NS::ImproperCvff, CosineImproper> {
 void add_bonded_styles(Registry& registry) {
   registry.bond<BondFene>("fene/gpu");
   registry.bond<BondFeneExpand>("fene/expand/gpu");
+  registry.bond<BondGromos>("gromos/gpu");
   registry.bond<BondHarmonic>("harmonic/gpu");
   registry.bond<BondMorse>("morse/gpu");
+  registry.bond<BondTable>("table/gpu");
   registry.angle<AngleCharmm>("charmm/gpu");
   registry.angle<AngleCosine>("cosine/gpu");
   registry.angle<AngleCosineSquared>("cosine/squared/gpu");
   registry.angle<AngleHarmonic>("harmonic/gpu");
+  registry.angle<AngleTable>("table/gpu");
   registry.dihedral<DihedralCharmm<LAMMPS_NS::DihedralCharmm>>("charmm/gpu");
   registry.dihedral<DihedralCharmm<LAMMPS_NS::DihedralCharmmfsw>>("charmmfsw/gpu");
   registry.dihedral<PeriodicDihedral<LAMMPS_NS::DihedralHarmonic>>("harmonic/gpu");
   registry.dihedral<DihedralMultiHarmonic>("multi/harmonic/gpu");
   registry.dihedral<DihedralOpls>("opls/gpu");
+  registry.dihedral<DihedralTable>("table/gpu");
   registry.improper<ImproperCvff>("cvff/gpu");
   registry.improper<ImproperHarmonic>("harmonic/gpu");
   registry.improper<ImproperUmbrella>("umbrella/gpu");
