@@ -105,6 +105,7 @@ void ForcePipeline::prepare(const Workload& work) {
   if (work.check == DistanceCheck::moving_box && !work.rebuild)
     check_distance_as_cpu(system_.stream, system_, work.moving_box);
   if (work.rebuild && !work.lists_built) rebuild_lists();
+  clear_fluid_rates(system_.stream, system_);
   system_.ranks.several() ? refresh_with_halo(work) : refresh_alone(work);
 }
 

@@ -1,5 +1,6 @@
 #include "lib/step/offload.h"
 
+#include "lib/atoms/particle_fields.h"
 #include "lib/step/step_kernels.h"
 
 namespace tessera {
@@ -44,8 +45,8 @@ void Offload::download_results() {
   check_float_range(stream, system_);
   atoms.put_in_host_order(stream, field::force);
   system_.host_copier.copy(stream, reports);
-  atoms.pack(stream, {field::torque}, {atoms.count()},
-             atoms.records({field::torque}, atoms.count()).words);
+  atoms.pack(stream, evaluated_particle_fields, {atoms.count()},
+             atoms.records(evaluated_particle_fields, atoms.count()).words);
 
   const Pieces pieces{atoms.count(), pieces_};
   while (static_cast<int>(arrivals_.size()) < pieces.count) arrivals_.emplace_back(system_.device);

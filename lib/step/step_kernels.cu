@@ -1,6 +1,7 @@
 // One thread checks one atom, or clears one copy of an accumulator.
 #include "lib/step/step_kernels.h"
 
+#include "lib/atoms/particle_fields.h"
 #include "lib/atoms/raise_interrupt.h"
 
 namespace tessera {
@@ -17,6 +18,15 @@ struct ClearAndAdvance {
     } else {
       accumulators[(index - 1) / Accumulator::copies].copy[(index - 1) % Accumulator::copies] = {};
     }
+  }
+};
+
+struct ClearFluidRates {
+  double *density_rate, *heating;
+
+  TESSERA_DEVICE void operator()(int atom) const {
+    if (density_rate != nullptr) density_rate[atom] = 0;
+    if (heating != nullptr) heating[atom] = 0;
   }
 };
 
@@ -81,6 +91,13 @@ void clear_and_advance(Stream& stream, const System& system, Accumulator* accumu
                        int steps) {
   for_each(stream, 1 + count * Accumulator::copies,
            ClearAndAdvance{accumulators, system.step_log.data(), steps});
+}
+
+void clear_fluid_rates(Stream& stream, const System& system) {
+  const AtomStore& atoms = system.atoms;
+  const ClearFluidRates clear{atoms.data(field::density_rate), atoms.data(field::heating)};
+  if (clear.density_rate != nullptr || clear.heating != nullptr)
+    for_each(stream, atoms.count(), clear);
 }
 
 void interrupt_for(InterruptCause cause, Stream& stream, const System& system) {

@@ -11,6 +11,9 @@ namespace tessera {
 void clear_and_advance(Stream& stream, const System& system, Accumulator* accumulators, int count,
                        int steps);
 
+// Clears the rates at which a fluid's density and heat change, if the atoms have them.
+void clear_fluid_rates(Stream& stream, const System& system);
+
 // These interrupt the step. The first does so in any case.
 void interrupt_for(InterruptCause cause, Stream& stream, const System& system);
 // In mixed precision, if a force is too large for a float, or nearly so.

@@ -43,6 +43,9 @@ inline constexpr struct {
      Access::reading({field::velocity})},
     {Reader::compute, "temp/profile temp/ramp temp/rotate viscosity/cos angmom/chunk omega/chunk",
      Access::reading({field::position, field::velocity})},
+    {Reader::compute, "sph/rho/atom", Access::reading({field::density})},
+    {Reader::compute, "sph/e/atom sph/t/atom edpd/temp/atom",
+     Access::reading({field::thermal_state})},
     {Reader::compute, "torque/chunk", Access::reading({field::position, field::force})},
     {Reader::compute,
      "pe/atom stress/atom property/atom temp/deform temp/asphere temp/sphere erotate/asphere "

@@ -26,8 +26,10 @@ bool reads_only_properties(const LAMMPS_NS::Pair& pair) {
 bool finds_group_pairs_on_device(const LAMMPS_NS::LAMMPS& lmp) {
   const LAMMPS_NS::Pair& pair = *lmp.force->pair;
   if (embeds(pair)) return true;
-  // Of a remote atom, only the charge is at hand.
   const LAMMPS_NS::Atom& atom = *lmp.atom;
+  // The single() of edpd reads the temperatures.
+  if (atom.edpd_flag != 0) return false;
+  // Of a remote atom, only the charge is at hand.
   if (lmp.comm->nprocs > 1 && atom.radius_flag + atom.ndvector + atom.nivector != 0) return false;
   // The host's dipoles are stale.
   if (atom.mu_flag != 0) return false;

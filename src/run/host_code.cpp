@@ -17,7 +17,7 @@ using LAMMPS_NS::bigint, LAMMPS_NS::Fix, LAMMPS_NS::Timer;
 constexpr int inside_step =
     INITIAL_INTEGRATE | POST_INTEGRATE | PRE_FORCE | PRE_REVERSE | POST_FORCE | FINAL_INTEGRATE;
 constexpr int inside_rebuild = PRE_EXCHANGE | PRE_NEIGHBOR | POST_NEIGHBOR;
-constexpr FieldSet forces{field::force, field::torque};
+constexpr FieldSet forces = FieldSet{field::force} | summed_particle_fields;
 
 // For the force styles, which also read the velocities of ghosts, and orientations.
 Access access_of_styles() {

@@ -30,6 +30,19 @@ bool has_pairs_on_device(const LAMMPS_NS::Force& force) {
                      [](auto& sub) { return on_device(sub.style) != nullptr; });
 }
 
+// A resident step runs the host's sub-styles beside the device's, so none may wait for a density.
+bool passes_densities_through_host(const LAMMPS_NS::Force& force) {
+  if (force.pair == nullptr) return false;
+  bool sums = false;
+  bool on_host = false;
+  for (const auto& sub : sub_styles(*force.pair)) {
+    const auto is = [&](const char* name) { return LAMMPS_NS::utils::strmatch(sub.name, name); };
+    sums |= is("/rhosum");
+    on_host |= needs_host(sub) && (is("^sph/") || is("^mdpd"));
+  }
+  return sums && on_host;
+}
+
 // A fix that changes the box moves the rigid bodies along.
 bool must_run_together(const LAMMPS_NS::Fix& a, const LAMMPS_NS::Fix& b) {
   constexpr int reshapes = LAMMPS_NS::Fix::BOX_CHANGE_SIZE | LAMMPS_NS::Fix::BOX_CHANGE_SHAPE;
@@ -117,7 +130,7 @@ std::vector<std::string> obstacles_to_residence(LAMMPS_NS::LAMMPS* lmp, const Op
   if (options.step == Options::Step::offload) return {"package gpu step offload"};
   std::vector<std::string> obstacles;
   if (uses_host_list(lmp->force->pair)) obstacles.emplace_back("package gpu neigh no or hybrid");
-  if (!has_pairs_on_device(*lmp->force)) {
+  if (!has_pairs_on_device(*lmp->force) || passes_densities_through_host(*lmp->force)) {
     for (const std::string& style : force_styles_on_host(*lmp)) obstacles.push_back(style);
   }
   for (const std::string& name : scale_variables(*lmp)) {

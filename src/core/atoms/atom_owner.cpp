@@ -220,7 +220,7 @@ void AtomOwner::migrate(const Leavers& leavers, BeyondFace fate) {
   LAMMPS_NS::Atom& atom = *lmp_->atom;
   transfers_.forget_downloads();
   // LAMMPS's exchange leaves these behind.
-  stale_on_host_ = stale_on_host_ | FieldSet{field::force, field::torque};
+  stale_on_host_ = stale_on_host_ | FieldSet{field::force} | summed_particle_fields;
 
   const int stayers = atom.nlocal - leavers.records.count;
   const std::vector<std::uint32_t> arrivals = carry_to_owners(*lmp_, system_.ranks, leavers, fate);
@@ -300,7 +300,7 @@ void AtomOwner::send_from(const AtomField<Vec3d>& field, const double* values) {
 }
 
 void AtomOwner::clear_forces() {
-  const FieldSet forces{field::force, field::torque};
+  const FieldSet forces = FieldSet{field::force} | summed_particle_fields;
   clear_host_forces(*lmp_->atom, threads_);
   stale_on_host_ = stale_on_host_ - forces;
 }
@@ -309,12 +309,12 @@ void AtomOwner::add_device_forces() {
   const Stopwatch stopwatch(seconds_);
   transfers_.fetch({field::force}, HostForces::partial_sums);
   AtomStore& atoms = system_.atoms;
-  const AtomRecords torques = atoms.records({field::torque}, atoms.count());
-  if (torques.fields.empty()) return;
-  atoms.pack(system_.stream, torques.fields, {torques.count}, torques.words);
+  const AtomRecords results = atoms.records(evaluated_particle_fields, atoms.count());
+  if (results.fields.empty()) return;
+  atoms.pack(system_.stream, results.fields, {results.count}, results.words);
   system_.stream.synchronize();
-  for (int atom = 0; atom < torques.count; ++atom)
-    as_vectors(lmp_->atom->torque)[atom] += torques.get(field::torque, atom);
+  const HostFields host(*lmp_->atom);
+  for (int atom = 0; atom < results.count; ++atom) host.take_evaluated(atom, results, atom);
 }
 
 void AtomOwner::take_forces(const Offload& offload, HostForces host_forces) {
@@ -322,11 +322,12 @@ void AtomOwner::take_forces(const Offload& offload, HostForces host_forces) {
   AtomStore& atoms = system_.atoms;
   stale_on_device_ = FieldSet::all();
   transfers_.forget_downloads();
-  const AtomRecords torques = atoms.records({field::torque}, atoms.count());
+  const AtomRecords results = atoms.records(evaluated_particle_fields, atoms.count());
+  const HostFields host(*lmp_->atom);
   const auto take = [&](int begin, int end) {
     transfers_.take_staged_forces(begin, end, host_forces);
-    for (int atom = begin; !torques.fields.empty() && atom < end; ++atom)
-      as_vectors(lmp_->atom->torque)[atom] += torques.get(field::torque, atom);
+    for (int atom = begin; !results.fields.empty() && atom < end; ++atom)
+      host.take_evaluated(atom, results, atom);
   };
   threads_.for_each_piece(atoms.count(), take, [&](int piece) { offload.await_forces(piece); });
 }

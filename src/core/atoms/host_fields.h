@@ -32,6 +32,7 @@ class HostFields {
     add(atom.radius_flag != 0, field::radius, &atom.radius);
     add(atom.omega_flag != 0, field::angular_velocity, atom.omega);
     add(atom.mu_flag != 0, field::dipole, atom.mu);
+    add_fluid_arrays();
   }
 
   const std::vector<Array>& arrays() const { return arrays_; }
@@ -42,6 +43,12 @@ class HostFields {
     if (ellipsoids_ != nullptr) fields = {field::orientation, field::shape};
     for (const Array& array : arrays_) fields.push_back(array.field);
     return fields;
+  }
+
+  // Whether the atom style has an array for each of these that is one of particle_fields.
+  bool has(FieldSet wanted) const {
+    for (const Array& array : arrays_) wanted = wanted - FieldSet{array.field};
+    return (wanted & particle_fields).empty();
   }
 
   // Of the position, the velocity or the force.
@@ -86,7 +93,35 @@ class HostFields {
     store_vector(orientation.v, quat + 1);
   }
 
+  // Takes a record of evaluated_particle_fields: adds the sums to LAMMPS's, and copies the rest.
+  void take_evaluated(int index, const AtomRecords& records, int entry) const {
+    for (const Array& array : arrays_) {
+      if (!records.fields.has(array.field)) continue;
+      const bool adds = summed_particle_fields.has(array.field);
+      const RawWord* words = words_of(array, records, entry);
+      for (double* to = array.of(index); to != array.of(index + 1); ++to, words += 2) {
+        double value = 0;
+        std::memcpy(&value, words, sizeof(value));
+        *to = adds ? *to + value : value;
+      }
+    }
+  }
+
  private:
+  // For the atom styles sph, mdpd and edpd. Others use the same arrays in ways of their own, and a
+  // hybrid of sph and edpd would need two sets of the thermal fields.
+  void add_fluid_arrays() {
+    const bool has_density = atom_.rho_flag != 0 && atom_.vest_flag != 0;
+    const bool edpd = atom_.edpd_flag != 0;
+    const bool thermal = edpd != (atom_.cv_flag != 0);
+    add(has_density, field::density, &atom_.rho);
+    add(has_density, field::density_rate, &atom_.drho);
+    add(thermal, field::thermal_state, edpd ? &atom_.edpd_temp : &atom_.esph);
+    add(thermal, field::heating, edpd ? &atom_.edpd_flux : &atom_.desph);
+    add(thermal, field::heat_capacity, edpd ? &atom_.edpd_cv : &atom_.cv);
+    add(has_density || edpd, field::estimated_velocity, atom_.vest);
+    add(edpd, field::estimated_temperature, &atom_.vest_temp);
+  }
   // `rows` is null until LAMMPS has atoms.
   void add(bool exists, const FieldInfo& field, double** rows) {
     if (exists) arrays_.push_back({field, rows != nullptr ? rows[0] : nullptr});
