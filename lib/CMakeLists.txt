@@ -98,6 +98,8 @@ tessera_kernel_sources(tessera_device
   manybody/eam_kernels.cu
   manybody/meam_kernels.cu
   manybody/three_body_kernels.cu
+  meso/fluid_actions.cu
+  meso/meso_kernels.cu
   minimize/descent.cu
   minimize/elastic_band.cu
   neighbor/atom_list.cu

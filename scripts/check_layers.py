@@ -21,7 +21,7 @@ LAYERS = """
     lib/pair lib/bonded lib/kspace lib/observe lib/actions
     lib/formula
     lib/manybody lib/ellipsoid lib/lambda lib/dpd lib/box lib/baths lib/constraints lib/external
-    lib/dipole lib/solvent lib/integrators lib/minimize lib/regions
+    lib/dipole lib/solvent lib/integrators lib/minimize lib/regions lib/meso
     lib/rigid
     lib/step
     lib/analysis

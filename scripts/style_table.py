@@ -18,13 +18,8 @@ OWN = "Tessera's own"
 # The plugin answers to their /gpu names with the CPU styles.
 ON_CPU = {
     "amoeba",
-    "edpd",
     "hippo",
     "lj/cut/coul/msm",
-    "mdpd",
-    "sph/heatconduction",
-    "sph/lj",
-    "sph/taitwater",
 }
 HEADING = """# Table of styles
 

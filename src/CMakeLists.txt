@@ -50,6 +50,7 @@ add_library(tessera_optional_styles STATIC
   styles/fix/colloid_wall.cpp
   styles/fix/csld_style.cpp
   styles/fix/csvr_style.cpp
+  styles/fix/fluid_fixes.cpp
   styles/fix/gjf_style.cpp
   styles/fix/sphere_fixes.cpp
   styles/fix/swap_fixes.cpp
@@ -61,9 +62,11 @@ add_library(tessera_optional_styles STATIC
   styles/pair/asphere_styles.cpp
   styles/pair/dipole_styles.cpp
   styles/pair/dpd_styles.cpp
+  styles/pair/dpd_variant_styles.cpp
   styles/pair/eam_styles.cpp
   styles/pair/meam_styles.cpp
   styles/pair/optional_styles.cpp
+  styles/pair/sph_styles.cpp
   styles/pair/stock_names.cpp
   styles/pair/three_body_styles.cpp)
 

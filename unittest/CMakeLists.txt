@@ -61,7 +61,7 @@ add_executable(test_steps
   steps/test_force_fields.cpp steps/test_formulas.cpp steps/test_free_energy.cpp
   steps/test_heat_flow.cpp steps/test_host_code.cpp steps/test_host_steps.cpp steps/test_hybrids.cpp
   steps/test_integrators.cpp steps/test_langevin.cpp steps/test_minimizers.cpp
-  steps/test_monte_carlo.cpp steps/test_reactions.cpp
+  steps/test_mesoscale.cpp steps/test_monte_carlo.cpp steps/test_reactions.cpp
   steps/test_molecules.cpp steps/test_motion.cpp steps/test_noisy_fixes.cpp
   steps/test_open_faces.cpp steps/test_output.cpp steps/test_rattle.cpp steps/test_regions.cpp
   steps/test_residence.cpp steps/test_rigid.cpp steps/test_sampling.cpp steps/test_schedule.cpp

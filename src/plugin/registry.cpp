@@ -8,6 +8,8 @@
 #include "src/run/verlet_gpu.h"
 #include "src/styles/compute/chunk_styles.h"
 #include "src/styles/pair/dipole_styles.h"
+#include "src/styles/fix/fluid_fixes.h"
+#include "src/styles/pair/meso_styles.h"
 #include "utils.h"
 
 namespace tessera {
@@ -68,7 +70,18 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
     add_asphere_pair_styles(registry);
   }
   if (lammps_config_has_package("DIPOLE") != 0) add_dipole_styles(registry);
-  if (lammps_config_has_package("DPD-BASIC") != 0) add_dpd_styles(registry);
+  if (lammps_config_has_package("DPD-BASIC") != 0) {
+    add_dpd_styles(registry);
+    add_extended_dpd_styles(registry);
+  }
+  if (lammps_config_has_package("DPD-MESO") != 0) {
+    add_meso_dpd_fixes(registry);
+    add_meso_dpd_styles(registry);
+  }
+  if (lammps_config_has_package("SPH") != 0) {
+    add_sph_fixes(registry);
+    add_sph_styles(registry);
+  }
   if (lammps_config_has_package("EXTRA-FIX") != 0) {
     add_csld_style(registry);
     add_csvr_style(registry);

@@ -58,8 +58,11 @@ std::map<std::string, std::vector<double>> results_in(const YAML::Node& file) {
 // A DPD file's results hold the CPU's random numbers, so only a live run without noise can be
 // compared.
 void leave_out_noise(ForceFile& file) {
-  const std::map<std::string, int> temperatures = {
-      {"dpd", 1}, {"dpd/coul/slater/long", 1}, {"dpd/tstat", 2}};
+  const std::map<std::string, int> temperatures = {{"dpd", 1},
+                                                   {"dpd/coul/slater/long", 1},
+                                                   {"dpd/tstat", 2},
+                                                   {"dpd/ext", 1},
+                                                   {"dpd/ext/tstat", 2}};
   std::vector<std::string> parts = words(file.style_command);
   const auto style = temperatures.find(parts.size() > 1 ? parts[1] : "");
   if (style == temperatures.end()) return;

@@ -52,6 +52,13 @@ TEST(Coverage, EveryRegisteredStyleIsChecked) {
   for (const std::string& name : words("dt/reset electron/stopping ti/spring")) {
     checked.insert({"fix", name});  // unittest/steps/test_motion.cpp
   }
+  for (const std::string& name : words("edpd mdpd mdpd/rhosum sph/heatconduction sph/idealgas "
+                                       "sph/lj sph/rhosum sph/taitwater sph/taitwater/morris")) {
+    checked.insert({"pair", name});  // unittest/steps/test_mesoscale.cpp
+  }
+  for (const std::string& name : words("edpd/source mvv/dpd mvv/edpd sph sph/stationary")) {
+    checked.insert({"fix", name});  // unittest/steps/test_mesoscale.cpp
+  }
   // unittest/solvent/test_solvent.cpp
   for (const char* name : {"gb/obc", "gb/vi", "lj/lambda/coul/cut", "lj/lambda/coul/rf"}) {
     checked.emplace("pair", name);
@@ -112,7 +119,11 @@ TEST(Coverage, NoStyleHasGoneMissing) {
        "adp airebo airebo/morse meam meam/ms rebo "
        "eam eam/alloy eam/fs sw tersoff tersoff/mod tersoff/zbl vashishta" +
            with_package("CG-SPICA", " lj/sdk lj/sdk/coul/long lj/spica lj/spica/coul/long") +
-           with_package("DPD-BASIC", " dpd dpd/coul/slater/long dpd/tstat")},
+           with_package("DPD-MESO", " edpd mdpd mdpd/rhosum") +
+           with_package("SPH",
+                        " sph/heatconduction sph/idealgas sph/lj sph/rhosum sph/taitwater "
+                        "sph/taitwater/morris") +
+           with_package("DPD-BASIC", " dpd dpd/coul/slater/long dpd/ext dpd/ext/tstat dpd/tstat")},
       {"kspace", "ewald pppm pppm/cg pppm/tip4p"},
       {"bond",
        "class2 fene fene/expand fene/nm gaussian gromos harmonic harmonic/restrain harmonic/shift "
@@ -143,6 +154,8 @@ TEST(Coverage, NoStyleHasGoneMissing) {
        "nve/asphere nvt/asphere aveforce efield gravity momentum nve/limit recenter spring "
        "spring/self viscous wall/harmonic wall/lj1043 wall/lj126 wall/lj93 wall/morse "
        "wall/reflect wall/region wall/table wall/colloid indent lineforce planeforce nve/noforce " +
+           with_package("DPD-MESO", "edpd/source mvv/dpd mvv/edpd ") +
+           with_package("SPH", "sph sph/stationary ") +
            since_2026("fix wall/harmonic/outside", "wall/harmonic/outside") +
            only_if(kSinceJuly2025, "fix gjf", " gjf")},
       {"compute",

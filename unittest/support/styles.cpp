@@ -55,9 +55,7 @@ bool is_on_device(LAMMPS_NS::Force& force, const std::string& category, const st
 }  // namespace
 
 std::vector<std::string> stock_pair_styles_on_cpu() {
-  return words(
-      "amoeba edpd hippo lj/cut/coul/msm mdpd "
-      "sph/heatconduction sph/lj sph/taitwater");
+  return words("amoeba hippo lj/cut/coul/msm");
 }
 
 const std::set<Style>& registered_styles() {

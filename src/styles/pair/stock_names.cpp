@@ -16,8 +16,7 @@ namespace {
 
 using PairStyles = Styles<LAMMPS_NS::Pair>;
 
-constexpr const char* names[] = {"edpd",   "lj/cut/coul/msm", "mdpd", "sph/heatconduction",
-                                 "sph/lj", "sph/taitwater"};
+constexpr const char* names[] = {"lj/cut/coul/msm"};
 
 void say_on_cpu(LAMMPS_NS::LAMMPS* lmp, const std::string& name) {
   if (lmp->comm->me != 0) return;

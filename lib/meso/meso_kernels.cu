@@ -1,0 +1,104 @@
+#include "lib/meso/meso_kernels.h"
+
+#include "lib/meso/density_sum.h"
+#include "lib/meso/dpd_variants.h"
+#include "lib/meso/meso_pairs.h"
+#include "lib/meso/sph.h"
+#include "lib/pair/remote_values.h"
+
+namespace tessera {
+namespace {
+
+// Runs a mesoscale style: makes the atoms' sites, sends them to the remote atoms, and computes the
+// pairs. It owns the coefficients and the sites.
+template <class Real, template <class> class EvaluatorOf>
+class MesoKernels final : public PairKernels {
+  using Evaluator = EvaluatorOf<Real>;
+  using Site = typename Evaluator::Site;
+  static constexpr bool has_sites = !std::is_empty_v<Site>;
+
+ public:
+  MesoKernels(System& system, const MesoParameters<EvaluatorOf>& parameters,
+              const MesoSettings& settings)
+      : system_(system),
+        settings_(settings),
+        types_(static_cast<int>(parameters.materials.size())),
+        materials_(system, parameters.materials),
+        coefficients_(system, parameters.coefficients),
+        sites_(system.device, "fluid state") {
+    for (const auto& pair : parameters.coefficients) reach_sq_ = max(reach_sq_, pair.cutoff_sq);
+  }
+
+  void reserve(const AtomList& /*list*/) override {
+    if (has_sites) sites_.reserve(system_.atoms.with_remotes());
+    if (Evaluator::has_noise) settings_.motions->reserve();
+  }
+
+  // All pairs wait for the halo, since a site may need a density that has needed it.
+  void compute(Stream& stream, const AtomList& list, const SpecialWeights<double>& weights,
+               const Outputs& outputs) const override {
+    if (outputs.part == Part::interior || settings_.interval == 0) return;
+    const AtomStore::View atoms = system_.atoms.view();
+    const FluidAtoms fluid = FluidAtoms::of(system_.atoms);
+    if constexpr (has_sites) {
+      for_each(stream, atoms.count,
+               MakeSites<Evaluator>{atoms, fluid, materials_.data(), sites_.data()});
+      send_to_remotes(stream, system_, system_.halo.position_route(), sites_.data());
+    }
+    const SlotMotion<Real>* motions = nullptr;
+    const double* noise_scale = nullptr;
+    if constexpr (Evaluator::has_noise) {
+      settings_.motions->refresh(stream, Part::whole, std::sqrt(reach_sq_));
+      motions = settings_.motions->of_slots<Real>();
+      noise_scale = settings_.motions->noise_scale();
+    }
+    with_tallies<Real>(outputs.request, [&](auto tallies) {
+      launch_threads(stream, std::int64_t{atoms.count} * list.view().lanes(),
+                     MesoPairs<Real, Evaluator, (Evaluator::pushes && decltype(tallies)::value)>{
+                         atoms, fluid, types_, static_cast<Real>(reach_sq_), materials_.data(),
+                         coefficients_.data(), narrow<SpecialWeights<Real>>(weights), list.view(),
+                         system_.pair_atoms.view<Real>(system_.slots), sites_.data(), motions,
+                         noise_scale, system_.step_log.data(), settings_.groups, settings_.interval,
+                         system_.atoms.force<Real>(), outputs});
+    });
+  }
+
+ private:
+  System& system_;
+  const MesoSettings& settings_;
+  int types_;
+  double reach_sq_ = 0;
+  CoefficientBuffer<typename Evaluator::Material> materials_;
+  CoefficientBuffer<typename Evaluator::Coefficients> coefficients_;
+  Buffer<Site> sites_;
+};
+
+}  // namespace
+
+template <template <class> class Evaluator>
+std::unique_ptr<PairKernels> make_meso_kernels(System& system,
+                                               const MesoParameters<Evaluator>& parameters,
+                                               const MesoSettings& settings) {
+  return with_real(system.precision, [&](auto zero) -> std::unique_ptr<PairKernels> {
+    return std::make_unique<MesoKernels<decltype(zero), Evaluator>>(system, parameters, settings);
+  });
+}
+
+template std::unique_ptr<PairKernels> make_meso_kernels(System&, const MesoParameters<DensitySum>&,
+                                                        const MesoSettings&);
+template std::unique_ptr<PairKernels> make_meso_kernels(System&,
+                                                        const MesoParameters<MonaghanFlow>&,
+                                                        const MesoSettings&);
+template std::unique_ptr<PairKernels> make_meso_kernels(System&, const MesoParameters<MorrisFlow>&,
+                                                        const MesoSettings&);
+template std::unique_ptr<PairKernels> make_meso_kernels(System&,
+                                                        const MesoParameters<HeatConduction>&,
+                                                        const MesoSettings&);
+template std::unique_ptr<PairKernels> make_meso_kernels(System&, const MesoParameters<ExtendedDpd>&,
+                                                        const MesoSettings&);
+template std::unique_ptr<PairKernels> make_meso_kernels(System&, const MesoParameters<ManyBodyDpd>&,
+                                                        const MesoSettings&);
+template std::unique_ptr<PairKernels> make_meso_kernels(System&, const MesoParameters<EnergyDpd>&,
+                                                        const MesoSettings&);
+
+}  // namespace tessera
