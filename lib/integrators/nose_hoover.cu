@@ -191,6 +191,9 @@ struct AdvanceScalars {
   // For a first half, which follows any second; null for none.
   NoseHooverFirstHalf* first_half;
   Hugoniot hugoniot;
+  // Null unless the pressure has a reading of its own, which a first half takes.
+  KineticReading* gauged;
+  Thermometer::View of_all_atoms;
 
   // Holds the thermostat's ramp at the temperature that would put the atoms on the Hugoniot.
   TESSERA_DEVICE void aim_at_hugoniot(NoseHooverFirstHalf& work,
@@ -219,7 +222,7 @@ struct AdvanceScalars {
     const double energy = hugoniot.enabled ? total_energy(thread, accumulators) : 0;
     thread.sync_warp();
 
-    NoseHooverUpdate update(thread, work);
+    NoseHooverUpdate update(thread, work, gauged);
     if (closing_scale != nullptr) {
       if (update.leads() && accumulators.count > 0) {
         work.state.virial = virial;
@@ -242,6 +245,10 @@ struct AdvanceScalars {
     }
     if (first_half == nullptr) return;
     if (hugoniot.enabled && update.leads()) aim_at_hugoniot(work, reading);
+    if (gauged != nullptr) {
+      const KineticReading whole = read_kinetic(thread, of_all_atoms);
+      if (update.leads()) *gauged = whole;
+    }
     update.first_half(reading, step);
     copy_together<warp_size>(thread, *first_half, work);
   }
@@ -270,7 +277,9 @@ NoseHoover::NoseHoover(System& system)
       first_half_(system.device, "fix state", 1),
       coupling_(system.device, "fix state", 1),
       closing_scale_(system.device, "fix state", 1),
-      thermometer_(system) {}
+      thermometer_(system),
+      gauged_(system.device, "fix state", 1),
+      of_all_atoms_(system) {}
 
 void NoseHoover::upload(const NoseHooverSettings& settings, const NoseHooverState& state) {
   settings_ = settings;
@@ -279,6 +288,7 @@ void NoseHoover::upload(const NoseHooverSettings& settings, const NoseHooverStat
   thermometer_.configure(settings.temperature,
                          {settings.group, scales_rotation ? settings.group : 0});
   if (thermometer_.bins() != nullptr) thermometer_.bins()->outdate_bins();
+  if (settings.gauges_all_atoms) of_all_atoms_.configure({{all_atoms, 0}, {1, 0}, std::nullopt});
   state_.upload(system_.stream, state);
   just_uploaded_ = true;
 }
@@ -301,7 +311,9 @@ void NoseHoover::advance_first_half(Stream& stream) {
                                BoxUpdate{},
                                nullptr,
                                first_half_.data(),
-                               settings_.hugoniot};
+                               settings_.hugoniot,
+                               gauged(),
+                               of_all_atoms_.view()};
   if (has_binned_barostat() && uploaded_.thermostat.enabled) {
     launch(stream, 1, advance);
     for_each_atom_with_bias<ScaleAndRemap>(stream, system_, thermometer_.bias(),
@@ -309,6 +321,7 @@ void NoseHoover::advance_first_half(Stream& stream) {
                                            &first_half_.data()->motion.thermostat_scale, Remap{});
   }
   if (thermometer_.bins() == nullptr || has_binned_barostat()) thermometer_.sum(stream);
+  if (settings_.gauges_all_atoms) of_all_atoms_.sum(stream);
   launch(stream, 1, advance);
 }
 
@@ -361,11 +374,11 @@ void NoseHoover::final_integrate(Stream& stream, Accumulators accumulators) {
   const BoxUpdate deformation =
       settings_.deformation != nullptr ? settings_.deformation->hand_over() : BoxUpdate{};
   double* scale = closing_scale_.data();
-  launch(
-      stream, 1,
-      AdvanceScalars{state_.data(), thermometer_.view(), system_.atoms.view().box,
-                     system_.step_log.data(), scale, virial, deformation, system_.interrupt.data(),
-                     looks_ahead() ? first_half_.data() : nullptr, settings_.hugoniot});
+  launch(stream, 1,
+         AdvanceScalars{state_.data(), thermometer_.view(), system_.atoms.view().box,
+                        system_.step_log.data(), scale, virial, deformation,
+                        system_.interrupt.data(), looks_ahead() ? first_half_.data() : nullptr,
+                        settings_.hugoniot, gauged(), of_all_atoms_.view()});
   if (!uploaded_.thermostat.enabled) return remap_atoms(stream, system_, deformation.remap());
   for_each_atom_with_bias<ScaleAndRemap>(stream, system_, thermometer_.bias(), plan, scale,
                                          deformation.remap());

@@ -19,6 +19,9 @@ struct NoseHooverSettings {
   bool undisturbed = false;
   Deformation* deformation = nullptr;
   Hugoniot hugoniot{};
+  // Whether the pressure has the kinetic energy of all atoms, in place of that of `temperature`,
+  // which must then cover `group`. As on the CPU, the first half measures it for both halves.
+  bool gauges_all_atoms = false;
 };
 
 // Fix nvt, npt, nph and nphug. It keeps the chains and the barostat on the device, so a step needs
@@ -48,9 +51,11 @@ class NoseHoover final : public StepAction {
     return uploaded_.barostat.enabled && thermometer_.bins() != nullptr;
   }
   bool looks_ahead() const {
-    return !uploaded_.barostat.enabled || (settings_.undisturbed && !has_binned_barostat());
+    return !uploaded_.barostat.enabled ||
+           (settings_.undisturbed && !has_binned_barostat() && !settings_.gauges_all_atoms);
   }
   bool has_rotors() const { return settings_.rotation.particles == Particles::ellipsoids; }
+  KineticReading* gauged() const { return settings_.gauges_all_atoms ? gauged_.data() : nullptr; }
   void advance_first_half(Stream& stream);
 
   NoseHooverSettings settings_{};
@@ -65,6 +70,8 @@ class NoseHoover final : public StepAction {
   Buffer<BoxCoupling> coupling_;  // of the step under way, which an upload leaves alone
   Buffer<double> closing_scale_;
   Thermometer thermometer_;
+  Buffer<KineticReading> gauged_;  // of the step under way
+  Thermometer of_all_atoms_;
 };
 
 }  // namespace tessera

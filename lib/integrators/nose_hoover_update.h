@@ -44,14 +44,16 @@ TESSERA_HOST_DEVICE double advance_chain(Chain& chain, double twice_kinetic, dou
 // advances the barostat's chain beside it.
 class NoseHooverUpdate {
  public:
-  // `work` is in shared memory, and has the present state and box.
-  TESSERA_DEVICE NoseHooverUpdate(Thread thread, NoseHooverFirstHalf& work)
+  // `work` is in shared memory, and has the present state and box. Unless `gauged` is null, the
+  // pressure takes its kinetic part from there.
+  TESSERA_DEVICE NoseHooverUpdate(Thread thread, NoseHooverFirstHalf& work, KineticReading* gauged)
       : thread_(thread),
         work_(work),
         state_(work.state),
         thermostat_(work.state.thermostat),
         barostat_(work.state.barostat),
-        box_(work.new_box) {
+        box_(work.new_box),
+        gauged_(gauged) {
     if (leads()) work.failure = InterruptCause::none;
   }
 
@@ -69,6 +71,7 @@ class NoseHooverUpdate {
     const double scale = advance_chains(last_target);
     if (leads()) {
       work_.motion.thermostat_scale = scale;
+      if (gauged_ != nullptr) gauged_->inside += reading.inside * (square(scale) - 1);
       reading.inside = reading.inside * square(scale);
       if (barostat_.enabled) advance_box(reading, step);
     }
@@ -198,7 +201,7 @@ class NoseHooverUpdate {
     Barostat& b = barostat_;
     const PressureGauge& gauge = state_.gauge;
     const Tensor<double> kinetic = reading.total() * gauge.kinetic_to_energy;
-    measure_pressure(reading);
+    measure_pressure(gauged_ != nullptr ? KineticReading(*gauged_) : KineticReading(reading));
 
     const double per_freedom =
         b.mtk && controlled_axes() > 0 ? 1 / (controlled_axes() * state_.atom_count) : 0;
@@ -270,6 +273,7 @@ class NoseHooverUpdate {
   Thermostat& thermostat_;
   Barostat& barostat_;
   Box& box_;
+  KineticReading* gauged_;
 };
 
 }  // namespace tessera

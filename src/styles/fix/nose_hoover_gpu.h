@@ -1,30 +1,25 @@
 #pragma once
 
-#include <algorithm>
-
 #include "atom.h"
 #include "domain.h"
 #include "lib/integrators/nose_hoover.h"
-#include "lib/runtime/vector_at.h"
 #include "modify.h"
 #include "src/core/temperature_reader.h"
-#include "src/lammps/enums.h"
 #include "src/lammps/pressure.h"
 #include "src/lammps/version.h"
 #include "src/styles/fix/between_steps.h"
 #include "src/styles/fix/first_obstacle.h"
-#include "src/styles/fix/fix_on_device.h"
-#include "src/styles/fix/state_copy.h"
+#include "src/styles/fix/with_barostat.h"
 
 namespace tessera {
 
 // Fix nvt, npt and nph, and their sllod and asphere forms. It copies the CPU class's state to the
 // device and back, so that restart files and output stay LAMMPS's own.
 template <class Cpu, Particles particles = Particles::points>
-class NoseHooverGPU : public FixOnDevice<Cpu, NoseHoover> {
+class NoseHooverGPU : public WithBarostat<Cpu, NoseHoover> {
  public:
   NoseHooverGPU(LAMMPS_NS::LAMMPS* lmp, int count, char** arguments)
-      : FixOnDevice<Cpu, NoseHoover>(lmp, count, arguments) {
+      : WithBarostat<Cpu, NoseHoover>(lmp, count, arguments) {
     // LAMMPS sets these in the first run, but reads them for the energy in a minimization before
     // it.
     this->p_hydro = 0;
@@ -32,7 +27,7 @@ class NoseHooverGPU : public FixOnDevice<Cpu, NoseHoover> {
   }
 
   void init() override {
-    FixOnDevice<Cpu, NoseHoover>::init();
+    WithBarostat<Cpu, NoseHoover>::init();
     warn_of_unset_freedoms(*this->lmp, *this->temperature);
   }
 
@@ -56,12 +51,7 @@ class NoseHooverGPU : public FixOnDevice<Cpu, NoseHoover> {
     state.boltzmann = this->force->boltz;
     state.gauge.kinetic_to_energy = this->force->mvv2e;
     if (this->tstat_flag != 0) describe(state.thermostat);
-    if (this->pstat_flag != 0) {
-      describe(state.barostat);
-      state.gauge = read_gauge(*this->force, this->pstyle, this->pcouple);
-      state.virial =
-          held_virial(static_cast<const LAMMPS_NS::ComputePressure&>(*this->pressure), this->world);
-    }
+    if (this->pstat_flag != 0) this->describe_barostat(state, this->pdrag_factor);
     exchange(state, {Toward::device});
     NoseHooverSettings chosen = settings();
     amend(chosen, state);
@@ -91,7 +81,21 @@ class NoseHooverGPU : public FixOnDevice<Cpu, NoseHoover> {
         removes_drift(*this->temperature)) {
       return "compute temp/com of another group";
     }
-    return pressure_obstacle(*this->pressure, *this->temperature);
+    return gauges_all_atoms() ? "" : pressure_obstacle(*this->pressure, *this->temperature);
+  }
+
+  // As after `fix_modify temp T press thermo_press`, which Drude models use.
+  bool gauges_all_atoms() const {
+    if (this->pstat_flag == 0 || !among(this->style, "npt nph") ||
+        !is_whole_pressure(*this->pressure))
+      return false;
+    const LAMMPS_NS::Compute& own = *this->temperature;
+    const LAMMPS_NS::Compute& gauged =
+        *temperature_of(static_cast<const LAMMPS_NS::ComputePressure&>(*this->pressure));
+    const bool covers_group =
+        own.igroup == this->igroup || (own.igroup == 0 && !removes_drift(own));
+    return &gauged != &own && among(gauged.style, "temp") && gauged.igroup == 0 &&
+           among(own.style, "temp temp/com") && covers_group;
   }
 
   NoseHooverSettings settings() const {
@@ -107,6 +111,7 @@ class NoseHooverGPU : public FixOnDevice<Cpu, NoseHoover> {
     settings.undisturbed =
         alone_between_steps(*this->modify, this) && (deformation == nullptr || !bias);
     if (settings.undisturbed) settings.deformation = deformation;
+    settings.gauges_all_atoms = gauges_all_atoms();
     return settings;
   }
 
@@ -120,27 +125,6 @@ class NoseHooverGPU : public FixOnDevice<Cpu, NoseHoover> {
     thermostat.chain.drag_factor = this->tdrag_factor;
   }
 
-  void describe(Barostat& barostat) const {
-    barostat.enabled = true;
-    barostat.tilts = this->pstyle == lammps_enum::triclinic;
-    barostat.deviatoric = this->deviatoric_flag != 0;
-    barostat.mtk = this->mtk_flag != 0;
-    barostat.flips = this->pre_exchange_flag != 0;
-    std::copy_n(this->p_flag, 6, barostat.controls);
-    barostat.tilt_follows[0] = this->scaleyz != 0;
-    barostat.tilt_follows[1] = this->scalexz != 0;
-    barostat.tilt_follows[2] = this->scalexy != 0;
-    barostat.reference_interval = this->nreset_h0;
-    barostat.fixed_point = vector_at(this->fixedpoint);
-    std::copy_n(this->p_start, 6, barostat.start);
-    std::copy_n(this->p_stop, 6, barostat.stop);
-    std::copy_n(this->omega_mass, 6, barostat.mass);
-    barostat.drag_factor = this->pdrag_factor;
-    barostat.chain.length = this->mpchain;
-    barostat.chain.substeps = this->nc_pchain;
-    barostat.chain.drag_factor = this->pdrag_factor;
-  }
-
   // Pairs each value that a step changes with its place on the device, for a copy either way.
   void exchange(NoseHooverState& state, StateCopy copy) {
     copy(&this->tdof, &state.degrees_of_freedom, 1);
@@ -148,23 +132,7 @@ class NoseHooverGPU : public FixOnDevice<Cpu, NoseHoover> {
     copy(&this->t_target, &state.thermostat.target, 1);
     copy(&this->t_current, &state.thermostat.current, 1);
     copy.chain(state.thermostat.chain, this->eta, this->eta_dot, this->eta_dotdot, this->eta_mass);
-
-    Barostat& barostat = state.barostat;
-    if (!barostat.enabled) return;
-    copy.chain(barostat.chain, this->etap, this->etap_dot, this->etap_dotdot, this->etap_mass);
-    copy(this->p_target, barostat.target, 6);
-    copy(this->p_current, barostat.current, 6);
-    copy(&this->p_hydro, &barostat.hydrostatic, 1);
-    copy(this->omega, barostat.strain, 6);
-    copy(this->omega_dot, barostat.strain_rate, 6);
-    copy(&this->vol0, &barostat.reference_volume, 1);
-    copy(this->sigma, barostat.reference_stress, 6);
-    Triangular& inverse = barostat.inverse_reference;
-    double* host = this->h0_inv;
-    for (double* element :
-         {&inverse.xx, &inverse.yy, &inverse.zz, &inverse.yz, &inverse.xz, &inverse.xy}) {
-      copy(host++, element, 1);
-    }
+    if (state.barostat.enabled) this->exchange_barostat(state.barostat, copy);
   }
 };
 

@@ -28,7 +28,7 @@ class NoseHooverBodies final : public Bodies {
     if (longest > Chain::max_length)
       return fmt::format("a chain longer than {}", Chain::max_length);
     if (this->pstat_flag == 0) return Bodies::obstacle();
-    const LAMMPS_NS::Compute& temperature = *this->temperature;
+    const LAMMPS_NS::Compute& temperature = gauged_temperature();
     if (std::string(temperature.style) != "temp") {
       return fmt::format("compute {}", temperature.style);
     }
@@ -47,6 +47,12 @@ class NoseHooverBodies final : public Bodies {
 
  private:
   using State = BodyNoseHooverState;
+
+  // The pressure's, since the CPU class makes no use of its own.
+  const LAMMPS_NS::Compute& gauged_temperature() const {
+    if (!is_whole_pressure(*this->pressure)) return *this->temperature;
+    return *temperature_of(static_cast<const LAMMPS_NS::ComputePressure&>(*this->pressure));
+  }
 
   RotationScheme rotation_scheme() const override { return RotationScheme::splitting; }
 
@@ -87,8 +93,8 @@ class NoseHooverBodies final : public Bodies {
       barostat.coupled[2] = coupling != XY;
     }
     // The scalar pressure goes through the temperature.
-    barostat.has_kinetic_pressure = !barostat.isotropic || this->temperature->dof > 0;
-    barostat.temperature_group = this->temperature->groupbit;
+    barostat.has_kinetic_pressure = !barostat.isotropic || gauged_temperature().dof > 0;
+    barostat.temperature_group = gauged_temperature().groupbit;
     barostat.dilate_group = this->allremap != 0 ? 0 : this->dilate_group_bit;
     std::copy_n(this->p_start, 3, barostat.start);
     std::copy_n(this->p_stop, 3, barostat.stop);
