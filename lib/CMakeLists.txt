@@ -82,6 +82,7 @@ tessera_kernel_sources(tessera_device
   integrators/rotation.cu
   integrators/time_step_limit.cu
   integrators/velocity_verlet.cu
+  interlayer/interlayer_kernels.cu
   kspace/corrections.cu
   kspace/ewald_term.cu
   kspace/gather.cu

@@ -22,7 +22,7 @@ LAYERS = """
     lib/formula
     lib/manybody lib/ellipsoid lib/lambda lib/dpd lib/box lib/baths lib/constraints lib/external
     lib/dipole lib/solvent lib/integrators lib/minimize lib/regions lib/meso
-    lib/rigid
+    lib/rigid lib/interlayer lib/drude
     lib/step
     lib/analysis
     src/lammps

@@ -64,6 +64,7 @@ add_library(tessera_optional_styles STATIC
   styles/pair/dpd_styles.cpp
   styles/pair/dpd_variant_styles.cpp
   styles/pair/eam_styles.cpp
+  styles/pair/interlayer_styles.cpp
   styles/pair/meam_styles.cpp
   styles/pair/optional_styles.cpp
   styles/pair/sph_styles.cpp

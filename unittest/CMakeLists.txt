@@ -49,6 +49,7 @@ add_executable(test_runs
   runs/test_dipoles.cpp
   runs/test_geometry.cpp runs/test_host_lists.cpp runs/test_large_atoms.cpp
   runs/test_manybody.cpp runs/test_pair.cpp
+  runs/test_interlayer.cpp
   runs/test_pair_families.cpp runs/test_pppm.cpp runs/test_tip4p.cpp runs/test_workflows.cpp)
 target_link_libraries(test_runs PRIVATE whole_run)
 

@@ -13,6 +13,14 @@ struct PassResult {
   Real lambda_slope;
 };
 
+// In an oriented pass each atom's Values have a `normal`, and a pair's energy also depends on the
+// heights normal . d. Its to_own and to_other are minus the slopes by those two heights. What it
+// gathers is minus the gradient by each normal, in the pass's `turning`.
+template <class Pass, class = void>
+inline constexpr bool is_oriented = false;
+template <class Pass>
+inline constexpr bool is_oriented<Pass, std::void_t<decltype(Pass::Values::normal)>> = true;
+
 // The kernel arguments that all passes share. Lengths are in the style's length unit.
 template <class Real>
 struct PassFrame {
@@ -59,7 +67,7 @@ TESSERA_DEVICE void add_lambda_slope(Thread thread, double* total, Real slope) {
 //   has_forces, gathers            whether it gives forces, and a number to sum for each atom
 //   Stored fetch(atom)             loads what it needs of an atom
 //   Values values(stored, charge)  prepares that for the pairs
-//   PassResult pair(r_squared, kind, own, other)
+//   PassResult pair(r_squared, kind, own, other), or if oriented pair(d, r_squared, own, other)
 //   has_close_form                 whether pairs nearer than its `close_sq` need a costlier form:
 //   PassResult close_pair(r_squared, own, other)
 template <class Pass, TallyLevel tally>
@@ -67,8 +75,10 @@ struct TilePass : PassFrame<typename Pass::Real> {
   using Real = typename Pass::Real;
   static constexpr int block_size = warp_size;
   static constexpr int resident_blocks = sizeof(Real) == 8 || tally == TallyLevel::per_atom ? 8
+                                         : is_oriented<Pass> && Pass::gathers               ? 12
                                          : Pass::has_forces                                 ? 16
                                                                                             : 24;
+  using Gathered = std::conditional_t<is_oriented<Pass>, Vec3<Real>, Real>;
 
   struct Particle {
     Vec3<Real> position;  // from the cluster's anchor
@@ -82,7 +92,7 @@ struct TilePass : PassFrame<typename Pass::Real> {
   // A lane's sums over all tiles.
   struct Totals {
     Vec3<Real> force[cluster_size];
-    Real gathered[cluster_size];
+    Gathered gathered[cluster_size];
     AtomTallies<Real> share[cluster_size];
     Sums<Real> sums;
     Real lambda_slope;
@@ -91,7 +101,7 @@ struct TilePass : PassFrame<typename Pass::Real> {
   // One slot's sums over one tile.
   struct SlotTotals {
     Vec3<Real> force;
-    Real gathered;
+    Gathered gathered;
     AtomTallies<Real> share;
   };
 
@@ -117,8 +127,11 @@ struct TilePass : PassFrame<typename Pass::Real> {
   TESSERA_DEVICE void add_to_atom(const Particle& particle, const SlotTotals& own,
                                   Sums<Real>& sums) const {
     if (particle.atom == no_slot) return;
-    if constexpr (Pass::gathers)
+    if constexpr (Pass::gathers && is_oriented<Pass>) {
+      atomic_add(pass.turning + particle.atom, own.gathered);
+    } else if constexpr (Pass::gathers) {
       atomic_add(this->gathered + particle.atom, static_cast<double>(own.gathered));
+    }
     if constexpr (Pass::has_forces)
       atomic_add(this->force + particle.atom, own.force * this->force_scale);
     if constexpr (tally >= TallyLevel::virial) sums.virial += outer(particle.position, own.force);
@@ -128,14 +141,22 @@ struct TilePass : PassFrame<typename Pass::Real> {
     }
   }
 
-  // `d` points from the slot to the cluster's atom k.
-  static TESSERA_DEVICE void add_pair(int k, Vec3<Real> d, const PassResult<Real>& pair,
-                                      Totals& totals, SlotTotals& slot) {
+  // `own` is the cluster's atom k, and `other` the slot.
+  static TESSERA_DEVICE void add_pair(int k, const Particle& own, const Particle& other,
+                                      const PassResult<Real>& pair, Totals& totals,
+                                      SlotTotals& slot) {
+    const Vec3<Real> d = own.position - other.position;
+    Vec3<Real> force = d * pair.force_over_r;
+    if constexpr (is_oriented<Pass>)
+      force = force + own.values.normal * pair.to_own + other.values.normal * pair.to_other;
     if constexpr (Pass::has_forces) {
-      totals.force[k] += d * pair.force_over_r;
-      slot.force -= d * pair.force_over_r;
+      totals.force[k] += force;
+      slot.force -= force;
     }
-    if constexpr (Pass::gathers) {
+    if constexpr (Pass::gathers && is_oriented<Pass>) {
+      totals.gathered[k] += d * pair.to_own;
+      slot.gathered += d * pair.to_other;
+    } else if constexpr (Pass::gathers) {
       totals.gathered[k] += pair.to_own;
       slot.gathered += pair.to_other;
     }
@@ -146,7 +167,7 @@ struct TilePass : PassFrame<typename Pass::Real> {
     }
     if constexpr (tally == TallyLevel::per_atom) {
       const AtomTallies<Real> half{(pair.energy + pair.coulomb_energy) / 2,
-                                   outer(d, d) * (pair.force_over_r / 2)};
+                                   outer(d, force * Real{0.5})};
       totals.share[k] = totals.share[k] + half;
       slot.share = slot.share + half;
     }
@@ -170,8 +191,13 @@ struct TilePass : PassFrame<typename Pass::Real> {
       const Real r_squared = kind == PairKind::excluded ? square(this->far) : squared(d);
       nearest_sq = std::fmin(nearest_sq, r_squared);
       const bool counts = r_squared < this->cutoff_sq && !is_close(r_squared);
-      add_pair(k, d, select(counts, pass.pair(r_squared, kind, own.values, other.values), {}),
-               totals, slot);
+      PassResult<Real> pair;
+      if constexpr (is_oriented<Pass>) {
+        pair = pass.pair(d, r_squared, own.values, other.values);
+      } else {
+        pair = pass.pair(r_squared, kind, own.values, other.values);
+      }
+      add_pair(k, own, other, select(counts, pair, {}), totals, slot);
     }
     return is_close(nearest_sq);
   }
@@ -191,7 +217,7 @@ struct TilePass : PassFrame<typename Pass::Real> {
       const Particle& own = cluster.member[k];
       const Vec3<Real> d = own.position - other.position;
       if (!is_close(squared(d)) || pair_kind(mask, k) == PairKind::excluded) continue;
-      add_pair(k, d, pass.close_pair(squared(d), own.values, other.values), totals, slot);
+      add_pair(k, own, other, pass.close_pair(squared(d), own.values, other.values), totals, slot);
     }
   }
 

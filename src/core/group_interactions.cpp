@@ -34,10 +34,13 @@ bool finds_group_pairs_on_device(const LAMMPS_NS::LAMMPS& lmp) {
   // The host's dipoles are stale.
   if (atom.mu_flag != 0) return false;
   const auto subs = sub_styles(pair);
-  if (subs.empty()) return reads_only_properties(pair);
+  const auto reads_molecules = [&](const std::string& name) {
+    return lmp.comm->nprocs > 1 && name.rfind("coul/shield", 0) == 0;
+  };
+  if (subs.empty()) return !reads_molecules(lmp.force->pair_style) && reads_only_properties(pair);
   const bool by_molecule = dynamic_cast<const LAMMPS_NS::PairHybridMolecular*>(&pair) != nullptr;
   return std::all_of(subs.begin(), subs.end(), [&](const auto& sub) {
-    return sub.scale_variable == nullptr &&
+    return sub.scale_variable == nullptr && !reads_molecules(sub.name) &&
            (embeds(*sub.style) ? !by_molecule : reads_only_properties(*sub.style));
   });
 }

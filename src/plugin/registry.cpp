@@ -10,6 +10,7 @@
 #include "src/styles/pair/dipole_styles.h"
 #include "src/styles/fix/fluid_fixes.h"
 #include "src/styles/pair/meso_styles.h"
+#include "src/styles/pair/interlayer_styles.h"
 #include "utils.h"
 
 namespace tessera {
@@ -88,6 +89,7 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
     add_gjf_style(registry);
   }
   if (lammps_config_has_package("BROWNIAN") != 0) add_brownian_style(registry);
+  if (lammps_config_has_package("INTERLAYER") != 0) add_interlayer_styles(registry);
   if (lammps_config_has_package("MANYBODY") != 0) {
     add_adp_style(registry);
     add_airebo_styles(registry);

@@ -122,6 +122,8 @@ class ForceFileTest : public DeviceTest, public testing::WithParamInterface<Para
           (is_potential && file_.has_wrong_energy) || (is_virial && file_.has_wrong_virial);
       entry = is_wrong ? cpu.erase(entry) : std::next(entry);
     }
+    // The CPU's depends on the origin. See unittest/runs/test_interlayer.cpp.
+    if (file_.name == "manybody-pair-kolmogorov_crespi_z") cpu.erase("atom stress");
     expect_close(gpu, cpu, tolerance_);
   }
 
