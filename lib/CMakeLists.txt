@@ -64,6 +64,11 @@ tessera_kernel_sources(tessera_device
   dipole/dipole_kernels.cu
   dpd/dpd_kernels.cu
   dpd/slot_motions.cu
+  drude/damped_coulomb.cu
+  drude/drude_bath.cu
+  drude/drude_pairs.cu
+  drude/drude_transform.cu
+  drude/grouped_thermostat.cu
   ellipsoid/ellipsoid_kernels.cu
   ellipsoid/form_lists.cu
   external/heat_exchange.cu

@@ -42,6 +42,7 @@ add_library(tessera_optional_styles STATIC
   output/compressed_dumps.cpp
   run/minimize/band_gpu.cpp
   styles/bonded/optional_styles.cpp
+  styles/compute/drude_temperature.cpp
   styles/compute/fep_gpu.cpp
   styles/compute/temperatures.cpp
   styles/fix/adapt_fixes.cpp
@@ -51,18 +52,21 @@ add_library(tessera_optional_styles STATIC
   styles/fix/csld_style.cpp
   styles/fix/csvr_style.cpp
   styles/fix/fluid_fixes.cpp
+  styles/fix/drude_fixes.cpp
   styles/fix/gjf_style.cpp
   styles/fix/sphere_fixes.cpp
   styles/fix/swap_fixes.cpp
   styles/fix/electron_stopping_gpu.cpp
   styles/fix/steering_fixes.cpp
   styles/fix/shock_styles.cpp
+  styles/fix/tgnh_styles.cpp
   styles/pair/adp_style.cpp
   styles/pair/airebo_styles.cpp
   styles/pair/asphere_styles.cpp
   styles/pair/dipole_styles.cpp
   styles/pair/dpd_styles.cpp
   styles/pair/dpd_variant_styles.cpp
+  styles/pair/drude_styles.cpp
   styles/pair/eam_styles.cpp
   styles/pair/interlayer_styles.cpp
   styles/pair/meam_styles.cpp

@@ -49,12 +49,13 @@ add_executable(test_runs
   runs/test_dipoles.cpp
   runs/test_geometry.cpp runs/test_host_lists.cpp runs/test_large_atoms.cpp
   runs/test_manybody.cpp runs/test_pair.cpp
-  runs/test_interlayer.cpp
+  runs/test_drude_pairs.cpp runs/test_interlayer.cpp
   runs/test_pair_families.cpp runs/test_pppm.cpp runs/test_tip4p.cpp runs/test_workflows.cpp)
 target_link_libraries(test_runs PRIVATE whole_run)
 
 add_executable(test_steps
   solvent/test_solvent.cpp steps/test_analysis.cpp steps/test_atom_fixes.cpp
+  steps/test_drude.cpp
   steps/test_atom_sort.cpp steps/test_dump_rows.cpp
   steps/test_atom_samples.cpp steps/test_baths.cpp steps/test_cmap.cpp steps/test_dpd.cpp
   steps/test_bonded_styles.cpp steps/test_bonded_shapes.cpp

@@ -2,6 +2,7 @@
 
 #include "comm.h"
 #include "library.h"
+#include "src/core/drude.h"
 #include "src/lammps/chunk_computes.h"
 #include "src/lammps/version.h"
 #include "src/run/fix_gpu.h"
@@ -82,6 +83,12 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
   if (lammps_config_has_package("SPH") != 0) {
     add_sph_fixes(registry);
     add_sph_styles(registry);
+  }
+  if (lammps_config_has_package("DRUDE") != 0) {
+    add_drude_fixes(registry);
+    add_drude_pair_styles(registry);
+    add_drude_temperature(registry);
+    add_tgnh_styles(registry);
   }
   if (lammps_config_has_package("EXTRA-FIX") != 0) {
     add_csld_style(registry);

@@ -30,7 +30,7 @@ constexpr const char* computes_blind_to_wrapping =
     "fep rdf coord/atom cna/atom centro/atom cluster/atom orientorder/atom group/group "
     "erotate/asphere erotate/sphere angmom/chunk com/chunk dipole/chunk gyration/chunk "
     "gyration/shape/chunk inertia/chunk msd/chunk omega/chunk property/chunk torque/chunk "
-    "vcm/chunk centroid/stress/atom sph/rho/atom sph/e/atom sph/t/atom edpd/temp/atom";
+    "vcm/chunk centroid/stress/atom sph/rho/atom sph/e/atom sph/t/atom edpd/temp/atom temp/drude";
 
 bool any_sees_wrapping(const LAMMPS_NS::LAMMPS& lmp, const AtomQuantities& inputs) {
   return std::any_of(inputs.begin(), inputs.end(), [&](const AtomQuantity& input) {

@@ -75,6 +75,15 @@ TEST(Coverage, EveryRegisteredStyleIsChecked) {
   for (const std::string& name : words("ehex thermal/conductivity viscosity")) {
     checked.insert({"fix", name});  // unittest/steps/test_heat_flow.cpp
   }
+  for (const std::string& name : words("coul/tt lj/cut/thole/long thole")) {
+    checked.insert({"pair", name});  // unittest/runs/test_drude_pairs.cpp
+  }
+  checked.insert({"compute", "temp/drude"});  // unittest/steps/test_drude.cpp
+  for (const std::string& name :
+       words("drude drude/transform/direct drude/transform/inverse langevin/drude "
+             "tgnpt/drude tgnvt/drude")) {
+    checked.insert({"fix", name});  // unittest/steps/test_drude.cpp
+  }
   for (const std::string& name : words("brownian gjf temp/csld")) {
     checked.insert({"fix", name});  // unittest/steps/test_noisy_fixes.cpp
   }
@@ -123,6 +132,10 @@ TEST(Coverage, NoStyleHasGoneMissing) {
            with_package("SPH",
                         " sph/heatconduction sph/idealgas sph/lj sph/rhosum sph/taitwater "
                         "sph/taitwater/morris") +
+           with_package("DRUDE", " coul/tt lj/cut/thole/long thole") +
+           with_package(
+               "INTERLAYER",
+               " coul/shield ilp/graphene/hbn kolmogorov/crespi/full kolmogorov/crespi/z") +
            with_package("DPD-BASIC", " dpd dpd/coul/slater/long dpd/ext dpd/ext/tstat dpd/tstat")},
       {"kspace", "ewald pppm pppm/cg pppm/tip4p"},
       {"bond",
