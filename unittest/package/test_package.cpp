@@ -177,10 +177,10 @@ TEST_F(Package, ListKeywordsRefuseOtherWords) {
 
 TEST_F(Package, ResidentStepNamesTheCpuSubStyle) {
   Simulation gpu(resident_arguments(Precision::kMixed));
-  gpu.execute(melt(2, 2, 2) + "pair_style hybrid lj/cut 2.5 morse/smooth/linear 2.0");
-  gpu.execute("pair_coeff * * lj/cut 1 1\npair_coeff 1 2 morse/smooth/linear 1.0 4.0 1.1");
+  gpu.execute(melt(2, 2, 2) + "pair_style hybrid lj/cut 2.5 morse/opt 2.0");
+  gpu.execute("pair_coeff * * lj/cut 1 1\npair_coeff 1 2 morse/opt 1.0 4.0 1.1");
   gpu.execute("run 1");
-  EXPECT_THAT(gpu.log(), HasSubstr("on the host: pair_style hybrid with morse/smooth/linear"));
+  EXPECT_THAT(gpu.log(), HasSubstr("on the host: pair_style hybrid with morse/opt"));
 }
 
 TEST_F(Package, MissingScaleVariableGivesTheCpusError) {

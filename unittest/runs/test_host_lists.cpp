@@ -15,9 +15,9 @@ const char* const kCutCoulomb = R"(
     pair_coeff * * 0.1 2.0)";
 
 const char* const kHybridWithCpuStyle = R"(
-    pair_style hybrid lj/cut 2.5 morse/smooth/linear 3.0 lj/cut 1.5
+    pair_style hybrid lj/cut 2.5 morse/opt 3.0 lj/cut 1.5
     pair_coeff 1 1 lj/cut 1 1.0 1.0
-    pair_coeff 1 2 morse/smooth/linear 1.0 4.0 1.1
+    pair_coeff 1 2 morse/opt 1.0 4.0 1.1
     pair_coeff 2 2 lj/cut 2 0.5 0.9)";
 
 const char* const kMolecularPairs = R"(

@@ -116,9 +116,9 @@ std::vector<RunCase> between_steps() {
 
 std::vector<RunCase> cpu_styles() {
   const std::string overlay = R"(
-      pair_style hybrid/overlay lj/cut 2.5 cosine/squared 2.0
+      pair_style hybrid/overlay lj/cut 2.5 morse/opt 2.0
       pair_coeff * * lj/cut 1 1
-      pair_coeff 1 2 cosine/squared 0.5 1.1
+      pair_coeff 1 2 morse/opt 0.2 4.0 1.1
       )";
   const std::string per_atom = "compute e all pe/atom\ncompute s all stress/atom NULL virial\n";
   return {

@@ -106,11 +106,11 @@ std::vector<RunCase> cases() {
        "pair_style hybrid/scaled with variable kind"},
       {"TalliesOfCpuSubStyle",
        {small_melt(),
-        "pair_style hybrid/overlay lj/cut 2.5 morse/smooth/linear 2.0\npair_coeff * * lj/cut 1 1",
-        "pair_coeff 1 2 morse/smooth/linear 0.2 4.0 1.1", "compute lj all pair lj/cut",
-        "compute morse all pair morse/smooth/linear", "pair_modify pair lj/cut compute/tally no",
+        "pair_style hybrid/overlay lj/cut 2.5 morse/opt 2.0\npair_coeff * * lj/cut 1 1",
+        "pair_coeff 1 2 morse/opt 0.2 4.0 1.1", "compute lj all pair lj/cut",
+        "compute morse all pair morse/opt", "pair_modify pair lj/cut compute/tally no",
         run_with_atom_tallies("c_lj c_morse")},
-       "pair_style hybrid/overlay with morse/smooth/linear"},
+       "pair_style hybrid/overlay with morse/opt"},
   };
 }
 

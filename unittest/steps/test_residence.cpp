@@ -17,7 +17,9 @@ using testing::HasSubstr;
 const char* const kManyObstacles = R"(
     dihedral_style none
     variable size equal 1+0*temp
+    suffix off
     pair_style hybrid/scaled v_size lj/cut/coul/msm 6
+    suffix on
     pair_coeff * * lj/cut/coul/msm 0.1 2
     kspace_style msm 1e-2
     kspace_modify pressure/scalar no

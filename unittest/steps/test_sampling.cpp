@@ -159,12 +159,14 @@ using testing::ContainsRegex;
 
 TEST_F(Advice, ListsEveryObstacleAndTheTimeOfTransfers) {
   Simulation simulation(gpu_arguments(Precision::kMixed));
-  simulation.execute(small_melt() +
-                     "variable size equal 1+0*temp\npair_style hybrid/scaled v_size nm/cut 2.5\n"
-                     "pair_coeff * * nm/cut 1 1 12 6\nrun 5");
-  EXPECT_THAT(simulation.log(),
-              ContainsRegex("would be resident without\n  pair_style hybrid/scaled with nm/cut\n"
-                            "  pair_style hybrid/scaled with variable size\nTransfers took [0-9]"));
+  simulation.execute(
+      small_melt() +
+      "variable size equal 1+0*temp\npair_style hybrid/scaled v_size lj/cut/opt 2.5\n"
+      "pair_coeff * * lj/cut/opt 1 1\nrun 5");
+  EXPECT_THAT(
+      simulation.log(),
+      ContainsRegex("would be resident without\n  pair_style hybrid/scaled with lj/cut/opt\n"
+                    "  pair_style hybrid/scaled with variable size\nTransfers took [0-9]"));
 }
 
 TEST_F(Advice, NamesWhatFetchesTheAtomsOfResidentRun) {

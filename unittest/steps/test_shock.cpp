@@ -14,9 +14,9 @@ const char* const kTilt =
 const char* const kHostForce = "fix pull all restrain bond 1 2 5 5 1.5\n";
 
 const char* const kCpuPairs = R"(
-    pair_style hybrid/overlay lj/cut 2.5 gauss/cut 2
+    pair_style hybrid/overlay lj/cut 2.5 morse/opt 2
     pair_coeff * * lj/cut 1 1
-    pair_coeff * * gauss/cut 0.2 1.5 0.3)";
+    pair_coeff * * morse/opt 0.05 4 1.1)";
 
 // So dense that every atom is past the end of the embedding table.
 std::string crushed_copper() {

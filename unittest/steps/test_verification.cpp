@@ -37,8 +37,8 @@ TEST_F(Verification, FindsOnlyRoundingInDouble) {
   const std::string water_model = water(3, 3, 3) + "pair_modify table 0\n";
   for (const std::string& system : {
            peptide(),
-           small_melt() + "pair_style hybrid lj/cut 2.5 nm/cut 2\npair_coeff 1 * lj/cut 1 1\n"
-                          "pair_coeff 2 2 nm/cut 1 1 10 5\n",
+           small_melt() + "pair_style hybrid lj/cut 2.5 lj/cut/opt 2\npair_coeff 1 * lj/cut 1 1\n"
+                          "pair_coeff 2 2 lj/cut/opt 1 0.9\n",
            crystal + "pair_style tersoff\npair_coeff * * Si.tersoff Si Si\n",
            crystal + "pair_style eam\npair_coeff * * Cu_u3.eam\n",
            water_model + "kspace_style ewald 1e-4\nunfix md\n"
