@@ -16,6 +16,8 @@ NEUTRAL_PAIRS = [
     f"pair_style mie/cut 2.5\n{LJ.format(' 13 6.5')}",
     f"pair_style lj/cut/soft 2 0.5 2.5\n{SOFT_LJ}",
     f"pair_style nm/cut 2.5\n{LJ.format(' 10 5')}",
+    f"pair_style <lj/smooth/linear|lj/mdf 2.0> 2.5\n{PLAIN_LJ}",
+    'pair_style lepton 2.0\npair_coeff * * "0.2*(2-r)^3+8*step(1.2-r)*(1.2-r)^2"',
     "pair_style morse 2.5\npair_coeff * * 0.5 2.0 1.1",
     "pair_style buck 2.5\npair_coeff * * 300 0.15 0.1",
     "pair_style yukawa 1.5 2.5\npair_coeff * * 4",
@@ -27,13 +29,15 @@ NEUTRAL_PAIRS = [
     "variable mix equal 0.3+step/200\n"
     "pair_style hybrid/scaled <0.5|v_mix> soft 1.3 0.7 yukawa 1 2\n"
     "pair_coeff * * soft 8\npair_coeff * * yukawa 2",
-    # These have a sub-style that only the CPU has.
-    "pair_style hybrid lj/cut 2.5 lj/smooth/linear 2.2\npair_coeff 1 1 lj/cut 1 0.95\n"
-    "pair_coeff * 2 lj/smooth/linear 0.4 {SIGMA}",
-    "pair_style hybrid/overlay soft 1.3 lepton 2.0\npair_coeff * * soft 8\n"
-    'pair_coeff * * lepton "0.2*(2-r)^3"',
-    "variable share atom 0.4+0.2*type\npair_style hybrid/scaled v_share soft 1.3 0.7 nm/cut 2.5\n"
-    "pair_coeff * * soft 8\npair_coeff * * nm/cut 0.3 {SIGMA} 10 5",
+    # The styles of the OPT package have no /gpu form, so these run on the CPU, or a part of them.
+    f"pair_style lj/cut/opt 2.5\n{PLAIN_LJ}",
+    "pair_style hybrid lj/cut 2.5 lj/cut/opt 2.2\npair_coeff 1 1 lj/cut 1 0.95\n"
+    "pair_coeff * 2 lj/cut/opt 0.4 {SIGMA}",
+    "pair_style hybrid/overlay soft 1.3 morse/opt 2.0\npair_coeff * * soft 8\n"
+    "pair_coeff * * morse/opt 0.2 2.0 1.1",
+    "variable share atom 0.4+0.2*type\n"
+    "pair_style hybrid/scaled v_share soft 1.3 0.7 lj/cut/opt 2.5\n"
+    "pair_coeff * * soft 8\npair_coeff * * lj/cut/opt 0.3 {SIGMA}",
     "pair_style hybrid/overlay soft 1.4 dpd/tstat 0 0 1.2 5\npair_coeff * * soft 8\n"
     "pair_coeff * * dpd/tstat 2",
     "pair_style soft 2\npair_coeff * * 6\nshell rm -f table\n"
@@ -41,8 +45,8 @@ NEUTRAL_PAIRS = [
     "pair_style table <linear|spline> 400\npair_coeff * * table T",
 ]
 CHARGED_PAIRS = [
-    f"pair_style lj/cut/coul/<cut|debye 1.2|dsf 0.8> 2.5 <2.5|3.0>\n{PLAIN_LJ}",
-    f"pair_style lj/charmm/coul/charmm 2.0 2.6\n{PLAIN_LJ}",
+    f"pair_style lj/cut/coul/<cut|debye 1.2|dsf 0.8|wolf 0.8> 2.5 <2.5|3.0>\n{PLAIN_LJ}",
+    f"pair_style lj/<charmm/coul/charmm|gromacs/coul/gromacs> 2.0 2.6\n{PLAIN_LJ}",
     f"pair_style lj/cut/coul/cut/soft 2 0.5 1.0 2.5\n{SOFT_LJ}",
 ]
 LONG_RANGE_PAIRS = [

@@ -23,6 +23,7 @@ add_library(tessera_lammps STATIC
   lammps/meam_potential.cpp
   lammps/minimizers.cpp
   lammps/motion_fixes.cpp
+  lammps/pair_probe.cpp
   lammps/potential_energy.cpp
   lammps/inputs.cpp
   lammps/pressure.cpp
@@ -69,6 +70,7 @@ add_library(tessera_optional_styles STATIC
   styles/pair/drude_styles.cpp
   styles/pair/eam_styles.cpp
   styles/pair/interlayer_styles.cpp
+  styles/pair/fitted/styles.cpp
   styles/pair/meam_styles.cpp
   styles/pair/optional_styles.cpp
   styles/pair/sph_styles.cpp
@@ -182,6 +184,8 @@ add_library(tessera MODULE
   styles/kspace/styles.cpp
   styles/pair/cpu_reasons.cpp
   styles/pair/device_pair.cpp
+  styles/pair/fitted/style_fit.cpp
+  styles/pair/fitted/style_fits.cpp
   styles/pair/list_packer.cpp
   styles/pair/own/bonded_overlaps.cpp
   styles/pair/own/born_styles.cpp

@@ -47,6 +47,7 @@ add_executable(test_runs
   runs/materials.cpp runs/test_airebo.cpp runs/test_meam.cpp
   runs/test_boxes.cpp runs/test_ellipsoid_pairs.cpp runs/test_ewald.cpp runs/test_exclusions.cpp
   runs/test_dipoles.cpp
+  runs/test_geometry.cpp  runs/test_fitted_pairs.cpp
   runs/test_geometry.cpp runs/test_host_lists.cpp runs/test_large_atoms.cpp
   runs/test_manybody.cpp runs/test_pair.cpp
   runs/test_drude_pairs.cpp runs/test_interlayer.cpp

@@ -63,3 +63,8 @@ tessera_pair_potential(SoftCoreMie None soft_core_lennard_jones.h)
 tessera_pair_potential(SoftCoreMie SoftCoreCoulomb soft_core_lennard_jones.h soft_core_coulomb.h)
 tessera_pair_potential(SoftCoreMie SoftCoreEwald soft_core_lennard_jones.h soft_core_coulomb.h)
 tessera_pair_potential(SoftCoreMorse None soft_core_morse.h)
+target_sources(tessera_device PRIVATE
+  fitted/chebyshev.cpp fitted/curve.cpp fitted/curve_library.cpp fitted/fitted_kernels.cpp)
+tessera_pair_potential(Fitted None fitted_lookup.h TILES)
+tessera_pair_potential(Fitted FittedCoulomb fitted_lookup.h)
+tessera_pair_potential(None GapsysCoulomb gapsys_coulomb.h)

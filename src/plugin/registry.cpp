@@ -12,6 +12,7 @@
 #include "src/styles/fix/fluid_fixes.h"
 #include "src/styles/pair/meso_styles.h"
 #include "src/styles/pair/interlayer_styles.h"
+#include "src/styles/pair/fitted/styles.h"
 #include "utils.h"
 
 namespace tessera {
@@ -55,6 +56,7 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
   add_rigid_styles(registry);
   add_pair_styles(registry);
   add_optional_pair_styles(registry);
+  add_fitted_pair_styles(registry);
   add_stock_pair_names(lmp);
   add_lambda_styles(registry);
   add_solvent_styles(registry);

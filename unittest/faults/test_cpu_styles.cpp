@@ -111,10 +111,6 @@ std::vector<RunCase> cases() {
          }
        }},
       {"RodsBesidePoints", {kRodsAndPoints, steps}, "hybrid with line/lj"},
-      {"StockName",
-       {salt(2, 2, 2), with_suffix("pair_style lj/cut/coul/msm${gpu} 5.0"),
-        "pair_coeff * * 0.1 2.5\nkspace_style msm 1e-2\nkspace_modify pressure/scalar no", steps},
-       "pair_style lj/cut/coul/msm/gpu"},
       {"NewtonOffWithThreeBodies",
        {"if $(is_active(package,gpu)) then 'newton off'", system_of(Kind::kTersoff), steps}},
   };

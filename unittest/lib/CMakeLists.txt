@@ -10,7 +10,8 @@ add_executable(test_lib
   test_rebuild_schedule.cpp test_resident.cpp test_size_classes.cpp test_sort.cpp test_splines.cpp
   test_ellipsoid_forces.cpp test_fast_atoms.cpp test_form_lists.cpp test_long_range.cpp)
 tessera_kernel_sources(test_lib
-  test_bonded_evaluators.cu test_kernel_dialect.cu test_pair_evaluators.cu test_streams.cu)
+  test_bonded_evaluators.cu test_kernel_dialect.cu test_pair_evaluators.cu test_streams.cu
+  test_fitted_curves.cu)
 if(TESSERA_BACKEND STREQUAL "host")
   tessera_kernel_sources(test_lib test_strict_host.cu)
 endif()

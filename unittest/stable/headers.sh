@@ -31,6 +31,7 @@ edit fix_move.h 's/ quat_flag;/ quat_flag, update_mu_flag;/; s/qoriginal;/qorigi
 edit MC/fix_atom_swap.h 's/qtype;/qtype, *mtype;/'
 edit MC/fix_bond_create.h '/ me;/d; s/improperflag;/improperflag, molecule_keyword;/'
 edit RIGID/fix_rigid_small.h 's/int nbody;/bigint nbody;/'
+edit EXTRA-PAIR/pair_nm_cut_coul_long.h '/qdist;/d'
 edit molecule.h '/ me;/d'
 edit region_plane.h 's/\*zstr;/& int nstyle, nxvar, nyvar, nzvar; char *nxstr, *nystr, *nzstr;/'
 edit thermo.h '/\*pressure, \*pe;/d

@@ -121,6 +121,10 @@ ForceFile parse(const YAML::Node& yaml, const std::string& name, const std::stri
 
 // Many files of pair styles have a kspace style only for its g_ewald.
 bool computes_on_device(const ForceFile& file) {
+  // These solvers are slow and run on the host, and their files switch the pair style off.
+  for (const char* solver : {"kspace-esp", "kspace-ewald_disp", "kspace-msm", "kspace-pppm_disp"}) {
+    if (file.name.rfind(solver, 0) == 0) return false;
+  }
   const bool idle_kspace = file.post_commands.find("kspace_modify compute no") != std::string::npos;
   return std::any_of(file.device_styles.begin(), file.device_styles.end(),
                      [&](const Style& style) { return !idle_kspace || style.first != "kspace"; });

@@ -59,6 +59,10 @@ TEST(Coverage, EveryRegisteredStyleIsChecked) {
   for (const std::string& name : words("edpd/source mvv/dpd mvv/edpd sph sph/stationary")) {
     checked.insert({"fix", name});  // unittest/steps/test_mesoscale.cpp
   }
+  for (const std::string& name : words("buck6d/coul/gauss/dsf buck6d/coul/gauss/long "
+                                       "lj/cut/soft/gapsys lj/sdk/coul/msm lj/sf")) {
+    checked.insert({"pair", name});  // unittest/runs/test_fitted_pairs.cpp
+  }
   // unittest/solvent/test_solvent.cpp
   for (const char* name : {"gb/obc", "gb/vi", "lj/lambda/coul/cut", "lj/lambda/coul/rf"}) {
     checked.emplace("pair", name);

@@ -54,9 +54,7 @@ bool is_on_device(LAMMPS_NS::Force& force, const std::string& category, const st
 
 }  // namespace
 
-std::vector<std::string> stock_pair_styles_on_cpu() {
-  return words("amoeba hippo lj/cut/coul/msm");
-}
+std::vector<std::string> stock_pair_styles_on_cpu() { return words("amoeba hippo"); }
 
 const std::set<Style>& registered_styles() {
   static const std::set<Style> styles = find_registered_styles();

@@ -44,6 +44,16 @@ struct BornWolf final : BornCoul<BornWolf<Cpu, Wolf>, Cpu, Wolf> {
   std::optional<double> self_energy() const override { return coulomb().self_energy(); }
 };
 
+// Wolf's sum alone, which spares it kernels of its own.
+template <class Cpu, template <class> class Wolf>
+struct CoulWolf final : PairGPU<CoulWolf<Cpu, Wolf>, Cpu, Born, Wolf> {
+  using CoulWolf::PairGPU::PairGPU;
+
+  Born<double>::Coefficients vdw_coefficients(int /*i*/, int /*j*/) const { return {}; }
+  Wolf<double> coulomb() const { return {this->alf, this->cut_coul}; }
+  std::optional<double> self_energy() const override { return coulomb().self_energy(); }
+};
+
 struct Buck final : PairGPU<Buck, LAMMPS_NS::PairBuck, Born, None> {
   using PairGPU::PairGPU;
 

@@ -3,7 +3,9 @@
 #include "lib/pair/potentials/core_shell.h"
 #include "pair_born_coul_long_cs.h"
 #include "pair_born_coul_wolf_cs.h"
+#include "pair_buck_coul_long_cs.h"
 #include "pair_coul_long_cs.h"
+#include "pair_coul_wolf_cs.h"
 #include "src/styles/pair/born_styles.h"
 
 namespace tessera {
@@ -16,6 +18,18 @@ struct BornCoulLongCs final
 };
 
 using BornCoulWolfCs = BornWolf<LAMMPS_NS::PairBornCoulWolfCS, CoreShellWolf>;
+
+struct BuckCoulLongCs final
+    : PairGPU<BuckCoulLongCs, LAMMPS_NS::PairBuckCoulLongCS, Born, CoreShellEwald> {
+  using PairGPU::PairGPU;
+
+  Vdw::Coefficients vdw_coefficients(int i, int j) const {
+    return Vdw::coefficients(a[i][j], rho[i][j], 0, c[i][j], 0, cut_ljsq[i][j], offset[i][j]);
+  }
+  Coulomb::Coefficients coulomb_coefficients(int /*i*/, int /*j*/) const { return {1}; }
+};
+
+using CoulWolfCs = CoulWolf<LAMMPS_NS::PairCoulWolfCS, CoreShellWolf>;
 
 struct CoulLongCs final : PairGPU<CoulLongCs, LAMMPS_NS::PairCoulLongCS, None, CoreShellEwald> {
   using PairGPU::PairGPU;

@@ -12,11 +12,12 @@
 
 namespace tessera {
 
-struct CoulCut final : PairGPU<CoulCut, LAMMPS_NS::PairCoulCut, None, CutCoulomb> {
-  using PairGPU::PairGPU;
+template <class Cpu>
+struct CoulCut final : PairGPU<CoulCut<Cpu>, Cpu, None, CutCoulomb> {
+  using CoulCut::PairGPU::PairGPU;
 
-  Coulomb::Coefficients coulomb_coefficients(int i, int j) const {
-    return {cutsq[i][j], scale[i][j]};
+  CutCoulomb<double>::Coefficients coulomb_coefficients(int i, int j) const {
+    return {this->cutsq[i][j], this->scale[i][j]};
   }
 };
 

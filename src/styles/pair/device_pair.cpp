@@ -18,6 +18,7 @@
 #include "src/lammps/hybrids.h"
 #include "src/styles/pair/cpu_reasons.h"
 #include "src/styles/pair/list_packer.h"
+#include "src/styles/pair/special_weights.h"
 
 namespace tessera {
 namespace {
@@ -244,14 +245,7 @@ std::unique_ptr<PairKernels> DevicePair::make_spare_kernels() {
 }
 
 void DevicePair::before_evaluation() {
-  const LAMMPS_NS::Force& force = *lammps_->force;
-  SpecialWeights<double> weights{};
-  std::copy_n(force.special_lj, 4, weights.vdw);
-  std::copy_n(force.special_coul, 4, weights.coulomb);
-  if (const auto sub = as_sub_style(*force.pair, pair_)) {
-    if (sub->special_lj != nullptr) std::copy_n(sub->special_lj, 4, weights.vdw);
-    if (sub->special_coul != nullptr) std::copy_n(sub->special_coul, 4, weights.coulomb);
-  }
+  SpecialWeights<double> weights = special_weights_of(*lammps_->force, pair_);
   if (!has_special_weights()) weights = {{1, 1, 1, 1}, {1, 1, 1, 1}};
   term_->set_special_weights(weights);
   term_->set_scale(1);

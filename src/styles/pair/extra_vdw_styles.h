@@ -10,6 +10,7 @@
 #include "modify.h"
 #include "pair_beck.h"
 #include "pair_gauss.h"
+#include "pair_gauss_cut.h"
 #include "pair_lj96_cut.h"
 #include "pair_lj_cubic.h"
 #include "pair_lj_cubic_const.h"
@@ -35,7 +36,7 @@ struct GaussStyle final : PairGPU<GaussStyle, LAMMPS_NS::PairGauss, Gauss, None>
   using PairGPU::PairGPU;
 
   Vdw::Coefficients vdw_coefficients(int i, int j) const {
-    return {a[i][j], b[i][j], cutsq[i][j], -offset[i][j]};
+    return {a[i][j], b[i][j], 0, cutsq[i][j], -offset[i][j]};
   }
 
   // The CPU also counts the occupied wells, which compute pair gives as its vector.
@@ -49,6 +50,14 @@ struct GaussStyle final : PairGPU<GaussStyle, LAMMPS_NS::PairGauss, Gauss, None>
   void init_style() override {
     pvector[0] = std::nan("");
     PairGPU::init_style();
+  }
+};
+
+struct GaussCut final : PairGPU<GaussCut, LAMMPS_NS::PairGaussCut, Gauss, None> {
+  using PairGPU::PairGPU;
+
+  Vdw::Coefficients vdw_coefficients(int i, int j) const {
+    return {-pgauss[i][j], 0.5 / square(sigmah[i][j]), rmh[i][j], cutsq[i][j], offset[i][j]};
   }
 };
 

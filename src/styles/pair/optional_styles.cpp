@@ -1,11 +1,14 @@
 // The pair styles whose parents are in packages that a LAMMPS may lack.
 #include "library.h"
+#include "pair_coul_cut_global.h"
 #include "src/core/registry.h"
 #include "src/styles/pair/class2_styles.h"
 #include "src/styles/pair/colloid_styles.h"
 #include "src/styles/pair/core_shell_styles.h"
+#include "src/styles/pair/coulomb_styles.h"
 #include "src/styles/pair/extra_coulomb_styles.h"
 #include "src/styles/pair/extra_vdw_styles.h"
+#include "src/styles/pair/gapsys_style.h"
 #include "src/styles/pair/soft_core_styles.h"
 #include "src/styles/pair/spica_styles.h"
 
@@ -29,7 +32,9 @@ void add_optional_pair_styles(Registry& registry) {
   }
   if (has("CORESHELL")) {
     registry.pair<BornCoulLongCs>("born/coul/long/cs/gpu");
+    registry.pair<BuckCoulLongCs>("buck/coul/long/cs/gpu");
     registry.pair<CoulLongCs>("coul/long/cs/gpu");
+    registry.pair<CoulWolfCs>("coul/wolf/cs/gpu");
   }
   if (has("CORESHELL") && has("EXTRA-PAIR")) {
     registry.pair<BornCoulWolfCs>("born/coul/wolf/cs/gpu");
@@ -37,8 +42,10 @@ void add_optional_pair_styles(Registry& registry) {
   if (has("EXTRA-PAIR")) {
     registry.pair<BeckStyle>("beck/gpu");
     registry.pair<BornCoulWolf>("born/coul/wolf/gpu");
+    registry.pair<CoulCut<LAMMPS_NS::PairCoulCutGlobal>>("coul/cut/global/gpu");
     registry.pair<CoulSlaterLong>("coul/slater/long/gpu");
     registry.pair<GaussStyle>("gauss/gpu");
+    registry.pair<GaussCut>("gauss/cut/gpu");
     registry.pair<LjCubic>("lj/cubic/gpu");
     registry.pair<LjCutCoulDebye>("lj/cut/coul/debye/gpu");
     registry.pair<LjCutCoulDsf>("lj/cut/coul/dsf/gpu");
@@ -51,6 +58,9 @@ void add_optional_pair_styles(Registry& registry) {
   }
   if (has("FEP")) {
     registry.pair<CoulCutSoft>("coul/cut/soft/gpu");
+#if __has_include("pair_coul_cut_soft_gapsys.h")
+    registry.pair<CoulCutSoftGapsys>("coul/cut/soft/gapsys/gpu");
+#endif
     registry.pair<CoulLongSoft>("coul/long/soft/gpu");
     registry.pair<LjCharmmCoulLongSoft>("lj/charmm/coul/long/soft/gpu");
     registry.pair<LjClass2CoulCutSoft>("lj/class2/coul/cut/soft/gpu");

@@ -1,3 +1,5 @@
+#include "lib/pair/potentials/wolf_coulomb.h"
+#include "pair_coul_wolf.h"
 #include "src/core/registry.h"
 #include "src/styles/pair/born_styles.h"
 #include "src/styles/pair/charmm_styles.h"
@@ -15,10 +17,11 @@ void add_pair_styles(Registry& registry) {
   registry.pair<Buck>("buck/gpu");
   registry.pair<BuckCoulCut>("buck/coul/cut/gpu");
   registry.pair<BuckCoulLong>("buck/coul/long/gpu");
-  registry.pair<CoulCut>("coul/cut/gpu");
+  registry.pair<CoulCut<LAMMPS_NS::PairCoulCut>>("coul/cut/gpu");
   registry.pair<CoulDebye>("coul/debye/gpu");
   registry.pair<CoulDsf>("coul/dsf/gpu");
   registry.pair<CoulLong>("coul/long/gpu");
+  registry.pair<CoulWolf<LAMMPS_NS::PairCoulWolf, WolfCoulomb>>("coul/wolf/gpu");
   registry.pair<LjCharmmCoulCharmm>("lj/charmm/coul/charmm/gpu");
   registry.pair<LjCharmmCoulLong>("lj/charmm/coul/long/gpu");
   registry.pair<LjCharmmfswCoulLong>("lj/charmmfsw/coul/long/gpu");
