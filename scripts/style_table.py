@@ -10,24 +10,34 @@ import subprocess
 import sys
 from pathlib import Path
 
-DOC = Path(__file__).resolve().parent.parent / "doc"
+ROOT = Path(__file__).resolve().parent.parent
+DOC = ROOT / "doc"
+FITTED_STYLES = ROOT / "src/styles/pair/fitted/styles.cpp"
 KINDS = ["Pair", "KSpace", "Bond", "Angle", "Dihedral", "Improper", "Fix", "Compute"]
+FORCE_KINDS = ["pair", "bond", "angle", "dihedral", "improper"]
+PEERS = {"KOKKOS": "/kk", "GPU": "/gpu"}
 ACCELERATORS = {"GPU", "INTEL", "KOKKOS", "OPENMP", "OPT"}
 DOCUMENTED_VERSION = "4 Jul 2026"
 OWN = "Tessera's own"
 # The plugin answers to their /gpu names with the CPU styles.
-ON_CPU = {
-    "amoeba",
-    "hippo",
-    "lj/cut/coul/msm",
-}
+ON_CPU = {"amoeba", "hippo"}
 HEADING = """# Table of styles
 
 <!-- Written by scripts/style_table.py. -->
 
-These are the styles with a `/gpu` form, and those of the stock GPU package that have none. A style
-exists where LAMMPS has its package. Any other runs on the CPU; [step modes](step-modes.md) says
-what that does to a run.
+These are the styles with a `/gpu` form. A style exists where LAMMPS has its package. Any other runs
+on the CPU; [step modes](step-modes.md) says what that does to a run.
+
+A pair style is done by an evaluator, which is its formula as device code, or by a
+[table](styles.md#pair-styles) that is fitted to the CPU style at the start of a run.
+"""
+MISSING_HEADING = """
+## Styles that other GPU packages have
+
+These pair and bonded styles have a form in KOKKOS or in the stock GPU package, and none in Tessera.
+
+| Kind | Style | Package | Has a form in |
+|---|---|---|---|
 """
 
 Style = tuple[str, str]
@@ -49,7 +59,7 @@ def registered_styles(lammps: str) -> set[Style]:
 def styles_in_tree(tree: Path) -> list[tuple[Style, str]]:
     """Each style with its package, which is empty for those of the core."""
     return [
-        ((kind.lower(), name), "" if header.parent.name == "src" else header.parent.name)
+        ((kind.lower(), name.strip()), "" if header.parent.name == "src" else header.parent.name)
         for header in sorted((tree / "src").rglob("*.h"))
         for kind, name in re.findall(r"^(\w+)Style\(([^,]+),", header.read_text("latin-1"), re.M)
     ]
@@ -62,24 +72,45 @@ def styles_with_exceptions() -> set[Style]:
     return {(kind.lower(), name) for kind, names in rows for name in re.findall("`(.*?)`", names)}
 
 
+def fitted_styles() -> set[Style]:
+    return {("pair", name) for name in re.findall(r'"(\S+)/gpu"', FITTED_STYLES.read_text())}
+
+
+def missing_rows(ours: set[Style], in_tree: list[tuple[Style, str]]) -> str:
+    """The force styles of the CPU that a peer has and the plugin has not. LAMMPS's hybrids and
+    its placeholder need no form of their own."""
+    peers: dict[Style, list[str]] = {}
+    for (kind, name), package in in_tree:
+        if package in PEERS and name.endswith(PEERS[package]):
+            peers.setdefault((kind, name.removesuffix(PEERS[package])), []).append(package)
+    packages = cpu_packages(in_tree)
+    return "".join(
+        f"| {kind} | `{name}` | {packages[kind, name]} | {', '.join(peers[kind, name])} |\n"
+        for wanted in FORCE_KINDS
+        for kind, name in sorted((peers.keys() & packages.keys()) - ours)
+        if kind == wanted and not re.match("hybrid|zero", name)
+    )
+
+
+def cpu_packages(in_tree: list[tuple[Style, str]]) -> dict[Style, str]:
+    return {style: package for style, package in in_tree if package not in ACCELERATORS}
+
+
 def make_page(lammps: str, tree: Path) -> str:
     ours, in_tree = registered_styles(lammps), styles_in_tree(tree)
-    packages = {style: package for style, package in in_tree if package not in ACCELERATORS}
-    stock = {(kind, name.removesuffix("/gpu")) for (kind, name), of in in_tree if of == "GPU"}
-    exceptions = styles_with_exceptions()
+    packages, exceptions, fitted = cpu_packages(in_tree), styles_with_exceptions(), fitted_styles()
     page = HEADING
     for kind in KINDS:
-        page += f"\n## {kind.capitalize()}\n\n"
-        page += "| Style | Package | On the device |\n|---|---|---|\n"
-        for style in sorted(ours | (stock & packages.keys())):
-            if style[0] != kind.lower():
-                continue
-            resident = "yes" if style in ours else "no: it runs on the CPU"
+        columns = ["Style", "Package", "On the device"] + (["Done by"] if kind == "Pair" else [])
+        page += f"\n## {kind.capitalize()}\n\n| {' | '.join(columns)} |\n{'|---' * len(columns)}|\n"
+        for style in sorted(style for style in ours if style[0] == kind.lower()):
+            resident = "yes"
             if style in exceptions:
                 resident += ", but for [some options](styles.md#options-that-run-on-the-host)"
-            package = packages.get(style, OWN)
-            page += f"| `{style[1]}` | {package} | {resident} |\n"
-    return page
+            way = "table" if style in fitted else "evaluator"
+            cells = [f"`{style[1]}`", packages.get(style, OWN), resident, way]
+            page += f"| {' | '.join(cells[: len(columns)])} |\n"
+    return page + MISSING_HEADING + missing_rows(ours, in_tree)
 
 
 def is_documented_version(tree: Path) -> bool:
