@@ -54,6 +54,7 @@ tessera_kernel_sources(tessera_device
   baths/velocity_mixing.cu
   baths/velocity_swaps.cu
   bonded/bonded_term.cu
+  bonded/breakable_bond_term.cu
   bonded/topology.cu
   bonded/torsion_map_term.cu
   box/berendsen_barostat.cu

@@ -18,8 +18,8 @@ LAYERS = """
     lib/atoms
     lib/neighbor
     lib/force
-    lib/pair lib/bonded lib/kspace lib/observe lib/actions
-    lib/formula
+    lib/pair lib/kspace lib/observe lib/actions
+    lib/bonded lib/formula
     lib/manybody lib/ellipsoid lib/lambda lib/dpd lib/box lib/baths lib/constraints lib/external
     lib/dipole lib/solvent lib/integrators lib/minimize lib/regions lib/meso
     lib/rigid lib/interlayer lib/drude
@@ -27,7 +27,8 @@ LAYERS = """
     lib/analysis
     src/lammps
     src/core
-    src/styles/pair src/styles/bonded src/styles/kspace src/styles/fix src/styles/compute
+    src/styles/pair src/styles/kspace src/styles/fix src/styles/compute
+    src/styles/bonded
     src/output
     src/run
     src/plugin

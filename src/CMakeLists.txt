@@ -153,6 +153,7 @@ add_library(tessera MODULE
   run/verlet_gpu.cpp
   run/wrapping.cpp
   styles/bonded/charmm_end_pairs.cpp
+  styles/bonded/quartic_bond.cpp
   styles/bonded/styles.cpp
   styles/bonded/topology_reader.cpp
   styles/compute/centroid_stress_gpu.cpp

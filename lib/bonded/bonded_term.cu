@@ -3,17 +3,18 @@
 
 #include "lib/atoms/raise_interrupt.h"
 #include "lib/atoms/route_kernels.h"
+#include "lib/bonded/group_loop.h"
+#include "lib/bonded/member_dipoles.h"
 #include "lib/bonded/member_positions.h"
 #include "lib/bonded/potentials/angles.h"
 #include "lib/bonded/potentials/bonds.h"
 #include "lib/bonded/potentials/class2.h"
+#include "lib/bonded/potentials/dipole_angle.h"
 #include "lib/bonded/potentials/impropers.h"
 #include "lib/bonded/potentials/inversion.h"
 #include "lib/bonded/potentials/tables.h"
 #include "lib/bonded/potentials/torsion_map.h"
 #include "lib/bonded/potentials/torsions.h"
-#include "lib/force/add_sums.h"
-#include "lib/runtime/tuning.h"
 
 namespace tessera {
 namespace {
@@ -22,7 +23,7 @@ template <template <class> class Evaluator, class Force>
 using MathOf = std::conditional_t<Evaluator<double>::needs_double, double, Force>;
 
 struct BondedViews {
-  static constexpr int block_size = 128;
+  static constexpr int block_size = bonded_block_size;
 
   AtomStore::View atoms;
   Topology::View topology;
@@ -31,6 +32,7 @@ struct BondedViews {
   CentroidVirial* centroid_virials;
   Interrupt* interrupt;
   StepLog* step_log;
+  MemberDipoles dipoles;
 };
 
 template <template <class> class Evaluator, class Force, bool tallies>
@@ -69,6 +71,19 @@ struct BondedForces : BondedViews {
     }
   }
 
+  TESSERA_DEVICE auto evaluate(int type, const int (&member)[size],
+                               const Vec3<Real> (&at)[size]) const {
+    const Evaluator<Real> evaluator = load(coefficients + type);
+    if constexpr (turns_dipole<Evaluator<Real>>) {
+      const auto result = evaluator(at, dipoles.direction(member[0]).template as<Real>());
+      dipoles.add_torque(load(atoms.host_index + member[0]), result.torque.template as<double>());
+      return result;
+    } else {
+      const Group group{member, atoms.charge, atoms.type, atoms.id, atoms.box};
+      return evaluator(at, GroupWithRows<Row>{group, rows + type * rows_per_type});
+    }
+  }
+
   TESSERA_DEVICE Sums<Real> compute(int index) const {
     int member[size];
     Vec3d exact[size];
@@ -82,10 +97,7 @@ struct BondedForces : BondedViews {
     Vec3<Real> at[size];
 #pragma unroll
     for (int k = 0; k < size; ++k) at[k] = exact[k].template as<Real>();
-    const int type = placement.type();
-    const Group group{member, atoms.charge, atoms.type, atoms.id, atoms.box};
-    auto result =
-        load(coefficients + type)(at, GroupWithRows<Row>{group, rows + type * rows_per_type});
+    auto result = evaluate(placement.type(), member, at);
 
     if (result.warn) {
       post_warning(step_log, KernelWarning::Kind::long_fene_bond, atoms.id[member[0]],
@@ -118,15 +130,7 @@ struct BondedForces : BondedViews {
   }
 
   TESSERA_DEVICE void operator()(Thread thread) const {
-    const unsigned groups = topology.count / entries_of(size);
-#pragma unroll 1
-    for (unsigned first = thread.block() * block_size; first < groups;
-         first += thread.blocks() * block_size) {
-      const unsigned index = first + thread.index();
-      Sums<Real> sums{};
-      if (index < groups) sums = compute(static_cast<int>(index));
-      if constexpr (tallies) add_sums(thread, outputs.accumulator, sums);
-    }
+    compute_groups<tallies>(thread, *this, topology.count / entries_of(size));
   }
 };
 
@@ -143,28 +147,45 @@ void BondedTerm<Evaluator>::set_rows(const std::vector<Row>& rows, int rows_per_
   rows_.set<RowOf<Evaluator<MathOf<Evaluator, float>>>>(system_.stream, rows);
 }
 
+// Torques are added in turn with the pair terms', whose routes they share on several ranks.
+template <template <class> class Evaluator>
+Track BondedTerm<Evaluator>::track() const {
+  return turns_dipole<Evaluator<double>> ? Track::main : Track::bonded;
+}
+
+template <template <class> class Evaluator>
+void BondedTerm<Evaluator>::reserve() {
+  topology_.reserve();
+  reserve_centroid_virials();
+  if (turns_dipole<Evaluator<double>>)
+    remote_torques_.reserve(system_.atoms.with_remotes() - system_.atoms.count());
+}
+
 template <template <class> class Evaluator>
 void BondedTerm<Evaluator>::compute(Stream& stream, const Outputs& outputs) {
   constexpr int members = Evaluator<double>::members;
-  if (!outputs.request.centroid_virial || (members != 3 && members != 4))
-    return launch_groups(stream, outputs, nullptr);
-  CentroidVirial* virials = cleared_centroid_virials(stream);
-  launch_groups(stream, outputs, virials);
+  constexpr bool has_torques = turns_dipole<Evaluator<double>>;
+  const bool has_centroids = outputs.request.centroid_virial && (members == 3 || members == 4);
+  CentroidVirial* virials = has_centroids ? cleared_centroid_virials(stream) : nullptr;
+  const auto dipoles = MemberDipoles::of(system_.atoms, remote_torques_.data());
+  if (has_torques) dipoles.prepare_remotes(stream, system_);
+  launch_groups(stream, outputs, virials, dipoles);
+  if (has_torques) dipoles.return_torques(stream, system_);
+  if (!has_centroids) return;
   travel(stream, system_.halo.force_route(), Route::Direction::to_owners,
          TallyField<CentroidVirial>{virials, nullptr});
 }
 
 template <template <class> class Evaluator>
 void BondedTerm<Evaluator>::launch_groups(Stream& stream, const Outputs& outputs,
-                                          CentroidVirial* centroid_virials) {
+                                          CentroidVirial* centroid_virials,
+                                          const MemberDipoles& dipoles) {
   const BondedViews views{
-      system_.atoms.view(), topology_.view(),         rows_per_type_,         outputs,
-      centroid_virials,     system_.interrupt.data(), system_.step_log.data()};
+      system_.atoms.view(), topology_.view(),         rows_per_type_,          outputs,
+      centroid_virials,     system_.interrupt.data(), system_.step_log.data(), dipoles};
   const int count = views.topology.count / entries_of(Evaluator<double>::members);
   if (count == 0) return;
-  int blocks = divide_up(count, BondedViews::block_size);
-  const bool beside_pairs = &stream != &system_.stream;
-  if (beside_pairs) blocks = min(blocks, tuning::bonded_blocks(system_.device.properties()));
+  const int blocks = blocks_for_groups(system_, stream, count);
   system_.timer.time(stream, name_, [&] {
     with_real(system_.precision, [&](auto zero) {
       using Force = decltype(zero);
@@ -210,6 +231,7 @@ template class BondedTerm<GaussianAngle>;
 template class BondedTerm<MeltableAngle>;
 template class BondedTerm<SpicaAngle>;
 template class BondedTerm<TableAngle>;
+template class BondedTerm<DipoleAngle>;
 template class BondedTerm<PeriodicTorsion>;
 template class BondedTerm<FourierTorsion>;
 template class BondedTerm<PolynomialTorsion>;

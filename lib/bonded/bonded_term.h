@@ -10,6 +10,8 @@
 
 namespace tessera {
 
+struct MemberDipoles;
+
 // The force term for all the bonds, angles or torsions of one style. It owns their topology and
 // coefficients on the device. It is compiled for the evaluators listed in bonded_term.cu.
 template <template <class> class Evaluator>
@@ -24,7 +26,8 @@ class BondedTerm final : public ForceTerm, public CentroidTallies {
         name_(name),
         topology_(system, name, TopologyKind::forces),
         coefficients_(system.device, name),
-        rows_(system.device, name) {}
+        rows_(system.device, name),
+        remote_torques_(system.device, name) {}
 
   Topology& topology() { return topology_; }
   // One evaluator for each type. Blocks if they have changed.
@@ -32,21 +35,20 @@ class BondedTerm final : public ForceTerm, public CentroidTallies {
   // Likewise. With 0 rows a type, all types share the rows.
   void set_rows(const std::vector<Row>& rows, int rows_per_type);
 
-  Track track() const override { return Track::bonded; }
-  void reserve() override {
-    topology_.reserve();
-    reserve_centroid_virials();
-  }
+  Track track() const override;
+  void reserve() override;
   void rebuild(Stream& stream) override { topology_.rebuild(stream); }
   void compute(Stream& stream, const Outputs& outputs) override;
 
  private:
-  void launch_groups(Stream& stream, const Outputs& outputs, CentroidVirial* centroid_virials);
+  void launch_groups(Stream& stream, const Outputs& outputs, CentroidVirial* centroid_virials,
+                     const MemberDipoles& dipoles);
 
   const char* name_;
   Topology topology_;
   CoefficientTable coefficients_, rows_;
   int rows_per_type_ = 0;
+  Buffer<Vec3d> remote_torques_;
 };
 
 }  // namespace tessera

@@ -88,6 +88,11 @@ using RowOf = typename RowType<Evaluator>::Row;
 template <class Evaluator>
 inline constexpr bool takes_nearest_links = false;
 
+// Whether it takes the direction of the first member's dipole in place of the Group, and gives a
+// torque on that member too.
+template <class Evaluator>
+inline constexpr bool turns_dipole = false;
+
 // By LAMMPS's rule, which in a tilted box takes one axis after the other.
 TESSERA_DEVICE Vec3d nearest_image(const Box& box, Vec3d separation) {
   if (!box.beyond_half_box(separation)) return separation;

@@ -96,6 +96,17 @@ class Topology {
     Placement* placements;
   };
 
+  // Lets a kernel drop a group for good.
+  struct Remover {
+    Holding* holdings;
+    Placement* placements;
+
+    TESSERA_HOST_DEVICE void remove(int entry) const {
+      holdings[entry].holder = Holding::nobody;
+      placements[entry] = Placement::skipped();
+    }
+  };
+
   // Gives the groups that the host's atoms hold, from `first_atom` on.
   using Reader = std::function<HostTopology(int first_atom)>;
 
@@ -115,6 +126,7 @@ class Topology {
   void rebuild(Stream& stream);
 
   View view() const { return {current() ? count_ : 0, members_.data(), placements_.data()}; }
+  Remover remover() const { return {holdings_.data(), placements_.data()}; }
 
  private:
   void close_gaps(const int* renumbering);

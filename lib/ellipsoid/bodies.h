@@ -36,8 +36,8 @@ struct TorqueField {
   }
 };
 
-// One thread adds one particle's sums to the store. The torque needs no atomic: only pair terms add
-// torques while forces are computed, and they share one stream.
+// One thread adds one particle's sums to the store. The torque needs no atomic: all force terms
+// that add torques share one stream.
 template <class Real>
 struct AddSumsToStore {
   AtomStore::View atoms;

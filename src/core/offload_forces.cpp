@@ -1,6 +1,7 @@
 #include "src/core/offload_forces.h"
 
 #include "neighbor.h"
+#include "src/core/breaking_bonds.h"
 #include "src/core/errors.h"
 #include "update.h"
 
@@ -75,6 +76,7 @@ void OffloadForces::collect(HostForces host_forces) {
   guarded([&] {
     offload_.finish();
     atoms_.take_forces(offload_, host_forces);
+    fetch_broken_bonds(*lmp_);
     for (const auto& [style, request] : jobs_) deliver_tallies(forces_, *style, request);
   });
   jobs_.clear();

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "src/core/breaking_bonds.h"
 #include "update.h"
 
 namespace tessera {
@@ -15,7 +16,9 @@ void PrecisionChoice::start_run() {
 }
 
 Precision PrecisionChoice::precision_for(Purpose purpose) const {
-  if (overflowed_) return Precision::full_double;
+  const BreakingBonds* bonds = BreakingBonds::of(*lmp_);
+  if (overflowed_ || (bonds != nullptr && bonds->cancels_large_forces()))
+    return Precision::full_double;
   return named_.value_or(purpose == Purpose::dynamics ? Precision::mixed : Precision::full_double);
 }
 

@@ -12,6 +12,7 @@
 #include "neighbor.h"
 #include "output.h"
 #include "src/core/atoms/host_lists.h"
+#include "src/core/breaking_bonds.h"
 #include "src/core/errors.h"
 #include "src/lammps/boundaries.h"
 #include "src/lammps/lists.h"
@@ -425,6 +426,7 @@ void ResidentRun::fetch_globals_at(Hook hook) {
 void ResidentRun::fetch_globals() {
   atoms_.fetch_box();
   atoms_.fetch_groups();
+  fetch_broken_bonds(*lmp_);
   for (DeviceFix* fix : fixes_) fix->fetch_state();
   lmp_->neighbor->ago = stepper_.age();
   lmp_->neighbor->ncalls = builds_at_start_ + stepper_.rebuilds();
@@ -434,6 +436,7 @@ void ResidentRun::fetch_globals() {
 
 void ResidentRun::migrate(const Leavers& leavers, BeyondFace fate) {
   atoms_.fetch_box();
+  fetch_broken_bonds(*lmp_);
   for (DeviceFix* fix : fixes_) fix->before_migration(leavers.hosts);
   atoms_.migrate(leavers, fate);
   update_topologies(*lmp_, context_.styles);

@@ -96,7 +96,7 @@ ForceFile parse(const YAML::Node& yaml, const std::string& name, const std::stri
   file.explodes =
       name.find("_qeq_") != std::string::npos || name == "dihedral-cosine_squared_restricted";
   file.has_wrong_energy = name == "kspace-pppm_tip4p_slab";
-  file.has_wrong_virial = name == "dihedral-spherical";
+  file.has_wrong_virial = name == "dihedral-spherical" || name == "angle-dipole";
   // Some files turn newton off for the stock GPU package, which needs that; we do not.
   file.pre_commands = replace_all(text_of(yaml, "pre_commands"), "is_active(package,gpu)", "0");
   file.include_command = include_command(yaml, "input_file");

@@ -144,11 +144,12 @@ TEST(Coverage, NoStyleHasGoneMissing) {
       {"kspace", "ewald pppm pppm/cg pppm/tip4p"},
       {"bond",
        "class2 fene fene/expand fene/nm gaussian gromos harmonic harmonic/restrain harmonic/shift "
-       "harmonic/shift/cut morse nonlinear table" +
+       "harmonic/shift/cut morse nonlinear quartic table" +
            with_package("YAFF", " mm3") + since_2026("bond quartic/exp", " quartic/exp")},
       {"angle",
        "charmm class2 cosine cosine/delta cosine/periodic cosine/shift cosine/shift/exp "
-       "cosine/squared cosine/squared/restricted fourier fourier/simple gaussian harmonic mwlc "
+       "cosine/squared cosine/squared/restricted dipole fourier fourier/simple gaussian harmonic "
+       "mwlc "
        "quartic table" +
            with_package("CG-SPICA", " sdk spica") + with_package("MOFFF", " class2/p6") +
            with_package("YAFF", " cross mm3") + since_2026("class2xe", " class2xe")},

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "atom.h"
+#include "bond.h"
 #include "comm.h"
 #include "error.h"
 #include "force.h"
@@ -222,6 +223,12 @@ class BondBreaking final : public Reaction {
  public:
   BondBreaking(LAMMPS* lmp, Context& context, Fix& fix)
       : Reaction(lmp, context, fix), bonds_(context.system, "bonds", TopologyKind::forces) {}
+
+  // Its own topology would keep the bonds that a bond style breaks.
+  static bool covers(const LAMMPS& lmp, const Fix& fix) {
+    return Reaction::covers(lmp, fix) &&
+           (lmp.force->bond == nullptr || lmp.force->bond->partial_flag == 0);
+  }
 
   // As on the CPU, a bond cannot break on the step on which it is made.
   void begin_step(const std::vector<int>& rebonded) override {

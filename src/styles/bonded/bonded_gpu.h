@@ -35,7 +35,7 @@ BondedKind kind_of(const LAMMPS_NS::Atom& atom) {
 
 // Makes a /gpu style of a CPU bond, angle, dihedral or improper style and an evaluator. It owns the
 // device term, and the derived style converts the CPU class's coefficients.
-template <class Cpu, template <class> class Evaluator>
+template <class Cpu, template <class> class Evaluator, class Term = BondedTerm<Evaluator>>
 class BondedGPU : public Cpu, public ForceStyle {
  public:
   using Coefficients = Evaluator<double>;
@@ -74,8 +74,9 @@ class BondedGPU : public Cpu, public ForceStyle {
   }
 
   void before_evaluation() override {
-    if (members > 2 && (wants_centroid_virial() || has_centroid_stress()))
-      term_->expect_centroid_virials();
+    if constexpr (members > 2) {
+      if (wants_centroid_virial() || has_centroid_stress()) term_->expect_centroid_virials();
+    }
   }
 
   void update_topology() override {
@@ -108,15 +109,7 @@ class BondedGPU : public Cpu, public ForceStyle {
  protected:
   // Sends each type its rows(). A style whose types share their rows calls share_rows() instead.
   virtual void send_rows() {
-    if constexpr (std::is_same_v<Row, NoRow>) return;
-    const std::vector<std::vector<Row>> ragged = of_each_type(&BondedGPU::rows);
-    std::size_t longest = 0;
-    for (const std::vector<Row>& of_type : ragged) longest = std::max(longest, of_type.size());
-    std::vector<Row> table(ragged.size() * longest);
-    for (std::size_t type = 0; type < ragged.size(); ++type) {
-      std::copy(ragged[type].begin(), ragged[type].end(), table.data() + type * longest);
-    }
-    term_->set_rows(table, static_cast<int>(longest));
+    if constexpr (!std::is_same_v<Row, NoRow>) send_rows_of_types();
   }
 
   void share_rows(const std::vector<Row>& shared) { term_->set_rows(shared, 0); }
@@ -135,9 +128,21 @@ class BondedGPU : public Cpu, public ForceStyle {
     return BondedFailure<double>::of(context().system.errors.cause_for(text));
   }
 
+  std::unique_ptr<Term> term_;
+
  private:
-  using Term = BondedTerm<Evaluator>;
   static constexpr int members = Coefficients::members;
+
+  void send_rows_of_types() {
+    const std::vector<std::vector<Row>> ragged = of_each_type(&BondedGPU::rows);
+    std::size_t longest = 0;
+    for (const std::vector<Row>& of_type : ragged) longest = std::max(longest, of_type.size());
+    std::vector<Row> table(ragged.size() * longest);
+    for (std::size_t type = 0; type < ragged.size(); ++type) {
+      std::copy(ragged[type].begin(), ragged[type].end(), table.data() + type * longest);
+    }
+    term_->set_rows(table, static_cast<int>(longest));
+  }
 
   template <class Value>
   std::vector<Value> of_each_type(Value (BondedGPU::*read)(int) const) const {
@@ -152,8 +157,6 @@ class BondedGPU : public Cpu, public ForceStyle {
     if constexpr (members > 2) return this->cvflag_atom != 0;
     return false;
   }
-
-  std::unique_ptr<Term> term_;
 };
 
 }  // namespace tessera

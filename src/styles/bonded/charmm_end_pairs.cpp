@@ -2,7 +2,6 @@
 
 #include "atom.h"
 #include "force.h"
-#include "pair.h"
 #include "src/core/atoms/host_atoms.h"
 #include "src/core/context.h"
 #include "src/styles/bonded/topology_reader.h"
@@ -10,8 +9,7 @@
 namespace tessera {
 
 CharmmEndPairs::CharmmEndPairs(LAMMPS_NS::LAMMPS* lmp, const Source& source)
-    : ForceStyle(lmp), source_(source) {
-  attach();
+    : TalliedToPair(lmp), source_(source) {
   term_ = std::make_unique<BondedTerm<CharmmEndPair>>(context().system, "1-4 pairs");
 }
 
@@ -56,21 +54,6 @@ void CharmmEndPairs::update_topology() {
 
 bool CharmmEndPairs::revise_topology(const std::vector<int>& atoms) {
   return term_->topology().revise(atoms, read_ends(selection_of(atoms)));
-}
-
-// The pair style has cleared its fields already. If it sums f . r, that was before these forces.
-Request CharmmEndPairs::start_tallies(int /*eflag*/, int vflag) {
-  const LAMMPS_NS::Pair& pair = *lammps_->force->pair;
-  return {(vflag & (LAMMPS_NS::VIRIAL_PAIR | LAMMPS_NS::VIRIAL_FDOTR)) != 0, pair.eflag_global != 0,
-          pair.vflag_atom != 0, pair.eflag_atom != 0};
-}
-
-void CharmmEndPairs::add_sums(Request request, const Sums<double>& sums) {
-  add_to_pair(request, sums, *lammps_->force->pair);
-}
-
-void CharmmEndPairs::add_atom_sums(Request request, const std::vector<AtomSums>& sums) {
-  add_to_atoms(request, sums, lammps_->force->pair->eatom, lammps_->force->pair->vatom);
 }
 
 }  // namespace tessera

@@ -5,13 +5,12 @@
 #include "dihedral.h"
 #include "lib/bonded/bonded_term.h"
 #include "lib/bonded/potentials/bonds.h"
-#include "src/core/force_style.h"
+#include "src/styles/bonded/tallied_to_pair.h"
 
 namespace tessera {
 
-// The 1-4 pairs of a CHARMM dihedral style. They are a force style of their own, since LAMMPS
-// counts their energy and virial as the pair style's.
-class CharmmEndPairs final : public ForceStyle {
+// The 1-4 pairs of a CHARMM dihedral style.
+class CharmmEndPairs final : public TalliedToPair {
  public:
   struct Source {
     const LAMMPS_NS::Dihedral& style;
@@ -26,15 +25,10 @@ class CharmmEndPairs final : public ForceStyle {
 
   CharmmEndPairs(LAMMPS_NS::LAMMPS* lmp, const Source& source);
 
-  using ForceStyle::evaluate;
-
   ForceTerm& term() override { return *term_; }
   bool update_term() override;
   void update_topology() override;
   bool revise_topology(const std::vector<int>& atoms) override;
-  Request start_tallies(int eflag, int vflag) override;
-  void add_sums(Request request, const Sums<double>& sums) override;
-  void add_atom_sums(Request request, const std::vector<AtomSums>& sums) override;
 
  private:
   HostTopology read_ends(AtomSelection holders) const;

@@ -2,6 +2,7 @@
 
 #include "library.h"
 #include "src/styles/bonded/class2_styles.h"
+#include "src/styles/bonded/dipole_angle.h"
 #include "src/styles/bonded/extra_angles.h"
 #include "src/styles/bonded/extra_bonds.h"
 #include "src/styles/bonded/extra_torsions.h"
@@ -27,6 +28,7 @@ void add_optional_bonded_styles(Registry& registry) {
     registry.dihedral<DihedralClass2xe>("class2xe/gpu");
 #endif
   }
+  if (lammps_config_has_package("DIPOLE") != 0) registry.angle<AngleDipole>("dipole/gpu");
   if (lammps_config_has_package("EXTRA-MOLECULE") != 0) {
     registry.bond<BondFeneNm>("fene/nm/gpu");
     registry.bond<BondGaussian>("gaussian/gpu");

@@ -22,6 +22,7 @@
 #include "src/core/registry.h"
 #include "src/styles/bonded/bonded_gpu.h"
 #include "src/styles/bonded/charmm_end_pairs.h"
+#include "src/styles/bonded/quartic_bond.h"
 #include "src/styles/bonded/table_styles.h"
 
 namespace tessera {
@@ -173,6 +174,7 @@ void add_bonded_styles(Registry& registry) {
   registry.bond<BondGromos>("gromos/gpu");
   registry.bond<BondHarmonic>("harmonic/gpu");
   registry.bond<BondMorse>("morse/gpu");
+  registry.bond<BondQuartic>("quartic/gpu");
   registry.bond<BondTable>("table/gpu");
   registry.angle<AngleCharmm>("charmm/gpu");
   registry.angle<AngleCosine>("cosine/gpu");
