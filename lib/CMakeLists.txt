@@ -81,6 +81,10 @@ tessera_kernel_sources(tessera_device
   force/rank_sums.cu
   force/water_sites.cu
   formula/atom_formulas.cu
+  granular/contact_list.cu
+  granular/contact_memory.cu
+  granular/grain_term.cu
+  granular/grain_wall.cu
   integrators/fused_kick.cu
   integrators/msst.cu
   integrators/nose_hoover.cu

@@ -11,6 +11,7 @@ add_library(tessera_lammps STATIC
   lammps/chunk_temperatures.cpp
   lammps/chunks.cpp
   lammps/computes.cpp
+  lammps/contact_models.cpp
   lammps/device_chunks.cpp
   lammps/dumps.cpp
   lammps/elastic_band.cpp
@@ -55,6 +56,7 @@ add_library(tessera_optional_styles STATIC
   styles/fix/fluid_fixes.cpp
   styles/fix/drude_fixes.cpp
   styles/fix/gjf_style.cpp
+  styles/fix/granular_walls.cpp
   styles/fix/sphere_fixes.cpp
   styles/fix/swap_fixes.cpp
   styles/fix/electron_stopping_gpu.cpp
@@ -71,6 +73,7 @@ add_library(tessera_optional_styles STATIC
   styles/pair/eam_styles.cpp
   styles/pair/interlayer_styles.cpp
   styles/pair/fitted/styles.cpp
+  styles/pair/granular/styles.cpp
   styles/pair/meam_styles.cpp
   styles/pair/optional_styles.cpp
   styles/pair/sph_styles.cpp
@@ -97,6 +100,7 @@ add_library(tessera MODULE
   core/atoms/host_migration.cpp
   core/atoms/host_properties.cpp
   core/atoms/vector_transfers.cpp
+  core/body_masses.cpp
   core/context.cpp
   core/device_choice.cpp
   core/force_style.cpp
@@ -187,6 +191,8 @@ add_library(tessera MODULE
   styles/pair/device_pair.cpp
   styles/pair/fitted/style_fit.cpp
   styles/pair/fitted/style_fits.cpp
+  styles/pair/granular/grain_pair.cpp
+  styles/pair/granular/history_fix.cpp
   styles/pair/list_packer.cpp
   styles/pair/own/bonded_overlaps.cpp
   styles/pair/own/born_styles.cpp

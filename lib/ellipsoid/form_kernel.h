@@ -5,21 +5,10 @@
 #include "lib/ellipsoid/pair_geometry.h"
 #include "lib/ellipsoid/vector_sums.h"
 #include "lib/force/add_sums.h"
-#include "lib/force/run_sum.h"
+#include "lib/force/force_torque.h"
 #include "lib/pair/potential.h"
 
 namespace tessera {
-
-template <class Real>
-struct ForceTorque {
-  Vec3<Real> force;
-  Vec3<Real> torque;
-
-  TESSERA_DEVICE void operator+=(const ForceTorque& other) {
-    force += other.force;
-    torque += other.torque;
-  }
-};
 
 // The kernel arguments that the three forms share.
 template <class Potential>

@@ -50,6 +50,7 @@ std::optional<int> exchange_interval(const Fix& fix) {
 }
 
 bool selects_by_variables(const Fix& fix) {
+  if (among(fix.style, "pour")) return false;
   if (among(fix.style, "deposit")) return static_cast<const FixDeposit&>(fix).varflag != 0;
   Region* region = among(fix.style, "evaporate") ? static_cast<const FixEvaporate&>(fix).region
                                                  : static_cast<const FixAtomSwap&>(fix).region;

@@ -17,6 +17,7 @@ namespace tessera {
 namespace {
 
 using namespace LAMMPS_NS;
+using namespace LAMMPS_NS::Granular_NS;
 
 // The bytes of a symbol of the running LAMMPS, or none.
 std::string_view symbol(const char* before, const std::string& class_name, const char* after) {

@@ -3,6 +3,7 @@
 #include "comm.h"
 #include "library.h"
 #include "src/core/drude.h"
+#include "src/core/granular_styles.h"
 #include "src/lammps/chunk_computes.h"
 #include "src/lammps/version.h"
 #include "src/run/fix_gpu.h"
@@ -99,6 +100,10 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
   }
   if (lammps_config_has_package("BROWNIAN") != 0) add_brownian_style(registry);
   if (lammps_config_has_package("INTERLAYER") != 0) add_interlayer_styles(registry);
+  if (lammps_config_has_package("GRANULAR") != 0) {
+    add_granular_pair_styles(registry);
+    add_granular_walls(registry);
+  }
   if (lammps_config_has_package("MANYBODY") != 0) {
     add_adp_style(registry);
     add_airebo_styles(registry);

@@ -43,11 +43,12 @@ bool passes_densities_through_host(const LAMMPS_NS::Force& force) {
   return sums && on_host;
 }
 
-// A fix that changes the box moves the rigid bodies along.
+// A fix that changes the box moves the rigid bodies along. A granular wall reads their masses.
 bool must_run_together(const LAMMPS_NS::Fix& a, const LAMMPS_NS::Fix& b) {
   constexpr int reshapes = LAMMPS_NS::Fix::BOX_CHANGE_SIZE | LAMMPS_NS::Fix::BOX_CHANGE_SHAPE;
   const auto moves = [](const LAMMPS_NS::Fix& box, const LAMMPS_NS::Fix& bodies) {
-    return (box.box_change & reshapes) != 0 && bodies.rigid_flag != 0;
+    return ((box.box_change & reshapes) != 0 || among(box.style, "wall/gran wall/gran/region")) &&
+           bodies.rigid_flag != 0;
   };
   return moves(a, b) || moves(b, a);
 }

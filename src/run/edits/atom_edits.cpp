@@ -19,7 +19,7 @@ const EditorKind* kind_of(const Fix& fix) {
   static const std::map<std::string, const EditorKind*> kinds{
       {"atom/swap", &type_swaps}, {"bond/break", &bond_breaking}, {"bond/create", &bond_creation},
       {"deposit", &deposition},   {"evaporate", &deposition},     {"gcmc", &grand_canonical},
-      {"widom", &test_insertions}};
+      {"pour", &deposition},      {"widom", &test_insertions}};
   const auto found = kinds.find(fix.style);
   return found != kinds.end() ? found->second : nullptr;
 }

@@ -6,7 +6,7 @@
 namespace tessera {
 namespace {
 
-// Fix deposit and fix evaporate. The CPU class does the work, for which it needs only positions,
+// Fix deposit, pour and evaporate. The CPU class does the work, for which it needs only positions,
 // and the device then adds or removes the same atoms.
 class Deposition final : public Editor {
  public:
