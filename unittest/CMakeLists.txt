@@ -33,7 +33,7 @@ target_compile_definitions(lammps_test_support PUBLIC
 
 add_executable(test_styles
   styles/fix_file.cpp styles/force_file.cpp styles/yaml_file.cpp styles/test_coverage.cpp
-  styles/test_fix_files.cpp styles/test_force_files.cpp)
+  styles/test_fix_files.cpp styles/test_force_files.cpp styles/test_granular_files.cpp)
 target_include_directories(test_styles SYSTEM PRIVATE ${YAML_CPP_INCLUDE_DIR})
 target_link_libraries(test_styles PRIVATE lammps_test_support ${YAML_CPP_ARCHIVE})
 
@@ -62,6 +62,7 @@ add_executable(test_steps
   steps/test_bonded_styles.cpp steps/test_bonded_shapes.cpp
   steps/test_edits.cpp steps/test_ellipsoids.cpp steps/test_external.cpp steps/test_failures.cpp
   steps/test_force_fields.cpp steps/test_formulas.cpp steps/test_free_energy.cpp
+  steps/test_grains.cpp
   steps/test_heat_flow.cpp steps/test_host_code.cpp steps/test_host_steps.cpp steps/test_hybrids.cpp
   steps/test_integrators.cpp steps/test_langevin.cpp steps/test_minimizers.cpp
   steps/test_mesoscale.cpp steps/test_monte_carlo.cpp steps/test_reactions.cpp

@@ -91,6 +91,11 @@ TEST(Coverage, EveryRegisteredStyleIsChecked) {
   for (const std::string& name : words("brownian gjf temp/csld")) {
     checked.insert({"fix", name});  // unittest/steps/test_noisy_fixes.cpp
   }
+  // unittest/steps/test_grains.cpp
+  for (const char* name : {"gran/hertz/history", "gran/hooke", "gran/hooke/history", "granular"}) {
+    checked.emplace("pair", name);
+  }
+  checked.insert({{"fix", "wall/gran"}, {"fix", "wall/gran/region"}});
   // unittest/steps/test_spheres.cpp
   checked.insert({{"compute", "erotate/sphere"},
                   {"compute", "temp/sphere"},
@@ -126,6 +131,7 @@ TEST(Coverage, NoStyleHasGoneMissing) {
        "lj/cut/tip4p/long lj/cut/tip4p/long/soft tip4p/long tip4p/long/soft "
        "table "
        "lj/cut/dipole/cut lj/cut/dipole/long lj/sf/dipole/sf "
+       "gran/hertz/history gran/hooke gran/hooke/history granular "
        "coul/cut/soft coul/long/soft lj/charmm/coul/long/soft lj/class2/coul/cut/soft "
        "lj/class2/coul/long/soft lj/class2/soft lj/cut/coul/cut/soft lj/cut/coul/long/soft "
        "lj/cut/soft morse/soft "
@@ -162,6 +168,7 @@ TEST(Coverage, NoStyleHasGoneMissing) {
                        with_package("YAFF", " distharm sqdistharm")},
       {"fix",
        "msst neb nphug rattle "
+       "wall/gran wall/gran/region "
        "freeze nph/sphere npt/sphere nve/sphere nvt/sphere viscous/sphere "
        "deform nvt/sllod press/berendsen temp/berendsen temp/csvr temp/rescale "
        "heat ehex thermal/conductivity viscosity brownian temp/csld "
