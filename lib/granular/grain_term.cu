@@ -13,6 +13,30 @@
 namespace tessera {
 namespace {
 
+// All that a contact needs of a slot. Overlaps are tiny differences, so the sphere is in double.
+template <class Real>
+struct Grain {
+  Vec4<double> sphere;
+  Vec4<Real> motion;    // the velocity, and the inverse mass, which is negated if it is frozen
+  Vec4<Real> rotation;  // the spin, and the radius again
+};
+
+// An array for each part, so that a warp's neighbours share more cache lines.
+template <class Real>
+struct Grains {
+  Vec4<double>* spheres;
+  Vec4<Real>*motions, *rotations;
+
+  TESSERA_DEVICE Grain<Real> read(int index) const {
+    return {spheres[index], motions[index], rotations[index]};
+  }
+  TESSERA_DEVICE void write(int index, const Grain<Real>& grain) const {
+    spheres[index] = grain.sphere;
+    motions[index] = grain.motion;
+    rotations[index] = grain.rotation;
+  }
+};
+
 // Packs an owned atom's grain. It is also the route field that sends it to other ranks.
 template <class Real>
 struct AtomGrains {
@@ -22,7 +46,8 @@ struct AtomGrains {
   const double *radius, *body_mass;
   const Vec3d* spin;
   GrainTerm::Settings settings;
-  Value* remotes;
+  Grains<Real> grains;
+  int remote_offset;  // from the index of a remote atom to its place among the grains
 
   TESSERA_DEVICE Value of_owned(int atom) const {
     Vec3d velocity = load(atoms.velocity + atom);
@@ -40,7 +65,7 @@ struct AtomGrains {
 
   TESSERA_DEVICE Value read(int host) const { return of_owned(load(atoms.store_index + host)); }
   TESSERA_DEVICE void write(int remote, const Value& grain) const {
-    remotes[remote - atoms.count] = grain;
+    grains.write(remote + remote_offset, grain);
   }
 };
 
@@ -48,15 +73,15 @@ template <class Real>
 struct RefreshGrains {
   AtomGrains<Real> sources;
   Slots::View slots;
-  Grain<Real>* grains;
 
   TESSERA_DEVICE void operator()(int slot) const {
     if (slot < slots.owned) {
-      grains[slot] = sources.of_owned(slot);
+      sources.grains.write(slot, sources.of_owned(slot));
     } else if (slot < slots.owned + load(&slots.state->ghosts)) {
       const auto [source, shift] = load(slots.ghosts + (slot - slots.owned));
-      Grain<Real> grain = source < slots.owned ? sources.of_owned(source)
-                                               : load(sources.remotes + (source - slots.owned));
+      Grain<Real> grain = source < slots.owned
+                              ? sources.of_owned(source)
+                              : sources.grains.read(source + sources.remote_offset);
       grain.sphere.xyz += sources.atoms.box->translation(shift);
       const GrainTerm::Settings& settings = sources.settings;
       if (settings.images_slide) {
@@ -65,7 +90,7 @@ struct RefreshGrains {
             (rate != nullptr ? *rate : settings.host_rate) * shift.template as<double>();
         grain.motion.xyz += drift.as<Real>();
       }
-      grains[slot] = grain;
+      sources.grains.write(slot, grain);
     }
   }
 };
@@ -74,10 +99,11 @@ template <class Real, LawRange range>
 struct ContactForces {
   static constexpr int block_size = 128;
   static constexpr bool classic = range == LawRange::classic;
+  static constexpr int resident_blocks = (classic ? 48 : 32) / sizeof(Real);
 
   ContactList::View list;
   ContactMemory::View<Real> memory;
-  const Grain<Real>* grains;
+  Grains<Real> grains;
   const SlotInfo* info;
   const ContactModel<Real>* models;
   int table_types;
@@ -105,20 +131,20 @@ struct ContactForces {
   // Returns whether the two touch.
   TESSERA_DEVICE bool interact(ContactList::Entry pair, ContactHistory<Real>& history,
                                Vec3<Real>& separation, ForceTorque<Real>& result) const {
-    const Grain<Real>* own = grains + pair.atom;
-    const Grain<Real>* other = grains + pair.other.slot();
-    const Vec4<double> own_sphere = load(&own->sphere);
-    const Vec4<double> other_sphere = load(&other->sphere);
+    const int own = pair.atom;
+    const int other = pair.other.slot();
+    const Vec4<double> own_sphere = load(grains.spheres + own);
+    const Vec4<double> other_sphere = load(grains.spheres + other);
     const Vec3d apart = own_sphere.xyz - other_sphere.xyz;
     const double depth = square(own_sphere.w + other_sphere.w) - norm_sq(apart);
     const bool overlaps = !(depth <= 0);
     const Real weight = special_weights[static_cast<int>(pair.other.kind())];
     if ((!overlaps && (classic || !history.touches())) || weight == 0) return false;
 
-    const auto [own_velocity, own_inverse_mass] = load(&own->motion);
-    const auto [other_velocity, other_inverse_mass] = load(&other->motion);
-    const auto [own_spin, own_radius] = load(&own->rotation);
-    const auto [other_spin, other_radius] = load(&other->rotation);
+    const auto [own_velocity, own_inverse_mass] = load(grains.motions + own);
+    const auto [other_velocity, other_inverse_mass] = load(grains.motions + other);
+    const auto [own_spin, own_radius] = load(grains.rotations + own);
+    const auto [other_spin, other_radius] = load(grains.rotations + other);
     separation = apart.as<Real>();
     const Real inverse_distance = inverse_sqrt(norm_sq(separation));
     const Real distance = norm_sq(separation) * inverse_distance;
@@ -132,7 +158,7 @@ struct ContactForces {
                                 own_velocity - other_velocity,
                                 own_spin - other_spin,
                                 own_spin * own_radius + other_spin * other_radius};
-    ContactForce<Real, range> law(model_of(pair.atom, pair.other.slot()), contact, step);
+    ContactForce<Real, range> law(model_of(own, other), contact, step);
     if (!overlaps && !law.holds(history)) return false;
     const ForceTorque<Real> whole = law.apply(history);
     result = {whole.force * weight, whole.torque * weight};
@@ -144,11 +170,13 @@ struct ContactForces {
     const int count = load(list.count);
     if (entry - thread.lane() >= count) return;
     int atom = -1;
+    int host = 0;
     Vec3<Real> separation{};
     ForceTorque<Real> sum{};
     if (entry < count) {
       const ContactList::Entry pair = load(list.entries + entry);
       atom = pair.atom;
+      host = load(host_index + atom);
       ContactHistory<Real> history = memory.read(entry);
       if constexpr (classic) history.turning = {};
       const bool touched = history.touches();
@@ -164,7 +192,7 @@ struct ContactForces {
     }
     if (!sum_over_run(thread, atom, sum) || atom < 0) return;
     atomic_add(force + atom, sum.force);
-    atomic_add(torque + load(host_index + atom), sum.torque.template as<double>());
+    atomic_add(torque + host, sum.torque.template as<double>());
   }
 };
 
@@ -177,8 +205,9 @@ GrainTerm::GrainTerm(System& system)
       exclusions_(system.device),
       list_(system),
       memory_(system),
-      grains_(system.device, "grains", system.precision),
-      remote_grains_(system.device, "grains", system.precision) {}
+      spheres_(system.device, "grains"),
+      motions_(system.device, "grains", system.precision),
+      rotations_(system.device, "grains", system.precision) {}
 
 void GrainTerm::set_models(const std::vector<ContactModel<double>>& models, int types) {
   first_model_ = models.front();
@@ -202,8 +231,10 @@ bool GrainTerm::set_exclusions(const ExclusionRules& rules) {
 void GrainTerm::reserve() {
   list_.reserve();
   memory_.reserve(list_);
-  grains_.reserve(system_.slots.capacity());
-  remote_grains_.reserve(system_.atoms.view().remotes);
+  const int grains = system_.slots.capacity() + system_.atoms.view().remotes;
+  spheres_.reserve(grains);
+  motions_.reserve(grains);
+  rotations_.reserve(grains);
 }
 
 void GrainTerm::rebuild(Stream& stream) {
@@ -215,22 +246,20 @@ void GrainTerm::rebuild(Stream& stream) {
 }
 
 template <class Real>
-void GrainTerm::refresh_grains(Stream& stream) {
-  const AtomStore& atoms = system_.atoms;
-  const AtomGrains<Real> sources{atoms.view(),
-                                 atoms.data(field::radius),
-                                 atoms.data(field::body_mass),
-                                 atoms.data(field::angular_velocity),
+void GrainTerm::compute_in(Stream& stream, const Outputs& outputs) {
+  const AtomStore& store = system_.atoms;
+  const AtomStore::View atoms = store.view();
+  const Grains<Real> grains{spheres_.data(), motions_.data<Real>(), rotations_.data<Real>()};
+  const AtomGrains<Real> sources{atoms,
+                                 store.data(field::radius),
+                                 store.data(field::body_mass),
+                                 store.data(field::angular_velocity),
                                  settings_,
-                                 remote_grains_.data<Real>()};
+                                 grains,
+                                 system_.slots.capacity() - atoms.count};
   travel(stream, system_.halo.position_route(), Route::Direction::to_remotes, sources);
-  for_each(stream, system_.slots.capacity(),
-           RefreshGrains<Real>{sources, system_.slots.view(), grains_.data<Real>()});
-}
+  for_each(stream, system_.slots.capacity(), RefreshGrains<Real>{sources, system_.slots.view()});
 
-template <class Real>
-void GrainTerm::add_forces(Stream& stream, const Outputs& outputs) {
-  const AtomStore::View atoms = system_.atoms.view();
   const auto weight = [&](int kind) { return static_cast<Real>(settings_.special_weights[kind]); };
   const ContactModel<Real>* models = nullptr;
   if constexpr (std::is_same_v<Real, float>) {
@@ -243,7 +272,7 @@ void GrainTerm::add_forces(Stream& stream, const Outputs& outputs) {
                    ContactForces<Real, decltype(range)::value>{
                        list_.view(),
                        memory_.view<Real>(),
-                       grains_.data<Real>(),
+                       grains,
                        system_.slots.view().info,
                        models,
                        table_types_,
@@ -251,7 +280,7 @@ void GrainTerm::add_forces(Stream& stream, const Outputs& outputs) {
                        {static_cast<Real>(settings_.dt), settings_.history == History::advances},
                        settings_.history != History::is_read,
                        {weight(0), weight(1), weight(2), weight(3)},
-                       system_.atoms.force<Real>(),
+                       store.force<Real>(),
                        atoms.rotors.torque,
                        atoms.host_index,
                        outputs});
@@ -265,10 +294,7 @@ void GrainTerm::add_forces(Stream& stream, const Outputs& outputs) {
 
 void GrainTerm::compute(Stream& stream, const Outputs& outputs) {
   system_.timer.time(stream, "pair", [&] {
-    with_real(system_.precision, [&](auto zero) {
-      refresh_grains<decltype(zero)>(stream);
-      add_forces<decltype(zero)>(stream, outputs);
-    });
+    with_real(system_.precision, [&](auto zero) { compute_in<decltype(zero)>(stream, outputs); });
   });
 }
 

@@ -8,14 +8,6 @@
 
 namespace tessera {
 
-// All that a contact needs of a slot. Overlaps are tiny differences, so the sphere is in double.
-template <class Real>
-struct Grain {
-  Vec4<double> sphere;
-  Vec4<Real> motion;    // the velocity, and the inverse mass, which is negated if it is frozen
-  Vec4<Real> rotation;  // the spin, and the radius again
-};
-
 // The force term of the granular pair styles. It owns their list and its contacts' history.
 class GrainTerm final : public ForceTerm {
  public:
@@ -52,9 +44,7 @@ class GrainTerm final : public ForceTerm {
 
  private:
   template <class Real>
-  void refresh_grains(Stream& stream);
-  template <class Real>
-  void add_forces(Stream& stream, const Outputs& outputs);
+  void compute_in(Stream& stream, const Outputs& outputs);
 
   Settings settings_{};
   ContactModel<double> first_model_{};
@@ -65,7 +55,9 @@ class GrainTerm final : public ForceTerm {
   Exclusions exclusions_;
   ContactList list_;
   ContactMemory memory_;
-  RealBuffer<Grain> grains_, remote_grains_;
+  // Of the slots, and then of the remote atoms.
+  Buffer<Vec4<double>> spheres_;
+  RealBuffer<Vec4> motions_, rotations_;
 };
 
 }  // namespace tessera

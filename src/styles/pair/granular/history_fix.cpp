@@ -132,12 +132,12 @@ void HistoryFix::update_list() {
   use_bit_flag = uses_marks;
 }
 
-// LAMMPS gives the second grain of a pair the wrong sign of a rolling or twisting spring. So that
-// of the first, which the CPU would go on with, is passed on again by the pair style.
+// The CPU goes on with the history of the first grain of a pair, and the device with those of both.
+// So the first's is passed on again: a CPU run gives the second the wrong sign of a rolling spring.
 void HistoryFix::setup_post_neighbor() {
   current_ = Current::on_host;
   FixNeighHistory::setup_post_neighbor();
-  if (memory_ != nullptr && layout_.vectors() > 1) FixNeighHistory::pre_exchange();
+  if (memory_ != nullptr) FixNeighHistory::pre_exchange();
 }
 
 void HistoryFix::pre_exchange() {
