@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <cstring>
+
 #include "atom.h"
 #include "lammps.h"
 #include "pair.h"
@@ -146,6 +148,23 @@ std::vector<RunCase> scripts() {
       {"SeveralRuns",
        {packing(), classic(), kMd, run(20), "run 15 pre no post no",
         "group gone id 5:100:9\ndelete_atoms group gone compress no\ntimestep 0.001", "run 15"}},
+      packed("Travelling", classic(), "velocity all set 30 -20 10 sum yes units box"),
+      // The list overflows while some contacts are under way.
+      {"Collapse",
+       {heap(), "set group odd diameter 0.7", classic(), kMd,
+        "variable x atom -2*x\nvariable y atom -2*y",
+        "velocity all set v_x v_y 0 sum yes units box", run()}},
+      {"Swelling",
+       {packing("atom_style sphere 1\n"), classic(), kMd, "variable wide equal 1.02+0.2*step*dt",
+        "fix swell odd adapt 5 atom diameter v_wide\nneighbor 0.3 bin", run()},
+       "adapt"},
+      {"Powder",
+       {"units si\natom_style sphere\nlattice fcc 1.4142e-7\nregion cells block 0 3 0 3 0 3",
+        "create_box 1 cells\ncreate_atoms 1 box", kSettings,
+        "variable size atom 1.002e-7+4e-10*sin(7*id)\nset group all diameter v_size",
+        "set group all density 2500\nvelocity all create 3e5 61 loop geom",
+        "neighbor 2e-8 bin\ntimestep 1e-12",
+        granular("jkr 7e10 1e17 0.3 0.05 tangential mindlin NULL 0.7 0.4"), kMd, run()}},
       packed("ChangingTimeStep", classic(), "fix pace all dt/reset 7 NULL 0.002 0.006 units box"),
       packed("FixedSchedule", classic(), kFixedSchedule),
       packed("HostRebuilds", classic(), "fix even all balance 15 0.9 shift xy 5 1.01"),
@@ -166,7 +185,7 @@ std::vector<RunCase> scripts() {
         "create_bonds many odd odd 1 0.9 1.1\nspecial_bonds lj 0.5 1 1", kMd, run()}},
       {"RigidBodies",
        {packing(bodies), "mass * 1", cells_as_molecules, classic(),
-        "neigh_modify exclude molecule/intra all\ncomm_modify cutoff 2",
+        "neigh_modify exclude molecule/intra all\ncomm_modify cutoff 4",
         "fix md all rigid/small molecule\ncompute_modify thermo_temp extra/dof -500", run()}},
       {"Evaporation",
        {packing(), classic(), kMd, "fix out all evaporate 10 3 cells 7",
@@ -227,6 +246,12 @@ std::vector<RunCase> walls() {
       region("OutsideSphere", cube, "sphere 0 0 4.85 3 side out"),
       region("OutsideCylinder", cube, "cylinder y 0 4.85 3 -0.6 0.6 side out"),
       region("OpenBlock", cube, "block -1.9 1.9 -1.9 1.9 -1.9 1.9 open 6", "open block"),
+      {"RigidBodies",
+       {"atom_style hybrid sphere bond\n" + heap().substr(std::strlen(kSpheres)), "mass * 1",
+        "variable layer atom 10+floor(1.414*z+0.1)\nset group all mol v_layer", classic(),
+        "neigh_modify exclude molecule/intra all\nfix md all rigid molecule",
+        "compute_modify thermo_temp extra/dof -500",
+        "fix wall all wall/gran " + spring + "zplane -1.9 1.9", run()}},
       {"Pouring",
        {"atom_style sphere\nboundary p p fm\nregion room block 0 5 0 5 0 4\ncreate_box 1 room",
         kSettings, classic(), kMd, "fix fall all gravity 200 vector 0 0 -1",
@@ -255,7 +280,8 @@ Snapshot motion_of(const Simulation& simulation) {
 
 using GrainRestarts = DeviceTest;
 
-// Three legs, of which the first and the last are on the CPU.
+// Three legs, of which the first and the last are on the CPU. That mixes up the history if atoms
+// change ranks in write_restart, so a run of no steps settles them first.
 Snapshot relay(const std::string& forces, const std::vector<std::string>& middle_arguments) {
   const auto leg = [&](const std::vector<std::string>& arguments, const std::string& start,
                        const std::string& steps) {
@@ -266,9 +292,9 @@ Snapshot relay(const std::string& forces, const std::vector<std::string>& middle
     return motion_of(simulation);
   };
   const auto from = [](const std::string& file) { return "read_restart " + file + kSettings; };
-  leg({}, heap(), "run 20\nwrite_restart first.restart");
+  leg({}, heap(), "run 20\nrun 0\nwrite_restart first.restart");
   leg(middle_arguments, from("first.restart"),
-      "restart 35 during.*\nrun 20\nwrite_restart second.restart");
+      "restart 35 during.*\nrun 20\nrun 0\nwrite_restart second.restart");
   Snapshot last = leg({}, from("second.restart"), "run 20");
   for (const auto& [name, quantity] : leg({}, from("during.35"), "run 20"))
     last[name + " after a restart file inside the run"] = quantity;

@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "atom.h"
+#include "force.h"
 #include "lammps.h"
+#include "pair.h"
 #include "unittest/styles/yaml_file.h"
 #include "unittest/support/paths.h"
 #include "unittest/support/snapshot.h"
@@ -18,12 +20,13 @@ namespace fs = std::filesystem;
 
 fs::path folder() { return lammps_source() / "unittest/granular/tests"; }
 
-// Those with stored results, for the styles that have a /gpu form.
+// Those with stored results, for the styles that have a /gpu form. The clump is left out, since its
+// dashpots are unstable: on the CPU, a shift of 1e-14 changes its spin by 6e-7.
 std::vector<std::string> granular_files() {
   std::vector<std::string> names;
   if (!fs::exists(folder())) return names;
   for (const fs::path& path : fs::directory_iterator(folder())) {
-    if (path.extension() != ".yaml") continue;
+    if (path.extension() != ".yaml" || path.stem() == "dem10-clump-3d") continue;
     const YAML::Node file = YAML::LoadFile(path);
     const bool has_results = !numbers_of(file, "run_pos").empty();
     if (has_results && text_of(file, "pair_style").find("superellipsoid") == std::string::npos)
@@ -82,8 +85,11 @@ TEST_P(GranularFile, Runs) {
   Snapshot stored;
   for (const auto& [key, ignored] : actual)
     stored[key] = global_quantity(stored_vectors(file, key));
-  // A grain that only bounces has no spin but round-off.
-  stored["run_omega"].scale = std::max(stored["run_omega"].scale, stored["run_vel"].scale);
+  // A grain that only bounces has no spin but round-off, and one that only turns has no velocity.
+  const double radius = gpu.lammps()->force->pair->cutforce / 2;
+  const double speed = std::max(stored["run_vel"].scale, stored["run_omega"].scale * radius);
+  stored["run_vel"].scale = speed;
+  stored["run_omega"].scale = speed / radius;
   const double tolerance =
       precision == Precision::kMixed ? 5e-5 : std::max(1e-9, file["epsilon"].as<double>());
   expect_close(actual, stored, {tolerance, tolerance});
