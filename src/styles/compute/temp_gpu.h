@@ -32,7 +32,9 @@ class TemperatureGPU : public ComputeOnDevice<Cpu> {
     this->invoked_scalar = this->update->ntimestep;
     const KineticReading reading = read();
     this->dof = reading.freedoms;
-    if (this->dof < 0 && reading.total().trace() != 0) {
+    // A run that pours or deposits may start with no atoms, and never count them again.
+    const bool recounts = this->dynamic != 0 || among(this->style, "temp/region");
+    if (this->dof < 0 && reading.total().trace() != 0 && (recounts || this->natoms_temp > 0)) {
       this->error->all(
           FLERR, LAMMPS_NS::Error::NOLASTLINE,
           "Temperature compute degrees of freedom < 0. Lower compute_modify extra/dof");
