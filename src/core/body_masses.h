@@ -2,6 +2,7 @@
 
 #include "lammps.h"
 #include "lib/atoms/system.h"
+#include "lmptype.h"
 
 namespace LAMMPS_NS {
 class Fix;

@@ -58,7 +58,7 @@ void read_sliding(const GranSubModTangential* part, ContactModel<double>& model)
   if (part->name == "linear_nohistory") laws.sliding = Sliding::no_history;
   if (among(part->name, "linear_history_classic mindlin_classic")) laws.sliding = Sliding::classic;
   if (among(part->name, "mindlin/force mindlin_rescale/force")) laws.sliding = Sliding::force;
-  laws.mindlin = part->contact_radius_flag != 0;
+  laws.mindlin = part->name.rfind("mindlin", 0) == 0;
   laws.rescales = among(part->name, "mindlin_rescale mindlin_rescale/force");
   // The ratio of the two dashpots is always the last coefficient but one.
   const double ratio = part->coeffs[part->num_coeffs - 2];

@@ -14,6 +14,11 @@ edit() {
 
 edit version.h 's/4 Feb/22 Jul/'
 edit pair_hybrid.h '/atom2cut|radii2cut/d'
+edit GRANULAR/pair_gran_hooke_history.h '/atom2cut|radii2cut/d'
+edit GRANULAR/pair_granular.h '/atom2cut|radii2cut/d'
+edit GRANULAR/granular_model.h 's/history_update;/history_update, synchronized_verlet;/
+  s/nx\[3\],/& nx_unrotated[3],/'
+edit GRANULAR/gran_sub_mod.h 's/int contact_radius_flag;/& int allow_synchronization;/'
 
 for header in compute_{chunk_spread_atom,global_atom,reduce,reduce_chunk,slice}.h; do
   edit "$header" 's/argindex;/argindex, iarg;/'

@@ -212,8 +212,14 @@ std::vector<RunCase> scripts() {
   };
 }
 
+std::string wall_spring() {
+  return only_if(kSinceJuly2025, "a wall's hooke/history that does not stiffen with the overlap",
+                 "hooke/history 2000 NULL 5 NULL 0.4 1 ",
+                 "granular hooke 2000 5 tangential linear_history 570 0.5 0.4 ");
+}
+
 std::vector<RunCase> walls() {
-  const std::string spring = "hooke/history 2000 NULL 5 NULL 0.4 1 ";
+  const std::string spring = wall_spring();
   const std::string mindlin = "granular " + std::string(kMindlin) + " ";
   const auto planes = [](const std::string& name, const std::string& wall,
                          const std::string& obstacle = "") {
@@ -256,8 +262,7 @@ std::vector<RunCase> walls() {
        {"atom_style sphere\nboundary p p fm\nregion room block 0 5 0 5 0 4\ncreate_box 1 room",
         kSettings, classic(), kMd, "fix fall all gravity 200 vector 0 0 -1",
         "fix wall all wall/gran " + spring + "zplane 0 NULL", "region inlet block 0 5 0 5 0.7 1.7",
-        "fix in all pour 30 1 17 region inlet vol 0.3 50 diam range 0.7 1",
-        "compute_modify thermo_temp dynamic/dof yes", run(150)}},
+        "fix in all pour 30 1 17 region inlet vol 0.3 50 diam range 0.7 1", run(150)}},
   };
 }
 
@@ -307,7 +312,7 @@ void expect_same_relay(const std::string& forces) {
 }
 
 TEST_F(GrainRestarts, CarryTheHistoryBothWays) {
-  const std::string spring = " hooke/history 2000 NULL 5 NULL 0.4 1 ";
+  const std::string spring = " " + wall_spring();
   const std::string walls = "fix floor all wall/gran" + spring + "zplane -1.9 1.9\n" +
                             "region wall block -1.9 1.9 -1.9 1.9 -4 4 units box\n" +
                             "fix sides all wall/gran/region" + spring + "region wall\n";

@@ -482,9 +482,9 @@ std::vector<RunCase> fixes_of_whole_atoms() {
               "fix field all efield/lepton \"0.1*sin(x)\"\n" + std::string(kFixedSchedule),
               "f_field", salt(2, 2, 2)),
       of_spheres("GranularWalls", R"(fix md all nve/sphere
-          fix floor all wall/gran hooke/history 2000 NULL 5 NULL 0.5 1 zplane -0.2 NULL
+          fix floor all wall/gran hooke/history 2000 NULL 5 NULL 0.5 1 zplane -0.2 NULL contacts
           region room block INF INF INF INF INF 5.24 units box
-          fix roof all wall/gran/region hooke 2000 NULL 5 NULL 0.5 1 region room
+          fix roof all wall/gran/region hooke 2000 NULL 5 NULL 0.5 1 region room contacts
           fix brake odd viscous/sphere 0.1)"),
       of_spheres(
           "DampedSpheres",
