@@ -24,7 +24,7 @@ struct HistoryStep {
   bool advances;  // not in a set-up, which repeats the last step's forces
 };
 
-// A kernel for the classic laws alone needs half the registers.
+// A kernel for the classic laws alone needs a third fewer registers.
 enum class LawRange { classic, all };
 
 // Device code for the force and torque on the first grain of a contact. It updates the history.

@@ -263,8 +263,14 @@ ContactRows ContactMemory::download(const std::vector<int>& hosts) {
   pick.partners = picked_partners_.data();
   pick.vectors = picked_.data();
   for_each(stream, count, pick);
-  return {std::move(counts), picked_partners_.download(stream, total),
-          picked_.download(stream, total * vectors_)};
+  ContactRows rows{std::move(counts), picked_partners_.download(stream, total),
+                   picked_.download(stream, total * vectors_)};
+  // Only the small downloads of migrations are frequent.
+  if (count == atoms_) {
+    picked_partners_.release();
+    picked_.release();
+  }
+  return rows;
 }
 
 }  // namespace tessera
