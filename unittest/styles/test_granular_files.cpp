@@ -9,6 +9,7 @@
 #include "lammps.h"
 #include "pair.h"
 #include "unittest/styles/yaml_file.h"
+#include "unittest/support/one_rank_only.h"
 #include "unittest/support/paths.h"
 #include "unittest/support/snapshot.h"
 #include "unittest/support/variant.h"
@@ -29,7 +30,8 @@ std::vector<std::string> granular_files() {
     if (path.extension() != ".yaml" || path.stem() == "dem10-clump-3d") continue;
     const YAML::Node file = YAML::LoadFile(path);
     const bool has_results = !numbers_of(file, "run_pos").empty();
-    if (has_results && text_of(file, "pair_style").find("superellipsoid") == std::string::npos)
+    const std::string style = words(text_of(file, "pair_style")).at(0);
+    if (has_results && (style == "granular" || style.rfind("gran/", 0) == 0))
       names.push_back(path.stem());
   }
   std::sort(names.begin(), names.end());
@@ -93,9 +95,10 @@ TEST_P(GranularFile, Runs) {
   const double tolerance =
       precision == Precision::kMixed ? 5e-5 : std::max(1e-9, file["epsilon"].as<double>());
   expect_close(actual, stored, {tolerance, tolerance});
-  const bool has_host_fix = name.find("nonlinear") != std::string::npos;
-  gpu.expect_step_mode(has_host_fix ? "viscous/nonlinear" : "");
+  gpu.expect_step_mode();
 }
+
+const OneRankOnly kLattice("*/dem10_settle_spheres_3d_*", "the grains' IDs depend on the ranks");
 
 INSTANTIATE_TEST_SUITE_P(Lammps, GranularFile,
                          testing::Combine(testing::ValuesIn(granular_files()), both_precisions()),
