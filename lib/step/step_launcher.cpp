@@ -1,5 +1,8 @@
 #include "lib/step/step_launcher.h"
 
+#include <algorithm>
+
+#include "lib/actions/pre_force_action.h"
 #include "lib/runtime/tuning.h"
 #include "lib/step/step_kernels.h"
 
@@ -33,11 +36,13 @@ void StepLauncher::launch(std::int64_t step, const StepPlan& plan, const HostCal
   generation_ = system_.device.generation();
 
   StageTimer& timer = system_.timer;
-  Kind& kind = kinds_[{key_of(plan), stages_.prepare(step, plan.reports, calls)}];
+  std::vector<int> variants = stages_.prepare(step, plan.reports, calls);
+  const bool blocks = std::count(variants.begin(), variants.end(), PreForceAction::blocks) != 0;
+  Kind& kind = kinds_[{key_of(plan), std::move(variants)}];
   const bool timed = stages_.samples_time(plan.work);
   // An update costs about as much as one step's launches.
   const int direct_uses = kind.graph ? 1 : tuning::uses_before_capture;
-  const bool needs_host = !calls.empty() || plan.migrates || plan.work.lists_built ||
+  const bool needs_host = blocks || !calls.empty() || plan.migrates || plan.work.lists_built ||
                           !system_.ranks.paths().stream_ordered;
   if (timed || needs_host || (!kind.current && ++kind.uses <= direct_uses)) {
     timer.set_measuring(timed);

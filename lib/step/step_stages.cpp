@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lib/actions/pre_force_action.h"
 #include "lib/step/step_kernels.h"
 
 namespace tessera {
@@ -139,10 +140,17 @@ void StepStages::follow_faces() {
 void StepStages::compute_forces(Workload work) {
   if (work.rebuild) last_rebuild_ = step_;
   const auto precedes_forces = [](const HostCall& call) { return call.hook == Hook::pre_force; };
-  if (std::any_of(calls_->begin(), calls_->end(), precedes_forces)) {
+  std::vector<PreForceAction*> due;
+  for (StepAction* action : actions_) {
+    auto* early = dynamic_cast<PreForceAction*>(action);
+    if (early != nullptr && early->is_due()) due.push_back(early);
+  }
+  if (!due.empty() || std::any_of(calls_->begin(), calls_->end(), precedes_forces)) {
     pipeline_.begin(work);
+    for (PreForceAction* action : due) action->pre_force(system_.stream);
     call_host(Hook::pre_force, nullptr);
-    work.rebuild = false;
+    // The pair coordinates are refreshed again, which gives them any new charges.
+    work.rebuild = work.interior_refreshed = false;
     work.check = DistanceCheck::none;
   }
   pipeline_.evaluate(work);

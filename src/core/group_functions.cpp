@@ -15,6 +15,7 @@
 #include "library.h"
 #include "src/core/access_table.h"
 #include "src/core/atoms/host_atoms.h"
+#include "src/core/charge_fix.h"
 #include "src/core/context.h"
 #include "src/core/fix_access_table.h"
 #include "src/core/regions.h"
@@ -235,7 +236,8 @@ void for_each_formula(LAMMPS_NS::LAMMPS* lmp, Visit visit) {
 
 // Whether it leaves the atoms' number, groups, masses and charges alone.
 bool keeps_properties(const LAMMPS_NS::LAMMPS& lmp, LAMMPS_NS::Fix* fix) {
-  if (among(fix->style, "adapt adapt/fep external")) return false;
+  if (among(fix->style, "adapt adapt/fep external") || dynamic_cast<ChargeFix*>(fix) != nullptr)
+    return false;
   if (dynamic_cast<DeviceFix*>(fix) != nullptr || dynamic_cast<PackageFix*>(fix) != nullptr ||
       lmp.modify->get_fix_mask(fix) == 0 || declared_access(Reader::fix_at_end_of_step, fix->style))
     return true;

@@ -5,6 +5,7 @@
 #include "fix.h"
 #include "min.h"
 #include "modify.h"
+#include "src/core/charge_fix.h"
 #include "src/core/formulas.h"
 #include "src/core/host_fix.h"
 #include "src/lammps/lists.h"
@@ -93,6 +94,7 @@ void add_fixes(const LAMMPS_NS::LAMMPS& lmp, std::vector<std::string>& obstacles
 std::string reason_in_minimization(const LAMMPS_NS::LAMMPS& lmp, LAMMPS_NS::Fix& fix) {
   if (among(fix.style, "rattle")) return "its restraints in a minimization";
   if (among(fix.style, "ti/spring")) return "a coupling that stands still in a minimization";
+  if (dynamic_cast<ChargeFix*>(&fix) != nullptr) return "";
   return (hooks_of(lmp, fix) & LAMMPS_NS::FixConst::POST_FORCE) != 0 ? "" : "nothing to do";
 }
 

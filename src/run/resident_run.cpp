@@ -13,6 +13,7 @@
 #include "output.h"
 #include "src/core/atoms/host_lists.h"
 #include "src/core/breaking_bonds.h"
+#include "src/core/charge_fix.h"
 #include "src/core/errors.h"
 #include "src/lammps/boundaries.h"
 #include "src/lammps/lists.h"
@@ -160,6 +161,7 @@ Rebuild ResidentRun::adapt(bool steps_queued) {
   write_late_dumps();
   if (steps_queued) stepper_.wait();
   atoms_.fetch_groups();
+  for (ChargeFix* fix : charge_fixes(*lmp_)) fix->fetch_charges();
   if (adaptations_.changes_pressure()) return Rebuild::on_host;
   adaptations_.apply(now);
   if (adaptations_.changes_charges()) atoms_.send_properties();

@@ -10,6 +10,7 @@
 #include "neighbor.h"
 #include "src/core/atoms/host_forces.h"
 #include "src/core/atoms/host_lists.h"
+#include "src/core/charge_fix.h"
 #include "src/core/device_fix.h"
 #include "src/lammps/groups.h"
 
@@ -46,7 +47,10 @@ AtomOwner::Handle AtomOwner::open(const Access& access) {
     fetch_fix_states();
     device_leads_ = false;
   }
-  if (moves_ghosts) makes_ghosts ? refresh_host_lists(lmp_, threads_) : lmp_->comm->forward_comm();
+  if (moves_ghosts) {
+    makes_ghosts ? refresh_host_lists(lmp_, threads_) : lmp_->comm->forward_comm();
+    for (ChargeFix* fix : charge_fixes(*lmp_)) fix->send_to_ghosts();
+  }
   if (access.ghosts && std::exchange(ghost_groups_stale_, false)) forward_groups(*lmp_);
   ++open_handles_;
   open_for_writing_ += access.writes.empty() ? 0 : 1;
