@@ -130,6 +130,7 @@ tessera_kernel_sources(tessera_device
   observe/kinetic_sum.cu
   observe/sampler.cu
   observe/thermometer.cu
+  qeq/charge_solver.cu
   ranks/all_reduce.cu
   ranks/transfer.cu
   regions/dynamic_group.cu

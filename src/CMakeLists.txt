@@ -6,6 +6,7 @@ add_library(tessera_lammps STATIC
   lammps/atom_quantity.cpp
   lammps/atom_samplers.cpp
   lammps/boundaries.cpp
+  lammps/charge_fixes.cpp
   lammps/chunk_averages.cpp
   lammps/chunk_computes.cpp
   lammps/chunk_temperatures.cpp
@@ -50,6 +51,7 @@ add_library(tessera_optional_styles STATIC
   styles/fix/adapt_fixes.cpp
   styles/fix/asphere_integrators.cpp
   styles/fix/brownian_style.cpp
+  styles/fix/charge_styles.cpp
   styles/fix/colloid_wall.cpp
   styles/fix/csld_style.cpp
   styles/fix/csvr_style.cpp
@@ -172,6 +174,7 @@ add_library(tessera MODULE
   styles/fix/cmap_gpu.cpp
   styles/fix/deform_gpu.cpp
   styles/fix/dt_reset_gpu.cpp
+  styles/fix/equilibration.cpp
   styles/fix/external_gpu.cpp
   styles/fix/dynamic_group.cpp
   styles/fix/force_fixes.cpp

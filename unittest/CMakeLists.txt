@@ -71,6 +71,7 @@ add_executable(test_steps
   steps/test_residence.cpp steps/test_rigid.cpp steps/test_sampling.cpp steps/test_schedule.cpp
   steps/test_spheres.cpp steps/test_dipole_angles.cpp steps/test_quartic_bonds.cpp
   steps/test_shock.cpp steps/test_tables.cpp steps/test_temperatures.cpp steps/test_text_dumps.cpp
+  steps/test_charges.cpp
   steps/test_chunks.cpp steps/test_histograms.cpp steps/test_verification.cpp
   steps/test_centroid_stress.cpp steps/test_groups.cpp)
 target_link_libraries(test_steps PRIVATE trajectory)

@@ -14,6 +14,7 @@
 #include "src/styles/pair/meso_styles.h"
 #include "src/styles/pair/interlayer_styles.h"
 #include "src/styles/pair/fitted/styles.h"
+#include "src/styles/fix/charge_styles.h"
 #include "utils.h"
 
 namespace tessera {
@@ -98,6 +99,8 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
     add_csvr_style(registry);
     add_gjf_style(registry);
   }
+  if (lammps_config_has_package("QEQ") != 0) add_shielded_charges(registry);
+  if (lammps_config_has_package("REAXFF") != 0) add_reaxff_charges(registry);
   if (lammps_config_has_package("BROWNIAN") != 0) add_brownian_style(registry);
   if (lammps_config_has_package("INTERLAYER") != 0) add_interlayer_styles(registry);
   if (lammps_config_has_package("GRANULAR") != 0) {

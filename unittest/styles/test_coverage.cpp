@@ -88,6 +88,10 @@ TEST(Coverage, EveryRegisteredStyleIsChecked) {
              "tgnpt/drude tgnvt/drude")) {
     checked.insert({"fix", name});  // unittest/steps/test_drude.cpp
   }
+  for (const std::string& name :
+       words("acks2/reax acks2/reaxff qeq/reax qeq/reaxff qeq/shielded")) {
+    checked.insert({"fix", name});  // unittest/steps/test_charges.cpp
+  }
   for (const std::string& name : words("brownian gjf temp/csld")) {
     checked.insert({"fix", name});  // unittest/steps/test_noisy_fixes.cpp
   }

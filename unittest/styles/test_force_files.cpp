@@ -186,7 +186,8 @@ class ForceFileTest : public DeviceTest, public testing::WithParamInterface<Para
       expect_stored_results(gpu, "run");
       expect_as_on_cpu(take_snapshot(gpu), after_steps);
       expect_as_on_cpu(run_with_fewer_tallies(gpu), with_fewer_tallies);
-      const bool equilibrates_charges = gpu.lammps()->modify->get_fix_by_id("qeq") != nullptr;
+      const bool equilibrates_charges =
+          !gpu.lammps()->modify->get_fix_by_style("^qeq/point").empty();
       gpu.expect_step_mode(has_host_force_style(gpu) ? "_style "
                                                      : (equilibrates_charges ? "qeq" : ""));
     }
