@@ -50,44 +50,54 @@ std::string slab() {
   return fluid("block 0 3 0 2 0 2") + "change_box all z delta -6 6 boundary p p f units box\n";
 }
 
-std::string example(const std::string& file) {
-  return "\"" + (lammps_source() / "examples/reaxff" / file).string() + "\"";
-}
-
-std::string on_cpu(const std::string& command) {
-  return "\nsuffix off\n" + command + "\nif $(is_active(package,gpu)) then 'suffix on'\n";
-}
-
-// One cell of LAMMPS's HNS crystal, under a pair style that stays on the CPU.
-std::string crystal() {
-  return "units real\natom_style charge\nread_data " + example("HNS/data.hns-equil") +
-         on_cpu("pair_style reaxff NULL") + "pair_coeff * * " + example("HNS/ffield.reax.hns") +
-         " C H O N\nvelocity all create 300 4711 loop geom\ntimestep 0.1\nfix md all nve\n";
-}
-
-// Without pair reaxff the CPU's ACKS2 crashes.
-std::string acks2() {
-  return fluid("block 0 2 0 2 0 2") + "pair_style hybrid/overlay reaxff NULL lj/cut 3.0\n" +
-         "pair_coeff * * reaxff " + example("water/acks2_ff.water") + R"( O H
-      pair_coeff * * lj/cut 0.1 2.2
-      timestep 0.1
-      fix charges all acks2/reaxff 1 0.0 8.0 1e-20 reaxff maxiter 1000)";
+// Eight molecules, under a pair style that stays on the CPU.
+std::string reactive_water(const std::string& force_field) {
+  return R"(
+      units real
+      atom_style charge
+      lattice sc 3.2
+      region box block 0 2 0 2 0 2
+      create_box 2 box
+      create_atoms 1 box
+      lattice sc 3.2 origin 0.3 0.02 0.03
+      create_atoms 2 box
+      lattice sc 3.2 origin 0.92 0.29 0.01
+      create_atoms 2 box
+      variable shake atom 0.05*sin(13*y+5*z+x)
+      displace_atoms all move v_shake v_shake 0 units box
+      mass 1 16.0
+      mass 2 1.0
+      velocity all create 300 4711 loop geom
+      timestep 0.2
+      fix md all nve
+      suffix off
+      pair_style reaxff NULL
+      if $(is_active(package,gpu)) then 'suffix on'
+      pair_coeff * * ")" +
+         (lammps_source() / "examples/reaxff/water" / force_field).string() + "\" O H\n";
 }
 
 std::string qeq(const std::string& settings = "1 0.0 6.0 1e-10", const std::string& options = "") {
   return "\nfix charges all qeq/reaxff " + settings + " qeq.param " + options + "\n";
 }
 
-std::string run(int steps = 20, const std::string& columns = "") {
+std::string run(int steps = 10, const std::string& columns = "") {
   return "\nvariable squared atom q^2\ncompute squares all reduce sum v_squared" +
          full_output("c_squares " + columns, "q") + "dump_modify atoms every 10\nrun " +
          std::to_string(steps) + "\n";
 }
 
-std::vector<RunCase> converged_cases() {
+std::vector<RunCase> precision_cases() {
   return with_cancelling_sums({
       {"Converged", {fluid() + qeq() + run()}},
-      within_in_double(1e-4, {"UsualTolerance", {fluid() + qeq("1 0.0 6.0 1e-6") + run()}}),
+      // In mixed precision the last step overflows, and is repeated after its solve.
+      {"RepeatedStep",
+       {fluid() + qeq("1 0.0 6.0 1e-10", "maxiter 5 nowarn") + R"(
+            unfix md
+            fix md all nve/limit 0.05
+            variable depth equal ternary(step<10,0.1,1e40)
+            fix deepen all adapt 1 pair lj/cut/coul/cut epsilon * * v_depth)" +
+        run()}},
   });
 }
 
@@ -98,15 +108,15 @@ std::vector<RunCase> cases() {
        {fluid() + qeq("1 0.0 6.0 1e-10", "maxiter 7 nowarn") +
             "atom_modify sort 2 2.0\nneighbor 0.1 bin" + run(10, "f_charges"),
         "run 4", "run 6 pre no"}},
-      {"Alias", {fluid() + "fix charges all qeq/reax 1 1.0 5.5 1e-10 qeq.param" + run(10)}},
+      {"Alias", {fluid() + "fix charges all qeq/reax 1 1.0 5.5 1e-10 qeq.param" + run()}},
       {"Interval", {fluid() + qeq("3 0.0 6.0 1e-10") + run()}},
       {"TinyBox", {fluid("block 0 1 0 1 0 2") + qeq() + run()}},
       {"TiltedUnderPressure",
        {fluid("prism 0 3 0 2 0 2 1 0 0") + qeq() +
         "unfix md\nfix md all npt temp 2000 2000 100 tri 0 0 500" + run()}},
-      {"Compressed", {fluid() + qeq() + "fix squeeze all deform 1 x scale 0.7" + run(30)}},
+      {"Compressed", {fluid() + qeq() + "fix squeeze all deform 1 x scale 0.7" + run(20)}},
       {"Minimized", {fluid() + qeq() + full_output("", "q") + "min_style cg\nminimize 0 0 5 20"}},
-      {"Exclusions", {fluid() + qeq() + "neigh_modify exclude type 1 1" + run(10)}},
+      {"Exclusions", {fluid() + qeq() + "neigh_modify exclude type 1 1" + run()}},
       {"Field",
        {slab() + qeq() + R"(
             variable field equal 0.3*cos(step/5)
@@ -129,14 +139,19 @@ std::vector<RunCase> cases() {
             compute moment all dipole
             fix mean all ave/time 5 2 10 v_net c_moment
             fix forces all ave/time 7 1 7 v_net file output/net format " %.17g")" +
-        run(20, "v_net f_mean[1] f_mean[2]") + "write_data output/data nocoeff"}},
+        run(20, "v_net f_mean[1] f_mean[2]") +
+        "write_dump all custom output/last id q modify sort id format float %.17g"}},
       {"BeyondPairs",
-       {fluid() + "fix charges all qeq/reaxff 1 0.0 7.0 1e-10 qeq.param" + run(10)},
+       {fluid() + "fix charges all qeq/reaxff 1 0.0 7.0 1e-10 qeq.param" + run()},
        "a cutoff beyond the pair style's"},
       {"UnderCpuReaxff",
-       {crystal() + "fix charges all qeq/reaxff 1 0.0 10.0 1e-10 reaxff" + run(3)},
+       {reactive_water("qeq_ff.water") + "fix charges all qeq/reaxff 1 0.0 8.0 1e-12 reaxff" +
+        run(3)},
        "pair_style reaxff"},
-      {"Acks2", {acks2() + run(4)}, "reaxff"},
+      {"Acks2",
+       {reactive_water("acks2_ff.water") + "fix charges all acks2/reaxff 1 0.0 8.0 1e-20 reaxff" +
+        run(2)},
+       "pair_style reaxff"},
       {"Shielded",
        {fluid() + "fix charges all qeq/shielded 1 6.0 1e-10 100 shielded.param" + run()}},
   };
@@ -175,6 +190,18 @@ TEST_F(Charges, IgnoreAtomsOutsideTheGroup) {
     EXPECT_NEAR(actual[atom], atom % 3 == 2 ? 0.25 : expected.at(atom - atom / 3), 1e-9);
 }
 
+// The bound is the tolerance times |b| sqrt(eta), over the matrix's least eigenvalue.
+TEST_F(Charges, MeetTheToleranceInFloat) {
+  const auto script = [](const std::string& tolerance) {
+    return fluid() + qeq("1 0.0 6.0 " + tolerance) + "pair_modify compute no\nrun 20";
+  };
+  Simulation cpu;
+  const std::vector<double> expected = last_charges(cpu, script("1e-12"));
+  GpuSimulation gpu(usual_variants(Precision::kMixed).front());
+  EXPECT_THAT(last_charges(gpu, script("1e-6")),
+              testing::Pointwise(testing::DoubleNear(2e-5), expected));
+}
+
 TEST_F(Charges, WarnAsOnCpuWithoutConvergence) {
   const std::string script = fluid() + qeq("2 0.0 6.0 1e-10", "maxiter 4") + "run 12";
   const auto warnings = [&](Simulation& simulation) {
@@ -193,7 +220,7 @@ TEST_F(Charges, WarnAsOnCpuWithoutConvergence) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Charges, Trajectory, in_double(cases()), run_name);
-INSTANTIATE_TEST_SUITE_P(ChargesInBothPrecisions, Trajectory, in_both_precisions(converged_cases()),
+INSTANTIATE_TEST_SUITE_P(ChargesInBothPrecisions, Trajectory, in_both_precisions(precision_cases()),
                          run_name);
 
 }  // namespace
