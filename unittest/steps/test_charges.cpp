@@ -50,8 +50,12 @@ std::string slab() {
   return fluid("block 0 3 0 2 0 2") + "change_box all z delta -6 6 boundary p p f units box\n";
 }
 
-// Eight molecules, under a pair style that stays on the CPU.
-std::string reactive_water(const std::string& force_field) {
+// Eight molecules, under a pair style that stays on the CPU. In a hybrid the run is resident.
+std::string reactive_water(const std::string& force_field, bool in_hybrid = false) {
+  const std::string pair =
+      in_hybrid ? "hybrid/overlay reaxff NULL ${repulsion} 4.0" : "reaxff NULL";
+  const std::string file =
+      "\"" + (lammps_source() / "examples/reaxff/water" / force_field).string() + "\"";
   return R"(
       units real
       atom_style charge
@@ -70,11 +74,15 @@ std::string reactive_water(const std::string& force_field) {
       velocity all create 300 4711 loop geom
       timestep 0.2
       fix md all nve
+      variable repulsion string morse
+      if $(is_active(package,gpu)) then 'variable repulsion string morse/gpu'
       suffix off
-      pair_style reaxff NULL
+      pair_style )" +
+         pair + R"(
       if $(is_active(package,gpu)) then 'suffix on'
-      pair_coeff * * ")" +
-         (lammps_source() / "examples/reaxff/water" / force_field).string() + "\" O H\n";
+      pair_coeff * * )" +
+         (in_hybrid ? "reaxff " : "") + file + " O H\n" +
+         (in_hybrid ? "pair_coeff * * ${repulsion} 0.1 1.0 2.0\n" : "");
 }
 
 std::string qeq(const std::string& settings = "1 0.0 6.0 1e-10", const std::string& options = "") {
@@ -141,6 +149,13 @@ std::vector<RunCase> cases() {
             fix forces all ave/time 7 1 7 v_net file output/net format " %.17g")" +
         run(20, "v_net f_mean[1] f_mean[2]") +
         "write_dump all custom output/last id q modify sort id format float %.17g"}},
+      {"FieldOfEachAtom",
+       {slab() + qeq() + R"(
+            variable field atom 0.02*z
+            variable potential atom -0.01*z^2
+            fix field all efield 0 0 v_field potential v_potential)" +
+        run()},
+       "an atom-style field"},
       {"BeyondPairs",
        {fluid() + "fix charges all qeq/reaxff 1 0.0 7.0 1e-10 qeq.param" + run()},
        "a cutoff beyond the pair style's"},
@@ -152,6 +167,10 @@ std::vector<RunCase> cases() {
        {reactive_water("acks2_ff.water") + "fix charges all acks2/reaxff 1 0.0 8.0 1e-20 reaxff" +
         run(2)},
        "pair_style reaxff"},
+      {"Acks2BesideDevicePairs",
+       {reactive_water("acks2_ff.water", true) +
+        "fix charges all acks2/reaxff 1 0.0 8.0 1e-20 reaxff" + run(3)},
+       "reaxff"},
       {"Shielded",
        {fluid() + "fix charges all qeq/shielded 1 6.0 1e-10 100 shielded.param" + run()}},
   };

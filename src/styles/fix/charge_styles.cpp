@@ -45,8 +45,10 @@ class ChargesOnDevice : public FixOnDevice<Cpu, ChargeAction>, public ChargeFix 
   }
   void pre_force(int vflag) override {
     if (!solves_on_device()) return Cpu::pre_force(vflag);
-    if (this->update->ntimestep % this->nevery == 0) charges_->solve_for_host();
-    fetch_charges();
+    if (this->update->ntimestep % this->nevery == 0) {
+      charges_->solve_for_host();
+      fetch_charges();
+    }
     send_to_ghosts();
   }
 
