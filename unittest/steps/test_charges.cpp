@@ -18,10 +18,11 @@ const char* const kPairs = R"(
     pair_coeff * * 0.1 2.2
 )";
 
-// A hot, shaken lattice of two elements, 4 atoms and 4 A a cell. The parameter files are written
-// by the script.
-std::string fluid(const std::string& region = "block 0 3 0 2 0 2", const std::string& before = "") {
-  return "units real\natom_style charge\n" + before + "\nlattice fcc 4.0\nregion box " + region +
+// A hot, shaken lattice of two elements, 4 atoms and 4 A a cell. It writes their parameter files.
+std::string fluid(const std::string& region = "block 0 3 0 2 0 2") {
+  write_shared_file("qeq.param", "1 5.8 14.0 0.9\n2 8.5 16.6 1.1\n");
+  write_shared_file("shielded.param", "1 5.8 14.0 0.9 0 0\n2 8.5 16.6 1.1 0 0\n");
+  return "units real\natom_style charge\nlattice fcc 4.0\nregion box " + region +
          R"(
       create_box 2 box
       create_atoms 1 box
@@ -39,16 +40,10 @@ std::string fluid(const std::string& region = "block 0 3 0 2 0 2", const std::st
       velocity all set 0.02 0.015 0.0 sum yes units box
       timestep 1.0
       fix md all nve
-      print "1 5.8 14.0 0.9" file qeq.param screen no
-      print "2 8.5 16.6 1.1" append qeq.param screen no
-      print "1 5.8 14.0 0.9 0 0" file shielded.param screen no
-      print "2 8.5 16.6 1.1 0 0" append shielded.param screen no
   )";
 }
 
-std::string slab() {
-  return fluid("block 0 3 0 2 0 2") + "change_box all z delta -6 6 boundary p p f units box\n";
-}
+std::string slab() { return fluid() + "change_box all z delta -6 6 boundary p p f units box\n"; }
 
 // Eight molecules, under a pair style that stays on the CPU. In a hybrid the run is resident.
 std::string reactive_water(const std::string& force_field, bool in_hybrid = false) {
