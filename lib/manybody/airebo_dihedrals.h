@@ -1,7 +1,8 @@
 // The dihedrals about a pair of carbons, which both the bond order and the torsion term sum over.
 #pragma once
 
-#include "lib/manybody/airebo_sink.h"
+#include "lib/manybody/airebo_bonds.h"
+#include "lib/manybody/term_sink.h"
 
 namespace tessera {
 

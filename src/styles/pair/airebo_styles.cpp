@@ -1,13 +1,11 @@
 #include <algorithm>
 
-#include "fix.h"
 #include "lib/manybody/airebo.h"
 #include "pair_airebo_morse.h"
 #include "pair_rebo.h"
 #include "src/core/context.h"
 #include "src/core/registry.h"
-#include "src/lammps/lists.h"
-#include "src/lammps/style_names.h"
+#include "src/styles/pair/cpu_reasons.h"
 #include "src/styles/pair/pair_gpu.h"
 
 namespace tessera {
@@ -104,28 +102,7 @@ class AireboPair final : public PairOnDevice<Cpu> {
         if (!(this->rcLJmin[a][b] > 0.01 * this->sigma[a][b])) return "an rcLJmin near zero";
       }
     }
-    return has_special_pairs() ? "bonds between its atoms with special weights of zero" : "";
-  }
-
-  // The CPU leaves such pairs out for its own atoms but not for its ghosts, which no other
-  // arrangement of the atoms can follow.
-  bool has_special_pairs() const {
-    const LAMMPS_NS::Atom& atoms = *this->atom;
-    bool leaves_out = false;
-    for (int kind = 1; kind <= 3; ++kind)
-      leaves_out |= this->force->special_lj[kind] == 0 && this->force->special_coul[kind] == 0;
-    if (!leaves_out || atoms.molecular == LAMMPS_NS::Atom::ATOMIC) return false;
-    int bonded = 0;
-    for (int i = 0; i < atoms.nlocal; ++i) {
-      const bool has_partners =
-          atoms.nspecial != nullptr ? atoms.nspecial[i][0] > 0 : atoms.molindex[i] >= 0;
-      if (has_partners && this->map[atoms.type[i]] >= 0) bonded = 1;
-    }
-    for (const LAMMPS_NS::Fix* fix : all_fixes(this->modify)) {
-      if (among(fix->style, "bond/create bond/create/angle bond/react")) bonded = 1;
-    }
-    MPI_Allreduce(MPI_IN_PLACE, &bonded, 1, MPI_INT, MPI_MAX, this->world);
-    return bonded != 0;
+    return find_unlisted_special_pairs(*this->lmp, this->map);
   }
 
   double cutoff_in_sigmas() const { return min(this->cutlj, this->sigcut); }

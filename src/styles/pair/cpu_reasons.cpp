@@ -1,6 +1,8 @@
 #include "src/styles/pair/cpu_reasons.h"
 
+#include "atom.h"
 #include "compute.h"
+#include "fix.h"
 #include "force.h"
 #include "input.h"
 #include "modify.h"
@@ -8,6 +10,7 @@
 #include "src/lammps/free_energy.h"
 #include "src/lammps/hybrids.h"
 #include "src/lammps/lists.h"
+#include "src/lammps/style_names.h"
 #include "update.h"
 #include "variable.h"
 
@@ -51,6 +54,27 @@ bool has_per_atom_factor(const LAMMPS& lmp, const Pair& pair) {
   if (!sub || sub->scale_variable == nullptr) return false;
   const int variable = lmp.input->variable->find(sub->scale_variable);
   return variable >= 0 && lmp.input->variable->atomstyle(variable) != 0;
+}
+
+// The CPU leaves such pairs out for its own atoms but not for its ghosts, which no other
+// arrangement of the atoms can follow.
+std::string find_unlisted_special_pairs(const LAMMPS& lmp, const int* element_of_type) {
+  const LAMMPS_NS::Atom& atoms = *lmp.atom;
+  bool leaves_out = false;
+  for (int kind = 1; kind <= 3; ++kind)
+    leaves_out |= lmp.force->special_lj[kind] == 0 && lmp.force->special_coul[kind] == 0;
+  if (!leaves_out || atoms.molecular == LAMMPS_NS::Atom::ATOMIC) return {};
+  int bonded = 0;
+  for (int i = 0; i < atoms.nlocal; ++i) {
+    const bool has_partners =
+        atoms.nspecial != nullptr ? atoms.nspecial[i][0] > 0 : atoms.molindex[i] >= 0;
+    if (has_partners && element_of_type[atoms.type[i]] >= 0) bonded = 1;
+  }
+  for (const LAMMPS_NS::Fix* fix : all_fixes(lmp.modify)) {
+    if (among(fix->style, "bond/create bond/create/angle bond/react")) bonded = 1;
+  }
+  MPI_Allreduce(MPI_IN_PLACE, &bonded, 1, MPI_INT, MPI_MAX, lmp.world);
+  return bonded != 0 ? "bonds between its atoms with special weights of zero" : "";
 }
 
 std::string find_cpu_reason(LAMMPS& lmp, Pair& pair) {

@@ -14,4 +14,7 @@ std::string find_cpu_reason(LAMMPS_NS::LAMMPS& lmp, LAMMPS_NS::Pair& pair);
 // Whether hybrid/scaled multiplies its forces by an atom-style variable.
 bool has_per_atom_factor(const LAMMPS_NS::LAMMPS& lmp, const LAMMPS_NS::Pair& pair);
 
+// A reason of those styles whose CPU class lists the neighbours of ghosts. All ranks call it.
+std::string find_unlisted_special_pairs(const LAMMPS_NS::LAMMPS& lmp, const int* element_of_type);
+
 }  // namespace tessera

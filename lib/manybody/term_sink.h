@@ -1,6 +1,7 @@
 #pragma once
 
-#include "lib/manybody/airebo_bonds.h"
+#include "lib/force/add_sums.h"
+#include "lib/force/force_term.h"
 
 namespace tessera {
 
@@ -45,7 +46,8 @@ class TermSink {
   }
 
   // For an energy with this slope along a bond from the slot `from`.
-  TESSERA_DEVICE void stretch(int from, const CovalentBond& bond, double slope, double energy = 0) {
+  template <class Bond>
+  TESSERA_DEVICE void stretch(int from, const Bond& bond, double slope, double energy = 0) {
     if (slope == 0 && energy == 0) return;
     const Vec3d force = bond.direction * -slope;
     push(from, -force);
