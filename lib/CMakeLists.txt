@@ -133,6 +133,8 @@ tessera_kernel_sources(tessera_device
   qeq/charge_solver.cu
   ranks/all_reduce.cu
   ranks/transfer.cu
+  reaxff/bond_network.cu
+  reaxff/reaxff_kernels.cu
   regions/dynamic_group.cu
   rigid/body_nose_hoover.cu
   rigid/body_table.cu

@@ -30,6 +30,7 @@ add_library(tessera_lammps STATIC
   lammps/inputs.cpp
   lammps/pressure.cpp
   lammps/reaction_fixes.cpp
+  lammps/reaxff_potential.cpp
   lammps/regions.cpp
   lammps/thermal_fixes.cpp
   lammps/topology_lists.cpp
@@ -43,6 +44,7 @@ target_compile_options(tessera_lammps PRIVATE -fno-access-control)
 # Styles whose parents a LAMMPS may lack.
 add_library(tessera_optional_styles STATIC
   output/compressed_dumps.cpp
+  output/reaxff_outputs.cpp
   run/minimize/band_gpu.cpp
   styles/bonded/optional_styles.cpp
   styles/compute/drude_temperature.cpp
@@ -79,6 +81,7 @@ add_library(tessera_optional_styles STATIC
   styles/pair/meam_styles.cpp
   styles/pair/optional_styles.cpp
   styles/pair/sph_styles.cpp
+  styles/pair/reaxff_pair.cpp
   styles/pair/stock_names.cpp
   styles/pair/three_body_styles.cpp)
 
@@ -87,7 +90,7 @@ add_library(tessera_optional_styles STATIC
 foreach(target tessera_lammps tessera_optional_styles)
   add_custom_command(TARGET ${target} POST_BUILD VERBATIM
     COMMAND ${CMAKE_OBJCOPY} --wildcard --weaken-symbol=_Z*N9LAMMPS_NS* --weaken-symbol=_Z*NK9LAMMPS_NS*
-            --weaken-symbol=!_ZN7tessera* $<TARGET_FILE:${target}>)
+            --weaken-symbol=_ZN6ReaxFF* --weaken-symbol=!_ZN7tessera* $<TARGET_FILE:${target}>)
 endforeach()
 
 add_library(tessera MODULE

@@ -45,6 +45,7 @@ target_link_libraries(trajectory PUBLIC lammps_test_support)
 
 add_executable(test_runs
   runs/materials.cpp runs/test_airebo.cpp runs/test_meam.cpp
+  runs/test_reaxff.cpp
   runs/test_boxes.cpp runs/test_ellipsoid_pairs.cpp runs/test_ewald.cpp runs/test_exclusions.cpp
   runs/test_dipoles.cpp
   runs/test_geometry.cpp  runs/test_fitted_pairs.cpp
@@ -65,7 +66,8 @@ add_executable(test_steps
   steps/test_grains.cpp
   steps/test_heat_flow.cpp steps/test_host_code.cpp steps/test_host_steps.cpp steps/test_hybrids.cpp
   steps/test_integrators.cpp steps/test_langevin.cpp steps/test_minimizers.cpp
-  steps/test_mesoscale.cpp steps/test_monte_carlo.cpp steps/test_reactions.cpp
+  steps/test_mesoscale.cpp steps/test_monte_carlo.cpp  steps/test_reaxff_output.cpp
+  steps/test_monte_carlo.cpp steps/test_reactions.cpp
   steps/test_molecules.cpp steps/test_motion.cpp steps/test_noisy_fixes.cpp
   steps/test_open_faces.cpp steps/test_output.cpp steps/test_rattle.cpp steps/test_regions.cpp
   steps/test_residence.cpp steps/test_rigid.cpp steps/test_sampling.cpp steps/test_schedule.cpp

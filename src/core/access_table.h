@@ -49,7 +49,7 @@ inline constexpr struct {
     {Reader::compute, "torque/chunk", Access::reading({field::position, field::force})},
     {Reader::compute,
      "pe/atom stress/atom property/atom temp/deform temp/asphere temp/sphere erotate/asphere "
-     "erotate/sphere erotate/sphere/atom erotate/rigid ke/rigid",
+     "erotate/sphere erotate/sphere/atom erotate/rigid ke/rigid SPEC/ATOM",
      Access::of_owned_atoms()},
 
     // These fixes return what they stored when they last ran, or its sum over the ranks.
@@ -77,7 +77,7 @@ inline constexpr struct {
      "vector controller halt print",
      Access::of_globals()},
     {Reader::fix_at_end_of_step, "ave/atom", Access::of_owned_atoms()},
-    {Reader::fix_at_end_of_step, "ave/grid", Access::with_ghosts()},
+    {Reader::fix_at_end_of_step, "ave/grid reaxff/bonds", Access::with_ghosts()},
 
     {Reader::dump, "custom custom/gz custom/zstd", Access::of_globals()},
     {Reader::dump, "atom atom/gz atom/zstd xyz xyz/gz xyz/zstd dcd xtc",

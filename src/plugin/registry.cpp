@@ -4,6 +4,7 @@
 #include "library.h"
 #include "src/core/drude.h"
 #include "src/core/granular_styles.h"
+#include "src/core/reaxff_styles.h"
 #include "src/lammps/chunk_computes.h"
 #include "src/lammps/version.h"
 #include "src/run/fix_gpu.h"
@@ -114,6 +115,10 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
     add_three_body_styles(registry);
   }
   if (lammps_config_has_package("MEAM") != 0) add_meam_styles(registry);
+  if (lammps_config_has_package("REAXFF") != 0) {
+    add_reaxff_pair(registry);
+    add_reaxff_outputs(registry);
+  }
   if (lammps_config_has_package("REPLICA") != 0) add_elastic_band(registry);
   if (lammps_config_has_package("SHOCK") != 0) add_shock_styles(registry);
 }

@@ -92,6 +92,8 @@ TEST(Coverage, EveryRegisteredStyleIsChecked) {
        words("acks2/reax acks2/reaxff qeq/reax qeq/reaxff qeq/shielded")) {
     checked.insert({"fix", name});  // unittest/steps/test_charges.cpp
   }
+  // unittest/steps/test_reaxff_output.cpp
+  checked.insert({{"fix", "reaxff/bonds"}, {"fix", "reaxff/species"}, {"compute", "reaxff/atom"}});
   for (const std::string& name : words("brownian gjf temp/csld")) {
     checked.insert({"fix", name});  // unittest/steps/test_noisy_fixes.cpp
   }
@@ -140,6 +142,7 @@ TEST(Coverage, NoStyleHasGoneMissing) {
        "lj/class2/coul/long/soft lj/class2/soft lj/cut/coul/cut/soft lj/cut/coul/long/soft "
        "lj/cut/soft morse/soft "
        "adp airebo airebo/morse meam meam/ms rebo "
+       "reaxff "
        "eam eam/alloy eam/fs sw tersoff tersoff/mod tersoff/zbl vashishta" +
            with_package("CG-SPICA", " lj/sdk lj/sdk/coul/long lj/spica lj/spica/coul/long") +
            with_package("DPD-MESO", " edpd mdpd mdpd/rhosum") +

@@ -187,7 +187,8 @@ class ForceFileTest : public DeviceTest, public testing::WithParamInterface<Para
       expect_as_on_cpu(take_snapshot(gpu), after_steps);
       expect_as_on_cpu(run_with_fewer_tallies(gpu), with_fewer_tallies);
       const bool equilibrates_charges =
-          !gpu.lammps()->modify->get_fix_by_style("^qeq/point").empty();
+          !gpu.lammps()->modify->get_fix_by_style("^qeq/point").empty() ||
+          !gpu.lammps()->modify->get_fix_by_style("^qtpie").empty();
       gpu.expect_step_mode(has_host_force_style(gpu) ? "_style "
                                                      : (equilibrates_charges ? "qeq" : ""));
     }
@@ -196,7 +197,10 @@ class ForceFileTest : public DeviceTest, public testing::WithParamInterface<Para
   // Some styles keep their coefficients out of restart files, and kspace always does. Returns the
   // writer's results, which write_restart may clear.
   Snapshot restart(Simulation& writer, Simulation& reader) const {
-    start(writer, file_.setup_script(true));
+    // A restart moves faces of style m.
+    const bool has_least_box = file_.pre_commands.find("boundary m p m") != std::string::npos;
+    start(writer,
+          file_.setup_script(true) + (has_least_box ? "change_box all boundary f p f" : ""));
     Snapshot written = take_snapshot(writer);
     writer.execute("write_restart styles.restart");
     reader.execute("variable input_dir index \"" + yaml_folder().string() + "\"");
@@ -221,6 +225,9 @@ const OneRankOnly kColloids("*.Newton*/atomic_pair_*colloid*",
 
 const OneRankOnly kCharges("*.Newton*/atomic_pair_*_qeq_*",
                            "create_atoms numbers the atoms by rank, unlike the stored forces");
+
+const OneRankOnly kReaxff("*.Newton*/atomic_pair_reaxff*",
+                          "create_atoms numbers the atoms by rank, unlike the stored forces");
 
 const OneRankOnly kSpins("*/spin_pair_*", "the box is too small for the sectors of nve/spin");
 
