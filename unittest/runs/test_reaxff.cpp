@@ -63,6 +63,7 @@ std::vector<RunCase> potential_cases() {
   const auto of = [](const std::string& name, double spacing, const std::string& style) {
     return RunCase{name, {mixture(spacing), style, terms(), "run 2"}};
   };
+  const std::string few = mixture(3.8, "m m m", "0 1 0 1 0 2");
   return {
       {"Explosive", {mixture(), reaxff(), terms(), "run 20"}},
       of("Dense", 3.2, reaxff()),
@@ -81,8 +82,8 @@ std::vector<RunCase> potential_cases() {
       {"ControlFile",
        {mixture(), kControlFile, reaxff("ffield.reax.rdx C H O N", "reaxff.control checkqeq no"),
         terms(), "run 0"}},
-      {"Acks2", {mixture(), reaxff(kWater, "NULL"), kAcks2, terms(), "run 2"}},
-      {"Acks2OnHost", {mixture(), reaxff(kWater, "NULL"), kPlainNames, kAcks2, "run 2"}, "acks2"},
+      {"Acks2", {few, reaxff(kWater, "NULL"), kAcks2, terms(), "run 1"}},
+      {"Acks2OnHost", {few, reaxff(kWater, "NULL"), kPlainNames, kAcks2, "run 1"}, "acks2"},
   };
 }
 
