@@ -7,6 +7,8 @@
 namespace tessera::reaxff {
 
 struct Angles : BondedInputs {
+  static constexpr int resident_blocks = 4;
+
   // What all angles of an atom share.
   struct Apex {
     double sum;

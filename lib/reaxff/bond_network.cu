@@ -92,7 +92,6 @@ struct PlaceSlots {
     }
     const int element = load(net.tables.element_of_type + info.type);
     net.places[slot] = {position, element, site_of(net.slots, slot, info)};
-    net.elements[slot] = element;
   }
 };
 
@@ -106,7 +105,7 @@ struct FindBonds {
   InterruptCause crowded;
   Interrupt* interrupt;
 
-  // The slots wait in the place of the strong bonds.
+  // The slots wait in the place of the strong bonds. It also counts those that lack room.
   TESSERA_DEVICE int list_near_slots(int slot, const Place& own, Span room) const {
     const SlotState& state = *net.slots.state;
     const double longest = longest_range(net.tables, own.element);
@@ -120,25 +119,28 @@ struct FindBonds {
     walk.around(
         slot, reach, [&](int other) { return is_within(other, longest); },
         [&](int other) {
-          const int element = load(net.elements + other);
+          const int element = load(&net.places[other].element);
           if (!is_within(other, load(&net.tables.bond(own.element, element).range))) return;
-          if (count == room.count) return raise_interrupt(interrupt, crowded, net.slots.id[slot]);
-          net.strong_bonds[room.first + count++] = other;
+          if (count < room.count) net.strong_bonds[room.first + count] = other;
+          ++count;
         });
     return count;
   }
 
   TESSERA_DEVICE void operator()(Thread thread) const {
     const int slot = thread.global_index();
-    if (slot >= net.site_count) return;
-    const Span room = load(net.rooms + slot);
+    const Span room = slot < net.site_count ? load(net.rooms + slot) : Span{};
+    const Place own = room.count > 0 ? load(net.places + slot) : Place{};
+    const int near = room.count > 0 ? list_near_slots(slot, own, room) : 0;
+    // Or the lanes would go through the costly part one by one.
+    thread.sync_warp();
+    if (near > room.count) return raise_interrupt(interrupt, crowded, net.slots.id[slot]);
     if (room.count == 0) {
-      net.sites[slot] = {{}, -1, walk.holds(slot) ? load(net.slots.id + slot) : 0};
+      if (slot < net.site_count)
+        net.sites[slot] = {{}, -1, walk.holds(slot) ? load(net.slots.id + slot) : 0};
       return;
     }
     const General& general = net.tables.general;
-    const Place own = load(net.places + slot);
-    const int near = list_near_slots(slot, own, room);
     int count = 0;
     double sum = 0;
 #pragma unroll 1
@@ -234,7 +236,6 @@ BondNetwork::BondNetwork(System& system)
           "{step} - simulation unstable. Use neigh_modify every 1 delay 0 check yes")),
       counts_(system.device, by_atom),
       places_(system.device, by_atom),
-      elements_(system.device, by_atom),
       rooms_(system.device, by_atom),
       sites_(system.device, by_atom),
       raw_valences_(system.device, by_atom),
@@ -259,7 +260,6 @@ BondNetwork::BondNetwork(System& system)
 void BondNetwork::reserve() {
   Stream& stream = system_.stream;
   places_.reserve(system_.slots.capacity());
-  elements_.reserve(system_.slots.capacity());
 
   site_count_ = system_.ranks.several() ? system_.slots.capacity() : system_.atoms.count();
   rooms_.reserve(site_count_);
@@ -321,7 +321,6 @@ View BondNetwork::view(const Tables& tables) const {
           site_count_,
           counts_.data(),
           places_.data(),
-          elements_.data(),
           rooms_.data(),
           sites_.data(),
           raw_valences_.data(),

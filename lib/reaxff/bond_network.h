@@ -93,9 +93,7 @@ class BondNetwork {
     Slots::View slots;
     int site_count;
     Counts* counts;
-    // By slot.
-    Place* places;
-    int* elements;
+    Place* places;  // by slot
     // By site.
     Span* rooms;
     Site* sites;
@@ -134,7 +132,6 @@ class BondNetwork {
   int capacity_ = 0;
   Buffer<Counts> counts_;
   Buffer<Place> places_;
-  Buffer<int> elements_;
   Buffer<Span> rooms_;
   Buffer<Site> sites_;
   Buffer<RawValence> raw_valences_;

@@ -46,16 +46,6 @@ struct BondedInputs {
     if (value != 0) atomic_add(slope, value);
   }
 
-  // Calls visit(job, share) for each of a list's jobs, on `lanes` threads.
-  template <int lanes, class Visit>
-  TESSERA_DEVICE static void for_each_job(Thread thread, const BondJob* jobs, int count,
-                                          Visit visit) {
-    const int stride = thread.blocks() * (block_size / lanes);
-#pragma unroll 1
-    for (int job = thread.global_index() / lanes; job < count; job += stride)
-      visit(load(jobs + job), thread.index() % lanes);
-  }
-
   // Adds a thread's tallies to the global ones. All lanes call it.
   template <class... Energies>
   TESSERA_DEVICE void finish(Thread thread, const TermSink& sink, Energies... parts) const {

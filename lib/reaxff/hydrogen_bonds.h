@@ -8,6 +8,7 @@ namespace tessera::reaxff {
 
 struct HydrogenBonds : BondedInputs {
   static constexpr int lanes = 16;
+  static constexpr int resident_blocks = 4;
 
   AtomList::View list;
 
@@ -25,12 +26,18 @@ struct HydrogenBonds : BondedInputs {
     Vec3d on_donor, on_hydrogen;
   };
 
-  TESSERA_DEVICE bool accepts(const Donor& donor, int slot) const {
-    const int element = load(net.elements + slot);
-    return load(&donor.types[element].length) > 0 &&
-           norm_sq(load(net.places + slot).position - donor.origin) <=
-               square(general().longest_hydrogen_bond) &&
-           load(net.slots.id + slot) != donor.id;
+  // A bit for each entry that is an acceptor in range. The batch's loads overlap.
+  TESSERA_DEVICE unsigned acceptors(const Donor& donor, const NeighborBatch& batch) const {
+    unsigned bits = 0;
+#pragma unroll
+    for (int k = 0; k < NeighborBatch::size; ++k) {
+      const Place other = load(net.places + batch.entry[k].slot());
+      const bool accepts = load(&donor.types[other.element].length) > 0;
+      const bool is_near =
+          norm_sq(other.position - donor.origin) <= square(general().longest_hydrogen_bond);
+      bits |= accepts && is_near ? 1U << k : 0;
+    }
+    return bits;
   }
 
   TESSERA_DEVICE double add_bond(const Donor& donor, int slot, TermSink& sink,
@@ -64,36 +71,51 @@ struct HydrogenBonds : BondedInputs {
     return energy;
   }
 
+  // Returns the energy.
+  TESSERA_DEVICE double add_bonds(BondJob job, int share, TermSink& sink) const {
+    const Bond bond = load(net.bonds + job.bond);
+    const Place hydrogen = load(net.places + job.site);
+    const Donor donor{
+        job.site,
+        hydrogen.position,
+        bond,
+        load(&net.sites[bond.site].id),
+        order(job.bond),
+        net.tables.hydrogen_bonds + net.tables.index(bond.element, hydrogen.element, 0)};
+    const int batches = divide_up(load(list.counts + job.site), NeighborBatch::size);
+    Totals totals{};
+    double energy = 0;
+    unsigned bits = 0;
+#pragma unroll 1
+    for (int batch = share - lanes;;) {
+      // A loop of its own, so that the lanes compute their bonds together.
+#pragma unroll 1
+      while (bits == 0 && (batch += lanes) < batches)
+        bits = acceptors(donor, load(&list.batch(job.site, batch)));
+      if (bits == 0) break;
+      const int bit = highest_bit(bits);
+      bits ^= 1U << bit;
+      const int slot = load(list.batch(job.site, batch).entry + bit).slot();
+      if (load(net.slots.id + slot) != donor.id) energy += add_bond(donor, slot, sink, totals);
+    }
+    add(&net.order_slopes[job.bond].total, totals.by_order);
+    sink.push(bond.site, totals.on_donor);
+    sink.push(job.site, totals.on_hydrogen);
+    return energy;
+  }
+
   TESSERA_DEVICE void operator()(Thread thread) const {
     TermSink sink = this->sink();
     TermEnergy energy{Term::hydrogen_bond};
-    for_each_job<lanes>(thread, net.donors, net.counts->donors, [&](BondJob job, int share) {
-      const Bond bond = load(net.bonds + job.bond);
-      const Place hydrogen = load(net.places + job.site);
-      const Donor donor{
-          job.site,
-          hydrogen.position,
-          bond,
-          load(&net.sites[bond.site].id),
-          order(job.bond),
-          net.tables.hydrogen_bonds + net.tables.index(bond.element, hydrogen.element, 0)};
-      const int entries = load(list.counts + job.site);
-      Totals totals{};
+    const int jobs = net.counts->donors;
+    const int stride = thread.blocks() * (block_size / lanes);
 #pragma unroll 1
-      for (int entry = share; entry < entries;) {
-        // A loop of its own, so that the lanes compute their bonds together.
-        int acceptor = -1;
-#pragma unroll 1
-        for (; acceptor < 0 && entry < entries; entry += lanes) {
-          const int slot = load(&list.entry(job.site, entry)).slot();
-          if (accepts(donor, slot)) acceptor = slot;
-        }
-        if (acceptor >= 0) energy.value += add_bond(donor, acceptor, sink, totals);
-      }
-      add(&net.order_slopes[job.bond].total, totals.by_order);
-      sink.push(bond.site, totals.on_donor);
-      sink.push(job.site, totals.on_hydrogen);
-    });
+    for (int first = 0; first < jobs; first += stride) {
+      const int job = first + thread.global_index() / lanes;
+      if (job < jobs)
+        energy.value += add_bonds(load(net.donors + job), thread.index() % lanes, sink);
+      thread.sync_warp();
+    }
     finish(thread, sink, energy);
   }
 };

@@ -131,8 +131,11 @@ class Kernels final : public PairKernels {
     }
     const std::int64_t of_atoms = std::int64_t{system_.atoms.count()} * Team::size;
     const std::int64_t of_sites = std::int64_t{inputs.net.site_count} * Team::size;
-    // Only the device knows the number of jobs. An atom has about two.
-    const std::int64_t of_jobs = min(2 * of_atoms, system_.device.properties().resident_threads());
+    // Only the device knows the number of jobs, and an atom has about two. Just as many blocks as
+    // run at once keep the queues full.
+    const int job_blocks = static_cast<int>(
+        min<std::int64_t>(divide_up<std::int64_t>(2 * of_atoms, BondedInputs::block_size),
+                          Torsions::resident_blocks * system_.device.properties().multiprocessors));
 
     if (outputs.request.energy)
       for_each(stream, Accumulator::copies, Reset<TermEnergies>{inputs.energies});
@@ -140,9 +143,9 @@ class Kernels final : public PairKernels {
     launch_threads(stream, of_atoms,
                    AtomTerms{inputs, system_.atoms.view().charge, potentials_.data()});
     launch_threads(stream, of_atoms, Angles{inputs});
-    launch_threads(stream, of_jobs, Torsions{inputs});
+    launch(stream, job_blocks, Torsions{inputs});
     if (tables_.general.longest_hydrogen_bond > 0)
-      launch_threads(stream, of_jobs, HydrogenBonds{inputs, list.view()});
+      launch(stream, job_blocks, HydrogenBonds{inputs, list.view()});
     launch_threads(stream, of_sites, UndoCorrections{inputs});
     launch_threads(stream, of_sites, StretchBonds{inputs});
     if constexpr (is_mixed) {

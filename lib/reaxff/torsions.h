@@ -1,7 +1,8 @@
-// A few lanes take one axis, and each some of the pairs of strong bonds at its two ends: their
-// torsion and their conjugation.
+// A few lanes take one axis, and go through the pairs of strong bonds at its two ends. Most are too
+// weak, so the warp queues the others, and a lane computes one: its torsion and its conjugation.
 #pragma once
 
+#include "lib/manybody/warp_queue.h"
 #include "lib/reaxff/bonded_inputs.h"
 
 namespace tessera::reaxff {
@@ -33,102 +34,85 @@ struct Wing {
 };
 
 struct Torsions : BondedInputs {
+  static constexpr int resident_blocks = 4;
   static constexpr int lanes = 4;
 
-  struct Axis {
-    int start;
-    Site sites[2];
-    Bond bond;
-    double order;
-    Sloped<double> lack;  // of pi order, by either atom's sum of orders
+  // The bonds are the axis, one at its start and one at its end.
+  struct alignas(16) Torsion {
+    int site;
+    int axis, near, far;
+  };
+  struct Shared {
+    Torsion queued[block_size / warp_size][WarpQueue<Torsion>::room];
   };
 
-  // Of one lane's torsions about an axis.
   struct Totals {
-    double by_order, by_pi;
-    Vec3d forces[2];
+    TermEnergy torsion{Term::torsion}, conjugation{Term::torsion_conjugation};
   };
 
-  struct Candidate {
-    int bonds[2];
-    const TorsionType* type;  // null if there is no such torsion
-  };
-
-  TESSERA_DEVICE Axis axis_of(BondJob job) const {
-    const Bond bond = load(net.bonds + job.bond);
-    const Site start = load(net.sites + job.site);
-    const double excess =
-        load(&net.valences[job.site].sum) - net.tables.elements[start.element].valency_boc +
-        (load(&net.valences[bond.site].sum) - net.tables.elements[bond.element].valency_boc);
-    const Sloped<double> step = double_step(-general().tor3, general().tor4, excess);
-    return {job.site,
-            {start, load(net.sites + bond.site)},
-            bond,
-            order(job.bond),
-            {2 - load(&net.orders[job.bond].pi) - step.value, -step.slope}};
-  }
-
-  TESSERA_DEVICE Candidate candidate(BondJob job, const Axis& axis, int first, int second) const {
-    Candidate found{{strong_bond(axis.sites[0], first), strong_bond(axis.sites[1], second)},
-                    nullptr};
-    if (found.bonds[0] == job.bond ||
-        order(found.bonds[0]) * axis.order * order(found.bonds[1]) <= general().strong_order) {
-      return found;
+  TESSERA_DEVICE bool exists(const Torsion& torsion) const {
+    if (torsion.near == torsion.axis ||
+        order(torsion.near) * order(torsion.axis) * order(torsion.far) <= general().strong_order) {
+      return false;
     }
-    const Bond near = load(net.bonds + found.bonds[0]);
-    const Bond far = load(net.bonds + found.bonds[1]);
     // One site stands for all images of an atom, so only the vectors tell those apart.
     constexpr double same_place_sq = 1e-12;
-    const Vec3d end = axis.bond.vector + far.vector;
-    if (norm_sq(end) < same_place_sq || norm_sq(end - near.vector) < same_place_sq) return found;
-    const TorsionType* type =
-        net.tables.torsions +
-        net.tables.index(near.element, axis.sites[0].element, axis.bond.element, far.element);
-    if (load(type).acts()) found.type = type;
-    return found;
+    const Vec3d end = load(net.bonds + torsion.axis).vector + load(net.bonds + torsion.far).vector;
+    return min(norm_sq(end), norm_sq(end - load(net.bonds + torsion.near).vector)) > same_place_sq;
   }
 
-  TESSERA_DEVICE void add_torsion(const Axis& axis, const Candidate& found, TermSink& sink,
-                                  Totals& totals, TermEnergy& torsion,
-                                  TermEnergy& conjugation) const {
+  TESSERA_DEVICE double excess(int site, int element) const {
+    return load(&net.valences[site].sum) - net.tables.elements[element].valency_boc;
+  }
+
+  TESSERA_DEVICE void add_torsion(const Torsion& torsion, TermSink& sink, Totals& totals) const {
     const General& g = general();
-    const TorsionType type = load(found.type);
-    const Bond near = load(net.bonds + found.bonds[0]);
-    const Bond far = load(net.bonds + found.bonds[1]);
-    const Arm line(axis.bond.vector);
+    const int element = load(&net.sites[torsion.site].element);
+    const Bond axis = load(net.bonds + torsion.axis);
+    const Bond near = load(net.bonds + torsion.near);
+    const Bond far = load(net.bonds + torsion.far);
+    const TorsionType type = load(
+        net.tables.torsions + net.tables.index(near.element, element, axis.element, far.element));
+    if (!type.acts()) return;
+    const Arm line(axis.vector);
     const Wing first(Arm(near.vector), line.direction);
     const Wing second(Arm(far.vector), -line.direction);
     const double w = clamp(dot(first.across, second.across), -1.0, 1.0);
     const double sines = first.sine * second.sine;
 
-    const double orders[] = {order(found.bonds[0]) - g.strong_order, axis.order - g.strong_order,
-                             order(found.bonds[1]) - g.strong_order};
-    double rises[3];
-    double off_sq = 0;
+    const int bonds[] = {torsion.near, torsion.axis, torsion.far};
+    double offs[3], rises[3];
 #pragma unroll
     for (int k = 0; k < 3; ++k) {
-      rises[k] = 1 - std::exp(-g.tor2 * orders[k]);
-      off_sq += square(orders[k] - 1.5);
+      const double over = order(bonds[k]) - g.strong_order;
+      rises[k] = 1 - std::exp(-g.tor2 * over);
+      offs[k] = over - 1.5;
     }
     const double strength = rises[0] * rises[1] * rises[2];
-    const double v2 = type.v2 * std::exp(type.tor1 * square(axis.lack.value));
+    const Sloped<double> step = double_step(
+        -g.tor3, g.tor4, excess(torsion.site, element) + excess(axis.site, axis.element));
+    const double lack = 2 - load(&net.orders[torsion.axis].pi) - step.value;
+    const double v2 = type.v2 * std::exp(type.tor1 * square(lack));
     const double shape =
         (type.v1 * (1 + w) + type.v3 * (1 + w * (4 * square(w) - 3))) / 2 + v2 * (1 - square(w));
     const double shape_slope = (type.v1 + type.v3 * (12 * square(w) - 3)) / 2 - 2 * v2 * w;
-    const double height = type.cot1 * std::exp(-g.cot2 * off_sq);
+    const double height =
+        type.cot1 * std::exp(-g.cot2 * (square(offs[0]) + square(offs[1]) + square(offs[2])));
     const double twisted = strength * sines * shape;
     const double conjugated = height * (1 + (square(w) - 1) * sines);
-    torsion.value += twisted;
-    conjugation.value += conjugated;
+    totals.torsion.value += twisted;
+    totals.conjugation.value += conjugated;
 
-    const auto by_order = [&](int k) {
-      return g.tor2 * (1 - rises[k]) * rises[(k + 1) % 3] * rises[(k + 2) % 3] * sines * shape -
-             2 * g.cot2 * (orders[k] - 1.5) * conjugated;
-    };
-    add(&net.order_slopes[found.bonds[0]].total, by_order(0));
-    add(&net.order_slopes[found.bonds[1]].total, by_order(2));
-    totals.by_order += by_order(1);
-    totals.by_pi -= 2 * type.tor1 * axis.lack.value * v2 * (1 - square(w)) * strength * sines;
+#pragma unroll
+    for (int k = 0; k < 3; ++k) {
+      add(&net.order_slopes[bonds[k]].total,
+          g.tor2 * (1 - rises[k]) * rises[(k + 1) % 3] * rises[(k + 2) % 3] * sines * shape -
+              2 * g.cot2 * offs[k] * conjugated);
+    }
+    const double by_pi = -2 * type.tor1 * lack * v2 * (1 - square(w)) * strength * sines;
+    add(&net.order_slopes[torsion.axis].pi, by_pi);
+    add(net.sum_slopes + torsion.site, by_pi * step.slope);
+    add(net.sum_slopes + axis.site, by_pi * step.slope);
 
     const double by_sines = strength * shape + height * (square(w) - 1);
     const double by_w = (strength * shape_slope + 2 * height * w) * sines;
@@ -139,40 +123,66 @@ struct Torsions : BondedInputs {
     const Vec3d on_axis = cross(line.direction, torque) * line.per_length;
     sink.push(near.site, on_near);
     sink.push(far.site, on_far);
-    totals.forces[0] -= on_near + on_axis;
-    totals.forces[1] += on_axis - on_far;
+    sink.push(torsion.site, -(on_near + on_axis));
+    sink.push(axis.site, on_axis - on_far);
     if (!sink.tallies()) return;
-    sink.tally({axis.start, axis.bond.site}, twisted + conjugated, {});
+    sink.tally({torsion.site, axis.site}, twisted + conjugated, {});
     sink.tally(
-        {near.site, axis.start, axis.bond.site, far.site}, 0,
-        outer(near.vector, on_near) + outer(axis.bond.vector, on_axis) + outer(far.vector, on_far));
+        {near.site, torsion.site, axis.site, far.site}, 0,
+        outer(near.vector, on_near) + outer(axis.vector, on_axis) + outer(far.vector, on_far));
   }
 
-  TESSERA_DEVICE void operator()(Thread thread) const {
+  // One lane's way through the pairs of its axes.
+  struct Cursor {
+    int job;
+    BondJob axis{};
+    int first_near = 0, first_far = 0;
+    int width = 1;
+    int pair = 0, pairs = 0;
+  };
+
+  // Returns whether any pair was left.
+  TESSERA_DEVICE bool advance(Thread thread, Cursor& at, Torsion& next) const {
+    const int jobs = net.counts->axes;
+    const int stride = thread.blocks() * (block_size / lanes);
+    // An axis has at least two strong bonds at each end, and so a pair for every lane.
+    if (at.pair >= at.pairs) {
+      if (at.job >= jobs) return false;
+      const BondJob axis = load(net.axes + at.job);
+      const int end = load(&net.bonds[axis.bond].site);
+      const int width = load(net.strong_counts + end);
+      at = {at.job + stride,
+            axis,
+            load(&net.sites[axis.site].bonds.first),
+            load(&net.sites[end].bonds.first),
+            width,
+            thread.index() % lanes,
+            load(net.strong_counts + axis.site) * width};
+    }
+    next = {at.axis.site, at.axis.bond, load(net.strong_bonds + at.first_near + at.pair / at.width),
+            load(net.strong_bonds + at.first_far + at.pair % at.width)};
+    at.pair += lanes;
+    return true;
+  }
+
+  TESSERA_DEVICE void operator()(Thread thread, Shared& shared) const {
+    static_assert(lanes <= 4);
     TermSink sink = this->sink();
-    TermEnergy torsion{Term::torsion}, conjugation{Term::torsion_conjugation};
-    for_each_job<lanes>(thread, net.axes, net.counts->axes, [&](BondJob job, int share) {
-      const Axis axis = axis_of(job);
-      const int width = load(net.strong_counts + axis.bond.site);
-      const int pairs = load(net.strong_counts + job.site) * width;
-      Totals totals{};
+    Totals totals;
+    WarpQueue<Torsion> queue(shared.queued[thread.warp()]);
+    Cursor cursor{thread.global_index() / lanes};
 #pragma unroll 1
-      for (int pair = share; pair < pairs;) {
-        // A loop of its own, so that the lanes compute their torsions together.
-        Candidate found{};
+    for (bool searches = true; searches || !queue.is_empty();) {
+      Torsion torsion{};
 #pragma unroll 1
-        for (; found.type == nullptr && pair < pairs; pair += lanes)
-          found = candidate(job, axis, pair / width, pair % width);
-        if (found.type != nullptr) add_torsion(axis, found, sink, totals, torsion, conjugation);
+      while (searches && !queue.is_full()) {
+        const bool has_pair = advance(thread, cursor, torsion);
+        queue.offer(thread, has_pair && exists(torsion), torsion);
+        searches = thread.ballot(has_pair) != 0;
       }
-      add(&net.order_slopes[job.bond].total, totals.by_order);
-      add(&net.order_slopes[job.bond].pi, totals.by_pi);
-      add(net.sum_slopes + job.site, -totals.by_pi * axis.lack.slope);
-      add(net.sum_slopes + axis.bond.site, -totals.by_pi * axis.lack.slope);
-      sink.push(job.site, totals.forces[0]);
-      sink.push(axis.bond.site, totals.forces[1]);
-    });
-    finish(thread, sink, torsion, conjugation);
+      if (queue.take(thread, torsion)) add_torsion(torsion, sink, totals);
+    }
+    finish(thread, sink, totals.torsion, totals.conjugation);
   }
 };
 

@@ -60,8 +60,7 @@ ReaxffPair* ReaxffPair::on_device(LAMMPS_NS::PairReaxFF* pair) {
 // The CPU's charge fixes borrow the pair style's list.
 const Fix* ReaxffPair::reader_of_list() const {
   for (const Fix* fix : all_fixes(modify)) {
-    if (among(fix->style,
-              "qeq/reaxff qeq/reax qeq/rel/reaxff acks2/reaxff acks2/reax qtpie/reaxff") &&
+    if (std::strstr(fix->style, "/reax") != nullptr &&
         dynamic_cast<const DeviceFix*>(fix) == nullptr) {
       return fix;
     }
