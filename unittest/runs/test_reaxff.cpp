@@ -108,6 +108,7 @@ std::vector<RunCase> system_cases() {
       {"ListOutlivesItsSkin",
        {mixture(3.8, "m m m", "0 1 0 1 0 2"), reaxff(), "neighbor 0.01 bin",
         "if $(is_active(package,gpu)) then 'neigh_modify every 100 check no'", "run 20"}},
+      {"NewtonOff", {"if $(is_active(package,gpu)) then 'newton off'", film, reaxff(), "run 2"}},
       {"OneLane", {"package gpu ... tpa 1", mixture(), reaxff(), "run 0"}},
       {"HostLists",
        {"package gpu ... neigh no", mixture(), reaxff(), "run 0"},
