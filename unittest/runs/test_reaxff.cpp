@@ -105,6 +105,10 @@ std::vector<RunCase> system_cases() {
        {mixture(7.0), reaxff(), "run 0", "change_box all boundary f f f",
         "change_box all x scale 0.5 y scale 0.5 z scale 0.5 remap",
         "if $(!is_active(package,gpu)) then 'pair_style none'", reaxff(), "run 0"}},
+      // To three times its density.
+      {"CompressedGas",
+       {mixture(11, "p p p"), reaxff(),
+        "fix squeeze all deform 1 x scale 0.69 y scale 0.69 z scale 0.69", "run 20"}},
       {"ListOutlivesItsSkin",
        {mixture(3.8, "m m m", "0 1 0 1 0 2"), reaxff(), "neighbor 0.01 bin",
         "if $(is_active(package,gpu)) then 'neigh_modify every 100 check no'", "run 20"}},
