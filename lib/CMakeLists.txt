@@ -14,6 +14,8 @@ add_library(tessera_device STATIC
   regions/shape_store.cpp
   runtime/ledger.cpp
   runtime/stage_timer.cpp
+  snap/basis.cpp
+  snap/model.cpp
   step/force_pipeline.cpp
   step/force_set.cpp
   step/offload.cpp
@@ -140,6 +142,7 @@ tessera_kernel_sources(tessera_device
   rigid/body_table.cu
   rigid/rigid_bodies.cu
   runtime/copies.cu
+  snap/snap_kernels.cu
   solvent/generalized_born.cu
   step/consensus.cu
   step/open_faces.cu

@@ -37,6 +37,7 @@ add_library(tessera_lammps STATIC
   lammps/touched_atoms.cpp
   lammps/temperatures.cpp
   lammps/shock_fixes.cpp
+  lammps/snap_potential.cpp
   lammps/style_lists.cpp
   lammps/version_${LAMMPS_YEAR}.cpp)
 target_compile_options(tessera_lammps PRIVATE -fno-access-control)
@@ -82,6 +83,7 @@ add_library(tessera_optional_styles STATIC
   styles/pair/optional_styles.cpp
   styles/pair/sph_styles.cpp
   styles/pair/reaxff_pair.cpp
+  styles/pair/snap_styles.cpp
   styles/pair/stock_names.cpp
   styles/pair/three_body_styles.cpp)
 
@@ -205,6 +207,7 @@ add_library(tessera MODULE
   styles/pair/own/lambda_pair.cpp
   styles/pair/own/own_pair.cpp
   styles/pair/own/soft_core_styles.cpp
+  styles/pair/snap_files.cpp
   styles/pair/styles.cpp
   styles/pair/table_style.cpp)
 # A LAMMPS that was built as C++20 has no fmt library of its own.

@@ -52,7 +52,8 @@ add_executable(test_runs
   runs/test_geometry.cpp runs/test_host_lists.cpp runs/test_large_atoms.cpp
   runs/test_manybody.cpp runs/test_pair.cpp
   runs/test_drude_pairs.cpp runs/test_interlayer.cpp
-  runs/test_pair_families.cpp runs/test_pppm.cpp runs/test_tip4p.cpp runs/test_workflows.cpp)
+  runs/test_pair_families.cpp runs/test_pppm.cpp runs/test_snap.cpp runs/test_tip4p.cpp
+  runs/test_workflows.cpp)
 target_link_libraries(test_runs PRIVATE whole_run)
 
 add_executable(test_steps
@@ -93,7 +94,7 @@ target_link_libraries(test_faults PRIVATE whole_run trajectory)
 
 add_executable(test_package
   package/test_package.cpp package/test_bad_input.cpp package/test_bad_ellipsoids.cpp
-  package/test_bad_manybody.cpp
+  package/test_bad_manybody.cpp package/test_snap_files.cpp
   package/test_bad_pairs.cpp package/memory_shortage_${TESSERA_BACKEND}.cpp)
 target_link_libraries(test_package PRIVATE lammps_test_support
                       $<$<STREQUAL:${TESSERA_BACKEND},cuda>:CUDA::cudart_static>)

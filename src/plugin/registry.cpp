@@ -16,6 +16,7 @@
 #include "src/styles/pair/interlayer_styles.h"
 #include "src/styles/pair/fitted/styles.h"
 #include "src/styles/fix/charge_styles.h"
+#include "src/styles/pair/snap_styles.h"
 #include "utils.h"
 
 namespace tessera {
@@ -119,6 +120,8 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
     add_reaxff_pair(registry);
     add_reaxff_outputs(registry);
   }
+  if (lammps_config_has_package("ML-IAP") != 0) add_mliap_style(registry);
+  if (lammps_config_has_package("ML-SNAP") != 0) add_snap_style(registry);
   if (lammps_config_has_package("REPLICA") != 0) add_elastic_band(registry);
   if (lammps_config_has_package("SHOCK") != 0) add_shock_styles(registry);
 }

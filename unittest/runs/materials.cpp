@@ -26,6 +26,14 @@ std::string crystal(const Material& material, const std::string& cells) {
   return crystal(material.lattice, material.spacing, cells);
 }
 
+std::string file_of(const std::string& name, const std::string& lines) {
+  std::string commands = "print '# A test potential' file " + name + "\n";
+  for (const std::string& line : script_lines(lines))
+    commands.append("print '").append(line).append("' append ").append(name).append("\n");
+  // Every rank looks for the file, so a sum over the ranks holds them until it is there.
+  return commands + "variable written equal $(count(all))\n";
+}
+
 std::function<void(const Simulation&)> warns(const std::string& text) {
   return [text](const Simulation& simulation) {
     EXPECT_THAT(simulation.log_lines(text), testing::Not(testing::IsEmpty()));

@@ -28,6 +28,9 @@ std::string crystal(const std::string& lattice, double spacing,
                     const std::string& cells = "0 4 0 3 0 3", int types = 3, bool bonds = false);
 std::string crystal(const Material& material, const std::string& cells = "0 4 0 3 0 3");
 
+// Commands that write a potential file. They need a box.
+std::string file_of(const std::string& name, const std::string& lines);
+
 // A check that the log has this text.
 std::function<void(const Simulation&)> warns(const std::string& text);
 

@@ -26,14 +26,6 @@ std::string glass(int types, double spacing = 3.9) {
          "displace_atoms all random 0.35 0.35 0.35 4005 units box\n" + kWideSkin + "\n";
 }
 
-std::string file_of(const std::string& name, const std::string& lines) {
-  std::string commands = "print '# A test potential' file " + name + "\n";
-  for (const std::string& line : script_lines(lines))
-    commands.append("print '").append(line).append("' append ").append(name).append("\n");
-  // Every rank looks for the file, so a sum over the ranks holds them until it is there.
-  return commands + "variable written equal $(count(all))\n";
-}
-
 // Two elements with reference structures that have angular densities.
 std::string alloy(int ibar, const std::string& first_weights, const std::string& keywords) {
   const std::string form = " " + std::to_string(ibar) + "\n";

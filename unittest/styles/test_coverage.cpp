@@ -144,6 +144,7 @@ TEST(Coverage, NoStyleHasGoneMissing) {
        "adp airebo airebo/morse meam meam/ms rebo "
        "reaxff "
        "eam eam/alloy eam/fs sw tersoff tersoff/mod tersoff/zbl vashishta" +
+           with_package("ML-SNAP", " snap") + with_package("ML-IAP", " mliap") +
            with_package("CG-SPICA", " lj/sdk lj/sdk/coul/long lj/spica lj/spica/coul/long") +
            with_package("DPD-MESO", " edpd mdpd mdpd/rhosum") +
            with_package("SPH",

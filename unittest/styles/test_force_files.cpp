@@ -186,6 +186,10 @@ class ForceFileTest : public DeviceTest, public testing::WithParamInterface<Para
       expect_stored_results(gpu, "run");
       expect_as_on_cpu(take_snapshot(gpu), after_steps);
       expect_as_on_cpu(run_with_fewer_tallies(gpu), with_fewer_tallies);
+      if (file_.name == "manybody-pair-mliap_so3") {
+        gpu.expect_step_mode("descriptor other than sna");
+        continue;
+      }
       const bool equilibrates_charges =
           !gpu.lammps()->modify->get_fix_by_style("^qeq/point").empty() ||
           !gpu.lammps()->modify->get_fix_by_style("^qtpie").empty();
