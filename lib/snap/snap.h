@@ -27,6 +27,7 @@ struct Parameters {
   std::vector<Kind<double>> kinds;   // elements x elements
   std::vector<int> element_of_type;  // negative for a type that takes no part
   std::vector<double> scale_of_type;
+  int group;  // the bit of the atoms that take part
 };
 
 std::unique_ptr<PairKernels> make_kernels(System& system, const Parameters& parameters);

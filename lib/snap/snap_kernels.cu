@@ -45,6 +45,7 @@ class SnapKernels final : public PairKernels {
     tables_ = {static_cast<Real>(square(parameters.least_distance)),
                static_cast<Real>(parameters.pole_distance),
                size_of(model.elements),
+               parameters.group,
                basis.settings,
                size_of(basis.recurrences),
                element_of_type_.data(),
@@ -85,10 +86,10 @@ class SnapKernels final : public PairKernels {
   // As on the CPU, special weights do not apply.
   void compute(Stream& stream, const AtomList& list, const SpecialWeights<double>& /*weights*/,
                const Outputs& outputs) const override {
-    launch(
-        stream, blocks(),
-        Kernel{system_.atoms.count(), tables_, model_, system_.pair_atoms.view<Real>(system_.slots),
-               list.view(), scratch_, system_.atoms.force<Real>(), outputs});
+    launch(stream, blocks(),
+           Kernel{system_.atoms.count(), system_.atoms.view().groups, tables_, model_,
+                  system_.pair_atoms.view<Real>(system_.slots), list.view(), scratch_,
+                  system_.atoms.force<Real>(), outputs});
   }
 
  private:

@@ -16,6 +16,7 @@ template <class Real>
 struct Tables {
   Real least_sq, pole_distance;
   int elements;
+  int group;
   BasisSettings settings;
   int harmonics;  // of one channel
   const int* element_of_type;
@@ -44,6 +45,7 @@ struct Sites {
   static constexpr int resident_blocks = residents;
 
   int atoms;
+  const int* groups;
   Tables<Real> tables;
   ModelStage model;
   PairAtoms::View<Real> slots;
@@ -242,7 +244,8 @@ struct Sites {
   }
 
   TESSERA_DEVICE void evaluate(Thread thread, int atom, int& shared_count) const {
-    const int element = atom < atoms ? load(tables.element_of_type + type_of(atom)) : -1;
+    const bool included = atom < atoms && (load(groups + atom) & tables.group) != 0;
+    const int element = included ? load(tables.element_of_type + type_of(atom)) : -1;
     const Site site{atom, max(element, 0), element >= 0};
     if (thread.warp() == 0) shared_count = 1;
     thread.sync_block();

@@ -157,10 +157,10 @@ std::vector<RunCase> system_cases() {
        {alloy, "pair_style hybrid snap lj/cut 4",
         "pair_coeff * * snap test.snapcoeff test.snapparam A B A",
         "pair_coeff 1*3 3 lj/cut 0.02 1.8", "run 2"}},
+      // LAMMPS never clears the forces outside the group, so a first run must define them.
       {"IncludedGroup",
-       {"atom_modify first some", alloy, "group some type 1 2", "neigh_modify include some",
-        kSnapStyle, "run 0"},
-       "neigh_modify include"},
+       {alloy, kSnapStyle, "group some type 1 2\natom_modify first some", "run 0",
+        "neigh_modify include some\ngroup rest type 3\nfix hold rest setforce 0 0 0", "run 0"}},
       {"InSi", {in_si(), kSnapStyle, "run 2"}},
   };
 }

@@ -5,6 +5,7 @@
 
 #include "ML-IAP/mliap_descriptor.h"
 #include "error.h"
+#include "group.h"
 #include "neighbor.h"
 #include "src/lammps/snap_potential.h"
 #include "src/styles/pair/pair_gpu.h"
@@ -24,11 +25,7 @@ class BispectrumPair : public PairOnDevice<Cpu> {
   void forget_basis() { basis_.reset(); }
 
  private:
-  // An atom has an energy even with no neighbours, unless it is left out of the lists.
-  std::string own_cpu_reason() const override {
-    if (this->neighbor->includegroup != 0) return "neigh_modify include";
-    return snap_obstacle(*this);
-  }
+  std::string own_cpu_reason() const override { return snap_obstacle(*this); }
 
   bool has_pairs(int type) const {
     for (int other = 1; other <= this->atom->ntypes; ++other) {
@@ -41,6 +38,8 @@ class BispectrumPair : public PairOnDevice<Cpu> {
     if (!basis_) basis_ = std::make_shared<snap::Basis>(snap_basis_settings(*this));
     snap::Parameters parameters = read_snap(*this);
     parameters.basis = basis_;
+    // An atom has an energy even with no neighbours, unless it is left out of the CPU's list.
+    parameters.group = this->group->bitmask[this->neighbor->includegroup];
     for (int type = 1; type <= this->atom->ntypes; ++type) {
       if (!has_pairs(type)) parameters.element_of_type[type - 1] = -1;
     }
