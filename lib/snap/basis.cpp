@@ -95,7 +95,7 @@ class Builder {
         first_harmonic_[{p, q}] = first;
         basis_.recurrences.push_back({});
         for (int n = 1; n < degrees; ++n) basis_.recurrences.push_back(jacobi_step(p, q, n - 1));
-        const auto small = [](int value) { return static_cast<std::int16_t>(value); };
+        const auto small = [](int value) { return static_cast<std::uint16_t>(value); };
         for (int n = 0; n < degrees; n += Chain::longest) {
           for (int channel = 0; channel < channels_; ++channel) {
             basis_.chains.push_back({first, channel, small(p), small(q), small(n),

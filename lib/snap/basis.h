@@ -31,8 +31,8 @@ struct alignas(16) Chain {
 
   int harmonic;  // that of degree zero
   int channel;
-  std::int16_t p, q;
-  std::int16_t first_degree, degrees;
+  std::uint16_t p, q;
+  std::uint16_t first_degree, degrees;
 };
 
 // A constant times two moments.

@@ -117,12 +117,13 @@ struct Power {
 };
 
 template <class Real>
-TESSERA_DEVICE Complex<Real> power(Complex<Real> base, int exponent) {
-  Complex<Real> value = exponent % 2 == 1 ? base : Complex<Real>{1, 0};
-#pragma unroll 1
-  for (int rest = exponent / 2; rest > 0; rest /= 2) {
+TESSERA_DEVICE Complex<Real> power(Complex<Real> base, unsigned exponent) {
+  Complex<Real> value = select(exponent % 2 == 1, base, {1, 0});
+#pragma unroll
+  for (unsigned bit = 2; bit <= max_band_limit; bit *= 2) {
+    if (bit > exponent) break;
     base = base * base;
-    if (rest % 2 == 1) value = value * base;
+    if ((exponent & bit) != 0) value = value * base;
   }
   return value;
 }

@@ -9,8 +9,17 @@ template <class T>
 struct Column {
   T* top;
 
-  TESSERA_DEVICE T& operator[](int row) const { return top[std::ptrdiff_t{row} * warp_size]; }
-  TESSERA_DEVICE Column from(int row) const { return {&(*this)[row]}; }
+  TESSERA_DEVICE T& operator[](unsigned row) const { return top[std::size_t{row} * warp_size]; }
+
+  TESSERA_DEVICE Column from(unsigned row) const {
+    T* start = &(*this)[row];
+#ifdef __CUDA_ARCH__
+    // nvcc would otherwise keep the terms of this address apart, and add them up for every access.
+    asm("" : "+l"(start));
+    __builtin_assume(__isGlobal(start));
+#endif
+    return {start};
+  }
 };
 
 // Some rows for each block. They are used over and over, and so stay in the caches.
