@@ -24,7 +24,7 @@ int size_of(const std::vector<T>& values) {
 }
 
 // Runs Sites, and owns its tables and its scratch.
-template <class Real, class Kernel = Sites<Real>>
+template <class Real>
 class SnapKernels final : public PairKernels {
  public:
   SnapKernels(System& system, const Parameters& parameters, const std::vector<double>& weights)
@@ -63,7 +63,7 @@ class SnapKernels final : public PairKernels {
               size_of(weights) / tables_.elements,
               layers_.data(),
               weights_.data()};
-    if (model.form != ModelForm::linear) node_count_ = basis.descriptors();
+    node_count_ = basis.descriptors();
     for (const Layer& layer : model.layers) node_count_ += layer.nodes;
   }
 
@@ -87,16 +87,16 @@ class SnapKernels final : public PairKernels {
   void compute(Stream& stream, const AtomList& list, const SpecialWeights<double>& /*weights*/,
                const Outputs& outputs) const override {
     launch(stream, blocks(),
-           Kernel{system_.atoms.count(), system_.atoms.view().groups, tables_, model_,
-                  system_.pair_atoms.view<Real>(system_.slots), list.view(), scratch_,
-                  system_.atoms.force<Real>(), outputs});
+           Sites<Real>{system_.atoms.count(), system_.atoms.view().groups, tables_, model_,
+                       system_.pair_atoms.view<Real>(system_.slots), list.view(), scratch_,
+                       system_.atoms.force<Real>(), outputs});
   }
 
  private:
   // No more than run at once, since each has scratch of its own.
   int blocks() const {
     return min(divide_up(system_.atoms.count(), warp_size),
-               Kernel::resident_blocks * system_.device.properties().multiprocessors);
+               Sites<Real>::resident_blocks * system_.device.properties().multiprocessors);
   }
 
   System& system_;

@@ -38,11 +38,12 @@ struct Tables {
 //   descriptors        ->  their values, unless the model is linear; and the energy's slopes by
 //   them moments            ->  their adjoints, the energy's derivatives by them neighbours ->  the
 //   force on each
-template <class Real, int warp_count = 16, int residents = (std::is_same_v<Real, float> ? 2 : 1)>
+template <class Real>
 struct Sites {
-  static constexpr int warps = warp_count;
+  // On an H100, one block of 32 warps is a fifth faster for 4,000 atoms, and 5% slower for 100,000.
+  static constexpr int warps = 16;
   static constexpr int block_size = warps * warp_size;
-  static constexpr int resident_blocks = residents;
+  static constexpr int resident_blocks = std::is_same_v<Real, float> ? 2 : 1;
 
   int atoms;
   const int* groups;
