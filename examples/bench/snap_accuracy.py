@@ -92,7 +92,9 @@ def measure(potential: Potential, args: argparse.Namespace) -> tuple[float, floa
         Path(out, "crystal").write_text(crystal)
         Path(out, "potential").write_text(commands + "\n")
         variables = {"src": args.src, "steps": args.steps, "out": out}
-        (force,), (error,) = harness.sample(f"{args.command} -sf gpu", "in.snap_accuracy", variables)
+        (force,), (error,) = harness.sample(
+            f"{args.command} -sf gpu", "in.snap_accuracy", variables
+        )
     return force, error
 
 
