@@ -15,6 +15,7 @@ dependencies:
   - cmake>=3.22
   - ninja
   - openmpi=4.1
+  - yaml-cpp
   - zlib
   - libpng
   - libjpeg-turbo

@@ -41,6 +41,7 @@ requirements:
     - libpng
     - openmpi
     - python
+    - yaml-cpp
     - zlib
     - zstd
   run:

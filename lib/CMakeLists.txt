@@ -1,4 +1,10 @@
 add_library(tessera_device STATIC
+  ace/ace_file.cpp
+  ace/file_checks.cpp
+  ace/gradient_program.cpp
+  ace/model.cpp
+  ace/radial_basis.cpp
+  ace/yace_file.cpp
   atoms/cell_grid.cpp
   atoms/route.cpp
   external/per_atom_action.cpp
@@ -26,6 +32,7 @@ add_library(tessera_device STATIC
   step/stepper.cpp
   step/stepper_interrupts.cpp)
 tessera_kernel_sources(tessera_device
+  ace/ace_kernels.cu
   actions/step_values.cu
   analysis/bond_order.cu
   analysis/clusters.cu
@@ -151,6 +158,12 @@ tessera_kernel_sources(tessera_device
 target_link_libraries(tessera_device PRIVATE MPI::MPI_CXX ${CMAKE_DL_LIBS})
 target_include_directories(tessera_device PUBLIC ${PROJECT_SOURCE_DIR})
 tessera_precompile_headers(tessera_device)
+
+# The shared library, since distributions do not build the archive for use in a module.
+find_library(YAML_CPP_LIBRARY yaml-cpp REQUIRED)
+find_path(YAML_CPP_INCLUDE_DIR yaml-cpp/yaml.h REQUIRED)
+target_include_directories(tessera_device SYSTEM PRIVATE ${YAML_CPP_INCLUDE_DIR})
+target_link_libraries(tessera_device PRIVATE ${YAML_CPP_LIBRARY})
 
 add_subdirectory(pair)
 add_subdirectory(runtime)

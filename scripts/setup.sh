@@ -58,6 +58,7 @@ find_missing() {
   has_cmake || lacks "CMake 3.22 or later" cmake ca-certificates
   has ninja || has make || lacks "Ninja or Make" ninja-build
   has mpicxx || [[ -n ${MPI_HOME:-}${CRAY_MPICH_DIR:-} ]] || lacks "MPI (mpicxx)" libopenmpi-dev openmpi-bin
+  has_header yaml-cpp/yaml.h || lacks yaml-cpp libyaml-cpp-dev
   if [[ $* == *cuda* ]]; then
     has "${CUDACXX:-nvcc}" || lacks "the CUDA Toolkit 12.1 or later (nvcc)"
   fi
@@ -70,7 +71,6 @@ find_missing() {
     has ninja || lacks Ninja ninja-build
     has python3 || lacks "Python 3" python3
     has_header gmock/gmock.h || lacks GoogleTest libgtest-dev libgmock-dev
-    has_header yaml-cpp/yaml.h || lacks yaml-cpp libyaml-cpp-dev
   fi
   # LAMMPS does without these, but then writes no compressed dumps or images.
   has_header zlib.h || packages+=(zlib1g-dev)

@@ -206,6 +206,7 @@ add_library(tessera MODULE
   styles/pair/own/born_styles.cpp
   styles/pair/own/lambda_pair.cpp
   styles/pair/own/own_pair.cpp
+  styles/pair/own/pace_style.cpp
   styles/pair/own/soft_core_styles.cpp
   styles/pair/snap_files.cpp
   styles/pair/styles.cpp

@@ -3,7 +3,6 @@
 
 find_package(GTest REQUIRED)
 find_library(YAML_CPP_ARCHIVE libyaml-cpp.a REQUIRED)
-find_path(YAML_CPP_INCLUDE_DIR yaml-cpp/yaml.h REQUIRED)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_BUILD_RPATH $ORIGIN/../lib)
@@ -44,6 +43,7 @@ target_link_libraries(whole_run PUBLIC lammps_test_support)
 target_link_libraries(trajectory PUBLIC lammps_test_support)
 
 add_executable(test_runs
+  ace/test_ace.cpp
   runs/materials.cpp runs/test_airebo.cpp runs/test_meam.cpp
   runs/test_reaxff.cpp
   runs/test_boxes.cpp runs/test_ellipsoid_pairs.cpp runs/test_ewald.cpp runs/test_exclusions.cpp

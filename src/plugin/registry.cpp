@@ -17,6 +17,7 @@
 #include "src/styles/pair/fitted/styles.h"
 #include "src/styles/fix/charge_styles.h"
 #include "src/styles/pair/snap_styles.h"
+#include "src/styles/pair/own/pace_style.h"
 #include "utils.h"
 
 namespace tessera {
@@ -64,6 +65,7 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
   add_stock_pair_names(lmp);
   add_lambda_styles(registry);
   add_solvent_styles(registry);
+  add_pace_style(registry);
   add_sampling_styles(registry);
   add_chunk_atom(registry);
   add_chunk_computes(registry);

@@ -143,6 +143,7 @@ TEST(Coverage, NoStyleHasGoneMissing) {
        "lj/cut/soft morse/soft "
        "adp airebo airebo/morse meam meam/ms rebo "
        "reaxff "
+       "pace "
        "eam eam/alloy eam/fs sw tersoff tersoff/mod tersoff/zbl vashishta" +
            with_package("ML-SNAP", " snap") + with_package("ML-IAP", " mliap") +
            with_package("CG-SPICA", " lj/sdk lj/sdk/coul/long lj/spica lj/spica/coul/long") +

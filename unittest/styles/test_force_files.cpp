@@ -14,6 +14,7 @@
 #include "force.h"
 #include "improper.h"
 #include "lammps.h"
+#include "library.h"
 #include "modify.h"
 #include "pair.h"
 #include "unittest/styles/force_file.h"
@@ -113,6 +114,15 @@ using Parameters = std::tuple<ForceFile, Precision>;
 
 class ForceFileTest : public DeviceTest, public testing::WithParamInterface<Parameters> {
  protected:
+  bool has_cpu_style() const {
+    return file_.device_styles.count({"pair", "pace"}) == 0 ||
+           lammps_config_has_package("ML-PACE") != 0;
+  }
+  // Without a CPU style, the stored results are the only oracle, and double precision stands in.
+  std::vector<std::string> cpu_arguments() const {
+    return has_cpu_style() ? std::vector<std::string>{} : gpu_arguments(Precision::kDouble);
+  }
+
   void expect_as_on_cpu(const Snapshot& gpu, Snapshot cpu) const {
     for (auto entry = cpu.begin(); entry != cpu.end();) {
       const std::string& name = entry->first;
@@ -162,7 +172,7 @@ class ForceFileTest : public DeviceTest, public testing::WithParamInterface<Para
   }
 
   void check_run(bool newton) const {
-    Simulation cpu;
+    Simulation cpu(cpu_arguments());
     // With newton off, these have no virial on the CPU on a step that asks for no energy.
     const bool needs_newton = file_.name == "mol-pair-lj_cubic" ||
                               file_.name == "mol-pair-lj_mdf" ||
@@ -246,7 +256,7 @@ TEST_P(ForceFileTest, NewtonOn) {
 TEST_P(ForceFileTest, NewtonOff) { check_run(false); }
 
 TEST_P(ForceFileTest, RestartsFromCpu) {
-  Simulation cpu;
+  Simulation cpu(cpu_arguments());
   Simulation gpu(gpu_arguments(precision_));
   const Snapshot on_cpu = restart(cpu, gpu);
   EXPECT_THAT(styles_on_device(gpu), testing::IsSupersetOf(file_.device_styles));
@@ -254,10 +264,12 @@ TEST_P(ForceFileTest, RestartsFromCpu) {
 }
 
 TEST_P(ForceFileTest, RestartsOnCpu) {
-  Simulation cpu;
+  Simulation cpu(cpu_arguments());
   Simulation gpu(gpu_arguments(precision_));
   const Snapshot on_gpu = restart(gpu, cpu);
-  EXPECT_THAT(styles_on_device(cpu), testing::IsEmpty());
+  if (has_cpu_style()) {
+    EXPECT_THAT(styles_on_device(cpu), testing::IsEmpty());
+  }
   expect_as_on_cpu(on_gpu, take_snapshot(cpu));
 }
 
