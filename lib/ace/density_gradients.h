@@ -27,9 +27,12 @@ struct DensityGradients {
 
   AceTables<Real> tables;
   AceChunk<Real> chunk;
+  // As a variable, this makes an address one multiply-add. nvcc takes four steps for a constant.
+  unsigned row_bytes = warp_size * sizeof(Atoms);
 
-  static TESSERA_DEVICE Atoms factor(const Atoms* column, unsigned projection) {
-    return load(column + projection * warp_size);
+  TESSERA_DEVICE Atoms factor(const Atoms* column, unsigned projection) const {
+    const char* row = reinterpret_cast<const char*>(column) + std::size_t{projection} * row_bytes;
+    return load(reinterpret_cast<const Atoms*>(row));
   }
 
   // The plain runs of up to rank 3 are the bulk of most potentials.

@@ -13,6 +13,7 @@ import random
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -20,15 +21,17 @@ DICE = random.Random(1)
 SIDE = 6.4
 
 
-def numbers(count, size):
+def numbers(count: int, size: float) -> list[float]:
     return [round(DICE.uniform(-size, size), 3) for _ in range(count)]
 
 
-def flow(**entries):
+def flow(**entries: object) -> str:
     return "{" + ", ".join(f"{key}: {value}" for key, value in entries.items()) + "}"
 
 
-def embedding(exponents, shifted=True, limit=100000, width=250):
+def embedding(
+    exponents: list[float], shifted: bool = True, limit: float = 100000, width: float = 250
+) -> dict:
     return {
         "ndensity": len(exponents),
         "FS_parameters": [x for k, exponent in enumerate(exponents) for x in (1 - k / 4, exponent)],
@@ -38,7 +41,17 @@ def embedding(exponents, shifted=True, limit=100000, width=250):
     }
 
 
-def bond(basis, cutoff, inner, kind, height, nmax=2, lmax=2, size=3):
+def bond(
+    basis: str,
+    cutoff: float,
+    inner: float,
+    kind: str,
+    height: float,
+    *,
+    nmax: int = 2,
+    lmax: int = 2,
+    size: int = 3,
+) -> str:
     return flow(
         nradmax=nmax,
         lmax=lmax,
@@ -56,7 +69,7 @@ def bond(basis, cutoff, inner, kind, height, nmax=2, lmax=2, size=3):
     )
 
 
-def function(centre, elements, densities, ns, ls):
+def function(centre: int, elements: int, densities: int, ns: list[int], ls: list[int]) -> str:
     # The CPU merges a combination of m with its opposite, as only a symmetric basis allows.
     drawn = [[DICE.randint(-order, order) for order in ls] for _ in range(3)]
     kept = [ms for k, ms in enumerate(drawn) if [-m for m in ms] not in drawn[:k]]
@@ -76,7 +89,13 @@ def function(centre, elements, densities, ns, ls):
     )
 
 
-def potential(names, embeddings, bonds, orders, nmax=2):
+def potential(
+    names: list[str],
+    embeddings: list[dict],
+    bonds: Callable[[int, int], str],
+    orders: list[list[int]],
+    nmax: int = 2,
+) -> str:
     """`orders` has the l of each function above rank 1."""
     count = len(names)
     lines = [f"elements: [{', '.join(names)}]", f"E0: {numbers(count, 3)}"]
@@ -92,7 +111,7 @@ def potential(names, embeddings, bonds, orders, nmax=2):
     return "\n".join(lines) + "\n"
 
 
-def atoms():
+def atoms() -> str:
     """A shaken bcc crystal in a tilted box."""
     rows = []
     for *cell, centred in itertools.product(range(2), repeat=4):
@@ -145,7 +164,7 @@ pair_coeff * * pace Cu-PBE-core-rep.ace Cu Cu Cu Cu
 """
 
 
-def plain(file, elements):
+def plain(file: str, elements: str) -> str:
     return f"pair_style pace product\npair_coeff * * {file} {elements}\n"
 
 
@@ -195,11 +214,11 @@ dump_modify d sort id format float %.12g
 TOTALS = " ".join(f"$({name}:%.12g)" for name in ["pe"] + [f"c_p[{k}]" for k in range(1, 7)])
 
 
-def braces(values):
+def braces(values: list[str]) -> str:
     return "{" + ", ".join(values) + "}"
 
 
-def evaluate(lmp, potentials, setup, run):
+def evaluate(lmp: str, potentials: str, setup: str, run: str) -> str:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for file, text in FILES.items():
@@ -219,7 +238,7 @@ def evaluate(lmp, potentials, setup, run):
     return ",\n  ".join([energy] + [braces(part) for part in [virial, *parts]])
 
 
-def main():
+def main() -> None:
     lmp, potentials = sys.argv[1], str(Path(sys.argv[2]).resolve())
     text = "// Written by make_reference.py.\n// clang-format off\n"
     text += "const std::map<std::string, std::string> kFiles = {\n"

@@ -59,7 +59,8 @@ class PacePair final : public PairOnDevice<LAMMPS_NS::Pair> {
     const std::string file = arguments[2];
     const std::string text = read_on_all_ranks(file);
     try {
-      const bool is_yaml = utils::strmatch(file, "\\.yace$") || utils::strmatch(file, "\\.yaml$");
+      const std::string ending = utils::lowercase(file.substr(file.rfind('.') + 1));
+      const bool is_yaml = ending == "yace" || ending == "yaml";
       model_ = std::make_unique<AceModel>(is_yaml ? parse_yace(text) : parse_ace(text),
                                           std::vector<std::string>(elements, elements + nelements));
     } catch (const Error& fault) {
@@ -119,6 +120,7 @@ class PacePair final : public PairOnDevice<LAMMPS_NS::Pair> {
   // On the CPU an atom has an energy only if it is in the list, which a hybrid or a group may
   // narrow.
   std::unique_ptr<PairKernels> make_kernels(System& system) override {
+    if (!model_) reject("has no potential, since pair_coeff failed");
     AceTypes types{{}, {}, group->bitmask[neighbor->includegroup]};
     for (int i = 1; i <= atom->ntypes; ++i) {
       bool listed = false;
