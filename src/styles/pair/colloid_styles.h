@@ -7,8 +7,7 @@
 #include "pair_colloid.h"
 #include "pair_yukawa_colloid.h"
 #include "src/core/context.h"
-#include "src/lammps/lists.h"
-#include "src/lammps/style_names.h"
+#include "src/styles/pair/cpu_reasons.h"
 #include "src/styles/pair/pair_gpu.h"
 
 namespace tessera {
@@ -34,13 +33,8 @@ struct YukawaColloid final : PairGPU<YukawaColloid, LAMMPS_NS::PairYukawaColloid
 
   // The CPU demands one radius for each type at the start of a run, but then reads each atom's.
   std::string own_cpu_reason() const override {
-    constexpr const char* changing_radii_or_types =
-        "atom/swap bond/create bond/create/angle bond/react deposit gcmc mol/swap neighbor/swap "
-        "pour set sgcmc widom";
-    for (const LAMMPS_NS::Fix* fix : all_fixes(modify)) {
-      if (fix->diam_flag != 0 || among(fix->style, changing_radii_or_types))
-        return fmt::format("the radii that fix {} {} may change", fix->id, fix->style);
-    }
+    if (const LAMMPS_NS::Fix* fix = find_radius_changer(*lmp))
+      return fmt::format("the radii that fix {} {} may change", fix->id, fix->style);
     return kappa == 0 ? "a kappa of zero" : "";
   }
 

@@ -56,6 +56,16 @@ bool has_per_atom_factor(const LAMMPS& lmp, const Pair& pair) {
   return variable >= 0 && lmp.input->variable->atomstyle(variable) != 0;
 }
 
+const LAMMPS_NS::Fix* find_radius_changer(const LAMMPS& lmp) {
+  constexpr const char* styles =
+      "append/atoms atom/swap bond/create bond/create/angle bond/react deposit gcmc mol/swap "
+      "neighbor/swap pour python/invoke set sgcmc widom";
+  for (const LAMMPS_NS::Fix* fix : all_fixes(lmp.modify)) {
+    if (fix->diam_flag != 0 || among(fix->style, styles)) return fix;
+  }
+  return nullptr;
+}
+
 // The CPU leaves such pairs out for its own atoms but not for its ghosts, which no other
 // arrangement of the atoms can follow.
 std::string find_unlisted_special_pairs(const LAMMPS& lmp, const int* element_of_type) {

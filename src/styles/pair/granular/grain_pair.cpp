@@ -17,6 +17,22 @@
 #include "src/styles/pair/cpu_reasons.h"
 
 namespace tessera {
+namespace {
+
+// The largest radius of the run, if that is known and over twice the mean; otherwise 0.
+double find_outsized_radius(const LAMMPS_NS::LAMMPS& lmp, Communicator& ranks) {
+  if (find_radius_changer(lmp) != nullptr) return 0;
+  double largest = 0;
+  double sum = 0;
+  for (int i = 0; i < lmp.atom->nlocal; ++i) {
+    largest = max(largest, lmp.atom->radius[i]);
+    sum += lmp.atom->radius[i];
+  }
+  largest = ranks.largest(largest);
+  return largest * lmp.atom->natoms > 2 * ranks.sum(sum) ? largest : 0;
+}
+
+}  // namespace
 
 std::string GrainPair::find_obstacle() const {
   LAMMPS_NS::LAMMPS& lmp = *lammps_;
@@ -49,6 +65,7 @@ void GrainPair::init_device_style(const Findings& findings) {
   with_lammps_errors(lammps_, [&] {
     attach(findings.obstacle.empty() ? find_obstacle() : findings.obstacle);
     if (!term_) term_ = std::make_unique<GrainTerm>(context().system);
+    outsized_radius_ = find_outsized_radius(*lammps_, context().system.ranks);
     if (history_ == nullptr) return;
     if (history_->get_dnum() < findings.layout.size) {
       throw SharedError(
@@ -69,7 +86,14 @@ void GrainPair::note_type_pair(int i, int j, double cutoff) {
   cutoff_ = max(cutoff_, cutoff);
 }
 
+// A ghost is needed only as far as its own radius and the largest one reach.
+ForceStyle::ShortReach GrainPair::short_reach() const {
+  if (outsized_radius_ == 0) return {cutoff_};
+  return {min(outsized_radius_ + widest_gap_, cutoff_), {}, true};
+}
+
 void GrainPair::send_models() {
+  widest_gap_ = 0;
   std::vector<ContactModel<double>> table(handled_.size());
   std::optional<ContactModel<double>> first;
   bool all_alike = true;
@@ -77,6 +101,7 @@ void GrainPair::send_models() {
     if (!handled_[pair]) continue;
     table[pair] =
         model_of(static_cast<int>(pair / types_) + 1, static_cast<int>(pair % types_) + 1);
+    widest_gap_ = max(widest_gap_, table[pair].coefficients.breaking_gap(outsized_radius_));
     if (!first) first = table[pair];
     all_alike = all_alike && table[pair] == *first;
   }

@@ -16,6 +16,7 @@ class GrainPair : public ForceStyle, public ReadOnHost {
 
   ForceTerm& term() override { return *term_; }
   double list_cutoff() const override { return cutoff_; }
+  ShortReach short_reach() const override;
   bool computes() const override { return pair_.compute_flag != 0; }
   bool update_term() override;
   void update_topology() override;
@@ -58,6 +59,8 @@ class GrainPair : public ForceStyle, public ReadOnHost {
   int types_ = 0;
   std::vector<bool> handled_;
   double cutoff_ = 0;
+  double outsized_radius_ = 0;
+  double widest_gap_ = 0;  // across which a grain of that radius may stick
   bool models_changed_ = true;
   bool offloaded_ = false;  // the evaluation under way
 };
