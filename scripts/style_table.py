@@ -25,8 +25,8 @@ HEADING = """# Table of styles
 
 <!-- Written by scripts/style_table.py. -->
 
-These are the styles with a `/gpu` form. A style exists where LAMMPS has its package. Any other runs
-on the CPU; [step modes](step-modes.md) says what that does to a run.
+These are the styles with a `/gpu` form. A style exists where LAMMPS has its package, and `pace`
+always. Any other runs on the CPU; [step modes](step-modes.md) says what that does to a run.
 
 A pair style is done by an evaluator, which is its formula as device code, or by a
 [table](styles.md#pair-styles) that is fitted to the CPU style at the start of a run.
