@@ -49,12 +49,6 @@ const char* const kShearedDpdGroup = R"(
     group fluid type 1
     fix shear fluid deform 1 xy erate 0.2 remap v)";
 
-// For `commands`, the GPU run spells out the suffix that the CPU's lacks.
-std::string with_suffix(const std::string& commands) {
-  return "variable gpu string ''\nif $(is_active(package,gpu)) then 'variable gpu string /gpu'\n" +
-         commands;
-}
-
 RunCase on_cpu(const std::string& name, std::vector<std::string> script, const std::string& reason,
                const std::string& columns = "") {
   script.insert(script.end(), {thermo_output(columns), "thermo 2\nrun 4"});
