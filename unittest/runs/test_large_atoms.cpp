@@ -59,10 +59,9 @@ const char* const kEllipsoids = R"(
     set group large quat/random 54
     set type 3 shape 1.0 0.9 0.8
     set type 3 quat/random 55
-    group turning type 2 3
-    group points type 1
-    fix md points nve
-    fix turn turning nve/asphere
+    set type 1 shape 0.9 0.9 0.9
+    unfix md
+    fix md all nve/asphere
     pair_style gayberne 1 1 1 1.9
     pair_coeff 1 1 1 1 1 1 1 0 0 0
     pair_coeff 1 3 1 0.7 0 0 0 1 0.8 0.6

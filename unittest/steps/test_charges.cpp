@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "unittest/steps/trajectory.h"
+#include "unittest/steps/without_suffix.h"
 #include "unittest/support/lammps_versions.h"
 #include "unittest/support/paths.h"
 #include "unittest/support/ranks.h"
@@ -128,10 +129,10 @@ std::vector<RunCase> cases() {
             fix field heavy efield 0 0 v_field region half)" +
         run()}},
       {"CpuSubStyle",
-       {fluid() + qeq() + R"(
-            pair_style hybrid/overlay lj/cut 6.0 coul/wolf 0.2 6.0
-            pair_coeff * * lj/cut 0.1 2.2
-            pair_coeff * * coul/wolf)" +
+       {fluid() + qeq() + without_suffix(R"(
+            pair_style hybrid/overlay lj/cut${gpu} 6.0 coul/wolf 0.2 6.0
+            pair_coeff * * lj/cut${gpu} 0.1 2.2
+            pair_coeff * * coul/wolf)") +
         run()},
        "coul/wolf"},
       {"ReadOnHost",
