@@ -81,9 +81,9 @@ tessera_kernel_sources(tessera_device
   drude/grouped_thermostat.cu
   ellipsoid/ellipsoid_kernels.cu
   ellipsoid/form_lists.cu
-  external/heat_exchange.cu
   external/callers_forces.cu
   external/electron_stopping.cu
+  external/heat_exchange.cu
   external/operations.cu
   external/steering.cu
   force/collect_tallies.cu

@@ -21,7 +21,8 @@ LAYERS = """
     lib/pair lib/kspace lib/observe lib/actions
     lib/bonded lib/formula
     lib/manybody lib/ellipsoid lib/lambda lib/dpd lib/box lib/baths lib/constraints lib/external
-    lib/dipole lib/solvent    lib/reaxff lib/solvent lib/integrators lib/minimize lib/regions lib/meso lib/granular lib/qeq lib/snap lib/ace
+    lib/reaxff lib/qeq lib/snap lib/ace lib/granular lib/dipole lib/meso lib/solvent
+    lib/integrators lib/minimize lib/regions
     lib/rigid lib/interlayer lib/drude
     lib/step
     lib/analysis

@@ -43,7 +43,9 @@ WITH_FORCES = {"Press", "Pxx", "Pyy", "Pzz", "Pxy", "Pxz", "Pyz", "Enthalpy", "F
 
 RUN = re.compile(r"^[ \t]*run[ \t]+(\$\([^)]*\)|\S+).*", re.M)
 MINIMIZE = re.compile(r"^[ \t]*(minimize[ \t]+\S+[ \t]+\S+)[ \t]+\S+", re.M)
-NOISY_FIX = re.compile(r"^\s*fix\s.*\s(langevin(/drude)?|temp/csld|gjf|brownian(?!.*\srng\s+none))\s")
+NOISY_FIX = re.compile(
+    r"^\s*fix\s.*\s(langevin(/drude)?|temp/csld|gjf|brownian(?!.*\srng\s+none))\s"
+)
 NOISY_PAIR = re.compile(r"^\s*pair_style\b.*\s[em]?dpd(/ext)?(/tstat|/coul/slater/long)?\s")
 TAKES_NO_STEPS = "offload (single evaluations)"
 PAIR_STYLE = re.compile(r"pair_style (?!hybrid/scaled)")

@@ -22,23 +22,23 @@ add_library(tessera_lammps STATIC
   lammps/groups.cpp
   lammps/histograms.cpp
   lammps/hybrids.cpp
+  lammps/inputs.cpp
   lammps/meam_potential.cpp
   lammps/minimizers.cpp
   lammps/motion_fixes.cpp
   lammps/pair_probe.cpp
   lammps/potential_energy.cpp
-  lammps/inputs.cpp
   lammps/pressure.cpp
   lammps/reaction_fixes.cpp
   lammps/reaxff_potential.cpp
   lammps/regions.cpp
-  lammps/thermal_fixes.cpp
-  lammps/topology_lists.cpp
-  lammps/touched_atoms.cpp
-  lammps/temperatures.cpp
   lammps/shock_fixes.cpp
   lammps/snap_potential.cpp
   lammps/style_lists.cpp
+  lammps/temperatures.cpp
+  lammps/thermal_fixes.cpp
+  lammps/topology_lists.cpp
+  lammps/touched_atoms.cpp
   lammps/version_${LAMMPS_YEAR}.cpp)
 target_compile_options(tessera_lammps PRIVATE -fno-access-control)
 
@@ -58,15 +58,15 @@ add_library(tessera_optional_styles STATIC
   styles/fix/colloid_wall.cpp
   styles/fix/csld_style.cpp
   styles/fix/csvr_style.cpp
-  styles/fix/fluid_fixes.cpp
   styles/fix/drude_fixes.cpp
+  styles/fix/electron_stopping_gpu.cpp
+  styles/fix/fluid_fixes.cpp
   styles/fix/gjf_style.cpp
   styles/fix/granular_walls.cpp
-  styles/fix/sphere_fixes.cpp
-  styles/fix/swap_fixes.cpp
-  styles/fix/electron_stopping_gpu.cpp
-  styles/fix/steering_fixes.cpp
   styles/fix/shock_styles.cpp
+  styles/fix/sphere_fixes.cpp
+  styles/fix/steering_fixes.cpp
+  styles/fix/swap_fixes.cpp
   styles/fix/tgnh_styles.cpp
   styles/pair/adp_style.cpp
   styles/pair/airebo_styles.cpp
@@ -76,14 +76,14 @@ add_library(tessera_optional_styles STATIC
   styles/pair/dpd_variant_styles.cpp
   styles/pair/drude_styles.cpp
   styles/pair/eam_styles.cpp
-  styles/pair/interlayer_styles.cpp
   styles/pair/fitted/styles.cpp
   styles/pair/granular/styles.cpp
+  styles/pair/interlayer_styles.cpp
   styles/pair/meam_styles.cpp
   styles/pair/optional_styles.cpp
-  styles/pair/sph_styles.cpp
   styles/pair/reaxff_pair.cpp
   styles/pair/snap_styles.cpp
+  styles/pair/sph_styles.cpp
   styles/pair/stock_names.cpp
   styles/pair/three_body_styles.cpp)
 
@@ -98,8 +98,8 @@ endforeach()
 add_library(tessera MODULE
   core/access_survey.cpp
   core/adaptations.cpp
-  core/atoms/atom_editing.cpp
   core/atom_sort.cpp
+  core/atoms/atom_editing.cpp
   core/atoms/atom_lending.cpp
   core/atoms/atom_owner.cpp
   core/atoms/host_atoms.cpp
@@ -114,13 +114,13 @@ add_library(tessera MODULE
   core/formula/compiled_variables.cpp
   core/formula/fix_variables.cpp
   core/formula/tree.cpp
-  core/host_costs.cpp
-  core/host_fix.cpp
   core/formula_tokens.cpp
   core/formulas.cpp
   core/ghost_room.cpp
   core/group_functions.cpp
   core/group_interactions.cpp
+  core/host_costs.cpp
+  core/host_fix.cpp
   core/host_threads.cpp
   core/moved_ghosts.cpp
   core/neighbor_settings.cpp
@@ -179,9 +179,9 @@ add_library(tessera MODULE
   styles/fix/cmap_gpu.cpp
   styles/fix/deform_gpu.cpp
   styles/fix/dt_reset_gpu.cpp
+  styles/fix/dynamic_group.cpp
   styles/fix/equilibration.cpp
   styles/fix/external_gpu.cpp
-  styles/fix/dynamic_group.cpp
   styles/fix/force_fixes.cpp
   styles/fix/heat_fixes.cpp
   styles/fix/indenter.cpp

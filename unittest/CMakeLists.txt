@@ -31,8 +31,8 @@ target_compile_definitions(lammps_test_support PUBLIC
                            $<TARGET_PROPERTY:tessera_device,INTERFACE_COMPILE_DEFINITIONS>)
 
 add_executable(test_styles
-  styles/fix_file.cpp styles/force_file.cpp styles/yaml_file.cpp styles/test_coverage.cpp
-  styles/test_fix_files.cpp styles/test_force_files.cpp styles/test_granular_files.cpp)
+  styles/fix_file.cpp styles/force_file.cpp styles/test_coverage.cpp styles/test_fix_files.cpp
+  styles/test_force_files.cpp styles/test_granular_files.cpp styles/yaml_file.cpp)
 target_include_directories(test_styles SYSTEM PRIVATE ${YAML_CPP_INCLUDE_DIR})
 target_link_libraries(test_styles PRIVATE lammps_test_support ${YAML_CPP_ARCHIVE})
 
@@ -43,40 +43,32 @@ target_link_libraries(whole_run PUBLIC lammps_test_support)
 target_link_libraries(trajectory PUBLIC lammps_test_support)
 
 add_executable(test_runs
-  ace/test_ace.cpp
-  runs/materials.cpp runs/test_airebo.cpp runs/test_meam.cpp
-  runs/test_reaxff.cpp
-  runs/test_boxes.cpp runs/test_ellipsoid_pairs.cpp runs/test_ewald.cpp runs/test_exclusions.cpp
-  runs/test_dipoles.cpp
-  runs/test_geometry.cpp  runs/test_fitted_pairs.cpp
-  runs/test_geometry.cpp runs/test_host_lists.cpp runs/test_large_atoms.cpp
-  runs/test_manybody.cpp runs/test_pair.cpp
-  runs/test_drude_pairs.cpp runs/test_interlayer.cpp
-  runs/test_pair_families.cpp runs/test_pppm.cpp runs/test_snap.cpp runs/test_tip4p.cpp
-  runs/test_workflows.cpp)
+  ace/test_ace.cpp runs/materials.cpp runs/test_airebo.cpp runs/test_boxes.cpp runs/test_dipoles.cpp
+  runs/test_drude_pairs.cpp runs/test_ellipsoid_pairs.cpp runs/test_ewald.cpp
+  runs/test_exclusions.cpp runs/test_fitted_pairs.cpp runs/test_geometry.cpp
+  runs/test_host_lists.cpp runs/test_interlayer.cpp runs/test_large_atoms.cpp runs/test_manybody.cpp
+  runs/test_meam.cpp runs/test_pair.cpp runs/test_pair_families.cpp runs/test_pppm.cpp
+  runs/test_reaxff.cpp runs/test_snap.cpp runs/test_tip4p.cpp runs/test_workflows.cpp)
 target_link_libraries(test_runs PRIVATE whole_run)
 
 add_executable(test_steps
   solvent/test_solvent.cpp steps/test_analysis.cpp steps/test_atom_fixes.cpp
-  steps/test_drude.cpp
-  steps/test_atom_sort.cpp steps/test_dump_rows.cpp
-  steps/test_atom_samples.cpp steps/test_baths.cpp steps/test_cmap.cpp steps/test_dpd.cpp
-  steps/test_bonded_styles.cpp steps/test_bonded_shapes.cpp
-  steps/test_edits.cpp steps/test_ellipsoids.cpp steps/test_external.cpp steps/test_failures.cpp
+  steps/test_atom_samples.cpp steps/test_atom_sort.cpp steps/test_baths.cpp
+  steps/test_bonded_shapes.cpp steps/test_bonded_styles.cpp steps/test_centroid_stress.cpp
+  steps/test_charges.cpp steps/test_chunks.cpp steps/test_cmap.cpp steps/test_dipole_angles.cpp
+  steps/test_dpd.cpp steps/test_drude.cpp steps/test_dump_rows.cpp steps/test_edits.cpp
+  steps/test_ellipsoids.cpp steps/test_external.cpp steps/test_failures.cpp
   steps/test_force_fields.cpp steps/test_formulas.cpp steps/test_free_energy.cpp
-  steps/test_grains.cpp
-  steps/test_heat_flow.cpp steps/test_host_code.cpp steps/test_host_steps.cpp steps/test_hybrids.cpp
-  steps/test_integrators.cpp steps/test_langevin.cpp steps/test_minimizers.cpp
-  steps/test_mesoscale.cpp steps/test_monte_carlo.cpp  steps/test_reaxff_output.cpp
-  steps/test_monte_carlo.cpp steps/test_reactions.cpp
-  steps/test_molecules.cpp steps/test_motion.cpp steps/test_noisy_fixes.cpp
-  steps/test_open_faces.cpp steps/test_output.cpp steps/test_rattle.cpp steps/test_regions.cpp
-  steps/test_residence.cpp steps/test_rigid.cpp steps/test_sampling.cpp steps/test_schedule.cpp
-  steps/test_spheres.cpp steps/test_dipole_angles.cpp steps/test_quartic_bonds.cpp
-  steps/test_shock.cpp steps/test_tables.cpp steps/test_temperatures.cpp steps/test_text_dumps.cpp
-  steps/test_charges.cpp
-  steps/test_chunks.cpp steps/test_histograms.cpp steps/test_verification.cpp
-  steps/test_centroid_stress.cpp steps/test_groups.cpp)
+  steps/test_grains.cpp steps/test_groups.cpp steps/test_heat_flow.cpp steps/test_histograms.cpp
+  steps/test_host_code.cpp steps/test_host_steps.cpp steps/test_hybrids.cpp
+  steps/test_integrators.cpp steps/test_langevin.cpp steps/test_mesoscale.cpp
+  steps/test_minimizers.cpp steps/test_molecules.cpp steps/test_monte_carlo.cpp
+  steps/test_motion.cpp steps/test_noisy_fixes.cpp steps/test_open_faces.cpp steps/test_output.cpp
+  steps/test_quartic_bonds.cpp steps/test_rattle.cpp steps/test_reactions.cpp
+  steps/test_reaxff_output.cpp steps/test_regions.cpp steps/test_residence.cpp steps/test_rigid.cpp
+  steps/test_sampling.cpp steps/test_schedule.cpp steps/test_shock.cpp steps/test_spheres.cpp
+  steps/test_tables.cpp steps/test_temperatures.cpp steps/test_text_dumps.cpp
+  steps/test_verification.cpp)
 target_link_libraries(test_steps PRIVATE trajectory)
 
 add_executable(test_ranks
@@ -86,16 +78,17 @@ add_executable(test_ranks
 target_link_libraries(test_ranks PRIVATE whole_run trajectory)
 
 add_executable(test_faults
-  faults/kinds.cpp faults/test_access.cpp faults/test_changes.cpp faults/test_cpu_styles.cpp faults/test_differences.cpp
-  faults/test_each_kind.cpp faults/test_extremes.cpp faults/test_gradients.cpp faults/test_limits.cpp
-  faults/test_many_atoms.cpp faults/test_restarts.cpp faults/test_stale_state.cpp
-  faults/test_unannounced.cpp faults/test_wrapping.cpp)
+  faults/kinds.cpp faults/test_access.cpp faults/test_changes.cpp faults/test_cpu_styles.cpp
+  faults/test_differences.cpp faults/test_each_kind.cpp faults/test_extremes.cpp
+  faults/test_gradients.cpp faults/test_limits.cpp faults/test_many_atoms.cpp
+  faults/test_restarts.cpp faults/test_stale_state.cpp faults/test_unannounced.cpp
+  faults/test_wrapping.cpp)
 target_link_libraries(test_faults PRIVATE whole_run trajectory)
 
 add_executable(test_package
-  package/test_package.cpp package/test_bad_input.cpp package/test_bad_ellipsoids.cpp
-  package/test_bad_manybody.cpp package/test_snap_files.cpp
-  package/test_bad_pairs.cpp package/memory_shortage_${TESSERA_BACKEND}.cpp)
+  package/memory_shortage_${TESSERA_BACKEND}.cpp package/test_bad_ellipsoids.cpp
+  package/test_bad_input.cpp package/test_bad_manybody.cpp package/test_bad_pairs.cpp
+  package/test_package.cpp package/test_snap_files.cpp)
 target_link_libraries(test_package PRIVATE lammps_test_support
                       $<$<STREQUAL:${TESSERA_BACKEND},cuda>:CUDA::cudart_static>)
 

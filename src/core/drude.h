@@ -54,9 +54,4 @@ inline DrudePairs::Reader partner_reader(const LAMMPS_NS::Atom& atom,
   };
 }
 
-void add_drude_fixes(Registry& registry);
-void add_drude_pair_styles(Registry& registry);
-void add_drude_temperature(Registry& registry);
-void add_tgnh_styles(Registry& registry);
-
 }  // namespace tessera

@@ -12,7 +12,6 @@
 #include "memory.h"
 #include "neigh_list.h"
 #include "src/core/errors.h"
-#include "src/core/reaxff_styles.h"
 #include "src/core/registry.h"
 #include "src/lammps/fixes.h"
 #include "src/styles/fix/fix_on_device.h"

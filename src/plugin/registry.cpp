@@ -2,22 +2,10 @@
 
 #include "comm.h"
 #include "library.h"
-#include "src/core/drude.h"
-#include "src/core/granular_styles.h"
-#include "src/core/reaxff_styles.h"
 #include "src/lammps/chunk_computes.h"
 #include "src/lammps/version.h"
 #include "src/run/fix_gpu.h"
 #include "src/run/verlet_gpu.h"
-#include "src/styles/compute/chunk_styles.h"
-#include "src/styles/fix/charge_styles.h"
-#include "src/styles/fix/fluid_fixes.h"
-#include "src/styles/pair/dipole_styles.h"
-#include "src/styles/pair/fitted/styles.h"
-#include "src/styles/pair/interlayer_styles.h"
-#include "src/styles/pair/meso_styles.h"
-#include "src/styles/pair/own/pace_style.h"
-#include "src/styles/pair/snap_styles.h"
 #include "utils.h"
 
 namespace tessera {
@@ -104,7 +92,6 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
     add_gjf_style(registry);
   }
   if (lammps_config_has_package("QEQ") != 0) add_shielded_charges(registry);
-  if (lammps_config_has_package("REAXFF") != 0) add_reaxff_charges(registry);
   if (lammps_config_has_package("BROWNIAN") != 0) add_brownian_style(registry);
   if (lammps_config_has_package("INTERLAYER") != 0) add_interlayer_styles(registry);
   if (lammps_config_has_package("GRANULAR") != 0) {
@@ -119,6 +106,7 @@ extern "C" __attribute__((visibility("default"))) void tessera_register_styles(v
   }
   if (lammps_config_has_package("MEAM") != 0) add_meam_styles(registry);
   if (lammps_config_has_package("REAXFF") != 0) {
+    add_reaxff_charges(registry);
     add_reaxff_pair(registry);
     add_reaxff_outputs(registry);
   }

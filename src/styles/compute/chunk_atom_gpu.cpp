@@ -2,9 +2,9 @@
 #include <tuple>
 
 #include "group.h"
+#include "src/core/registry.h"
 #include "src/lammps/chunks.h"
 #include "src/lammps/device_chunks.h"
-#include "src/styles/compute/chunk_styles.h"
 #include "src/styles/compute/compute_on_device.h"
 
 namespace tessera {

@@ -22,8 +22,8 @@
 #include "lib/runtime/vector_at.h"
 #include "math_eigen.h"
 #include "src/core/device_compute.h"
+#include "src/core/registry.h"
 #include "src/lammps/device_chunks.h"
-#include "src/styles/compute/chunk_styles.h"
 #include "src/styles/compute/compute_on_device.h"
 #include "update.h"
 

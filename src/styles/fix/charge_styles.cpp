@@ -1,5 +1,5 @@
 // The fixes of charge equilibration.
-#include "src/styles/fix/charge_styles.h"
+#include "src/core/registry.h"
 
 #include "QEQ/fix_qeq_shielded.h"
 #include "REAXFF/fix_acks2_reaxff.h"

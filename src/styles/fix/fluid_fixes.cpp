@@ -1,5 +1,5 @@
 // The fixes of SPH and of mesoscale DPD.
-#include "src/styles/fix/fluid_fixes.h"
+#include "src/core/registry.h"
 
 #include "domain.h"
 #include "fix_edpd_source.h"

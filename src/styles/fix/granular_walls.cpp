@@ -4,7 +4,7 @@
 #include "lib/runtime/vector_at.h"
 #include "region.h"
 #include "src/core/body_masses.h"
-#include "src/core/granular_styles.h"
+#include "src/core/registry.h"
 #include "src/lammps/contact_models.h"
 #include "src/lammps/regions.h"
 #include "src/styles/fix/first_obstacle.h"

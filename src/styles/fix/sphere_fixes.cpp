@@ -1,5 +1,5 @@
 // The fixes that spin, brake and hold finite spheres.
-#include "src/styles/fix/sphere_fixes.h"
+#include "src/core/registry.h"
 
 #include "fix_freeze.h"
 #include "fix_nph_sphere.h"

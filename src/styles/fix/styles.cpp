@@ -10,7 +10,6 @@
 #include "src/styles/fix/nve_gpu.h"
 #include "src/styles/fix/rattle_gpu.h"
 #include "src/styles/fix/shake_gpu.h"
-#include "src/styles/fix/sphere_fixes.h"
 
 namespace tessera {
 

@@ -1,4 +1,4 @@
-#include "src/styles/pair/dipole_styles.h"
+#include "src/core/registry.h"
 
 #include <algorithm>
 #include <optional>

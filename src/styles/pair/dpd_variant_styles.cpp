@@ -4,8 +4,8 @@
 #include "pair_edpd.h"
 #include "pair_mdpd.h"
 #include "pair_mdpd_rhosum.h"
+#include "src/core/registry.h"
 #include "src/styles/pair/meso_style.h"
-#include "src/styles/pair/meso_styles.h"
 
 namespace tessera {
 namespace {

@@ -1,4 +1,4 @@
-#include "src/styles/pair/interlayer_styles.h"
+#include "src/core/registry.h"
 
 #include <tuple>
 

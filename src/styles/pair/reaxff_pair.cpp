@@ -9,7 +9,6 @@
 #include "neighbor.h"
 #include "src/core/context.h"
 #include "src/core/device_fix.h"
-#include "src/core/reaxff_styles.h"
 #include "src/core/registry.h"
 #include "src/lammps/reaxff_potential.h"
 #include "src/styles/pair/cpu_reasons.h"

@@ -1,4 +1,4 @@
-#include "src/styles/pair/snap_styles.h"
+#include "src/core/registry.h"
 
 #include <algorithm>
 #include <string_view>

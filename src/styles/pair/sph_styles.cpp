@@ -5,8 +5,8 @@
 #include "pair_sph_rhosum.h"
 #include "pair_sph_taitwater.h"
 #include "pair_sph_taitwater_morris.h"
+#include "src/core/registry.h"
 #include "src/styles/pair/meso_style.h"
-#include "src/styles/pair/meso_styles.h"
 
 namespace tessera {
 namespace {

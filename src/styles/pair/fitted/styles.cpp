@@ -1,5 +1,5 @@
 // The pair styles that are done by a fitted table. scripts/style_table.py reads their names here.
-#include "src/styles/pair/fitted/styles.h"
+#include "src/core/registry.h"
 
 #include "library.h"
 #include "pair_born_coul_dsf.h"

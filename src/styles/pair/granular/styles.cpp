@@ -2,7 +2,7 @@
 #include "pair_gran_hertz_history.h"
 #include "pair_gran_hooke.h"
 #include "pair_granular.h"
-#include "src/core/granular_styles.h"
+#include "src/core/registry.h"
 #include "src/lammps/contact_models.h"
 #include "src/styles/pair/granular/grain_pair.h"
 

@@ -1,4 +1,4 @@
-#include "src/styles/pair/own/pace_style.h"
+#include "src/core/registry.h"
 
 #include <fstream>
 #include <sstream>
