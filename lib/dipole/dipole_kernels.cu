@@ -1,10 +1,12 @@
 // One thread packs one slot's dipole. In the pair kernel each atom has 1 to 32 lanes, which share
 // its neighbours. Every pair is computed from both sides, so a lane sums only the force and the
-// field at its own atom, and the torque is one product at the end.
+// field at its own atom, and the torque is one product at the end. A pair with a large atom has one
+// thread, which finds the field at both ends.
 #include "lib/dipole/dipoles.h"
 
 #include "lib/atoms/moving_atoms.h"
 #include "lib/atoms/particle_fields.h"
+#include "lib/pair/large_sums.h"
 #include "lib/pair/list_lane.h"
 #include "lib/pair/remote_values.h"
 
@@ -131,6 +133,55 @@ struct DipolePairs {
   }
 };
 
+template <class Real, class Screen>
+struct LargeDipolePairs {
+  using Pairs = DipolePairs<Real, Screen, true>;
+  static constexpr int block_size = 128;
+
+  Pairs pairs;
+  typename LargeSums<Real>::View large;
+
+  // Returns the torque on `slot`.
+  TESSERA_DEVICE Vec3<Real> add_side(int slot, int other_slot, PairKind kind,
+                                     typename Pairs::Totals& total) const {
+    const PairAtom<Real> own = load(pairs.slots.atoms + slot);
+    const PairAtom<Real> other = load(pairs.slots.atoms + other_slot);
+    const SlotDipole<Real> own_dipole = load(pairs.dipoles + slot);
+    const SlotDipole<Real> other_dipole = load(pairs.dipoles + other_slot);
+    const Vec3<Real> moment = own_dipole.moment * pairs.coulomb_constant;
+    pairs.add_pair(
+        {own.charge * pairs.coulomb_constant, moment}, {other.charge, other_dipole.moment},
+        own.relative_to(other, pairs.slots.resolution),
+        load(pairs.coefficients + own_dipole.type * pairs.types + other_dipole.type), kind, total);
+    return cross(moment, total.field);
+  }
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    large.template add_pair<true>(thread, pairs.outputs, [&](SlotPair pair) {
+      typename Pairs::Totals first{};
+      typename Pairs::Totals second{};
+      const Vec3<Real> on_first =
+          add_side(pair.first, pair.second.slot(), pair.second.kind(), first);
+      const Vec3<Real> on_second =
+          add_side(pair.second.slot(), pair.first, pair.second.kind(), second);
+      return LargePairResult<Real>{{first.force, first.sums}, on_first, on_second};
+    });
+  }
+};
+
+template <class Real>
+struct AddTorques {
+  AtomStore::View atoms;
+  const Vec4<Real>* torques;
+  double scale;
+
+  TESSERA_DEVICE void operator()(int atom) const {
+    const Vec4<Real> torque = load(torques + atom);
+    atomic_add(atoms.rotors.torque + load(atoms.host_index + atom),
+               torque.xyz.template as<double>() * scale);
+  }
+};
+
 // Runs a dipole style: gives each slot its dipole, then computes the pairs.
 template <class Real, class Screen>
 class DipoleKernels final : public PairKernels {
@@ -142,9 +193,13 @@ class DipoleKernels final : public PairKernels {
         coulomb_constant_(static_cast<Real>(parameters.coulomb_constant)),
         screen_(screen),
         coefficients_(system, parameters.pairs),
-        dipoles_(dipoles) {}
+        dipoles_(dipoles),
+        large_sums_(system) {}
 
-  void reserve(const AtomList& /*list*/) override { dipoles_.reserve(system_.slots.capacity()); }
+  void reserve(const AtomList& /*list*/) override {
+    dipoles_.reserve(system_.slots.capacity());
+    large_sums_.reserve();
+  }
 
   // All pairs wait for the dipoles of the remote atoms.
   void compute(Stream& stream, const AtomList& list, const SpecialWeights<double>& weights,
@@ -157,27 +212,44 @@ class DipoleKernels final : public PairKernels {
              PackDipoles<Real>{system_.slots.view(), atoms.data(field::dipole), packed});
     with_tallies<Real>(outputs.request, [&](auto tallies) {
       launch_threads(stream, std::int64_t{atoms.count()} * list.view().lanes(),
-                     DipolePairs<Real, Screen, decltype(tallies)::value>{
-                         types_,
-                         coulomb_constant_,
-                         screen_,
-                         coefficients_.data(),
-                         narrow<SpecialWeights<Real>>(weights),
-                         list.view(),
-                         system_.pair_atoms.view<Real>(system_.slots),
-                         packed,
-                         {atoms.view(), atoms.force<Real>()},
-                         outputs});
+                     pairs<decltype(tallies)::value>(list.view(), weights, outputs));
     });
   }
 
+  bool takes_large_pairs() const override { return true; }
+
+  void compute_large(Stream& stream, const LargePairs& list, const SpecialWeights<double>& weights,
+                     const Outputs& outputs) const override {
+    const Vec4<Real>* torques = large_sums_.template sum<LargeDipolePairs<Real, Screen>>(
+        stream, list, pairs<true>({}, weights, outputs));
+    const AtomStore::View atoms = system_.atoms.view();
+    for_each(stream, atoms.count, AddTorques<Real>{atoms, torques, outputs.scale});
+  }
+
  private:
+  template <bool tallies>
+  DipolePairs<Real, Screen, tallies> pairs(const AtomList::View& list,
+                                           const SpecialWeights<double>& weights,
+                                           const Outputs& outputs) const {
+    return {types_,
+            coulomb_constant_,
+            screen_,
+            coefficients_.data(),
+            narrow<SpecialWeights<Real>>(weights),
+            list,
+            system_.pair_atoms.view<Real>(system_.slots),
+            dipoles_.data<Real>(),
+            {system_.atoms.view(), system_.atoms.force<Real>()},
+            outputs};
+  }
+
   System& system_;
   int types_;
   Real coulomb_constant_;
   Screen screen_;
   CoefficientBuffer<DipoleCoefficients<Real>> coefficients_;
   RealBuffer<SlotDipole>& dipoles_;
+  LargeSums<Real> large_sums_;
 };
 
 template <template <class> class Screen>

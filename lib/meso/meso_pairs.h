@@ -1,10 +1,12 @@
 // The kernels of the mesoscale pair styles. In the first, a thread makes one atom's site. In the
 // second, each atom has 1 to 32 lanes, which share its neighbours. Every pair is computed from both
-// sides, so a lane writes only to its own atom.
+// sides, so a lane writes only to its own atom. A pair with a large atom has one thread, which
+// takes both sides.
 #pragma once
 
 #include "lib/dpd/slot_motions.h"
 #include "lib/meso/evaluator.h"
+#include "lib/pair/large_sums.h"
 #include "lib/pair/list_lane.h"
 #include "lib/pair/potential.h"
 
@@ -59,18 +61,46 @@ struct MesoPairs {
     }
   }
 
-  TESSERA_DEVICE MesoTotals<Real> sum_neighbors(const ListLane& lane) const {
-    const PairAtom<Real> own = load(slots.atoms + lane.atom);
-    const Site own_site = site_of(lane.atom);
-    const Coefficients* row = coefficients + load(atoms.type + lane.atom) * types;
-    SlotMotion<Real> own_motion{};
-    MesoPair<Real> pair{};
-    if constexpr (Evaluator::has_noise) {
-      own_motion = load(motions + lane.atom);
-      pair.word = own_motion.word;
-      pair.noise_scale = static_cast<Real>(load(noise_scale));
-    }
+  // What the pairs of one slot share.
+  struct Centre {
+    PairAtom<Real> place;
+    Site site;
+    const Coefficients* row;
+    SlotMotion<Real> motion;
+    Real noise_scale;
+  };
 
+  TESSERA_DEVICE Centre centre_of(int slot, int atom, int type) const {
+    Centre own{load(slots.atoms + slot), site_of(atom), coefficients + type * types, {}, 0};
+    if constexpr (Evaluator::has_noise) {
+      own.motion = load(motions + slot);
+      own.noise_scale = static_cast<Real>(load(noise_scale));
+    }
+    return own;
+  }
+
+  TESSERA_DEVICE void add_pair(const Centre& own, Neighbor neighbor, const PairAtom<Real>& place,
+                               SlotInfo info, MesoTotals<Real>& total) const {
+    MesoPair<Real> pair{};
+    pair.separation = own.place.relative_to(place, slots.resolution);
+    pair.r_squared = norm_sq(pair.separation);
+    if (pair.r_squared >= reach_sq || pair.r_squared < closest_sq) return;
+    const Coefficients c = load(own.row + info.type);
+    const Site other_site = site_of(info.source);
+    if constexpr (Evaluator::has_noise) {
+      const SlotMotion<Real> motion = load(motions + neighbor.slot());
+      pair.velocity = own.motion.velocity - motion.velocity;
+      pair.word = own.motion.word;
+      pair.other_word = motion.word;
+      pair.noise_scale = own.noise_scale;
+    }
+    pair.weight = weights.vdw[static_cast<unsigned>(neighbor.kind()) % 4];
+    pair.other_mass = atoms.mass + info.source;
+    if (pair.r_squared < c.cutoff_sq) Evaluator::add(pair, own.site, other_site, c, total);
+  }
+
+  TESSERA_DEVICE MesoTotals<Real> sum_neighbors(const ListLane& lane) const {
+    const Centre own = centre_of(lane.atom, lane.atom, load(atoms.type + lane.atom));
     MesoTotals<Real> total{};
     lane.for_each_batch(list, lane.batches(list), [&](const NeighborBatch& neighbors) {
       PairAtom<Real> others[batch];
@@ -82,24 +112,20 @@ struct MesoPairs {
       }
 #pragma unroll
       for (int k = 0; k < batch; ++k) {
-        const int slot = neighbors.entry[k].slot();
-        pair.separation = own.relative_to(others[k], slots.resolution);
-        pair.r_squared = norm_sq(pair.separation);
-        if (slot == lane.atom || pair.r_squared >= reach_sq || pair.r_squared < closest_sq)
-          continue;
-        const Coefficients c = load(row + infos[k].type);
-        const Site other_site = site_of(infos[k].source);
-        if constexpr (Evaluator::has_noise) {
-          const SlotMotion<Real> motion = load(motions + slot);
-          pair.velocity = own_motion.velocity - motion.velocity;
-          pair.other_word = motion.word;
-        }
-        pair.weight = weights.vdw[static_cast<unsigned>(neighbors.entry[k].kind()) % 4];
-        pair.other_mass = atoms.mass + infos[k].source;
-        if (pair.r_squared < c.cutoff_sq) Evaluator::add(pair, own_site, other_site, c, total);
+        if (neighbors.entry[k].slot() != lane.atom)
+          add_pair(own, neighbors.entry[k], others[k], infos[k], total);
       }
     });
     return total;
+  }
+
+  TESSERA_DEVICE bool is_due() const {
+    return !Evaluator::sets_density || interval == 1 || load(&step_log->step) % interval == 0;
+  }
+
+  TESSERA_DEVICE bool is_summed(int atom) const {
+    return (load(atoms.groups + atom) & groups) != 0 &&
+           materials[load(atoms.type + atom)].is_summed;
   }
 
   // Sub-styles run one after another, so this needs no atomics.
@@ -117,15 +143,14 @@ struct MesoPairs {
     }
     if constexpr (Evaluator::sets_density) {
       const Real density = lane.sum_over_atom(thread, total.density);
-      if (!writes || (load(atoms.groups + atom) & groups) == 0) return;
-      const auto material = materials[load(atoms.type + atom)];
-      if (material.is_summed)
-        fluid.density[atom] = load(atoms.mass + atom) * material.own_weight + density;
+      if (!writes || !is_summed(atom)) return;
+      fluid.density[atom] =
+          load(atoms.mass + atom) * materials[load(atoms.type + atom)].own_weight + density;
     }
   }
 
   TESSERA_DEVICE void operator()(Thread thread) const {
-    if (Evaluator::sets_density && interval != 1 && load(&step_log->step) % interval != 0) return;
+    if (!is_due()) return;
     const ListLane lane(thread, block_size, list);
     const bool active = lane.atom < atoms.count;
     MesoTotals<Real> total{};
@@ -133,10 +158,60 @@ struct MesoPairs {
     update_fluid(thread, lane, total);
     if constexpr (Evaluator::pushes)
       lane.add_results<tallies>(thread, active, total.force, total.sums, force, outputs);
-    if constexpr (tallies && Evaluator::has_drag_virial) {
-      if (outputs.request.virial)
-        add_sums(thread, outputs.accumulator, Sums<Real>{0, 0, total.drag_virial},
-                 outputs.scale / 2);
+    if constexpr (tallies) add_drag_virial(thread, total, outputs.scale / 2);
+  }
+
+  TESSERA_DEVICE void add_drag_virial(Thread thread, const MesoTotals<Real>& total,
+                                      double scale) const {
+    if (Evaluator::has_drag_virial && outputs.request.virial)
+      add_sums(thread, outputs.accumulator, Sums<Real>{0, 0, total.drag_virial}, scale);
+  }
+};
+
+// An atom's three sums are its density or the rate of that, its heating, and nothing.
+template <class Real, class Evaluator>
+struct LargeMesoPairs {
+  static constexpr int block_size = 128;
+
+  MesoPairs<Real, Evaluator, Evaluator::pushes> pairs;
+  typename LargeSums<Real>::View large;
+
+  TESSERA_DEVICE MesoTotals<Real> side(int slot, Neighbor other) const {
+    const SlotInfo info = load(large.info + slot);
+    MesoTotals<Real> total{};
+    pairs.add_pair(pairs.centre_of(slot, info.source, info.type), other,
+                   load(pairs.slots.atoms + other.slot()), load(large.info + other.slot()), total);
+    return total;
+  }
+
+  TESSERA_DEVICE void operator()(Thread thread) const {
+    if (!pairs.is_due()) return;
+    MesoTotals<Real> first{};
+    large.template add_pair<Evaluator::pushes>(thread, pairs.outputs, [&](SlotPair pair) {
+      first = side(pair.first, pair.second);
+      const MesoTotals<Real> second =
+          side(pair.second.slot(), Neighbor::of(pair.first, pair.second.kind()));
+      return LargePairResult<Real>{{first.force, first.sums},
+                                   {first.density, first.heating, 0},
+                                   {second.density, second.heating, 0}};
+    });
+    pairs.add_drag_virial(thread, first, pairs.outputs.scale);
+  }
+};
+
+// One thread adds those sums to one atom.
+template <class Real, class Evaluator>
+struct AddLargeSums {
+  using Pairs = MesoPairs<Real, Evaluator, Evaluator::pushes>;
+
+  Pairs pairs;
+  const Vec4<Real>* sums;
+
+  TESSERA_DEVICE void operator()([[maybe_unused]] int atom) const {
+    if constexpr (Pairs::heats) pairs.fluid.heating[atom] += sums[atom].xyz.y;
+    if constexpr (Pairs::compresses) pairs.fluid.density_rate[atom] += sums[atom].xyz.x;
+    if constexpr (Evaluator::sets_density) {
+      if (pairs.is_summed(atom)) pairs.fluid.density[atom] += sums[atom].xyz.x;
     }
   }
 };

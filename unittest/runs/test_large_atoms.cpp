@@ -5,6 +5,7 @@
 
 #include "lammps.h"
 #include "unittest/runs/whole_run.h"
+#include "unittest/support/lammps_versions.h"
 #include "unittest/support/systems.h"
 
 namespace tessera::test {
@@ -70,6 +71,21 @@ const char* const kEllipsoids = R"(
     pair_coeff 1 2 1 0.7 0 0 0 0 0 0 4
     pair_coeff 2 3 1 0.7 0 0 0 0 0 0 4)";
 
+// The dipoles turn, so a wrong torque shows in the forces too.
+std::string polar_suspension(const std::string& style) {
+  return "atom_style hybrid sphere dipole\n" + suspension("pair_style " + style + R"( 1.9
+      pair_coeff * * 1 1
+      pair_coeff 1 2 1 2.2 3.5 4.4
+      pair_coeff 2 3 1 2.1 3.5 4
+      pair_coeff 2 2 2 3.8 6 8
+      set group all diameter 1 mass 1
+      set type 1 dipole/random 57 0.7
+      set type 2 dipole/random 58 6 charge 2
+      set type 3 charge -0.3
+      unfix md
+      fix md all nve/sphere update dipole)");
+}
+
 // The head of one chain reaches far, past its special partners.
 std::string chains_with_a_large_head() {
   return chains(3, 4, 4) + R"(
@@ -87,9 +103,14 @@ void expect_large_pairs(const Simulation& simulation) {
   EXPECT_THAT(simulation.log(), testing::HasSubstr("pairs of large atoms"));
 }
 
+std::vector<RunCase> with_split(std::vector<RunCase> cases) {
+  for (RunCase& run_case : cases) run_case.check = expect_large_pairs;
+  return cases;
+}
+
 std::vector<RunCase> cases() {
   const std::string plain = suspension(kLennardJones + std::string("8"));
-  std::vector<RunCase> cases = {
+  return {
       {"LennardJones", {plain, "run 40"}},
       {"MeetsItsOwnImage", {suspension(kLennardJones + std::string("13")), "run 10"}},
       {"TiltedUnderABarostat",
@@ -110,12 +131,82 @@ std::vector<RunCase> cases() {
       {"Ellipsoids",
        {"atom_style ellipsoid", suspension(kEllipsoids, "set group all mass 1.2"), "run 10"}},
       {"ChargedChains", {chains_with_a_large_head(), "run 10"}},
+      {"Dipoles", {polar_suspension("lj/sf/dipole/sf"), "run 10"}},
+      {"ScaledDipoles",
+       {polar_suspension("lj/sf/dipole/sf"), "pair_style hybrid/scaled 0.6 lj/cut/dipole/cut 1.9",
+        "pair_coeff * * lj/cut/dipole/cut 1 1\npair_coeff 2 2* lj/cut/dipole/cut 1 2.1 3.5 4.4",
+        "run 5"}},
+      {"ExtendedDpd",
+       {"comm_modify vel yes",
+        suspension("pair_style dpd/ext 0 1.3 56\npair_coeff * * 25 4.5 2 1 1"),
+        "pair_coeff 1 2 9 2 1 0.5 1.5 3.5\npair_coeff 2 2* 9 2 3 1 0.7 5", "run 10"}},
   };
-  for (RunCase& run_case : cases) run_case.check = expect_large_pairs;
-  return cases;
 }
 
-INSTANTIATE_TEST_SUITE_P(LargeAtoms, WholeRun, in_both_precisions(cases()), run_name);
+// Densities, energies and temperatures feed back into the forces.
+std::vector<RunCase> sph_cases() {
+  // The CPU's ghosts get the velocity estimates of fix sph only in a second set-up.
+  const auto fluid = [](const std::string& pair_commands) {
+    return "atom_style sph\ncomm_modify vel yes\n" + suspension(pair_commands) + R"(
+        variable hot atom 2+cos(id)
+        set group all sph/rho 1 sph/e v_hot
+        velocity all set 0 0 0
+        unfix md
+        fix md all sph)";
+  };
+  return {
+      {"Water",
+       {fluid(R"(
+            pair_style hybrid/overlay sph/rhosum 2 sph/taitwater sph/heatconduction
+            pair_coeff * * sph/rhosum 1.8
+            pair_coeff 1 2 sph/rhosum 4.4
+            pair_coeff 2 2* sph/rhosum 5
+            pair_coeff * * sph/taitwater 0.9 3 0.75 1.8
+            pair_coeff 2 2* sph/taitwater 0.9 3 0.5 5.5
+            pair_coeff * * sph/heatconduction 0.3 1.6
+            pair_coeff 1 2 sph/heatconduction 9 4.6)"),
+        "run 11"}},
+      {"Laminar",
+       {fluid("pair_style sph/taitwater/morris\npair_coeff * * 0.9 3 0.4 1.8"),
+        "pair_coeff 2 2* 0.9 3 2 5.5", "run 10"}},
+  };
+}
+
+RunCase many_body_beads() {
+  return {"ManyBody",
+          {"atom_style mdpd\ncomm_modify vel yes", suspension(R"(
+               pair_style hybrid/overlay mdpd/rhosum mdpd 0 1.8 59
+               pair_coeff * * mdpd/rhosum 1.4
+               pair_coeff 2 2* mdpd/rhosum 4.5
+               pair_coeff * * mdpd -10 25 4.5 1.8 1.4
+               pair_coeff 2 2* mdpd -6 20 2 5 4.5)"),
+           "run 10"}};
+}
+
+// The noise of edpd cannot be switched off, but it fades with the masses and heat capacities.
+RunCase heavy_beads() {
+  return {"Heat",
+          {"atom_style edpd\ncomm_modify vel yes", suspension(R"(
+               mass * 1e48
+               variable hot atom 1+0.3*sin(3*id)
+               set group all edpd/temp v_hot
+               set group all edpd/cv 1e24
+               pair_style edpd 1.6 60
+               pair_coeff * * 18e48 4.5e48 2 1.6 0.3e-24 2 1.6
+               pair_coeff 2 2* 9e48 2e48 2 5 2e-24 2 5
+               unfix md
+               fix md all mvv/edpd 0.65)"),
+           "run 10"}};
+}
+
+INSTANTIATE_TEST_SUITE_P(LargeAtoms, WholeRun, in_both_precisions(with_split(cases())), run_name);
+
+const OnlyWithPackage kSph("SPH", "LargeSph/*");
+INSTANTIATE_TEST_SUITE_P(LargeSph, WholeRun, in_both_precisions(with_split(sph_cases())), run_name);
+
+const OnlyWithPackage kMeso("DPD-MESO", "LargeBeads/*");
+INSTANTIATE_TEST_SUITE_P(LargeBeads, WholeRun,
+                         in_double(with_split({many_body_beads(), heavy_beads()})), run_name);
 
 }  // namespace
 }  // namespace tessera::test
