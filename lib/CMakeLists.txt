@@ -140,6 +140,7 @@ tessera_kernel_sources(tessera_device
   observe/sampler.cu
   observe/thermometer.cu
   qeq/charge_solver.cu
+  qeq/variable_charge_pairs.cu
   ranks/all_reduce.cu
   ranks/transfer.cu
   reaxff/bond_network.cu

@@ -48,7 +48,8 @@ add_executable(test_runs
   runs/test_exclusions.cpp runs/test_fitted_pairs.cpp runs/test_geometry.cpp
   runs/test_host_lists.cpp runs/test_interlayer.cpp runs/test_large_atoms.cpp runs/test_manybody.cpp
   runs/test_meam.cpp runs/test_pair.cpp runs/test_pair_families.cpp runs/test_pppm.cpp
-  runs/test_reaxff.cpp runs/test_snap.cpp runs/test_tip4p.cpp runs/test_workflows.cpp)
+  runs/test_reaxff.cpp runs/test_snap.cpp runs/test_tip4p.cpp runs/test_variable_charges.cpp
+  runs/test_workflows.cpp)
 target_link_libraries(test_runs PRIVATE whole_run)
 
 add_executable(test_steps

@@ -135,7 +135,7 @@ TEST(Coverage, NoStyleHasGoneMissing) {
        "lj/expand/coul/long lj/gromacs lj/smooth "
        "mie/cut morse soft ufm yukawa yukawa/colloid zbl "
        "lj/cut/tip4p/long lj/cut/tip4p/long/soft tip4p/long tip4p/long/soft "
-       "table "
+       "table coul/ctip coul/streitz "
        "lj/cut/dipole/cut lj/cut/dipole/long lj/sf/dipole/sf "
        "gran/hertz/history gran/hooke gran/hooke/history granular "
        "coul/cut/soft coul/long/soft lj/charmm/coul/long/soft lj/class2/coul/cut/soft "

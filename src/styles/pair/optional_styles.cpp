@@ -11,6 +11,7 @@
 #include "src/styles/pair/gapsys_style.h"
 #include "src/styles/pair/soft_core_styles.h"
 #include "src/styles/pair/spica_styles.h"
+#include "src/styles/pair/variable_charge_styles.h"
 
 namespace tessera {
 
@@ -42,6 +43,7 @@ void add_optional_pair_styles(Registry& registry) {
   if (has("EXTRA-PAIR")) {
     registry.pair<BeckStyle>("beck/gpu");
     registry.pair<BornCoulWolf>("born/coul/wolf/gpu");
+    registry.pair<CoulCtip>("coul/ctip/gpu");
     registry.pair<CoulCut<LAMMPS_NS::PairCoulCutGlobal>>("coul/cut/global/gpu");
     registry.pair<CoulSlaterLong>("coul/slater/long/gpu");
     registry.pair<GaussStyle>("gauss/gpu");
@@ -73,6 +75,7 @@ void add_optional_pair_styles(Registry& registry) {
     registry.pair<MorseSoft>("morse/soft/gpu");
     registry.pair<Tip4pLongSoft>("tip4p/long/soft/gpu");
   }
+  if (has("KSPACE")) registry.pair<CoulStreitz>("coul/streitz/gpu");
 }
 
 }  // namespace tessera
