@@ -66,10 +66,14 @@ class MesoKernels final : public PairKernels {
                      const Outputs& outputs) const override {
     if (settings_.interval == 0) return;
     const auto large_pairs = pairs<Evaluator::pushes>({}, weights, outputs);
-    const Vec4<Real>* sums =
-        large_sums_.template sum<LargeMesoPairs<Real, Evaluator>>(stream, list, large_pairs);
-    if (writes_fluid && !outputs.request.discards_forces)
+    if constexpr (writes_fluid) {
+      const Vec4<Real>* sums =
+          large_sums_.template sum<LargeMesoPairs<Real, Evaluator>>(stream, list, large_pairs);
+      if (outputs.request.discards_forces) return;
       for_each(stream, system_.atoms.count(), AddLargeSums<Real, Evaluator>{large_pairs, sums});
+    } else {
+      compute_large_pairs<Real>(stream, system_, list, large_pairs, outputs);
+    }
   }
 
  private:

@@ -119,6 +119,21 @@ struct MesoPairs {
     return total;
   }
 
+  // What one pair gives to `slot`, which may be a ghost.
+  TESSERA_DEVICE MesoTotals<Real> side(int slot, Neighbor other) const {
+    const SlotInfo info = load(slots.info + slot);
+    MesoTotals<Real> total{};
+    add_pair(centre_of(slot, info.source, info.type), other, load(slots.atoms + other.slot()),
+             load(slots.info + other.slot()), total);
+    return total;
+  }
+
+  // For LargePairForces, if the evaluator gives only forces.
+  TESSERA_DEVICE LaneTotals<Real> operator()(SlotPair pair) const {
+    const MesoTotals<Real> total = side(pair.first, pair.second);
+    return {total.force, total.sums};
+  }
+
   TESSERA_DEVICE bool is_due() const {
     return !Evaluator::sets_density || interval == 1 || load(&step_log->step) % interval == 0;
   }
@@ -176,21 +191,13 @@ struct LargeMesoPairs {
   MesoPairs<Real, Evaluator, Evaluator::pushes> pairs;
   typename LargeSums<Real>::View large;
 
-  TESSERA_DEVICE MesoTotals<Real> side(int slot, Neighbor other) const {
-    const SlotInfo info = load(large.info + slot);
-    MesoTotals<Real> total{};
-    pairs.add_pair(pairs.centre_of(slot, info.source, info.type), other,
-                   load(pairs.slots.atoms + other.slot()), load(large.info + other.slot()), total);
-    return total;
-  }
-
   TESSERA_DEVICE void operator()(Thread thread) const {
     if (!pairs.is_due()) return;
     MesoTotals<Real> first{};
     large.template add_pair<Evaluator::pushes>(thread, pairs.outputs, [&](SlotPair pair) {
-      first = side(pair.first, pair.second);
+      first = pairs.side(pair.first, pair.second);
       const MesoTotals<Real> second =
-          side(pair.second.slot(), Neighbor::of(pair.first, pair.second.kind()));
+          pairs.side(pair.second.slot(), Neighbor::of(pair.first, pair.second.kind()));
       return LargePairResult<Real>{{first.force, first.sums},
                                    {first.density, first.heating, 0},
                                    {second.density, second.heating, 0}};
@@ -207,7 +214,7 @@ struct AddLargeSums {
   Pairs pairs;
   const Vec4<Real>* sums;
 
-  TESSERA_DEVICE void operator()([[maybe_unused]] int atom) const {
+  TESSERA_DEVICE void operator()(int atom) const {
     if constexpr (Pairs::heats) pairs.fluid.heating[atom] += sums[atom].xyz.y;
     if constexpr (Pairs::compresses) pairs.fluid.density_rate[atom] += sums[atom].xyz.x;
     if constexpr (Evaluator::sets_density) {
