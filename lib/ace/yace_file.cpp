@@ -40,7 +40,7 @@ T read(const Node& map, const std::string& key) {
 }
 
 template <class T>
-T read(const Node& map, const std::string& key, T otherwise) {
+T read(const Node& map, const std::string& key, const T& otherwise) {
   return map[key] ? read<T>(map, key) : otherwise;
 }
 

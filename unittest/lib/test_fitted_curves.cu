@@ -133,6 +133,7 @@ TEST_F(FittedCurves, BearWithCancellation) { expect_fit(ewald_remainder, 1e-2); 
 TEST(CurveFit, PutsAJumpAtItsLastBit) {
   const CurveFunction function = [](const std::vector<double>& places) {
     std::vector<CurvePoint> points;
+    points.reserve(places.size());
     for (const double r_squared : places) points.push_back({1, r_squared < 9.61 ? 1.0 : 2.0});
     return points;
   };

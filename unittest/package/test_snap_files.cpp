@@ -149,7 +149,8 @@ TEST_F(SnapFiles, EqualDescriptorsWithUnequalCoefficients) {
     const std::string style = "pair_style snap\npair_coeff * * first second A B\n";
     const auto energy_at = [&](const std::string& shift) {
       return evaluate(Simulation(),
-                      style + "group one id 1\ndisplace_atoms one move " + shift + " 0 0 units box")
+                      style + ("group one id 1\ndisplace_atoms one move " + std::string(shift))
+                                  .append(" 0 0 units box"))
           .at("energy")
           .values.at(0);
     };

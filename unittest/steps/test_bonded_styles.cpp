@@ -161,8 +161,8 @@ std::vector<RunCase> changes() {
       // The rest length of a bond across a face follows the box.
       {"RestraintsInChangingBox",
        {ethanol(), restrain, output, "run 10\nchange_box all triclinic",
-        "fix shear all deform 1 xy erate 1e-3 z erate -3e-4\nrun 20\nreset_atoms id sort yes\nrun "
-        "10"}},
+        "fix shear all deform 1 xy erate 1e-3 z erate -3e-4\nrun 20",
+        "reset_atoms id sort yes\nrun 10"}},
       {"RestraintsWithSparseIds",
        {ethanol(), "group most id 1:84\ndelete_atoms group most compress no", restrain, output,
         "run 10"},

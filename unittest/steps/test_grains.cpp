@@ -137,12 +137,11 @@ std::vector<RunCase> scripts() {
         "neigh_modify exclude group base base\nfix hold base freeze\nfix md free nve/sphere",
         "fix fall all gravity 5 vector 0 0 -1", run()}},
       {"OneLargeGrain",
-       {kSpheres,
-        "lattice fcc 1.414\nregion cells block 0 10 0 10 0 10\ncreate_box 2 cells\n"
-        "region shell sphere 7 7 7 4.5 units box\n"
-        "create_atoms 1 region shell\nregion core sphere 7 7 7 3.97 units box\n"
-        "delete_atoms region core\ncreate_atoms 1 single 7 7 7 units box",
-        shaken(), "set region core diameter 7.05\nset region core density 1",
+       {kSpheres, "lattice fcc 1.414", "region cells block 0 10 0 10 0 10", "create_box 2 cells",
+        "region shell sphere 7 7 7 4.5 units box", "create_atoms 1 region shell",
+        "region core sphere 7 7 7 3.97 units box", "delete_atoms region core",
+        "create_atoms 1 single 7 7 7 units box", shaken(),
+        "set region core diameter 7.05\nset region core density 1",
         "displace_atoms all move 6 0 6 units box\nneighbor 0.1 multi\ncomm_modify mode multi",
         classic(), kMd, run()}},
       {"SeveralRuns",
@@ -206,8 +205,8 @@ std::vector<RunCase> scripts() {
        {packing(), "pair_style gran/hooke/history 2000 NULL 0 NULL 0.4 0\npair_coeff * *", kMd,
         "compute each all pair/local force p4 cutoff radius\ncompute touching all contact/atom",
         "compute sums all reduce sum c_each[1] c_each[2] inputs local",
-        "compute contacts all reduce sum c_touching\ncompute fabric all fabric radius "
-        "force/tangential",
+        "compute contacts all reduce sum c_touching",
+        "compute fabric all fabric radius force/tangential",
         thermo_output("c_sums[*] c_contacts c_fabric[*]") + "run 50"}},
   };
 }

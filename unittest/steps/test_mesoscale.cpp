@@ -134,9 +134,8 @@ std::vector<RunCase> sph_cases() {
         "pair_style sph/lj\npair_coeff * * 0.5 $(1.5^(-1/6):%.17g)\nfix md all sph", run}},
       // The CPU is right for particles with one neighbour.
       {"LennardJonesPairs",
-       {"atom_style sph\nlattice custom 0.03125 a1 4 0 0 a2 0 4 0 a3 0 0 4 basis 0.4 0.4 0.4 basis "
-        "0.6 "
-        "0.5 0.4",
+       {"atom_style sph",
+        "lattice custom 0.03125 a1 4 0 0 a2 0 4 0 a3 0 0 4 basis 0.4 0.4 0.4 basis 0.6 0.5 0.4",
         "region cells block 0 2 0 2 0 2\ncreate_box 1 cells\ncreate_atoms 1 box\nmass 1 1",
         "set group all sph/rho 0.6 sph/e 2\nvelocity all create 0.1 44 loop geom\nneighbor 0 "
         "bin\nneigh_modify every 1 delay 0 check no",
@@ -210,9 +209,9 @@ RunCase heavy_beads(const std::string& scale) {
               compute t all edpd/temp/atom
               compute sum all reduce sumsq c_t)",
            output("c_sum", "c_t"), "run 20",
-           R"(
-              pair_coeff * * $(18*v_s^2) $(4.5*v_s^2) 2 1.6 $(0.3/v_s) 2 1.6 )"
-           "power 1 -2 3 4 kappa -0.5 2 1 3\nrun 20"}};
+           std::string("pair_coeff * * $(18*v_s^2) $(4.5*v_s^2) 2 1.6 $(0.3/v_s) 2 1.6 ") +
+               "power 1 -2 3 4 kappa -0.5 2 1 3",
+           "run 20"}};
 }
 
 RunCase many_body_beads() {

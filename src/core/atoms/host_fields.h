@@ -21,7 +21,10 @@ class HostFields {
     FieldInfo field;
     double* values;
 
-    double* of(std::size_t index) const { return values + index * field.bytes / sizeof(double); }
+    double* of(std::size_t index) const {
+      const std::size_t width = field.bytes / sizeof(double);
+      return values + index * width;
+    }
   };
 
   explicit HostFields(LAMMPS_NS::Atom& atom) : atom_(atom) {

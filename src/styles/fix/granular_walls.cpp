@@ -133,7 +133,7 @@ struct GranularRegion final : GranularWall<LAMMPS_NS::FixWallGranRegion> {
   using GranularWall::GranularWall;
 
   std::string obstacle() const override {
-    const std::string name = fmt::format("{} region {}", region->style, region->id);
+    std::string name = fmt::format("{} region {}", region->style, region->id);
     if (!among(region->style, "block cone cylinder plane prism sphere")) return name;
     if (region->varshape != 0) return "variable " + name;
     if (among(region->style, "cone") && region->interior == 0) return "the outside of " + name;

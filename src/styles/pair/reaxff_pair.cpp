@@ -101,6 +101,7 @@ void ReaxffPair::setup() {
 
 void ReaxffPair::compute(int eflag, int vflag) {
   computes_on_host_ = needs_cpu_class();
+  // NOLINTNEXTLINE(bugprone-parent-virtual-call)
   computes_on_host_ ? PairReaxFF::compute(eflag, vflag) : compute_on_device(eflag, vflag);
 }
 

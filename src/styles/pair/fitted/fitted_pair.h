@@ -19,8 +19,10 @@ class FittedPair : public PairOnDevice<Cpu> {
     obstacle_ = find_cpu_reason(*this->lmp, *this);
     if (obstacle_.empty()) obstacle_ = obstacle_to_fit();
     if (obstacle_.empty()) {
+      // NOLINTBEGIN(bugprone-parent-virtual-call)
       obstacle_ = fits_.try_out([this] { Cpu::init_style(); },
                                 [this](int i, int j) { return Cpu::init_one(i, j); });
+      // NOLINTEND(bugprone-parent-virtual-call)
     }
     PairOnDevice<Cpu>::init_style();
   }
@@ -49,6 +51,7 @@ class FittedPair : public PairOnDevice<Cpu> {
   // These three are for a style that reads more than its coefficients, or is slow to start.
   virtual std::string obstacle_to_fit() { return {}; }
   virtual bool inputs_have_changed() { return false; }
+  // NOLINTNEXTLINE(bugprone-parent-virtual-call)
   virtual void compute_for(int /*i*/, int /*j*/) { Cpu::compute(LAMMPS_NS::ENERGY_GLOBAL, 0); }
 
  private:
