@@ -86,6 +86,10 @@ void leave_out_wrong_forces(ForceFile& file) {
   file.results.clear();
 }
 
+std::string newton_variable(const std::string& category) {
+  return category == "pair" ? "newton_pair" : "newton_bond";
+}
+
 ForceFile parse(const YAML::Node& yaml, const std::string& name, const std::string& category) {
   ForceFile file;
   file.name = name;
@@ -99,6 +103,10 @@ ForceFile parse(const YAML::Node& yaml, const std::string& name, const std::stri
   file.has_wrong_virial = name == "dihedral-spherical" || name == "angle-dipole";
   // Some files turn newton off for the stock GPU package, which needs that; we do not.
   file.pre_commands = replace_all(text_of(yaml, "pre_commands"), "is_active(package,gpu)", "0");
+  const std::vector<std::string> lines = script_lines(file.pre_commands);
+  file.sets_newton = std::any_of(lines.begin(), lines.end(), [&](const std::string& line) {
+    return words(line) == words("variable " + newton_variable(category) + " delete");
+  });
   file.include_command = include_command(yaml, "input_file");
   file.style_command = category + "_style " + text_of(yaml, category + "_style");
   for (const std::string& line : script_lines(text_of(yaml, category + "_coeff"))) {
@@ -150,8 +158,7 @@ std::vector<ForceFile> find_force_files() {
 }  // namespace
 
 std::string ForceFile::setup_script(bool newton) const {
-  const std::string variable = category == "pair" ? "newton_pair" : "newton_bond";
-  return "variable " + variable + " index " + (newton ? "on" : "off") +
+  return "variable " + newton_variable(category) + " index " + (newton ? "on" : "off") +
          "\nvariable input_dir index \"" + yaml_folder().string() + "\"\n" + pre_commands +
          include_command + style_command + coeff_commands + post_commands;
 }

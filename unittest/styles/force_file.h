@@ -34,6 +34,9 @@ struct ForceFile {
   bool has_wrong_energy = false;
   bool has_wrong_virial = false;
 
+  // Whether its own commands set newton, so that setup_script() has no say.
+  bool sets_newton = false;
+
   // By key, such as "init_forces" or "run_vdwl".
   std::map<std::string, std::vector<double>> results;
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "angle.h"
 #include "atom.h"
@@ -255,7 +256,10 @@ TEST_P(ForceFileTest, NewtonOn) {
   if (file_.name == "kspace-pppm_tip4p_slab") expect_energy_of_any_slab();
 }
 
-TEST_P(ForceFileTest, NewtonOff) { check_run(false); }
+// For the files that leave the newton setting to the test.
+class FreeNewtonFileTest : public ForceFileTest {};
+
+TEST_P(FreeNewtonFileTest, NewtonOff) { check_run(false); }
 
 TEST_P(ForceFileTest, RestartsFromCpu) {
   Simulation cpu(cpu_arguments());
@@ -281,6 +285,18 @@ std::string test_name(const testing::TestParamInfo<Parameters>& info) {
 
 INSTANTIATE_TEST_SUITE_P(Lammps, ForceFileTest,
                          testing::Combine(testing::ValuesIn(force_files()), both_precisions()),
+                         test_name);
+
+std::vector<ForceFile> files_with_free_newton() {
+  std::vector<ForceFile> files;
+  std::copy_if(force_files().begin(), force_files().end(), std::back_inserter(files),
+               [](const ForceFile& file) { return !file.sets_newton; });
+  return files;
+}
+
+INSTANTIATE_TEST_SUITE_P(Lammps, FreeNewtonFileTest,
+                         testing::Combine(testing::ValuesIn(files_with_free_newton()),
+                                          both_precisions()),
                          test_name);
 
 }  // namespace
