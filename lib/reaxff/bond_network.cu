@@ -3,6 +3,7 @@
 
 #include "lib/atoms/raise_interrupt.h"
 #include "lib/manybody/cell_walk.h"
+#include "lib/ranks/all_reduce_kernels.h"
 #include "lib/reaxff/team.h"
 
 namespace tessera::reaxff {
@@ -11,7 +12,7 @@ namespace {
 using View = BondNetwork::View;
 
 constexpr double headroom = 1.1;
-// For a list that is kept for longer than its skin lasts.
+// So that a list that is kept for longer than its skin lasts seldom overflows.
 constexpr int spare_bonds = 8;
 // A smaller order counts as none.
 constexpr double negligible_order = 1e-10;
@@ -102,7 +103,6 @@ struct FindBonds {
 
   View net;
   CellWalk walk;
-  InterruptCause crowded;
   Interrupt* interrupt;
 
   // The slots wait in the place of the strong bonds. It also counts those that lack room.
@@ -134,7 +134,7 @@ struct FindBonds {
     const int near = room.count > 0 ? list_near_slots(slot, own, room) : 0;
     // Or the lanes would go through the costly part one by one.
     thread.sync_warp();
-    if (near > room.count) return raise_interrupt(interrupt, crowded, net.slots.id[slot]);
+    if (near > room.count) return raise_interrupt(interrupt, InterruptCause::overflow);
     if (room.count == 0) {
       if (slot < net.site_count)
         net.sites[slot] = {{}, -1, walk.holds(slot) ? load(net.slots.id + slot) : 0};
@@ -162,6 +162,18 @@ struct FindBonds {
     net.strong_counts[slot] = 0;
     net.sum_slopes[slot] = 0;
     net.raw_slopes[slot] = {};
+  }
+};
+
+// The one value of a reduction over the ranks.
+struct AnyOverflow {
+  Interrupt* interrupt;
+
+  TESSERA_DEVICE double read(int /*index*/) const {
+    return interrupt->cause == static_cast<int>(InterruptCause::overflow) ? 1 : 0;
+  }
+  TESSERA_DEVICE void write(int /*index*/, double any) const {
+    if (any > 0) raise_interrupt(interrupt, InterruptCause::overflow);
   }
 };
 
@@ -231,9 +243,6 @@ constexpr const char* by_bond = "ReaxFF bonds";
 
 BondNetwork::BondNetwork(System& system)
     : system_(system),
-      crowded_(system.errors.cause_for(
-          "ReaxFF atom {atom} has gained too many bonds since the last neighbor list, on step "
-          "{step} - simulation unstable. Use neigh_modify every 1 delay 0 check yes")),
       counts_(system.device, by_atom),
       places_(system.device, by_atom),
       rooms_(system.device, by_atom),
@@ -293,8 +302,13 @@ void BondNetwork::find_bonds(Stream& stream, const Tables& tables, const Exclusi
   const CellWalk walk{system_.atoms.view(), system_.slots.view(), exclusions.view()};
   const View net = view(tables);
   for_each(stream, max(system_.slots.capacity(), 1), PlaceSlots{net, walk});
-  launch_threads(stream, site_count_, FindBonds{net, walk, crowded_, system_.interrupt.data()});
+  launch_threads(stream, site_count_, FindBonds{net, walk, system_.interrupt.data()});
   launch_threads(stream, std::int64_t{site_count_} * team_size, CorrectOrders{net});
+}
+
+void BondNetwork::share_overflow(Stream& stream) {
+  if (!system_.ranks.several()) return;
+  system_.ranks.all_reduce().run(stream, Fold::largest, 1, AnyOverflow{system_.interrupt.data()});
 }
 
 BondReport BondNetwork::report(double least_order) {

@@ -117,8 +117,11 @@ class BondNetwork {
   // As for a ForceTerm. A site gets room for all that are within a bond and the skin.
   void reserve();
   void rebuild(Stream& stream, const Tables& tables, const Exclusions& exclusions);
-  // Also clears the slopes and the lists of jobs.
+  // Also clears the slopes and the lists of jobs. If a site has outgrown its room, it interrupts,
+  // so that the evaluation is repeated after a rebuild.
   void find_bonds(Stream& stream, const Tables& tables, const Exclusions& exclusions);
+  // Passes that interrupt to all ranks, before any goes on with its step.
+  void share_overflow(Stream& stream);
 
   // The bonds of the last evaluation that have at least this order. Blocks.
   BondReport report(double least_order);
@@ -127,7 +130,6 @@ class BondNetwork {
 
  private:
   System& system_;
-  InterruptCause crowded_;
   int site_count_ = 0;
   int capacity_ = 0;
   Buffer<Counts> counts_;

@@ -117,6 +117,7 @@ class Kernels final : public PairKernels {
                     outputs);
     }
     stream.wait(join_);
+    workspace_.network.share_overflow(stream);
   }
 
  private:

@@ -242,7 +242,8 @@ bool Stepper::poll(int replaced_age) {
   last.arrived.synchronize();
   const Poll::Seen& state = last.seen[0];
   if ((several() ? state.agreed.cause : state.interrupt.cause) != 0) return false;
-  for (; launched_ > 0 && steps_.front().number <= state.step; --launched_) steps_.pop_front();
+  // The last step is kept, since its forces may have been interrupted after its agreement.
+  for (; launched_ > 0 && steps_.front().number < state.step; --launched_) steps_.pop_front();
   note_box(state.slots.box);
 
   const Ranges& ranges = forces_.ranges();

@@ -59,6 +59,36 @@ const char* const kWater = "acks2_ff.water H O H H";
 const char* const kAcks2 = "fix charges all acks2/reaxff 1 0 10 1e-20 reaxff maxiter 1000";
 const char* const kPlainNames = "if $(is_active(package,gpu)) then 'suffix off'";
 
+// Nineteen lone atoms rush together, and the middle one gains 18 bonds in 10 steps. The device
+// keeps its first list, which holds every pair. The CPU has no room for the weak angles.
+std::string implosion(const std::string& settings = "") {
+  return R"(
+      units real
+      atom_style charge
+      boundary f f f
+      region box block -8 9 -8 9 -8 9
+      create_box 4 box
+      lattice sc 3.45
+      region ball sphere 0 0 0 1.5
+      create_atoms 1 region ball
+      variable kind atom 1+2*(sin(7*x+3*y+11*z)>0.5)
+      set group all type v_kind
+      mass * 12
+      displace_atoms all random 0.04 0.04 0.04 4004 units box
+      variable inward_x atom 0.6-0.28*x
+      variable inward_y atom 0.5-0.28*y
+      variable inward_z atom -0.28*z
+      velocity all set v_inward_x v_inward_y v_inward_z units box
+      neighbor 0.1 bin
+      neigh_modify every 1 delay 0 check yes
+      if $(is_active(package,gpu)) then 'neigh_modify every 100 check no'
+      timestep 0.2
+      fix md all nve
+      print "thb_cutoff 0.3" file few_angles.control screen no
+      pair_style reaxff few_angles.control safezone 3 mincap 200 )" +
+         settings + "\npair_coeff * * ffield.reax.rdx C H O N\n";
+}
+
 std::vector<RunCase> potential_cases() {
   const auto of = [](const std::string& name, double spacing, const std::string& style) {
     return RunCase{name, {mixture(spacing), style, terms(), "run 2"}};
@@ -83,6 +113,12 @@ std::vector<RunCase> potential_cases() {
        {mixture(), kControlFile, reaxff("ffield.reax.rdx C H O N", "reaxff.control checkqeq no"),
         terms(), "run 0"}},
       {"Acks2", {few, reaxff(kWater, "NULL"), kAcks2, terms(), "run 1"}},
+      // The potentials of the last solve must follow their atoms through sorts and migrations.
+      {"Acks2EveryThirdStep",
+       {few, reaxff(kWater, "NULL"), "velocity all set 3 2 0 sum yes units box", kEveryStep,
+        "change_box all x delta -1 3 y delta -1 2 boundary f f m units box",
+        "fix charges all acks2/reaxff 3 0 10 1e-20 reaxff maxiter 1000", "run 3", "run 2"}},
+      {"Acks2Minimized", {few, reaxff(kWater, "NULL"), kAcks2, "minimize 0 0 1 2"}},
       {"Acks2OnHost", {few, reaxff(kWater, "NULL"), kPlainNames, kAcks2, "run 1"}, "acks2"},
   };
 }
@@ -112,6 +148,13 @@ std::vector<RunCase> system_cases() {
       {"ListOutlivesItsSkin",
        {mixture(3.8, "m m m", "0 1 0 1 0 2"), reaxff(), "neighbor 0.01 bin",
         "if $(is_active(package,gpu)) then 'neigh_modify every 100 check no'", "run 20"}},
+      // After so few iterations, the charges would show a history that has advanced twice.
+      {"BondsOutgrowTheirRoom",
+       {implosion(), "fix charges all qeq/reaxff 1 0 10 1e-12 reaxff maxiter 4 nowarn", "run 10"}},
+      {"BondsOutgrowTheirRoomWithFixedCharges", {implosion("checkqeq no"), "run 10"}},
+      {"BondsOutgrowTheirRoomWithChargesOnHost",
+       {implosion(), kPlainNames, "fix charges all qeq/reaxff 1 0 10 1e-12 reaxff", "run 10"},
+       "fix charges"},
       {"NewtonOff", {"if $(is_active(package,gpu)) then 'newton off'", film, reaxff(), "run 2"}},
       {"OneLane", {"package gpu ... tpa 1", mixture(), reaxff(), "run 0"}},
       {"HostLists",
