@@ -3,6 +3,7 @@
 #include "library.h"
 #include "unittest/runs/whole_run.h"
 #include "unittest/support/lammps_versions.h"
+#include "unittest/support/one_rank_only.h"
 #include "unittest/support/ranks.h"
 #include "unittest/support/systems.h"
 
@@ -167,6 +168,9 @@ TEST_P(Minimization, ReachesTheCpuMinimum) {
 INSTANTIATE_TEST_SUITE_P(Workflows, Minimization, both_precisions(), [](const auto& info) {
   return "Crystal_" + testing::PrintToString(info.param);
 });
+
+const OneRankOnly kEvaporate("Workflows/*/Evaporate_*",
+                             "it picks atoms by their place in the arrays");
 
 }  // namespace
 }  // namespace tessera::test
