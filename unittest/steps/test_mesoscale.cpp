@@ -137,8 +137,8 @@ std::vector<RunCase> sph_cases() {
        {"atom_style sph",
         "lattice custom 0.03125 a1 4 0 0 a2 0 4 0 a3 0 0 4 basis 0.4 0.4 0.4 basis 0.6 0.5 0.4",
         "region cells block 0 2 0 2 0 2\ncreate_box 1 cells\ncreate_atoms 1 box\nmass 1 1",
-        "set group all sph/rho 0.6 sph/e 2\nvelocity all create 0.1 44 loop geom\nneighbor 0 "
-        "bin\nneigh_modify every 1 delay 0 check no",
+        "set group all sph/rho 0.6 sph/e 2\nvelocity all create 0.1 44 loop geom",
+        "neighbor 0 bin\nneigh_modify every 1 delay 0 check no",
         "pair_style sph/lj\npair_coeff * * 0.5 1.5\nfix md all sph", run}},
       {"IntegratorOnTheHost",
        {sph(kCube, 2), kWater, "suffix off\nfix md all sph", run},
