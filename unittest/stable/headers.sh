@@ -37,6 +37,13 @@ edit MC/fix_atom_swap.h 's/qtype;/qtype, *mtype;/'
 edit MC/fix_bond_create.h '/ me;/d; s/improperflag;/improperflag, molecule_keyword;/'
 edit RIGID/fix_rigid_small.h 's/int nbody;/bigint nbody;/'
 edit EXTRA-PAIR/pair_nm_cut_coul_long.h '/qdist;/d'
+edit ML-IAP/mliap_descriptor.h '/\*\*cutghost;/d'
+edit ML-IAP/pair_mliap.h '/int \*map;/d'
+edit ML-SNAP/pair_snap.h 's/rcutfac, quadraticflag;/rcutfac; int quadraticflag;/'
+edit REAXFF/pair_reaxff.h 's/void FindBond/virtual &/'
+edit REAXFF/fix_reaxff_bonds.h 's/int me, .*compressed;/int nmax, compressed, multifile, padflag;/
+  s/\*fp;/& std::string filename;/
+  s/int nint\(.*/int modify_param(int, char **) override;/'
 edit molecule.h '/ me;/d'
 edit region_plane.h 's/\*zstr;/& int nstyle, nxvar, nyvar, nzvar; char *nxstr, *nystr, *nzstr;/'
 edit thermo.h '/\*pressure, \*pe;/d
