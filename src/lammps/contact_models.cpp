@@ -99,6 +99,10 @@ std::string model_obstacle(const CpuContactModel& model) {
     if (!among(name, parts[part].known))
       return fmt::format("the {} model {}", parts[part].kind, name);
   }
+#if TESSERA_LAMMPS_DATE == 20250722
+  // That release's form of it gives other forces than the later one, which the device has.
+  if (model.synchronized_verlet != 0) return "synchronized_verlet";
+#endif
   return {};
 }
 
@@ -110,7 +114,7 @@ ContactModel<double> read_model(const CpuContactModel& model) {
   read_turning(model, ours);
   ours.laws.limits_damping = model.limit_damping != 0;
   ours.laws.acts_in_overlap = model.contact_type == PAIR;
-#if TESSERA_LAMMPS_DATE >= 20250402
+#if TESSERA_LAMMPS_DATE >= 20260704
   ours.laws.synchronized = model.synchronized_verlet != 0;
 #endif
   return ours;

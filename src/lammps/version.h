@@ -119,6 +119,7 @@ extern const int exchange_allowance;
 #define TESSERA_LAMMPS_HAS_OUTSIDE_WALL
 #endif
 inline constexpr bool eam_base_is_virtual = TESSERA_LAMMPS_DATE < 20260704;
+inline constexpr bool cosine_delta_is_wrong = TESSERA_LAMMPS_DATE < 20260704;
 inline constexpr bool msd_refuses_lost_atoms = TESSERA_LAMMPS_DATE >= 20250722;
 inline constexpr bool shake_restrains_all_images = TESSERA_LAMMPS_DATE >= 20250722;
 

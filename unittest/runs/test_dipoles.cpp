@@ -4,6 +4,7 @@
 
 #include "library.h"
 #include "unittest/runs/whole_run.h"
+#include "unittest/support/lammps_versions.h"
 
 namespace tessera::test {
 namespace {
@@ -107,6 +108,7 @@ std::vector<RunCase> settings() {
 }
 
 INSTANTIATE_TEST_SUITE_P(Dipoles, WholeRun, in_both_precisions(styles()), run_name);
+const OnlyInLammpsOf kMesh(2026, "*/MeshOfDipoles_*", "the per-atom virial of pppm/dipole");
 INSTANTIATE_TEST_SUITE_P(DipoleSettings, WholeRun, in_double(settings()), run_name);
 
 using Dipoles = DeviceTest;

@@ -199,6 +199,7 @@ RunCase heavy_beads() {
            "run 10"}};
 }
 
+const OnlyWithPackage kDpd("DPD-BASIC", "LargeAtoms/*Dpd_*");
 INSTANTIATE_TEST_SUITE_P(LargeAtoms, WholeRun, in_both_precisions(with_split(cases())), run_name);
 
 const OnlyWithPackage kSph("SPH", "LargeSph/*");

@@ -110,7 +110,7 @@ std::vector<RunCase> models() {
                   "sds 50 0.5 0.05"),
       turning("Synchronized",
               granular("hertz 6000 3 tangential mindlin 5000 0.7 0.4 rolling sds 300 2 0.2 " +
-                       only_if(kSinceJuly2025, "synchronized_verlet", "synchronized_verlet"))),
+                       since_2026("the device's synchronized_verlet", "synchronized_verlet"))),
       packed("MixedModels",
              "pair_style granular\npair_coeff 1 1 " + std::string(kMindlin) +
                  "\npair_coeff 2 2 hertz/material 5000 0.7 0.2 tangential mindlin NULL 1 0.2 "

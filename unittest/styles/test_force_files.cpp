@@ -20,6 +20,7 @@
 #include "pair.h"
 #include "unittest/styles/force_file.h"
 #include "unittest/styles/yaml_file.h"
+#include "unittest/support/lammps_versions.h"
 #include "unittest/support/one_rank_only.h"
 #include "unittest/support/ranks.h"
 #include "unittest/support/snapshot.h"
@@ -246,6 +247,8 @@ const OneRankOnly kCharges("*.Newton*/atomic_pair_*_qeq_*",
 const OneRankOnly kReaxff("*.Newton*/atomic_pair_reaxff*",
                           "create_atoms numbers the atoms by rank, unlike the stored forces");
 
+const OnlyInLammpsOf kCosineDelta(2026, "*/angle_cosine_delta_*",
+                                  "the right force of cosine/delta");
 const OneRankOnly kSpins("*/spin_pair_*", "the box is too small for the sectors of nve/spin");
 
 const OneRankOnly kPedone("*.Newton*/atomic_pair_pedone*",

@@ -13,6 +13,7 @@
 #include "angle_quartic.h"
 #include "force.h"
 #include "lib/bonded/potentials/angles.h"
+#include "src/lammps/version.h"
 #include "src/styles/bonded/bonded_gpu.h"
 
 namespace tessera {
@@ -21,6 +22,11 @@ struct AngleCosineDelta final : BondedGPU<LAMMPS_NS::AngleCosineDelta, CosineDel
   using BondedGPU::BondedGPU;
   Coefficients coefficients(int type) const override {
     return {k[type], std::cos(theta0[type]), std::sin(theta0[type])};
+  }
+  std::string difference() const override {
+    if (!cosine_delta_is_wrong) return {};
+    return "the force of angle style cosine/delta is the gradient of its energy. That of this "
+           "LAMMPS's CPU style is not, and differs here";
   }
 };
 
