@@ -74,6 +74,7 @@ const char* const kSticky =
 const char* const kMd = "fix md all nve/sphere\n";
 
 // The CPU reverses a rolling or twisting spring whenever the two grains change places in its list.
+// A rebuild also makes it forget a contact that holds only because a grain swells in that step.
 const char* const kNoCpuRebuild = "neighbor 1.2 bin\n";
 
 std::string output() {
@@ -155,7 +156,7 @@ std::vector<RunCase> scripts() {
         "velocity all set v_x v_y 0 sum yes units box", run()}},
       {"Swelling",
        {packing("atom_style sphere 1\n"), classic(), kMd, "variable wide equal 1.02+0.2*step*dt",
-        "fix swell odd adapt 5 atom diameter v_wide\nneighbor 0.3 bin", run()},
+        "fix swell odd adapt 5 atom diameter v_wide", kNoCpuRebuild, run()},
        "adapt"},
       {"Powder",
        {"units si\natom_style sphere\nlattice fcc 1.4142e-7\nregion cells block 0 3 0 3 0 3",
