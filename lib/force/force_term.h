@@ -46,7 +46,7 @@ class ForceTerm {
 
   // Sizes buffers for the present atoms, and grows those that overflowed. It may allocate and
   // block, unlike rebuild() and compute(), which are captured in graphs. All ranks call compute()
-  // together. Only rebuild() may interrupt for a cause that a repeat mends.
+  // together. If that interrupts for a cause that a repeat mends, it must tell the other ranks.
   virtual void reserve() = 0;
   // Prepares for an evaluation in another precision than the lists were built in. Blocks.
   virtual void reserve_for_precision() {}
