@@ -1,5 +1,7 @@
 #include "src/core/neighbor_settings.h"
 
+#include <algorithm>
+
 #include "atom.h"
 #include "group.h"
 #include "neighbor.h"
@@ -26,6 +28,16 @@ ExclusionRules read_exclusions(const LAMMPS_NS::LAMMPS& lmp) {
   }
   if (neighbor.includegroup != 0)
     rules.groups.push_back({Kind::outside_group, bit[neighbor.includegroup], 0});
+  return rules;
+}
+
+ExclusionRules read_exclusions(const LAMMPS_NS::LAMMPS& lmp, const std::vector<bool>& handled) {
+  ExclusionRules rules = read_exclusions(lmp);
+  for (std::size_t pair = 0; pair < handled.size(); ++pair) {
+    if (!handled[pair]) rules.type_pairs[pair] = 1;
+  }
+  if (std::count(rules.type_pairs.begin(), rules.type_pairs.end(), 1) == 0)
+    rules.type_pairs.clear();
   return rules;
 }
 

@@ -28,6 +28,23 @@ std::string crystal(const std::string& lattice, double spacing,
                     const std::string& cells = "0 4 0 3 0 3", int types = 3, bool bonds = false);
 std::string crystal(const Material& material, const std::string& cells = "0 4 0 3 0 3");
 
+// The powers of its lengths are far outside the range of a float.
+inline const char* const kIonsInSi = R"(
+    units si
+    atom_style charge
+    lattice fcc 5.6e-10
+    region cells block 0 3 0 3 0 3
+    create_box 2 cells
+    create_atoms 1 box
+    mass * 6.6e-26
+    set group all type/ratio 2 0.5 17
+    set type 1 charge 1.6e-20
+    set type 2 charge -1.6e-20
+    displace_atoms all random 4e-11 4e-11 4e-11 41 units box
+    neighbor 1e-10 bin
+    timestep 2e-15
+    fix md all nve)";
+
 // Commands that write a potential file. They need a box.
 std::string file_of(const std::string& name, const std::string& lines);
 

@@ -3,28 +3,13 @@
 
 #include <gmock/gmock.h>
 
+#include "unittest/runs/materials.h"
 #include "unittest/runs/whole_run.h"
 #include "unittest/support/lammps_versions.h"
 #include "unittest/support/systems.h"
 
 namespace tessera::test {
 namespace {
-
-const char* const kIonsInSi = R"(
-    units si
-    atom_style charge
-    lattice fcc 5.6e-10
-    region cells block 0 3 0 3 0 3
-    create_box 2 cells
-    create_atoms 1 box
-    mass * 6.6e-26
-    set group all type/ratio 2 0.5 17
-    set type 1 charge 1.6e-20
-    set type 2 charge -1.6e-20
-    displace_atoms all random 4e-11 4e-11 4e-11 41 units box
-    neighbor 1e-10 bin
-    timestep 2e-15
-    fix md all nve)";
 
 // Each squared distance is a whole number.
 const char* const kExactLattice = R"(

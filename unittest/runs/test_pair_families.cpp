@@ -1,6 +1,7 @@
 // What the YAML files leave out of the distance-only styles: offsets, SI units, self energies under
 // a hybrid, changing coefficients, and atoms on top of each other.
 
+#include "unittest/runs/materials.h"
 #include "unittest/runs/whole_run.h"
 #include "unittest/support/lammps_versions.h"
 #include "unittest/support/systems.h"
@@ -8,27 +9,10 @@
 namespace tessera::test {
 namespace {
 
-// The powers of its lengths are far outside the range of a float.
-const char* const kArgonInSi = R"(
-    units si
-    atom_style charge
-    lattice fcc 5.6e-10
-    region cells block 0 3 0 3 0 3
-    create_box 2 cells
-    create_atoms 1 box
-    mass * 6.6e-26
-    set group all type/ratio 2 0.5 17
-    set type 1 charge 1.6e-20
-    set type 2 charge -1.6e-20
-    displace_atoms all random 4e-11 4e-11 4e-11 41 units box
-    neighbor 1e-10 bin
-    timestep 2e-15
-    fix md all nve)";
-
 RunCase shifted_in_si(const std::string& name, const std::string& style,
                       const std::string& coefficients) {
   return {name + "ShiftedInSi",
-          {kArgonInSi, "pair_style " + style, "pair_coeff * * " + coefficients,
+          {kIonsInSi, "pair_style " + style, "pair_coeff * * " + coefficients,
            "pair_modify shift yes", "run 0"}};
 }
 

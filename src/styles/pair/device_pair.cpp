@@ -39,12 +39,11 @@ void check_type_count(LAMMPS_NS::LAMMPS* lmp) {
 }
 
 // Over all ranks.
-std::vector<double> count_types(const LAMMPS_NS::LAMMPS& lmp) {
-  const LAMMPS_NS::Atom& atom = *lmp.atom;
+std::vector<double> count_types(const LAMMPS_NS::Atom& atom, Communicator& ranks) {
   std::vector<double> counts(atom.ntypes);
   if (atom.ntypes == 1) return {static_cast<double>(atom.natoms)};
   for (int i = 0; i < atom.nlocal; ++i) ++counts[atom.type[i] - 1];
-  MPI_Allreduce(MPI_IN_PLACE, counts.data(), atom.ntypes, MPI_DOUBLE, MPI_SUM, lmp.world);
+  ranks.sum(counts.data(), atom.ntypes);
   return counts;
 }
 
@@ -100,7 +99,7 @@ void DevicePair::init_device_style(const std::function<void()>& init_cpu_style) 
   handled_.assign(static_cast<std::size_t>(types_) * types_, false);
   cutoffs_.assign(handled_.size(), 0);
   cutoff_ = 0;
-  atoms_of_type_ = count_types(*lammps_);
+  atoms_of_type_ = count_types(*lammps_->atom, context().system.ranks);
   size_classes_.reset();
 
   if (!cpu_reason().empty()) {
@@ -201,12 +200,7 @@ bool DevicePair::handles(int i, int j) const { return handled_[(i - 1) * types_ 
 
 ExclusionRules DevicePair::exclusion_rules() const {
   using Kind = GroupRule::Kind;
-  ExclusionRules rules = read_exclusions(*lammps_);
-  for (std::size_t pair = 0; pair < handled_.size(); ++pair) {
-    if (!handled_[pair]) rules.type_pairs[pair] = 1;
-  }
-  if (std::count(rules.type_pairs.begin(), rules.type_pairs.end(), 1) == 0)
-    rules.type_pairs.clear();
+  ExclusionRules rules = read_exclusions(*lammps_, handled_);
   if (const LAMMPS_NS::Pair* hybrid = molecular_hybrid(*lammps_)) {
     const bool within_molecules = sub_styles(*hybrid).at(0).style == &pair_;
     rules.groups.push_back(

@@ -114,12 +114,7 @@ bool GrainPair::update_term() {
   if (!models_changed_ && lammps_->neighbor->ago != 0) return false;
   const bool has_new_models = std::exchange(models_changed_, false);
   if (has_new_models) send_models();
-  ExclusionRules rules = read_exclusions(*lammps_);
-  for (std::size_t pair = 0; pair < handled_.size(); ++pair)
-    rules.type_pairs[pair] |= handled_[pair] ? 0 : 1;
-  if (std::count(rules.type_pairs.begin(), rules.type_pairs.end(), 1) == 0)
-    rules.type_pairs.clear();
-  return term_->set_exclusions(rules) || has_new_models;
+  return term_->set_exclusions(read_exclusions(*lammps_, handled_)) || has_new_models;
 }
 
 void GrainPair::update_topology() {
